@@ -1,0 +1,182 @@
+//! How large the buffers are: a choice that the host makes at compile time.
+
+use core::ops::DerefMut;
+
+/// The sizes of a game's buffers. Implement it with [`capacity!`](crate::capacity).
+#[allow(missing_docs)]
+pub trait Capacity: Clone {
+    #[doc(hidden)]
+    type Strips<T: Clone>: List<T>;
+    #[doc(hidden)]
+    type Tiles<T: Clone>: List<T>;
+    #[doc(hidden)]
+    type Runs<T: Clone>: List<T>;
+    #[doc(hidden)]
+    type Players<T: Clone>: List<T>;
+    #[doc(hidden)]
+    type Memories<T: Clone>: List<T>;
+    #[doc(hidden)]
+    type Piles<T: Clone>: List<T>;
+    #[doc(hidden)]
+    type Spectators<T: Clone>: List<T>;
+    #[doc(hidden)]
+    type Quests<T: Clone>: List<T>;
+    #[doc(hidden)]
+    type Tasks<T: Clone>: List<T>;
+    #[doc(hidden)]
+    type Visits<T: Clone>: List<T>;
+}
+
+/// Declares a [`Capacity`]. Every field is optional.
+///
+/// | field | room for | default |
+/// |---|---|---|
+/// | `rows`, `columns` | a map of this size, or another shape with no longer a `DISPLAY` | 21, 79 |
+/// | `tiles` | tiles other than rock; each costs one byte, and one bit a player | all of them |
+/// | `players` | letters, at most 26 | 26 |
+/// | `piles` | piles; `drop_on_quit` needs one more for each player | 30 |
+/// | `spectators` | sync spectators, at most 64 (feature `sync`) | 2 |
+/// | `quests`, `tasks` | a quest book, at most 16 and 64 (feature `quests`) | 8, 32 |
+/// | `runs` | unbroken horizontal runs of room spots (feature `quests`) | the worst case |
+///
+/// A game that doesn't fit is refused when it starts.
+///
+/// ```
+/// nuggets_core::capacity!(Board { rows: 21, columns: 79, tiles: 700 });
+///
+/// assert!(size_of::<nuggets_core::Server<u8, Board>>() < 20_000);
+/// ```
+#[macro_export]
+macro_rules! capacity {
+    ($(#[$meta:meta])* $visibility:vis $name:ident { $($field:ident: $value:expr),* $(,)? }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        $visibility struct $name;
+
+        const _: () = {
+            use $crate::__private::{Limits, Vec};
+
+            #[allow(clippy::needless_update)]
+            const LIMITS: Limits = Limits { $($field: $value,)* ..Limits::DEFAULT };
+            assert!(LIMITS.players <= 26, "there are only 26 letters");
+            assert!(LIMITS.spectators <= 64, "at most 64 spectators");
+            assert!(LIMITS.quests <= 16 && LIMITS.tasks <= 64, "at most 16 quests and 64 tasks");
+
+            impl $crate::Capacity for $name {
+                type Strips<T: Clone> = Vec<T, { LIMITS.strips() }, u16>;
+                type Tiles<T: Clone> = Vec<T, { LIMITS.tiles() }, u16>;
+                type Runs<T: Clone> = Vec<T, { LIMITS.runs() }, u16>;
+                type Players<T: Clone> = Vec<T, { LIMITS.players }, u8>;
+                type Memories<T: Clone> = Vec<T, { LIMITS.bit_per_player(LIMITS.tiles()) }, u16>;
+                type Piles<T: Clone> = Vec<T, { LIMITS.piles }, u8>;
+                type Spectators<T: Clone> = Vec<T, { LIMITS.spectators }, u8>;
+                type Quests<T: Clone> = Vec<T, { LIMITS.quests }, u8>;
+                type Tasks<T: Clone> = Vec<T, { LIMITS.tasks }, u8>;
+                type Visits<T: Clone> = Vec<T, { LIMITS.bit_per_player(LIMITS.runs()) }, u16>;
+            }
+        };
+    };
+}
+
+capacity! {
+    /// Room for everything that the rules allow. A server takes about 600 KB, so box it.
+    pub Desktop {
+        rows: 1,
+        columns: crate::map::MAX_CELLS - 1,
+        piles: crate::game::MAX_PILES_ON_MAP,
+        spectators: 64,
+        quests: 16,
+        tasks: 64,
+    }
+}
+
+/// The arguments of `capacity!`, and the buffer lengths that follow from them.
+#[allow(missing_docs)]
+pub struct Limits {
+    pub rows: usize,
+    pub columns: usize,
+    pub tiles: usize,
+    pub players: usize,
+    pub piles: usize,
+    pub spectators: usize,
+    pub quests: usize,
+    pub tasks: usize,
+    pub runs: usize,
+}
+
+#[allow(missing_docs)]
+impl Limits {
+    pub const DEFAULT: Self = Self {
+        rows: 21,
+        columns: 79,
+        tiles: usize::MAX,
+        players: 26,
+        piles: 30,
+        spectators: 2,
+        quests: 8,
+        tasks: 32,
+        runs: usize::MAX,
+    };
+
+    const fn cells(&self) -> usize {
+        self.rows * (self.columns + 1)
+    }
+
+    pub const fn strips(&self) -> usize {
+        self.cells().div_ceil(32)
+    }
+
+    pub const fn tiles(&self) -> usize {
+        smaller(self.tiles, self.rows * self.columns)
+    }
+
+    pub const fn runs(&self) -> usize {
+        smaller(self.runs, smaller(self.tiles(), self.cells() / 2))
+    }
+
+    /// Words for a bit set of `bits` bits for each player.
+    pub const fn bit_per_player(&self, bits: usize) -> usize {
+        self.players * bits.div_ceil(32)
+    }
+}
+
+const fn smaller(a: usize, b: usize) -> usize {
+    if a < b { a } else { b }
+}
+
+/// A `heapless::Vec` whose capacity is hidden behind a [`Capacity`].
+#[allow(missing_docs)]
+pub trait List<T>: DerefMut<Target = [T]> + Clone {
+    const EMPTY: Self;
+    const CAPACITY: usize;
+
+    /// Whether there was room.
+    fn add(&mut self, item: T) -> bool;
+    fn keep(&mut self, wanted: impl FnMut(&T) -> bool);
+    fn empty(&mut self);
+
+    /// Adds `count` copies. Whether there was room.
+    fn add_copies(&mut self, count: usize, item: T) -> bool
+    where
+        T: Copy,
+    {
+        (0..count).all(|_| self.add(item))
+    }
+}
+
+impl<T: Clone, const N: usize, L: heapless::LenType> List<T> for heapless::Vec<T, N, L> {
+    const EMPTY: Self = Self::new();
+    const CAPACITY: usize = N;
+
+    fn add(&mut self, item: T) -> bool {
+        self.push(item).is_ok()
+    }
+
+    fn keep(&mut self, wanted: impl FnMut(&T) -> bool) {
+        self.retain(wanted);
+    }
+
+    fn empty(&mut self) {
+        self.clear();
+    }
+}

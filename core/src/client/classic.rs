@@ -1,0 +1,145 @@
+//! The client's end of the classic protocol.
+
+use super::view::Square;
+use super::{Client, Ending, Line, Notice, Occupant, Phase, View};
+use crate::bytes::Writer;
+use crate::game::Letter;
+use crate::map::{Direction, Pos, Size, Tile};
+use crate::text;
+use crate::time::Millis;
+use crate::wire::classic::{self, Reply, Request};
+
+/// Most C servers take a second `PLAY` for a second player, so a slow one must have time.
+const CALL_AGAIN_MS: Millis = 1200;
+const QUIT_AGAIN_MS: Millis = 400;
+pub(super) const LEAVING_MS: Millis = 1000;
+
+impl<const CELLS: usize> Client<CELLS> {
+    pub(super) fn handle_classic(&mut self, datagram: &[u8]) {
+        let reply = Reply::parse(classic::split(datagram).0);
+        let Some(reply) = reply.filter(|_| !matches!(self.phase, Phase::Ended(_))) else { return };
+        let is_player = self.name.is_some();
+        match reply {
+            Reply::Quit(explanation) => return self.end(self.ending_of(explanation), explanation),
+            Reply::Error(reason) => {
+                let mut line = Line(heapless::String::new());
+                text::fill(&mut line.0, text::clean(reason, b""));
+                return self.notify(Notice::Error(line));
+            }
+            Reply::Ok(letter) => {
+                self.view.letter = letter.filter(|_| is_player).or(self.view.letter)
+            }
+            // Some servers get it wrong, and every display says the size anyway.
+            Reply::Grid(_) => {}
+            Reply::Gold { collected, purse, unclaimed } => {
+                self.view.unclaimed = Some(unclaimed);
+                // A repeated GOLD leaves the purse as it is, and is no news.
+                let before =
+                    if is_player { core::mem::replace(&mut self.view.purse, purse) } else { purse };
+                if purse > before && collected > 0 {
+                    self.notify(Notice::Gold(collected));
+                } else if purse < before {
+                    self.notify(Notice::Robbed(before - purse));
+                }
+            }
+            Reply::Display(rows) => self.view.read_display(rows, is_player),
+        }
+        if self.phase == Phase::Calling {
+            self.phase = Phase::Playing;
+        }
+    }
+
+    fn ending_of(&self, explanation: &[u8]) -> Ending {
+        if explanation.get(..9).is_some_and(|start| start.eq_ignore_ascii_case(b"GAME OVER")) {
+            Ending::GameOver { has_next_round: false }
+        } else if self.phase == Phase::Leaving {
+            Ending::Left
+        } else {
+            Ending::SentAway
+        }
+    }
+
+    pub(super) fn classic_due_at(&self) -> Option<Millis> {
+        match self.phase {
+            Phase::Playing | Phase::Leaving if !self.keys.is_empty() => Some(0),
+            Phase::Calling | Phase::Leaving => Some(self.ask_at),
+            _ => None,
+        }
+    }
+
+    pub(super) fn emit_classic(&mut self, now: Millis, out: &mut Writer<'_>) {
+        if self.classic_due_at().is_none_or(|due| due > now) {
+            return;
+        }
+        if self.phase == Phase::Calling {
+            let name = self.name.as_ref().map(|name| name.as_str().as_bytes());
+            name.map_or(Request::Spectate, Request::Play).emit(out);
+            #[cfg(feature = "sync")]
+            if let Some(nonce) = self.offer {
+                crate::wire::sync::emit_offer(nonce, out);
+            }
+            self.ask_at = now.saturating_add(CALL_AGAIN_MS);
+        } else if let Some(key) = self.keys.get(..1) {
+            Request::Key(key).emit(out);
+            self.drop_keys(1);
+        } else {
+            Request::Key(b"Q").emit(out);
+            self.ask_at = now.saturating_add(QUIT_AGAIN_MS);
+        }
+    }
+}
+
+impl<const CELLS: usize> View<CELLS> {
+    fn read_display(&mut self, text: &[u8], is_player: bool) {
+        let rows =
+            || text.split(|byte| *byte == b'\n').map(|row| row.strip_suffix(b"\r").unwrap_or(row));
+        let (mut height, mut width) = (0, 0);
+        for (index, row) in rows().enumerate().filter(|(_, row)| !row.is_empty()) {
+            (height, width) = (index + 1, width.max(row.len()));
+        }
+        let clamp = |length: usize| length.try_into().unwrap_or(u16::MAX);
+        let size = Size { rows: clamp(height), columns: clamp(width) };
+        if size != self.size() {
+            self.reset(size);
+        }
+        self.me = None;
+        for (row, squares) in rows().zip(self.squares.chunks_mut(size.stride())) {
+            let symbols = row.iter().copied().chain(core::iter::repeat(b' '));
+            for (symbol, square) in symbols.zip(squares) {
+                *square = read_square(symbol, square.tile);
+            }
+        }
+        self.size().positions().for_each(|pos| self.settle_occupant(pos));
+        if is_player { self.light_around_me(None) } else { self.light_everything() }
+    }
+
+    /// A display hides the tile under a player. If it was never seen bare, its neighbours tell.
+    fn settle_occupant(&mut self, pos: Pos) {
+        let Some(occupant) = self.occupant(pos) else { return };
+        self.place(pos, occupant);
+        if self.tile(pos).is_spot() {
+            return;
+        }
+        let is_floor =
+            |way| self.tile(pos.step(way)) == Tile::Room || self.occupant(pos.step(way)).is_some();
+        let in_room = (is_floor(Direction::Left) || is_floor(Direction::Right))
+            && (is_floor(Direction::Up) || is_floor(Direction::Down));
+        let cell = self.size().cell(pos);
+        if let Some(square) = self.squares.get_mut(cell) {
+            square.tile = if in_room { Tile::Room } else { Tile::Passage };
+        }
+    }
+}
+
+fn read_square(symbol: u8, known: Tile) -> Square {
+    if let Some(tile) = Tile::from_symbol(symbol.into()) {
+        return Square { tile, ..Square::UNSEEN };
+    }
+    let (tile, occupant) = match (symbol, Letter::from_char(symbol.into())) {
+        (b'*', _) => (Tile::Room, Occupant::Gold),
+        (b'@', _) => (known, Occupant::Me),
+        (_, Some(letter)) => (known, Occupant::Player(letter)),
+        _ => (known, Occupant::Other(if symbol.is_ascii_graphic() { symbol } else { b'?' })),
+    };
+    Square { tile, occupant: Some(occupant), is_in_sight: true }
+}

@@ -1,0 +1,141 @@
+use super::*;
+use crate::map::{Pos, Tile};
+use crate::testing::{config, letter, name, scene, screen};
+use proptest::prelude::*;
+use std::prelude::rust_2024::*;
+
+fn told(player: Option<&str>, messages: &[&str]) -> Box<Client> {
+    let mut client = Box::<Client>::default();
+    client.call(0, player.map(name));
+    sent(&mut client, 0);
+    messages.iter().for_each(|message| client.handle(0, message.as_bytes()));
+    client
+}
+
+fn sent(client: &mut Client, now: Millis) -> Vec<String> {
+    let mut buffer = [0; Client::MAX_DATAGRAM];
+    let next = || {
+        let len = client.poll_transmit(now, &mut buffer).ok()?;
+        Some(String::from_utf8(buffer[..len].into()).unwrap())
+    };
+    core::iter::from_fn(next).collect()
+}
+
+fn notices(client: &mut Client) -> Vec<Notice> {
+    core::iter::from_fn(|| client.poll_notice()).collect()
+}
+
+#[test]
+fn it_plays_through_the_quirks_of_other_servers() {
+    let quirks = [
+        "GRID 3  5\n",
+        "DISPLAY\n|.@*\n|..B",
+        "HELLO there",
+        "OK c\n",
+        "GOLD 7 7 993\n",
+        "GOLD 7 7 993",
+        "GOLD 0 7 993",
+        "DISPLAY\n|..@\n|..B\n\n",
+    ];
+    let mut client = told(Some("Cy"), &quirks);
+    let view = client.view();
+    assert_eq!(screen(view), "|..@\n|..B");
+    assert_eq!((view.letter(), view.purse(), view.unclaimed()), (Some(letter('C')), 7, Some(993)));
+    assert_eq!(notices(&mut client), [Notice::Gold(7)]);
+}
+
+#[test]
+fn a_spectator_has_no_letter_or_purse_whatever_it_is_told() {
+    let client = told(None, &["OK A", "GOLD 0 -1 250", "DISPLAY\n.A\n"]);
+    assert_eq!((client.view().letter(), client.view().purse()), (None, 0));
+    assert!(client.view().is_in_sight(Pos::default()));
+}
+
+#[test]
+fn it_waits_a_good_second_to_ask_again_and_stops_at_any_welcome() {
+    let mut client = told(Some("Ada"), &["ERROR busy"]);
+    assert_eq!((sent(&mut client, 1199), client.poll_at(0)), (vec![], Some(1200)));
+    assert_eq!(sent(&mut client, 1200), ["PLAY Ada"]);
+    client.handle(0, b"GRID 1 1");
+    assert_eq!(client.poll_at(0), None);
+}
+
+#[test]
+fn keys_go_out_in_order_before_the_quit_and_a_lost_goodbye_is_not_awaited_long() {
+    let mut client = told(Some("Ada"), &["OK A"]);
+    "hJ".chars().for_each(|key| client.press(Move::from_key(key).unwrap()).unwrap());
+    client.leave(0);
+    assert_eq!(sent(&mut client, 0), ["KEY h", "KEY J", "KEY Q"]);
+    assert_eq!(sent(&mut client, 400), ["KEY Q"]);
+    assert_eq!((sent(&mut client, 1000), client.phase()), (vec![], Phase::Ended(Ending::Left)));
+}
+
+#[test]
+fn the_65th_waiting_key_is_refused() {
+    let mut client = told(Some("Ada"), &[]);
+    let key = Move::from_key('h').unwrap();
+    assert_eq!((0..99).filter(|_| client.press(key).is_ok()).count(), 64);
+}
+
+#[test]
+fn text_from_the_server_is_only_text() {
+    let mut client = told(
+        Some("Ada"),
+        &["ERROR \x1b]0;x\x07", "DISPLAY\n\x1b[.@\n", "QUIT Game over\r\n\x1b[2J\u{9b}"],
+    );
+    assert!(
+        matches!(&notices(&mut client)[..], [Notice::Error(line)] if line.as_str() == "_]0;x_")
+    );
+    assert_eq!(screen(client.view()), "?[.@");
+    assert_eq!(client.explanation(), "Game over\n_[2J_");
+    assert_eq!(client.phase(), Phase::Ended(Ending::GameOver { has_next_round: false }));
+}
+
+#[test]
+fn a_bare_quit_ends_it() {
+    let client = told(Some("Ada"), &["QUIT"]);
+    assert_eq!((client.phase(), client.explanation()), (Phase::Ended(Ending::SentAway), ""));
+}
+
+#[test]
+fn sight_is_worked_out_from_the_display() {
+    let client = told(Some("Ada"), &["DISPLAY\n..##@A.|\n    ...|\n"]);
+    let is_lit = |column| client.view().is_in_sight(Pos { row: 0, column });
+    assert_eq!(
+        (0..8).map(is_lit).collect::<Vec<_>>(),
+        [false, false, false, true, true, true, true, true]
+    );
+    assert_eq!(client.view().tile(Pos { row: 0, column: 5 }), Tile::Room);
+}
+
+#[test]
+fn a_view_of_a_round_is_the_display() {
+    let (game, mut view) = (scene("*A##.B*"), Box::<View>::default());
+    for viewer in [None, Some(letter('A')), Some(letter('B'))] {
+        view.show(&game, viewer);
+        assert_eq!(screen(&view), game.screen(viewer));
+    }
+}
+
+#[test]
+fn a_ragged_display_cannot_outgrow_the_view() {
+    let ragged = format!("DISPLAY\n{}{}", "@".repeat(30_000), "\n.".repeat(15_000));
+    assert_eq!(told(Some("Ada"), &[&ragged]).view().size(), Size { rows: 2, columns: 30_000 });
+}
+
+proptest! {
+    #![proptest_config(config(500))]
+
+    #[test]
+    fn any_datagrams_leave_a_printable_view(
+        script in proptest::collection::vec(
+            ("(|OK |GOLD 1 |DISPLAY\n|DISPLAY\n[.@#A\n]{9}|ERROR |QUIT )", proptest::collection::vec(any::<u8>(), 0..12)),
+            0..8,
+        ),
+    ) {
+        let mut client = told(Some("Ada"), &[]);
+        script.iter().for_each(|(word, rest)| client.handle(0, &[word.as_bytes(), rest].concat()));
+        let shown = screen(client.view()) + client.explanation();
+        prop_assert!(shown.chars().all(|c| !c.is_control() || c == '\n' || c == '\t'));
+    }
+}

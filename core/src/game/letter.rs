@@ -1,0 +1,64 @@
+//! The letters that players go by.
+
+use core::fmt;
+
+/// A player's letter, `A` to `Z` in order of joining.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Letter(u8);
+
+impl Letter {
+    /// The letter of the player who joined after `index` others.
+    pub const fn from_index(index: usize) -> Option<Self> {
+        if index < super::MAX_PLAYERS { Some(Self(index as u8)) } else { None }
+    }
+
+    /// The letter for `A` to `Z` in either case.
+    pub const fn from_char(letter: char) -> Option<Self> {
+        Self::from_index((letter.to_ascii_uppercase() as usize).wrapping_sub('A' as usize))
+    }
+
+    /// 0 for `A`.
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The capital letter.
+    pub const fn to_char(self) -> char {
+        (b'A' + self.0) as char
+    }
+}
+
+impl fmt::Display for Letter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Write::write_char(f, self.to_char())
+    }
+}
+
+/// A set of letters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Letters(u32);
+
+impl Letters {
+    pub(crate) const NONE: Self = Self(0);
+
+    pub(crate) fn contains(self, letter: Letter) -> bool {
+        self.0 >> letter.0 & 1 != 0
+    }
+
+    pub(crate) fn set(&mut self, letter: Letter, is_member: bool) {
+        self.0 = self.0 & !(1 << letter.0) | u32::from(is_member) << letter.0;
+    }
+
+    pub(crate) fn with(self, letter: Letter) -> Self {
+        Self(self.0 | 1 << letter.0)
+    }
+
+    pub(crate) fn add(&mut self, others: Self) {
+        self.0 |= others.0;
+    }
+
+    #[cfg(any(feature = "sync", feature = "quests"))]
+    pub(crate) fn iter(self) -> impl Iterator<Item = Letter> {
+        crate::bits::members([self.0]).map(|index| Letter(index as u8))
+    }
+}

@@ -1,0 +1,59 @@
+//! Players' names.
+
+use crate::text;
+
+/// A player's name: at most 50 bytes, not blank, and safe to print.
+///
+/// ```
+/// use nuggets_core::Name;
+///
+/// assert_eq!(Name::new("José\x1b[2J".as_bytes()).unwrap().as_str(), "José_[2J");
+/// assert_eq!(Name::new(b" \t"), None);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Name(heapless::String<{ Name::MAX_BYTES }, u8>);
+
+impl Name {
+    /// Longer names are cut.
+    pub const MAX_BYTES: usize = 50;
+
+    /// Replaces control characters other than tab, bidirectional overrides and bytes that aren't
+    /// UTF-8 with `_`, then cuts the name to length. `None` if only spaces and tabs remain.
+    pub fn new(typed: &[u8]) -> Option<Self> {
+        let mut name = heapless::String::new();
+        text::fill(&mut name, text::clean(typed, b"\t"));
+        name.bytes().any(|byte| !matches!(byte, b' ' | b'\t')).then_some(Self(name))
+    }
+
+    /// The name as text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::prelude::rust_2024::*;
+
+    fn cleaned(typed: &[u8]) -> Option<String> {
+        Name::new(typed).map(|name| name.as_str().into())
+    }
+
+    #[test]
+    fn each_unsafe_character_and_each_bad_byte_becomes_an_underscore() {
+        assert_eq!(cleaned("a\tb\n\x7f\u{9b}\u{202e}\u{2066}é".as_bytes()).unwrap(), "a\tb_____é");
+        assert_eq!(cleaned(b"a\xf0\x9f\x92b\xff").unwrap(), "a___b_");
+    }
+
+    #[test]
+    fn a_name_is_cut_at_a_character_boundary() {
+        let name = "x".repeat(49);
+        assert_eq!(cleaned(format!("{name}éy").as_bytes()), Some(name));
+    }
+
+    #[test]
+    fn blankness_is_judged_after_the_cut() {
+        assert_eq!(cleaned(format!("{}x", " ".repeat(50)).as_bytes()), None);
+    }
+}

@@ -1,0 +1,184 @@
+//! The small records that a player holds about quests. They name quests and tasks by number, and
+//! know nothing of what those ask or pay.
+
+use crate::capacity::{Capacity, Desktop, List};
+
+/// How far a player is with a quest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// Its prerequisites haven't held yet.
+    NotStarted,
+    /// Under way.
+    Started,
+    /// Final.
+    Completed,
+    /// Final.
+    Failed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct QuestRecord {
+    pub(crate) quest: u8,
+    pub(crate) status: Status,
+    /// The player's own steps since it started.
+    pub(crate) steps: u16,
+}
+
+/// A task that is open to the player, or that they completed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TaskRecord {
+    pub(crate) task: u8,
+    pub(crate) is_completed: bool,
+    pub(crate) count: u16,
+}
+
+/// One player's records of quests and tasks, which go by their numbers in the book.
+#[derive(Clone)]
+pub struct Progress<C: Capacity = Desktop> {
+    pub(crate) experience: u32,
+    pub(crate) quests: C::Quests<QuestRecord>,
+    pub(crate) tasks: C::Tasks<TaskRecord>,
+}
+
+impl<C: Capacity> Progress<C> {
+    pub(crate) const fn new() -> Self {
+        Self { experience: 0, quests: List::EMPTY, tasks: List::EMPTY }
+    }
+
+    /// The experience paid so far.
+    pub fn experience(&self) -> u32 {
+        self.experience
+    }
+
+    /// Everyone starts at level 1. Level 2 takes 100 experience, 3 takes 300, 4 takes 600.
+    pub fn level(&self) -> u8 {
+        (1..u8::MAX).find(|level| self.experience < experience_for(level + 1)).unwrap_or(u8::MAX)
+    }
+
+    /// The experience at which the next level begins.
+    pub fn next_level_at(&self) -> u32 {
+        experience_for(self.level().saturating_add(1))
+    }
+
+    /// A quest with no record hasn't started.
+    pub fn status(&self, quest: u8) -> Status {
+        self.quest(quest).map_or(Status::NotStarted, |record| record.status)
+    }
+
+    /// The steps taken against a quest's budget.
+    pub fn steps(&self, quest: u8) -> u16 {
+        self.quest(quest).map_or(0, |record| record.steps)
+    }
+
+    /// How much of a task's mission is done, if the task is open or completed.
+    pub fn count(&self, task: u8) -> Option<u16> {
+        self.tasks.iter().find(|record| record.task == task).map(|record| record.count)
+    }
+
+    /// Everything completed.
+    pub fn completed(&self) -> Achievements {
+        let mut completed = Achievements::default();
+        for record in self.quests.iter().filter(|record| record.status == Status::Completed) {
+            completed.add_quest(record.quest);
+        }
+        for record in self.tasks.iter().filter(|record| record.is_completed) {
+            completed.add_task(record.task);
+        }
+        completed
+    }
+
+    fn quest(&self, quest: u8) -> Option<&QuestRecord> {
+        self.quests.iter().find(|record| record.quest == quest)
+    }
+
+    /// The one way that a status changes. Returns whether it did: only forwards, and only once.
+    pub(crate) fn set_status(&mut self, quest: u8, status: Status) -> bool {
+        match (self.quests.iter_mut().find(|record| record.quest == quest), status) {
+            (None, Status::Started) => self.quests.add(QuestRecord { quest, status, steps: 0 }),
+            (Some(record), Status::Completed | Status::Failed)
+                if record.status == Status::Started =>
+            {
+                record.status = status;
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// Returns whether the task was open, and so is newly completed.
+    pub(crate) fn complete_task(&mut self, task: u8) -> bool {
+        let open = self.tasks.iter_mut().find(|record| record.task == task && !record.is_completed);
+        open.map(|record| record.is_completed = true).is_some()
+    }
+
+    /// Opens or closes a task. A completed one stays as it is.
+    pub(crate) fn set_open(&mut self, task: u8, is_open: bool) {
+        match (self.count(task), is_open) {
+            (None, true) => _ = self.tasks.add(TaskRecord { task, is_completed: false, count: 0 }),
+            (Some(_), false) => {
+                self.tasks.keep(|record| record.task != task || record.is_completed)
+            }
+            _ => {}
+        }
+    }
+}
+
+fn experience_for(level: u8) -> u32 {
+    50 * u32::from(level) * u32::from(level.saturating_sub(1))
+}
+
+/// A set of quests and tasks, by their numbers in the book.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Achievements {
+    pub(crate) quests: u16,
+    pub(crate) tasks: u64,
+}
+
+impl Achievements {
+    /// Numbers from 16 up are ignored.
+    pub fn add_quest(&mut self, quest: u8) {
+        self.quests |= 1u16.checked_shl(quest.into()).unwrap_or(0);
+    }
+
+    /// Numbers from 64 up are ignored.
+    pub fn add_task(&mut self, task: u8) {
+        self.tasks |= 1u64.checked_shl(task.into()).unwrap_or(0);
+    }
+
+    /// Whether the quest is in the set.
+    pub fn has_quest(&self, quest: u8) -> bool {
+        self.quests.checked_shr(quest.into()).is_some_and(|bits| bits & 1 != 0)
+    }
+
+    /// Whether the task is in the set.
+    pub fn has_task(&self, task: u8) -> bool {
+        self.tasks.checked_shr(task.into()).is_some_and(|bits| bits & 1 != 0)
+    }
+
+    pub(crate) fn includes(&self, other: Self) -> bool {
+        other.quests & !self.quests == 0 && other.tasks & !self.tasks == 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn status_only_moves_forwards() {
+        let mut progress: Progress = Progress::new();
+        assert!(!progress.set_status(3, Status::Completed));
+        assert!(!progress.set_status(3, Status::Failed));
+        assert!(progress.set_status(3, Status::Started));
+        assert!(!progress.set_status(3, Status::Started));
+        assert!(progress.set_status(3, Status::Failed));
+        assert!(!progress.set_status(3, Status::Completed));
+        assert_eq!((progress.status(3), progress.status(2)), (Status::Failed, Status::NotStarted));
+    }
+
+    #[test]
+    fn levels_begin_at_100_300_and_600() {
+        let level = |experience| Progress::<Desktop> { experience, ..Progress::new() }.level();
+        assert_eq!([0, 99, 100, 299, 300, 600, u32::MAX].map(level), [1, 1, 2, 2, 3, 4, 255]);
+    }
+}

@@ -1,0 +1,159 @@
+//! House rules, and which of them can go together.
+
+use super::MAX_PLAYERS;
+use core::fmt;
+use core::ops::RangeInclusive;
+
+/// The most piles that a game can start with.
+const MAX_PILES: u8 = 100;
+
+/// Every player may leave a pile, too.
+pub(crate) const MAX_PILES_ON_MAP: usize = MAX_PILES as usize + MAX_PLAYERS;
+
+/// The settings of a game. The default is the classic game.
+///
+/// ```
+/// let mut rules = nuggets_core::Rules::default();
+/// rules.gold = 1000;
+/// rules.steal = true;
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rules {
+    /// How many nuggets there are.
+    pub gold: u16,
+    /// The fewest piles, at most 100. By default 10, or as many as the gold and the map allow.
+    pub min_piles: Option<u8>,
+    /// The most piles, at most 100. By default 30, or `min_piles` if that is more.
+    pub max_piles: Option<u8>,
+    /// Nothing is seen beyond this many tiles.
+    pub sight_radius: Option<u16>,
+    /// A swap takes a quarter of the other's purse, rounded up.
+    pub steal: bool,
+    /// A leaver's purse becomes a pile on the nearest free room spot.
+    pub drop_on_quit: bool,
+    /// Nobody moves until this many have joined.
+    pub wait_for: u8,
+    /// The game goes on when its last player leaves, as long as a letter is left.
+    pub keep_open: bool,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self::CLASSIC
+    }
+}
+
+impl Rules {
+    /// No house rules.
+    pub const CLASSIC: Self = Self {
+        gold: 250,
+        min_piles: None,
+        max_piles: None,
+        sight_radius: None,
+        steal: false,
+        drop_on_quit: false,
+        wait_for: 0,
+        keep_open: false,
+    };
+
+    /// How many piles a map with so many room spots may be dealt.
+    pub(super) fn piles(&self, room_spots: u16) -> Result<RangeInclusive<u16>, RulesError> {
+        let refuse = |is_wrong: bool, error| if is_wrong { Err(error) } else { Ok(()) };
+        let is_out_of_range = |piles: Option<u8>| piles.is_some_and(|n| n == 0 || n > MAX_PILES);
+        refuse(self.gold == 0, RulesError::NoGold)?;
+        refuse(is_out_of_range(self.min_piles), RulesError::PilesOutOfRange)?;
+        refuse(is_out_of_range(self.max_piles), RulesError::PilesOutOfRange)?;
+        refuse(self.sight_radius == Some(0), RulesError::NoSight)?;
+        refuse(usize::from(self.wait_for) > MAX_PLAYERS, RulesError::WaitForTooMany)?;
+
+        let demanded = u16::from(self.min_piles.unwrap_or(1));
+        let most = self.max_piles.map_or(demanded.max(30), u16::from);
+        let beside_players = room_spots.saturating_sub(self.wait_for.into());
+        refuse(demanded > most, RulesError::MinOverMax)?;
+        refuse(demanded > self.gold, RulesError::MorePilesThanGold)?;
+        refuse(demanded > room_spots / 2, RulesError::MorePilesThanFit)?;
+        refuse(demanded > beside_players, RulesError::NoRoomToWait)?;
+
+        let most = most.min(self.gold).min(room_spots / 2).min(beside_players);
+        Ok(self.min_piles.map_or(most.min(10), u16::from)..=most)
+    }
+}
+
+/// Why a game can't be played by some [`Rules`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum RulesError {
+    NoGold,
+    PilesOutOfRange,
+    NoSight,
+    WaitForTooMany,
+    MinOverMax,
+    MorePilesThanGold,
+    MorePilesThanFit,
+    NoRoomToWait,
+    /// More piles or players than the host's [`Capacity`](crate::Capacity) has room for.
+    OverCapacity,
+}
+
+impl fmt::Display for RulesError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NoGold => "gold must be 1 or more",
+            Self::PilesOutOfRange => "min-piles and max-piles must be from 1 to 100",
+            Self::NoSight => "sight-radius must be 1 or more",
+            Self::WaitForTooMany => "wait-for can be at most 26, as there are 26 letters",
+            Self::MinOverMax => "min-piles is more than max-piles",
+            Self::MorePilesThanGold => "min-piles is more than gold, and a pile needs a nugget",
+            Self::MorePilesThanFit => "min-piles is more than half of the map's room spots",
+            Self::NoRoomToWait => {
+                "the map has too few room spots for wait-for players and the piles"
+            }
+            Self::OverCapacity => {
+                "the rules need more piles or players than this build has room for"
+            }
+        })
+    }
+}
+
+impl core::error::Error for RulesError {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn piles(room_spots: u16, change: fn(&mut Rules)) -> Result<RangeInclusive<u16>, RulesError> {
+        let mut rules = Rules::CLASSIC;
+        change(&mut rules);
+        rules.piles(room_spots)
+    }
+
+    #[test]
+    fn defaults_give_way_to_the_map_and_to_what_was_asked_for() {
+        assert_eq!(piles(300, |_| {}), Ok(10..=30));
+        assert_eq!(piles(41, |_| {}), Ok(10..=20));
+        assert_eq!(piles(3, |_| {}), Ok(1..=1));
+        assert_eq!(piles(300, |rules| rules.gold = 5), Ok(5..=5));
+        assert_eq!(piles(300, |rules| rules.max_piles = Some(4)), Ok(4..=4));
+        assert_eq!(piles(300, |rules| rules.min_piles = Some(40)), Ok(40..=40));
+        assert_eq!(piles(30, |rules| rules.wait_for = 26), Ok(4..=4));
+    }
+
+    #[test]
+    fn the_impossible_is_refused() {
+        use RulesError::*;
+        assert_eq!(piles(300, |rules| rules.gold = 0), Err(NoGold));
+        assert_eq!(piles(300, |rules| rules.max_piles = Some(101)), Err(PilesOutOfRange));
+        assert_eq!(piles(300, |rules| rules.min_piles = Some(0)), Err(PilesOutOfRange));
+        assert_eq!(piles(300, |rules| rules.sight_radius = Some(0)), Err(NoSight));
+        assert_eq!(piles(300, |rules| rules.wait_for = 27), Err(WaitForTooMany));
+        assert_eq!(
+            piles(300, |r| (r.min_piles, r.max_piles) = (Some(5), Some(4))),
+            Err(MinOverMax)
+        );
+        assert_eq!(piles(300, |r| (r.min_piles, r.gold) = (Some(5), 4)), Err(MorePilesThanGold));
+        assert_eq!(piles(9, |rules| rules.min_piles = Some(5)), Err(MorePilesThanFit));
+        assert_eq!(piles(26, |rules| rules.wait_for = 26), Err(NoRoomToWait));
+    }
+}

@@ -1,0 +1,21 @@
+//! Sets the stage for tests, in place of the dice.
+
+use super::{Game, Letter, Letters, Name, Pile, Player};
+use crate::capacity::{Desktop, List};
+use crate::map::Pos;
+
+impl Game<Desktop> {
+    /// Replaces the piles that were dealt. Do it before anyone joins.
+    pub(crate) fn lay_piles(&mut self, piles: impl Iterator<Item = (Pos, u16)>) {
+        self.piles.empty();
+        for (pos, nuggets) in piles {
+            self.piles.add(Pile { pos, nuggets, seen_by: Letters::NONE });
+        }
+    }
+
+    pub(crate) fn join_at(&mut self, name: &Name, pos: Pos) -> Letter {
+        let letter = Letter::from_index(self.players.len()).unwrap();
+        self.land(Player::new(letter, name, pos));
+        letter
+    }
+}

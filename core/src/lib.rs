@@ -1,0 +1,82 @@
+//! Every rule of Nuggets and both ends of its protocols, with no `std`, no heap, no `unsafe` and
+//! no panics. A host gives it bytes, time and randomness, and carries away bytes.
+//!
+//! Two types matter: a [`Server`] runs a game, and a [`Client`] plays in one. Both work the same
+//! way. Give each datagram to `handle`, send what `poll_transmit` writes until it would block,
+//! and sleep until the next datagram or until `poll_at`.
+//!
+//! ```
+//! use nuggets_core::{Client, Name, Server, Setup, client::Phase, server::Options};
+//!
+//! // Buffers are sized at compile time. The address is any small value: here, a serial line.
+//! nuggets_core::capacity!(Small { rows: 3, columns: 8, players: 4, piles: 4 });
+//! let mut server = Server::<u8, Small>::new();
+//! server.start(&Setup::new(b"+------+\n|......|\n+------+\n", 7), Options::default())?;
+//!
+//! let mut client = Client::<27>::new();
+//! let (mut buffer, now, line) = ([0; 2048], 0, 3);
+//! client.call(now, Name::new(b"Ada"));
+//!
+//! while let Ok(len) = client.poll_transmit(now, &mut buffer) {
+//!     server.handle(now, line, &buffer[..len], |_server, event| println!("{event:?}"));
+//!     server.handle_timeouts(now, |_, _| {});
+//!     while let Ok(transmit) = server.poll_transmit(now, &mut buffer) {
+//!         client.handle(now, &buffer[..transmit.len]);
+//!     }
+//! }
+//! assert_eq!(client.phase(), Phase::Playing);
+//! assert_eq!(server.poll_at(now), None);
+//! # Ok::<(), nuggets_core::SetupError>(())
+//! ```
+//!
+//! A [`Round`] is the game alone, without a network, and [`capacity!`] sizes its buffers.
+//!
+//! | Cargo feature | adds |
+//! |---|---|
+//! | `sync` | the protocol for bad networks, beside the classic one |
+//! | `quests` | the `quest` module |
+
+#![no_std]
+#![deny(
+    clippy::expect_used,
+    clippy::indexing_slicing,
+    clippy::panic,
+    clippy::unreachable,
+    clippy::unwrap_used
+)]
+
+#[cfg(test)]
+#[macro_use]
+extern crate std;
+
+mod bits;
+mod bytes;
+mod capacity;
+pub mod client;
+mod game;
+pub mod map;
+#[cfg(feature = "quests")]
+pub mod quest;
+mod round;
+pub mod server;
+mod sight;
+#[cfg(test)]
+mod testing;
+mod text;
+mod time;
+mod wire;
+
+pub use capacity::{Capacity, Desktop};
+pub use client::Client;
+pub use game::{Letter, MAX_PLAYERS, Move, Name, Rules, RulesError};
+pub use round::{Input, Outcome, Round, Setup, SetupError, Standing};
+pub use server::Server;
+pub use time::Millis;
+pub use wire::{BufferTooSmall, MAX_DATAGRAM};
+
+/// What [`capacity!`] expands to. It is not part of the public API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::capacity::Limits;
+    pub use heapless::Vec;
+}

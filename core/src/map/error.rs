@@ -1,0 +1,53 @@
+//! Why a map is refused.
+
+use super::{Character, MAX_CELLS};
+use core::fmt;
+
+/// Why a map is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MapError {
+    /// The file is over [`MAX_FILE_BYTES`](super::MAX_FILE_BYTES).
+    FileTooLarge,
+    /// A character that is no tile. Its place is left to the caller to print.
+    BadCharacter(Character),
+    /// Its `DISPLAY` wouldn't fit a datagram.
+    TooLarge {
+        /// Lines in the file.
+        rows: u32,
+        /// The length of the longest.
+        columns: u32,
+    },
+    /// It doesn't fit the [`Capacity`](crate::Capacity) that the host chose.
+    OverCapacity,
+    /// No two room spots can be walked between.
+    TooFewSpots,
+}
+
+impl fmt::Display for MapError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const TILES: &str = "a map has only spaces and - | + . #";
+        match *self {
+            Self::FileTooLarge => f.write_str("the file is over 1 MiB, which no map needs"),
+            Self::BadCharacter(Character { symbol, .. }) => match symbol {
+                '\t' => f.write_str("a tab is not a tile; replace it with spaces"),
+                char::REPLACEMENT_CHARACTER => {
+                    f.write_str("this is not UTF-8 text; save the map as plain text")
+                }
+                '!'..='~' => write!(f, "'{symbol}' is not a tile; remove it ({TILES})"),
+                _ => write!(f, "U+{:04X} is not a tile; remove it ({TILES})", u32::from(symbol)),
+            },
+            Self::TooLarge { rows, columns } => write!(
+                f,
+                "a {rows}x{columns} map doesn't fit one datagram; \
+                 rows x (columns + 1) can be at most {MAX_CELLS}"
+            ),
+            Self::OverCapacity => f.write_str("the map is larger than this build has room for"),
+            Self::TooFewSpots => {
+                f.write_str("the map needs two room spots ('.') that a player can walk between")
+            }
+        }
+    }
+}
+
+impl core::error::Error for MapError {}

@@ -1,0 +1,110 @@
+//! The packed grid: two bits for every cell, and a byte for every tile that isn't rock.
+
+use super::{Size, Tile};
+
+/// Set in the symbol of each spot of the region that the game uses.
+pub(super) const IN_PLAY: u8 = 0x80;
+
+/// 32 consecutive cells.
+#[derive(Clone, Copy)]
+#[repr(C, packed(2))]
+pub(crate) struct Strip {
+    drawn: u32,
+    room: u32,
+    /// How many tiles other than rock come before this strip.
+    tiles_before: u16,
+}
+
+impl Strip {
+    pub(super) const EMPTY: Self = Self { drawn: 0, room: 0, tiles_before: 0 };
+
+    pub(super) fn draw(&mut self, bit: usize, is_room: bool) {
+        self.drawn |= 1 << bit;
+        self.room |= u32::from(is_room) << bit;
+    }
+
+    pub(super) fn number_tiles(strips: &mut [Self]) {
+        let mut tiles = 0;
+        for strip in strips {
+            strip.tiles_before = tiles as u16;
+            tiles += strip.drawn.count_ones();
+        }
+    }
+
+    /// A cell's rank among the tiles that aren't rock, which indexes symbols and memories.
+    #[inline]
+    pub(super) fn rank(strips: &[Self], cell: usize) -> Option<usize> {
+        let strip = strips.get(cell / 32)?;
+        let through_cell = strip.drawn << (31 - cell % 32);
+        (through_cell >> 31 != 0)
+            .then(|| usize::from(strip.tiles_before) + through_cell.count_ones() as usize - 1)
+    }
+
+    #[inline]
+    pub(super) fn is_room(strips: &[Self], cell: usize) -> bool {
+        strips.get(cell / 32).is_some_and(|strip| strip.room >> (cell % 32) & 1 != 0)
+    }
+}
+
+/// A map without its capacity.
+#[derive(Clone, Copy)]
+pub(crate) struct Grid<'a> {
+    pub(crate) size: Size,
+    pub(super) strips: &'a [Strip],
+    pub(super) symbols: &'a [u8],
+}
+
+impl Grid<'_> {
+    /// How many tiles aren't rock.
+    pub(crate) fn tiles(&self) -> usize {
+        self.symbols.len()
+    }
+
+    #[inline]
+    pub(crate) fn rank(&self, cell: usize) -> Option<usize> {
+        Strip::rank(self.strips, cell)
+    }
+
+    #[inline]
+    pub(crate) fn is_room(&self, cell: usize) -> bool {
+        Strip::is_room(self.strips, cell)
+    }
+
+    fn symbol(&self, cell: usize) -> u8 {
+        self.rank(cell).and_then(|rank| self.symbols.get(rank)).map_or(b' ', |symbol| *symbol)
+    }
+
+    pub(crate) fn tile(&self, cell: usize) -> Tile {
+        Tile::from_symbol((self.symbol(cell) & !IN_PLAY).into()).unwrap_or(Tile::Rock)
+    }
+
+    /// Whether this is a room spot that players can reach.
+    pub(crate) fn is_in_play(&self, cell: usize) -> bool {
+        self.is_room(cell) && self.symbol(cell) & IN_PLAY != 0
+    }
+
+    /// Writes the bare map into `text`, one byte a cell. `known(rank)` gives a bit for each of the
+    /// 32 tiles from that rank on, and those whose bit is clear are left blank.
+    pub(crate) fn draw(&self, text: &mut [u8], known: impl Fn(usize) -> u32) {
+        text.fill(b' ');
+        for (strip, cells) in self.strips.iter().zip(text.chunks_mut(32)) {
+            let first = usize::from(strip.tiles_before);
+            let (mut drawn, mut known) = (strip.drawn, known(first));
+            for symbol in self.symbols.get(first..).unwrap_or_default() {
+                if known == 0 {
+                    break;
+                }
+                // With no tile left in the strip the index is 32, which ends the loop.
+                let Some(cell) = cells.get_mut(drawn.trailing_zeros() as usize) else { break };
+                *cell = if known & 1 != 0 { symbol & !IN_PLAY } else { b' ' };
+                drawn &= drawn.wrapping_sub(1);
+                known >>= 1;
+            }
+        }
+        for row in text.chunks_mut(self.size.stride()) {
+            if let Some(end) = row.last_mut() {
+                *end = b'\n';
+            }
+        }
+    }
+}

@@ -1,0 +1,271 @@
+//! Turns what happens in the game into each player's progress.
+
+use super::{Book, BookError, Mission, Status};
+use crate::bits;
+use crate::capacity::{Capacity, List};
+use crate::game::{Game, Letter, Letters, Step};
+use crate::map::{Map, Tile};
+
+/// What missions ask about a player that the game doesn't keep.
+#[derive(Clone, Copy)]
+struct Tally {
+    players_seen: Letters,
+    rooms_visited: u16,
+    /// The room that the player is in.
+    room: Option<u16>,
+}
+
+/// What one player did in one step.
+#[derive(Clone, Copy, Default)]
+struct Deed {
+    /// Whether the step was the player's own, and so counts against budgets.
+    stepped: bool,
+    /// Whether they are somewhere new, by any means.
+    arrived: bool,
+    swapped: bool,
+    took_pile: bool,
+    sprinted: u16,
+}
+
+#[derive(Clone)]
+pub(crate) struct Tracker<C: Capacity> {
+    pub(crate) book: Option<Book<'static>>,
+    tallies: C::Players<Tally>,
+    /// For each player in turn, a bit for each room number.
+    visits: C::Visits<u32>,
+}
+
+impl<C: Capacity> Tracker<C> {
+    pub(crate) const fn new() -> Self {
+        Self { book: None, tallies: List::EMPTY, visits: List::EMPTY }
+    }
+
+    pub(crate) fn start(
+        &mut self,
+        book: Option<Book<'static>>,
+        map: &Map<C>,
+    ) -> Result<(), BookError> {
+        self.tallies.empty();
+        self.visits.empty();
+        self.book = book;
+        let Some(book) = book else { return Ok(()) };
+        if usize::from(book.quest_count()) > C::Quests::<u8>::CAPACITY
+            || usize::from(book.task_count()) > C::Tasks::<u8>::CAPACITY
+        {
+            return Err(BookError::OverCapacity);
+        }
+        let is_astray = |mission| matches!(mission, Mission::VisitRoomAt(pos) if map.room_at(pos).is_none() || map.is_cut_off(pos));
+        match book.all_tasks().find(|(_, task)| is_astray(task.mission)) {
+            Some((task, _)) => Err(BookError::NotARoom { task }),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn joined(&mut self, game: &mut Game<C>, letter: Letter) {
+        self.tallies.add(Tally { players_seen: Letters::NONE, rooms_visited: 0, room: None });
+        self.visits.add_copies(game.map.room_numbers().div_ceil(32), 0);
+        self.watch(game, letter, Deed { arrived: true, ..Deed::default() }, true);
+        self.watch_onlookers(game, letter);
+    }
+
+    /// The mover goes first, so a tie in a first-to-finish quest is theirs.
+    pub(crate) fn stepped(&mut self, game: &mut Game<C>, step: Step) {
+        let deed = Deed { arrived: true, swapped: step.swapped.is_some(), ..Deed::default() };
+        let Step { took_pile, sprinted, .. } = step;
+        let own = Deed { stepped: true, took_pile, sprinted, ..deed };
+        self.watch(game, step.mover, own, took_pile || deed.swapped);
+        if let Some(other) = step.swapped {
+            self.watch(game, other, deed, false);
+            self.watch_onlookers(game, other);
+        }
+        self.watch_onlookers(game, step.mover);
+    }
+
+    /// Someone who stands still can come to see a player, too.
+    fn watch_onlookers(&mut self, game: &mut Game<C>, seen: Letter) {
+        for onlooker in game.player(seen).map_or(Letters::NONE, |player| player.sees).iter() {
+            let tally = self.tallies.get(onlooker.index());
+            if tally.is_some_and(|tally| !tally.players_seen.contains(seen)) {
+                self.watch(game, onlooker, Deed::default(), false);
+            }
+        }
+    }
+
+    /// `may_unlock` says that a prerequisite may have come true outside the records.
+    fn watch(&mut self, game: &mut Game<C>, letter: Letter, deed: Deed, may_unlock: bool) {
+        let Some(book) = self.book else { return };
+        let Some(tally) = self.tally(game, letter, deed) else { return };
+        let mut turn = Turn { book, game, letter, tally };
+        turn.count_step(deed);
+        if turn.measure(deed).is_some() || may_unlock {
+            turn.settle();
+        }
+        turn.fail_spent_budgets();
+    }
+
+    fn tally(&mut self, game: &Game<C>, letter: Letter, deed: Deed) -> Option<Tally> {
+        let (player, tally) = (game.player(letter)?, self.tallies.get_mut(letter.index())?);
+        tally.players_seen.add(player.sees);
+        if deed.arrived {
+            tally.room = game.map.room_at(player.pos);
+            let first_bit = letter.index() * game.map.room_numbers().next_multiple_of(32);
+            let visit = |room| bits::insert(&mut self.visits, first_bit + usize::from(room));
+            tally.rooms_visited += u16::from(tally.room.is_some_and(visit));
+        }
+        Some(*tally)
+    }
+}
+
+/// Brings one player's records up to date.
+struct Turn<'a, C: Capacity> {
+    book: Book<'static>,
+    game: &'a mut Game<C>,
+    letter: Letter,
+    tally: Tally,
+}
+
+impl<C: Capacity> Turn<'_, C> {
+    fn count_step(&mut self, deed: Deed) {
+        let player = self.game.players.get_mut(self.letter.index()).filter(|_| deed.stepped);
+        let Some(player) = player else { return };
+        for record in player.progress.quests.iter_mut() {
+            let has_budget =
+                || self.book.quest_rules(record.quest).is_some_and(|q| q.step_budget > 0);
+            if record.status == Status::Started && has_budget() {
+                record.steps = record.steps.saturating_add(1);
+                self.game.changes.progress.set(self.letter, true);
+            }
+        }
+    }
+
+    /// Updates the counts of the open tasks, and returns the first in the book that is met.
+    fn measure(&mut self, deed: Deed) -> Option<u8> {
+        let (map, tally) = (&self.game.map, self.tally);
+        let player = self.game.players.get_mut(self.letter.index())?;
+        let mut first_met = None;
+        for record in player.progress.tasks.iter_mut().filter(|record| !record.is_completed) {
+            let mission = self.book.task_rules(record.task)?.mission;
+            let plus = |happened: bool| record.count.saturating_add(happened.into());
+            let count = match mission {
+                Mission::Nothing => 0,
+                Mission::Hold(_) => player.purse,
+                Mission::PickUp(_) => plus(deed.took_pile),
+                Mission::VisitRooms(_) => tally.rooms_visited,
+                Mission::VisitRoomAt(pos) => (map.room_at(pos) == tally.room).into(),
+                Mission::SeePlayers(_) => tally.players_seen.iter().count() as u16,
+                Mission::Swap(_) => plus(deed.swapped),
+                Mission::WalkPassages(_) => {
+                    plus(deed.arrived && map.tile(player.pos) == Tile::Passage)
+                }
+                Mission::Uncover(_) => {
+                    (usize::from(player.tiles_known) * 100).checked_div(map.grid().tiles())? as u16
+                }
+                Mission::Sprint(_) => record.count.max(deed.sprinted),
+            }
+            .min(mission.goal());
+            if core::mem::replace(&mut record.count, count) != count {
+                self.game.changes.progress.set(self.letter, true);
+            }
+            if count == mission.goal() && first_met.is_none_or(|first| record.task < first) {
+                first_met = Some(record.task);
+            }
+        }
+        first_met
+    }
+
+    /// Starts, opens and completes until nothing more follows. Each pass completes one more task,
+    /// and a task is never completed twice, so this ends on any book.
+    fn settle(&mut self) {
+        loop {
+            self.start_quests();
+            self.reopen(self.letter);
+            // The deed is spent: it doesn't count again for a task that it opened.
+            if self.measure(Deed::default()).and_then(|task| self.complete(task)).is_none() {
+                return;
+            }
+        }
+    }
+
+    fn start_quests(&mut self) {
+        let Some(player) = self.game.player(self.letter) else { return };
+        let (level, purse) = (player.progress.level(), player.purse);
+        let (book, completed) = (self.book, player.progress.completed());
+        for (id, quest) in book.all_quests() {
+            let may_start = level >= quest.needs_level
+                && purse >= quest.needs_purse
+                && completed.includes(quest.needs);
+            if may_start && self.set_status(self.letter, id, Status::Started) {
+                let mut statuses = self.game.players.iter().map(|rival| rival.progress.status(id));
+                if quest.first_to_finish && statuses.any(|status| status == Status::Completed) {
+                    self.set_status(self.letter, id, Status::Failed);
+                }
+            }
+        }
+    }
+
+    fn complete(&mut self, id: u8) -> Option<()> {
+        let task = self.book.task_rules(id)?;
+        self.game.player_mut(self.letter)?.progress.complete_task(id).then_some(())?;
+        self.pay(task.reward.experience);
+        if self.book.is_leaf(id, &task)
+            && self.set_status(self.letter, task.quest, Status::Completed)
+        {
+            let quest = self.book.quest_rules(task.quest)?;
+            self.pay(quest.reward.experience);
+            if quest.first_to_finish {
+                for rival in self.game.playing.iter() {
+                    self.fail(rival, task.quest);
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn pay(&mut self, experience: u16) {
+        let Some(player) = self.game.player_mut(self.letter) else { return };
+        let level = player.progress.level();
+        player.progress.experience += u32::from(experience);
+        let has_risen = player.progress.level() != level;
+        self.game.changes.standings |= has_risen;
+        self.game.changes.progress.set(self.letter, true);
+    }
+
+    /// The last step of a budget may still complete the quest, so this comes after the rest.
+    fn fail_spent_budgets(&mut self) {
+        let Some(player) = self.game.player(self.letter) else { return };
+        let mut spent = super::Achievements::default();
+        for record in player.progress.quests.iter() {
+            let budget = || self.book.quest_rules(record.quest).map(|quest| quest.step_budget);
+            if record.status == Status::Started
+                && record.steps > 0
+                && Some(record.steps) >= budget()
+            {
+                spent.add_quest(record.quest);
+            }
+        }
+        for quest in bits::members([spent.quests.into()]) {
+            self.fail(self.letter, quest as u8);
+        }
+    }
+
+    fn fail(&mut self, letter: Letter, quest: u8) {
+        if self.set_status(letter, quest, Status::Failed) {
+            self.reopen(letter);
+        }
+    }
+
+    fn set_status(&mut self, letter: Letter, quest: u8, status: Status) -> bool {
+        let player = self.game.player_mut(letter);
+        let changed = player.is_some_and(|player| player.progress.set_status(quest, status));
+        if changed {
+            self.game.changes.progress.set(letter, true);
+        }
+        changed
+    }
+
+    fn reopen(&mut self, letter: Letter) {
+        if let Some(player) = self.game.player_mut(letter) {
+            self.book.reopen(&mut player.progress);
+        }
+    }
+}

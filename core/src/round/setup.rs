@@ -1,0 +1,57 @@
+//! All that decides a game before its first input.
+
+use crate::game::{Rules, RulesError};
+use crate::map::MapError;
+use core::fmt;
+
+/// All that decides a game before its first input.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Setup<'a> {
+    /// The bytes of a map file.
+    pub map: &'a [u8],
+    /// Decides where the gold lies and where players land.
+    pub seed: u64,
+    /// Classic unless changed.
+    pub rules: Rules,
+    /// None unless set. The game borrows the book for good, so on a chip it stays in flash.
+    #[cfg(feature = "quests")]
+    pub book: Option<crate::quest::Book<'static>>,
+}
+
+impl<'a> Setup<'a> {
+    /// A classic game.
+    pub const fn new(map: &'a [u8], seed: u64) -> Self {
+        Self {
+            map,
+            seed,
+            rules: Rules::CLASSIC,
+            #[cfg(feature = "quests")]
+            book: None,
+        }
+    }
+}
+
+/// Why a game can't start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum SetupError {
+    Map(MapError),
+    Rules(RulesError),
+    #[cfg(feature = "quests")]
+    Book(crate::quest::BookError),
+}
+
+impl fmt::Display for SetupError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Map(error) => error.fmt(f),
+            Self::Rules(error) => error.fmt(f),
+            #[cfg(feature = "quests")]
+            Self::Book(error) => error.fmt(f),
+        }
+    }
+}
+
+impl core::error::Error for SetupError {}

@@ -1,0 +1,242 @@
+use super::*;
+use crate::map::{Direction, Tile};
+use crate::testing::{any_map_text, config, letter, name, scene, scene_with};
+use proptest::prelude::*;
+use std::collections::BTreeSet;
+use std::prelude::rust_2024::*;
+
+fn started(map: &str, seed: u64, adjust: impl FnOnce(&mut Rules)) -> Box<Round> {
+    let mut setup = Setup::new(map.as_bytes(), seed);
+    adjust(&mut setup.rules);
+    let mut round = Box::<Round>::default();
+    round.start(&setup).unwrap();
+    round
+}
+
+#[test]
+fn a_sprint_swaps_with_everyone_in_its_way() {
+    let mut game = scene("|A.B.C.|");
+    game.press('A', "L");
+    assert_eq!(game.picture(), "|.B.C.A|");
+}
+
+#[test]
+fn a_step_needs_a_spot_and_may_cut_a_corner() {
+    let mut game = scene("A|\n-.");
+    assert_eq!(["l", "j", "h", "k", "y"].map(|key| game.press('A', key)), [Outcome::Blocked; 5]);
+    assert_eq!(game.press('A', "n"), Outcome::Done);
+    assert_eq!(game.picture(), ".|\n-A");
+}
+
+#[test]
+fn a_step_never_wraps_round_an_edge() {
+    let mut game = scene(".A\nB.");
+    assert_eq!([game.press('A', "l"), game.press('B', "h")], [Outcome::Blocked; 2]);
+}
+
+#[test]
+fn a_sprint_collects_all_in_its_way_and_stops_when_the_game_ends() {
+    let mut game = scene("|A3.4..|");
+    game.press('A', "L");
+    assert_eq!((game.picture().as_str(), game.purse('A')), ("|...A..|", 7));
+    assert!(game.is_over());
+    assert_eq!(game.press('A', "l"), Outcome::Refused);
+}
+
+#[test]
+fn a_sprint_reveals_at_every_step_and_remembered_tiles_are_bare() {
+    let mut game = scene("A##.##.\n   *   ");
+    assert_eq!(game.seen_by('A'), "@#     \n       ");
+    game.press('A', "L");
+    assert_eq!(game.seen_by('A'), ".##.##@\n   .   ");
+}
+
+#[test]
+fn both_look_around_after_a_swap() {
+    let mut game = scene("*.#AB#..");
+    game.press('B', "hh");
+    assert_eq!(game.seen_by('B'), "*.@.A#  ");
+    assert_eq!(game.seen_by('A'), "  B.@#  ");
+    game.press('B', "l");
+    game.press('A', "l");
+    assert_eq!(game.seen_by('A'), "  #B.@..");
+}
+
+#[test]
+fn a_leaver_is_off_the_map_but_keeps_a_row_and_a_letter() {
+    let mut game = scene("|A5B.C*|");
+    game.press('A', "l");
+    game.apply(Input::Leave(letter('A')));
+    assert_eq!(game.seen_by('B'), "|..@.C*|");
+    assert_eq!(game.apply(Input::Join(&name("Di"))), Outcome::Joined(letter('D')));
+    game.press('C', "l");
+    assert_eq!(
+        game.summary().to_string(),
+        "GAME OVER:\nC         10 C\nA          5 A\nB          0 B\nD          0 Di\n"
+    );
+}
+
+#[test]
+fn the_game_ends_with_its_last_player_unless_kept_open() {
+    for keep_open in [false, true] {
+        let mut game = scene_with("|A.*|", |setup| setup.rules.keep_open = keep_open);
+        game.apply(Input::Leave(letter('A')));
+        assert_eq!(game.is_over(), !keep_open);
+    }
+}
+
+#[test]
+fn an_open_game_ends_when_nobody_could_ever_join_again() {
+    let mut game = started("....", 1, |rules| rules.keep_open = true);
+    for player in 'A'..='Z' {
+        assert_eq!(game.apply(Input::Join(&name("x"))), Outcome::Joined(letter(player)));
+        game.apply(Input::Leave(letter(player)));
+    }
+    assert!(game.is_over());
+}
+
+#[test]
+fn a_game_is_full_without_a_letter_or_a_free_spot() {
+    let joins = |map: &str| {
+        let mut game = started(map, 1, |_| {});
+        (0..).take_while(|_| game.apply(Input::Join(&name("x"))) != Outcome::Full).count()
+    };
+    assert_eq!([joins("....."), joins(&".".repeat(99))], [3, 26]);
+}
+
+#[test]
+fn nothing_lands_on_floor_that_is_cut_off() {
+    for seed in 0..20 {
+        let mut game = started("...|....", seed, |_| {});
+        while game.apply(Input::Join(&name("x"))) != Outcome::Full {}
+        assert!(game.picture().starts_with("...|") && !game.picture()[4..].contains('.'));
+    }
+}
+
+#[test]
+fn every_count_of_piles_from_10_to_30_is_dealt() {
+    let piles = |seed| started(&".".repeat(80), seed, |_| {}).picture().matches('*').count();
+    assert_eq!((0..300).map(piles).collect::<BTreeSet<_>>(), (10..=30).collect());
+}
+
+#[test]
+fn stealing_takes_a_quarter_rounded_up() {
+    let mut game = scene_with("|A.9B*|", |setup| setup.rules.steal = true);
+    game.press('B', "h");
+    game.press('A', "ll");
+    assert_eq!([game.purse('A'), game.purse('B')], [3, 6]);
+}
+
+#[test]
+fn a_dropped_purse_lands_on_the_nearest_free_room_spot() {
+    let mut game = scene_with("..7A###B*.", |setup| setup.rules.drop_on_quit = true);
+    game.press('A', "hllll");
+    game.apply(Input::Leave(letter('A')));
+    assert_eq!((game.picture().as_str(), game.unclaimed(), game.purse('A')), ("...*###B*.", 17, 0));
+}
+
+#[test]
+fn a_dropped_purse_joins_the_nearest_pile_when_no_spot_is_free() {
+    let mut game = scene_with("#A**", |setup| setup.rules.drop_on_quit = true);
+    game.press('A', "lhh");
+    while game.apply(Input::Join(&name("x"))) != Outcome::Full {}
+    game.apply(Input::Leave(letter('A')));
+    assert_eq!((game.picture().matches('*').count(), game.unclaimed()), (1, 20));
+}
+
+#[test]
+fn nobody_moves_until_enough_have_joined_and_the_host_lets_them() {
+    let mut game = scene_with("|A.....|\n|......|", |setup| setup.rules.wait_for = 2);
+    assert_eq!(game.press('A', "l"), Outcome::Waiting);
+    game.apply(Input::Join(&name("Bo")));
+    game.apply(Input::Hold(true));
+    assert_eq!(game.press('A', "l"), Outcome::Waiting);
+    game.apply(Input::Hold(false));
+    assert_eq!(game.press('A', "l"), Outcome::Done);
+}
+
+#[test]
+fn a_sight_radius_hides_tiles_and_occupants_alike() {
+    let game = scene_with("|*..A.B*..|", |setup| setup.rules.sight_radius = Some(2));
+    assert_eq!(game.seen_by('A'), "  ..@.B    ");
+}
+
+#[test]
+fn rules_over_the_capacity_are_refused() {
+    crate::capacity!(Small { rows: 1, columns: 99 });
+    let map = ".".repeat(99);
+    let mut setup = Setup::new(map.as_bytes(), 1);
+    setup.rules.drop_on_quit = true;
+    let refusal = SetupError::Rules(crate::RulesError::OverCapacity);
+    assert_eq!(Round::<Small>::new().start(&setup), Err(refusal));
+}
+
+fn any_rules() -> impl Strategy<Value = Rules> {
+    let radius = proptest::option::of(1..6u16);
+    (prop_oneof![1..40u16, Just(u16::MAX)], radius, any::<[bool; 3]>(), 0..2u8).prop_map(
+        |(gold, sight_radius, [steal, drop_on_quit, keep_open], wait_for)| Rules {
+            gold,
+            sight_radius,
+            steal,
+            drop_on_quit,
+            keep_open,
+            wait_for,
+            ..Rules::CLASSIC
+        },
+    )
+}
+
+/// Who and what is in sight, worked out afresh by the line rule.
+fn check_screens(round: &Round) {
+    let (whole, size, light) = (round.picture(), round.map().size(), round.game.light());
+    for player in round.game.on_map() {
+        let screen = round.screen(Some(player.letter));
+        for pos in size.positions() {
+            let [shown, truth] = [&screen, &whole].map(|s| s.as_bytes()[size.cell(pos)] as char);
+            match (pos == player.pos, light.joins(player.pos, pos)) {
+                (true, _) => assert_eq!(shown, '@'),
+                (_, true) => assert_eq!(shown, truth),
+                _ => assert!(shown == ' ' || shown == round.map().tile(pos).symbol()),
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(200))]
+
+    #[test]
+    fn gold_is_conserved_and_views_are_right_under_any_rules(
+        map in any_map_text(7, 10),
+        seed: u64,
+        rules in any_rules(),
+        inputs in proptest::collection::vec((0..24u8, 0..5usize, 0..8usize), 0..120),
+    ) {
+        let (mut round, joiner) = (started(&map, seed, |chosen| *chosen = rules), name("x"));
+        for (kind, player, way) in inputs {
+            let (player, way) = (Letter::from_index(player).unwrap(), Direction::ALL[way]);
+            let views = |round: &Round| -> Vec<_> {
+                round.game.on_map().map(|p| (p.letter, round.screen(Some(p.letter)))).collect()
+            };
+            let before = views(&round);
+            round.apply(match kind {
+                0 => Input::Leave(player),
+                1..5 => Input::Join(&joiner),
+                5..10 => Input::Move(player, Move::Sprint(way)),
+                _ => Input::Move(player, Move::Step(way)),
+            });
+
+            let purses: u32 = round.standings().map(|row| u32::from(row.purse)).sum();
+            prop_assert_eq!(purses + u32::from(round.unclaimed()), rules.gold.into());
+            let piles = round.game.piles.iter();
+            prop_assert!(piles.clone().all(|p| p.nuggets > 0 && round.map().tile(p.pos) == Tile::Room));
+            let taken: Vec<_> = piles.map(|p| p.pos).chain(round.game.on_map().map(|p| p.pos)).collect();
+            prop_assert_eq!(BTreeSet::from_iter(&taken).len(), taken.len());
+            check_screens(&round);
+            for view in views(&round) {
+                let is_noted = round.game.changes.views.contains(view.0);
+                prop_assert_eq!(is_noted, !before.contains(&view), "the view of {}", view.0);
+            }
+        }
+    }
+}

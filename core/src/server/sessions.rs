@@ -1,0 +1,143 @@
+//! Who is in which seat.
+
+use super::{Departure, Seat, classic};
+use crate::capacity::{Capacity, List};
+use crate::game::{Letter, MAX_PLAYERS};
+
+/// Players' seats come before this one, and sync spectators' after it.
+pub(super) const CLASSIC_SPECTATOR: u8 = MAX_PLAYERS as u8;
+
+#[derive(Clone)]
+pub(super) enum Link {
+    Classic(classic::Owed),
+    #[cfg(feature = "sync")]
+    Sync(super::sync::Ledger),
+}
+
+#[derive(Clone)]
+pub(super) struct Session<A> {
+    pub(super) number: u8,
+    pub(super) address: A,
+    /// A session outlives its seat, to say goodbye and to recognise late datagrams.
+    pub(super) departure: Option<Departure>,
+    pub(super) link: Link,
+}
+
+impl<A: Copy> Session<A> {
+    pub(super) fn letter(&self) -> Option<Letter> {
+        Letter::from_index(self.number.into())
+    }
+
+    pub(super) fn is_seated(&self) -> bool {
+        self.departure.is_none()
+    }
+
+    pub(super) fn classic(&mut self) -> Option<&mut classic::Owed> {
+        match &mut self.link {
+            Link::Classic(owed) => Some(owed),
+            #[cfg(feature = "sync")]
+            Link::Sync(_) => None,
+        }
+    }
+
+    #[cfg(feature = "sync")]
+    pub(super) fn ledger(&self) -> Option<&super::sync::Ledger> {
+        if let Link::Sync(ledger) = &self.link { Some(ledger) } else { None }
+    }
+
+    #[cfg(feature = "sync")]
+    pub(super) fn ledger_mut(&mut self) -> Option<&mut super::sync::Ledger> {
+        if let Link::Sync(ledger) = &mut self.link { Some(ledger) } else { None }
+    }
+
+    pub(super) fn seat(&self) -> Seat<A> {
+        #[cfg(feature = "sync")]
+        let ticket = self.ledger().map(|ledger| ledger.ticket);
+        #[cfg(not(feature = "sync"))]
+        let ticket = None;
+        Seat::new(self.number, self.address, ticket)
+    }
+}
+
+pub(super) struct Sessions<A: Copy, C: Capacity> {
+    players: C::Players<Option<Session<A>>>,
+    classic_spectator: heapless::Vec<Option<Session<A>>, 1, u8>,
+    #[cfg(feature = "sync")]
+    sync_spectators: C::Spectators<Option<Session<A>>>,
+}
+
+impl<A: Copy, C: Capacity> Sessions<A, C> {
+    pub(super) const fn new() -> Self {
+        Self {
+            players: List::EMPTY,
+            classic_spectator: List::EMPTY,
+            #[cfg(feature = "sync")]
+            sync_spectators: List::EMPTY,
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.players.empty();
+        self.classic_spectator.empty();
+        #[cfg(feature = "sync")]
+        self.sync_spectators.empty();
+    }
+
+    /// One more than the highest seat number in use.
+    pub(super) fn numbers(&self) -> u8 {
+        #[cfg(feature = "sync")]
+        return CLASSIC_SPECTATOR + 1 + self.sync_spectators.len() as u8;
+        #[cfg(not(feature = "sync"))]
+        return CLASSIC_SPECTATOR + 1;
+    }
+
+    pub(super) fn get(&self, number: u8) -> Option<&Session<A>> {
+        match usize::from(number).checked_sub(CLASSIC_SPECTATOR.into()) {
+            None => self.players.get(usize::from(number)),
+            #[cfg(feature = "sync")]
+            Some(index @ 1..) => self.sync_spectators.get(index - 1),
+            Some(index) => self.classic_spectator.get(index),
+        }?
+        .as_ref()
+    }
+
+    fn slot(&mut self, number: u8) -> Option<&mut Option<Session<A>>> {
+        match usize::from(number).checked_sub(CLASSIC_SPECTATOR.into()) {
+            None => self.players.get_mut(usize::from(number)),
+            #[cfg(feature = "sync")]
+            Some(index @ 1..) => self.sync_spectators.get_mut(index - 1),
+            Some(index) => self.classic_spectator.get_mut(index),
+        }
+    }
+
+    pub(super) fn get_mut(&mut self, number: u8) -> Option<&mut Session<A>> {
+        self.slot(number)?.as_mut()
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Session<A>> {
+        (0..self.numbers()).filter_map(|number| self.get(number))
+    }
+
+    /// Puts a new session in seat `number`, if the capacity has such a seat.
+    pub(super) fn open(&mut self, number: u8, address: A, link: Link) -> Option<&mut Session<A>> {
+        while self.slot(number).is_none() {
+            match number {
+                ..CLASSIC_SPECTATOR => self.players.add(None),
+                #[cfg(feature = "sync")]
+                _ if number > CLASSIC_SPECTATOR => self.sync_spectators.add(None),
+                _ => self.classic_spectator.add(None),
+            }
+            .then_some(())?;
+        }
+        Some(self.slot(number)?.insert(Session { number, address, departure: None, link }))
+    }
+
+    /// A seat never used if there is one, so that departed sessions are remembered longest.
+    #[cfg(feature = "sync")]
+    pub(super) fn free_spectator_seat(&self) -> Option<u8> {
+        let first = CLASSIC_SPECTATOR + 1;
+        let mut seats = first..first + C::Spectators::<u8>::CAPACITY as u8;
+        let unused = seats.clone().find(|number| self.get(*number).is_none());
+        unused.or_else(|| seats.find(|number| !self.get(*number).is_some_and(Session::is_seated)))
+    }
+}

@@ -1,0 +1,241 @@
+//! What one sync client hasn't acknowledged, and when to tell it. It holds no copy of a screen:
+//! whatever is owed is written afresh from the game.
+
+use crate::bits;
+use crate::capacity::Capacity;
+use crate::game::Letter;
+use crate::map::Tile;
+use crate::round::{self, Round};
+use crate::time::{Millis, Recent};
+use crate::wire::sync::{Input, Page, Ticket, Topic};
+
+/// What others do is gathered for this long after a datagram, to share the next one.
+const GATHER_MS: u32 = 50;
+const RESEND_MS: u32 = 300;
+/// A client that is silent for this long is sent nothing until it speaks again.
+const QUIET_MS: u32 = 5000;
+
+type Pages = [u32; Page::COUNT / 32];
+
+#[derive(Clone)]
+pub(in crate::server) struct Ledger {
+    pub(in crate::server) ticket: Ticket,
+    pub(super) heard_at: Recent,
+    sent_at: Recent,
+    /// When the oldest page without a receipt was last sent.
+    pages_at: Recent,
+    /// Of the newest input taken in.
+    counter: u32,
+    /// Of the newest update sent.
+    serial: u32,
+    /// The newest update that the client says it has.
+    acknowledged: u32,
+    /// For each topic, the first update that has it as it is now; 0 if it was never owed.
+    topics: [u32; Topic::ALL.len()],
+    unreceipted: Pages,
+    unsent: Pages,
+    must_reply: bool,
+    /// Whether the last datagram had no room for all the pages.
+    is_overflowing: bool,
+    pub(super) lens: u8,
+    follows: Option<Letter>,
+}
+
+impl Ledger {
+    /// Owes everything.
+    pub(in crate::server) fn new<C: Capacity>(
+        now: Millis,
+        ticket: Ticket,
+        round: &Round<C>,
+    ) -> Self {
+        let mut ledger = Self {
+            ticket,
+            heard_at: Recent::new(now),
+            sent_at: Recent::ZERO,
+            pages_at: Recent::ZERO,
+            counter: 0,
+            serial: 0,
+            acknowledged: 0,
+            topics: [0; _],
+            unreceipted: [0; _],
+            unsent: [0; _],
+            must_reply: true,
+            is_overflowing: false,
+            lens: 0,
+            follows: None,
+        };
+        ledger.owe(Topic::Intro);
+        ledger.owe(Topic::Table);
+        ledger.owe_view(now, round);
+        for player in round.players() {
+            ledger.owe_page(now, Page::Name(player.letter).number());
+        }
+        for index in 0..super::update::book_bytes(round).len().div_ceil(Page::BOOK_BYTES) {
+            ledger.owe_page(now, Page::Book(index as u8).number());
+        }
+        ledger
+    }
+
+    /// Whose view a client in this seat has; `None` for the whole map.
+    pub(super) fn viewer(&self, seat: u8) -> Option<Letter> {
+        Letter::from_index(seat.into()).or(self.follows)
+    }
+
+    pub(super) fn has_had_input(&self) -> bool {
+        self.counter > 0
+    }
+
+    fn first_update_with(&self, topic: Topic) -> u32 {
+        self.topics.get(topic as usize).copied().unwrap_or(0)
+    }
+
+    pub(super) fn is_owed(&self, topic: Topic) -> bool {
+        self.first_update_with(topic) > self.acknowledged
+    }
+
+    /// Whether the client has acknowledged the end of the game.
+    pub(super) fn is_done(&self) -> bool {
+        self.first_update_with(Topic::End) > 0 && !self.is_owed(Topic::End)
+    }
+
+    fn owe(&mut self, topic: Topic) {
+        if let Some(first) = self.topics.get_mut(topic as usize) {
+            *first = self.serial.saturating_add(1);
+        }
+    }
+
+    fn owe_page(&mut self, now: Millis, number: usize) {
+        if self.unreceipted == [0; _] {
+            self.pages_at = Recent::new(now);
+        }
+        bits::insert(&mut self.unreceipted, number);
+        bits::insert(&mut self.unsent, number);
+    }
+
+    fn owe_view<C: Capacity>(&mut self, now: Millis, round: &Round<C>) {
+        self.owe(Topic::Scene);
+        self.owe(Topic::Progress);
+        let size = round.map().size();
+        for block in 0..size.cells().div_ceil(1 << size.block_shift()) {
+            self.owe_page(now, block);
+        }
+    }
+
+    /// The end comes last, so a client that has it has everything.
+    fn owe_end_when_ready<C: Capacity>(&mut self, round: &Round<C>) {
+        if round.is_over() && self.unreceipted == [0; _] && self.first_update_with(Topic::End) == 0
+        {
+            self.owe(Topic::End);
+        }
+    }
+
+    /// Owes whatever `input` changed for this client.
+    pub(in crate::server) fn note<C: Capacity>(
+        &mut self,
+        now: Millis,
+        round: &Round<C>,
+        letter: Option<Letter>,
+        input: round::Input<'_>,
+    ) {
+        let (changes, viewer) = (&round.game.changes, letter.or(self.follows));
+        if viewer.map_or(changes.board, |viewer| changes.views.contains(viewer)) {
+            self.owe(Topic::Scene);
+            if let Some(player) = viewer.and_then(|viewer| round.game.player(viewer)) {
+                bits::members(player.revealed_blocks).for_each(|block| self.owe_page(now, block));
+            }
+        }
+        if changes.standings {
+            self.owe(Topic::Table);
+        }
+        #[cfg(feature = "quests")]
+        if viewer.is_some_and(|viewer| changes.progress.contains(viewer)) {
+            self.owe(Topic::Progress);
+        }
+        if let (round::Input::Join(_), Some(newcomer)) = (input, round.game.players.last()) {
+            self.owe_page(now, Page::Name(newcomer.letter).number());
+        }
+        self.owe_end_when_ready(round);
+    }
+
+    pub(super) fn hear(&mut self, now: Millis, wants_reply: bool) {
+        self.heard_at = Recent::new(now);
+        self.must_reply |= wants_reply;
+    }
+
+    /// Takes in all of an input but its keys. `None` if it is a replay, or was overtaken.
+    pub(super) fn take_in<C: Capacity>(
+        &mut self,
+        now: Millis,
+        input: &Input<'_>,
+        round: &Round<C>,
+        restarts: u32,
+    ) -> Option<()> {
+        self.counter = Some(input.counter).filter(|counter| *counter > self.counter)?;
+        self.hear(now, input.is_ping || input.is_leaving || !input.keys.is_empty());
+        if input.newest_update.restarts == restarts {
+            self.acknowledged = input.newest_update.number.min(self.serial).max(self.acknowledged);
+        }
+        if input.lens != self.lens && Letter::from_index(input.seat.into()).is_none() {
+            (self.lens, self.follows) = (input.lens, input.follows);
+            self.owe_view(now, round);
+        }
+        // A player's tiles only grow, so a client that knows as many as we do knows the same ones.
+        for &[number, low, high] in input.receipts {
+            let known = match Page::from_number(number.into()) {
+                Some(Page::Tiles(block)) => {
+                    let tiles = super::update::known_tiles(round, self.viewer(input.seat), block);
+                    tiles.filter(|tile| *tile != Tile::Rock).count()
+                }
+                _ => 0,
+            };
+            if known == u16::from_le_bytes([low, high]).into() {
+                self.settle_page(number.into());
+            }
+        }
+        self.owe_end_when_ready(round);
+        Some(())
+    }
+
+    fn settle_page(&mut self, number: usize) {
+        bits::remove(&mut self.unreceipted, number);
+        bits::remove(&mut self.unsent, number);
+    }
+
+    /// How long until a datagram is due.
+    pub(super) fn wait(&self, now: Millis) -> Option<u32> {
+        let newest = self.topics.iter().fold(0, |newest, first| newest.max(*first));
+        let has_news = newest > self.serial || self.unsent != [0; _];
+        let pause = match () {
+            () if self.must_reply || self.is_overflowing => return Some(0),
+            () if self.heard_at.age(now) > QUIET_MS => return None,
+            () if has_news => Some(GATHER_MS),
+            () => (newest > self.acknowledged).then_some(RESEND_MS),
+        };
+        let for_pages = (self.unreceipted != [0; _]).then(|| self.pages_at.wait(now, RESEND_MS));
+        pause.map(|pause| self.sent_at.wait(now, pause)).into_iter().chain(for_pages).min()
+    }
+
+    /// Begins a datagram. Gives its serial number, or `None` if it only carries on with pages.
+    pub(super) fn begin_datagram(&mut self, now: Millis) -> Option<u32> {
+        if core::mem::take(&mut self.is_overflowing) {
+            return None;
+        }
+        if self.pages_at.age(now) >= RESEND_MS {
+            (self.unsent, self.pages_at) = (self.unreceipted, Recent::new(now));
+        }
+        (self.sent_at, self.must_reply) = (Recent::new(now), false);
+        self.serial = self.serial.saturating_add(1);
+        Some(self.serial)
+    }
+
+    /// Offers each unsent page to `write`, until that says it has no room.
+    pub(super) fn send_pages(&mut self, mut write: impl FnMut(Page) -> bool) {
+        for number in bits::members(self.unsent) {
+            if Page::from_number(number).is_some_and(|page| !write(page)) {
+                self.is_overflowing = true;
+                return;
+            }
+            bits::remove(&mut self.unsent, number);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Messages to bytes and back, for both protocols. `docs/protocol.md` specifies them.
+
+pub(crate) mod classic;
+pub(crate) mod screens;
+#[cfg(feature = "sync")]
+pub(crate) mod sync;
+#[cfg(test)]
+mod tests;
+
+use core::fmt;
+
+/// The largest UDP payload, and so the largest message.
+pub const MAX_DATAGRAM: usize = 65_507;
+
+/// The buffer can't hold every message that might be next. Nothing was lost: ask again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BufferTooSmall {
+    /// A length that is enough.
+    pub needed: usize,
+}
+
+impl BufferTooSmall {
+    pub(crate) fn check(buffer: &[u8], needed: usize) -> Result<(), Self> {
+        if buffer.len() < needed { Err(Self { needed }) } else { Ok(()) }
+    }
+}
+
+impl fmt::Display for BufferTooSmall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the datagram buffer needs {} bytes", self.needed)
+    }
+}
+
+impl core::error::Error for BufferTooSmall {}

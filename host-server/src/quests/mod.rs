@@ -1,0 +1,46 @@
+//! Turns a quest book's TOML into the compiled form that the core plays.
+
+mod compile;
+mod order;
+mod source;
+#[cfg(test)]
+mod tests;
+
+use anyhow::{Result, anyhow};
+use nuggets_core::map::Map;
+use std::ops::Range;
+
+/// What is wrong, and at which bytes of the file.
+struct Fault {
+    span: Range<usize>,
+    cause: String,
+}
+
+impl Fault {
+    fn at<T>(place: &toml::Spanned<T>, cause: String) -> Self {
+        Self { span: place.span(), cause }
+    }
+}
+
+/// Compiles the quest book in `file` for `map`, into bytes for
+/// [`Book::from_bytes`](nuggets_core::quest::Book::from_bytes).
+///
+/// ```
+/// let mut map = Box::<nuggets_core::map::Map>::default();
+/// map.load(nuggets_maps::DEFAULT.text.as_bytes())?;
+/// let error = nuggets_server::compile_quests("mine.toml", b"\n[[qeust]]", &map).unwrap_err();
+/// assert!(error.to_string().starts_with("mine.toml:2: unknown key \"qeust\""));
+/// # Ok::<(), anyhow::Error>(())
+/// ```
+///
+/// # Errors
+/// One line, which starts with `file_name` and the line of the fault.
+pub fn compile_quests(file_name: &str, file: &[u8], map: &Map) -> Result<Vec<u8>> {
+    let text = source::decode(file).map_err(|line| {
+        anyhow!("{file_name}:{line}: this is not UTF-8 text; save the file as UTF-8")
+    })?;
+    source::parse(&text).and_then(|book| compile::compile(&book, map)).map_err(|fault| {
+        let line = text.bytes().take(fault.span.start).filter(|byte| *byte == b'\n').count() + 1;
+        anyhow!("{file_name}:{line}: {}", crate::printable(&fault.cause))
+    })
+}
