@@ -1,1 +1,5 @@
-fn main() {}
+//! The `nuggets-server` program.
+
+fn main() -> std::process::ExitCode {
+    nuggets_server::internal::main()
+}

@@ -41,6 +41,6 @@ pub fn compile_quests(file_name: &str, file: &[u8], map: &Map) -> Result<Vec<u8>
     })?;
     source::parse(&text).and_then(|book| compile::compile(&book, map)).map_err(|fault| {
         let line = text.bytes().take(fault.span.start).filter(|byte| *byte == b'\n').count() + 1;
-        anyhow!("{file_name}:{line}: {}", crate::printable(&fault.cause))
+        anyhow!("{file_name}:{line}: {}", crate::files::printable(&fault.cause))
     })
 }

@@ -1,0 +1,26 @@
+//! The Nuggets client: the terminal, the solo game, replays and bots, around
+//! [`nuggets_core::Client`].
+//!
+//! This crate is mainly the `nuggets` program. As a library it offers [`bot`], for writing a bot
+//! of your own.
+
+pub mod bot;
+mod connection;
+mod explore;
+mod keys;
+mod play;
+mod program;
+mod remote;
+mod replay;
+mod screen;
+mod solo;
+mod terminal;
+#[cfg(test)]
+mod testing;
+
+/// What the program and its tests share. It is not public API, and changes freely.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::program::main;
+    pub use crate::replay::Timeline;
+}

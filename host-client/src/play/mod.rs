@@ -1,0 +1,117 @@
+//! A person's time at a server: connecting, the rounds, and the screens between them.
+
+mod intermission;
+mod news;
+mod round;
+mod travel;
+
+use crate::connection::Connection;
+use crate::program::print_lines;
+use crate::screen::{Screen, Theme, standings};
+use crate::terminal::Terminal;
+use anyhow::{Result, bail};
+use nuggets_core::client::{Ending, View};
+use std::process::ExitCode;
+
+/// What the solo game adds to being a guest on a server.
+pub(crate) trait Organiser {
+    /// The player has their seat.
+    fn seated(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// The player is about to move for the first time.
+    fn first_key(&mut self) {}
+
+    fn is_host(&self) -> bool {
+        false
+    }
+
+    /// The command that friends join with.
+    fn invitation(&self) -> Option<&str> {
+        None
+    }
+
+    fn seed(&self) -> Option<u64> {
+        None
+    }
+
+    fn warning(&mut self) -> Option<String> {
+        None
+    }
+}
+
+pub(crate) struct Guest;
+
+impl Organiser for Guest {}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Exit {
+    NextRound,
+    Done,
+}
+
+pub(crate) struct Session {
+    // Dropped in this order: the screen is back before any wait for the server.
+    terminal: Terminal,
+    connection: Connection,
+    screen: Screen,
+    /// Whether the player has yet to make a move.
+    is_newcomer: bool,
+    /// To print once the terminal is back.
+    last_words: Result<String, String>,
+    warnings: Vec<String>,
+}
+
+impl Session {
+    pub(crate) fn open(connection: Connection) -> Result<Self> {
+        Ok(Self {
+            terminal: Terminal::open(connection.waker())?,
+            connection,
+            screen: Screen::new(Theme::from_environment()),
+            is_newcomer: true,
+            last_words: Ok(String::new()),
+            warnings: Vec::new(),
+        })
+    }
+
+    pub(crate) fn play_round(&mut self, organiser: &mut dyn Organiser) -> Result<Ending> {
+        let (ending, explanation) = round::play(self, organiser)?;
+        self.last_words = match ending {
+            Ending::LostContact => Err(explanation),
+            Ending::GameOver { .. } => Ok(explanation + &honours(self.connection.client().view())),
+            _ if explanation.is_empty() => {
+                Ok("The server ended the game without saying why.".into())
+            }
+            _ => Ok(explanation),
+        };
+        Ok(ending)
+    }
+
+    pub(crate) fn call_again(&mut self) -> Result<()> {
+        self.connection.renew_offer()?;
+        self.connection.call_again();
+        Ok(())
+    }
+
+    /// Gives the terminal back, and prints how it ended.
+    pub(crate) fn close(self) -> Result<ExitCode> {
+        let exit_code = self.terminal.exit_code();
+        drop(self.terminal);
+        self.warnings.iter().for_each(|warning| crate::program::warn(warning));
+        match self.last_words {
+            Ok(text) => print_lines(&text),
+            Err(cause) => bail!(cause),
+        }
+        Ok(exit_code)
+    }
+}
+
+/// The standings again with levels and badges, as the classic summary has no room for them.
+fn honours(view: &View) -> String {
+    if view.book().is_none() {
+        return String::new();
+    }
+    let lines = standings::ranking(view, Theme::from_environment(), 79);
+    lines.iter().map(|line| format!("\n{}", line.to_string().trim_end())).collect()
+}

@@ -1,0 +1,262 @@
+//! One round: keys in, frames out, from connecting until the server has had its last word.
+
+use super::news::News;
+use super::travel::{Errand, Progress, Travel};
+use super::{Organiser, Session};
+use crate::connection::SUMMARY_LOST;
+use crate::explore::Memory;
+use crate::keys::{Action, action};
+use crate::screen::{Content, next_viewer};
+use crate::terminal::Input;
+use anyhow::Result;
+use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
+use nuggets_core::client::{Ending, Phase, Wait};
+use nuggets_core::{Millis, Move};
+use ratatui::style::Style;
+use ratatui::text::Span;
+
+/// Piped keys are read only while fewer than this wait, so that none is dropped.
+const PIPED_KEYS: usize = 32;
+const FRAME_MS: Millis = 10;
+
+struct Round<'a> {
+    session: &'a mut Session,
+    organiser: &'a mut dyn Organiser,
+    news: News,
+    memory: Memory,
+    travel: Option<Travel>,
+    has_moved: bool,
+    sprints_next: bool,
+    next_frame_at: Millis,
+}
+
+/// Returns how it ended, and the server's explanation.
+pub(super) fn play(
+    session: &mut Session,
+    organiser: &mut dyn Organiser,
+) -> Result<(Ending, String)> {
+    let (news, memory) = Default::default();
+    let mut round = Round {
+        session,
+        organiser,
+        news,
+        memory,
+        travel: None,
+        has_moved: false,
+        sprints_next: false,
+        next_frame_at: 0,
+    };
+    let mut is_seated = false;
+    loop {
+        round.session.connection.exchange()?;
+        let connection = &round.session.connection;
+        let (phase, summary_deadline) =
+            (connection.client().phase(), connection.summary_deadline());
+        match phase {
+            Phase::Ended(ending) => return Ok((ending, connection.client().explanation().into())),
+            _ if connection.is_done() => {
+                return Ok((Ending::Left, "You have left; no server is there.".into()));
+            }
+            _ if summary_deadline.is_some_and(|deadline| connection.now() >= deadline) => {
+                return Ok((Ending::GameOver { has_next_round: false }, SUMMARY_LOST.into()));
+            }
+            Phase::Playing if !std::mem::replace(&mut is_seated, true) => {
+                round.organiser.seated()?
+            }
+            _ => {}
+        }
+        round.take_news();
+        round.take_input();
+        let deadlines = [summary_deadline, round.walk(), round.draw()];
+        round.session.connection.wait(deadlines.into_iter().flatten().min())?;
+    }
+}
+
+impl Round<'_> {
+    fn say(&mut self, text: &str) {
+        self.news.say(self.session.connection.now(), text, self.session.screen.theme.strong());
+    }
+
+    fn take_news(&mut self) {
+        let Session { connection, screen, warnings, .. } = &mut *self.session;
+        let now = connection.now();
+        while let Some(notice) = connection.client_mut().poll_notice() {
+            self.news.hear(now, notice, screen.theme);
+        }
+        if let Some(warning) = self.organiser.warning() {
+            self.news.say(now, "the recording has stopped", screen.theme.bad());
+            warnings.push(warning);
+        }
+        self.memory.observe(connection.client().view());
+    }
+
+    fn take_input(&mut self) {
+        if self.session.terminal.must_end() {
+            self.session.connection.leave();
+        }
+        loop {
+            let Session { terminal, connection, .. } = &mut *self.session;
+            let client = connection.client();
+            let is_ready = client.phase() == Phase::Playing && client.keys_waiting() < PIPED_KEYS;
+            match (terminal.is_interactive || is_ready).then(|| terminal.input()).flatten() {
+                Some(Input::Key(key)) => self.act(action(key)),
+                Some(Input::Mouse(mouse)) => self.click(mouse),
+                Some(Input::End) => return connection.leave(),
+                None => return,
+            }
+        }
+    }
+
+    fn act(&mut self, action: Action) {
+        let (was_walking, sprints) =
+            (self.travel.take().is_some(), std::mem::take(&mut self.sprints_next));
+        let Session { connection, screen, .. } = &mut *self.session;
+        if screen.turn_page(action) {
+            return;
+        }
+        match (action, connection.is_spectator()) {
+            (Action::Quit, _) => connection.leave(),
+            (Action::Move(key), true) => screen.camera.pan(key),
+            (Action::Follow(_) | Action::Dismiss, true) => {
+                let view = connection.client().view();
+                let viewer =
+                    if let Action::Follow(by) = action { next_viewer(view, by) } else { None };
+                if (viewer != view.letter() || !connection.client().is_synced())
+                    && !connection.client_mut().follow(viewer)
+                {
+                    self.say("a classic server can't do that");
+                }
+            }
+            (Action::Move(key), false) => {
+                self.press(if sprints { Move::Sprint(key.direction()) } else { key })
+            }
+            (Action::SprintNext, false) => self.sprints_next = true,
+            _ if was_walking => {}
+            (Action::WalkToGold, false) => self.set_out(Errand::Gold),
+            (Action::Explore, false) => self.set_out(Errand::Explore),
+            (Action::Dismiss, _) => {}
+            _ => self.say("unknown keystroke"),
+        }
+    }
+
+    fn click(&mut self, mouse: MouseEvent) {
+        let Session { connection, screen, .. } = &mut *self.session;
+        if screen.scroll_with_wheel(mouse) || mouse.kind != MouseEventKind::Down(MouseButton::Left)
+        {
+            return;
+        }
+        if screen.turn_page(Action::Dismiss) || connection.is_spectator() {
+            return;
+        }
+        self.travel = None;
+        match screen.camera.pos_at(mouse.column, mouse.row) {
+            Some(pos) if connection.client().view().tile(pos).is_spot() => {
+                self.set_out(Errand::To(pos))
+            }
+            Some(_) => self.say("not a spot that you know"),
+            None => {}
+        }
+    }
+
+    fn set_out(&mut self, errand: Errand) {
+        self.travel = Some(Travel::new(errand, self.session.connection.client().view()));
+    }
+
+    fn press(&mut self, key: Move) {
+        if !std::mem::replace(&mut self.has_moved, true) {
+            self.session.is_newcomer = false;
+            self.organiser.first_key();
+        }
+        if self.session.connection.client_mut().press(key).is_err() {
+            self.say("too many keys are waiting");
+        }
+    }
+
+    /// Returns when the next step may be due.
+    fn walk(&mut self) -> Option<Millis> {
+        let connection = &self.session.connection;
+        let now = connection.now();
+        match self.travel.as_mut()?.advance(now, connection.client(), &self.memory) {
+            Progress::Press(key) => {
+                self.press(key);
+                Some(now)
+            }
+            Progress::WaitUntil(time) => Some(time),
+            Progress::Ended(why) => {
+                self.travel = None;
+                self.say(why?);
+                None
+            }
+        }
+    }
+
+    /// Trouble with the link, which outranks any other notice.
+    fn alarm(&self) -> Option<String> {
+        let connection = &self.session.connection;
+        match connection.client().out_of_contact(connection.now()) {
+            _ if connection.client().phase() == Phase::Leaving => Some("leaving...".into()),
+            Some(silence) => Some(format!("lost contact for {} s", silence / 1000)),
+            None => connection.is_refused().then(|| "lost contact".into()),
+        }
+    }
+
+    /// What to do next, while that isn't plain.
+    fn prompt(&self) -> Option<String> {
+        let (connection, organiser) = (&self.session.connection, &self.organiser);
+        let is_newcomer = self.session.is_newcomer && !connection.is_spectator();
+        Some(match (connection.client().view().wait(), organiser.invitation()) {
+            (Some(Wait::ForPlayers(count)), Some(command)) => {
+                format!("Waiting for {count} more. Friends join with: {command}")
+            }
+            (Some(Wait::ForPlayers(count)), None) => {
+                format!("Waiting for {count} more to join. Press ? for help.")
+            }
+            (Some(_), Some(command)) => format!("Move to start. Friends join with: {command}"),
+            (Some(_), None) if organiser.is_host() => {
+                "You are @. Race for the gold (*). Arrows move and start the race; ? for help."
+                    .into()
+            }
+            (Some(_), None) => "Waiting for the host to start. Press ? for help.".into(),
+            (None, _) if is_newcomer => {
+                "You are @. Collect the gold (*). Arrows move; press ? for help.".into()
+            }
+            (None, _) => return None,
+        })
+    }
+
+    /// Returns when the frame will next change by itself.
+    fn draw(&mut self) -> Option<Millis> {
+        let now = self.session.connection.now();
+        if now < self.next_frame_at {
+            return Some(self.next_frame_at);
+        }
+        self.next_frame_at = now + FRAME_MS;
+        let (alarm, prompt) = (self.alarm(), self.prompt());
+        let Session { terminal, connection, screen, .. } = &mut *self.session;
+        let (view, theme) = (connection.client().view(), screen.theme);
+        if matches!(connection.client().phase(), Phase::Calling | Phase::Joining) {
+            let so_far = if connection.is_refused() { " Nothing listens there yet." } else { "" };
+            let text = format!("Connecting to {}...{so_far} Q gives up.", connection.server_name);
+            terminal.draw(view.size(), |frame| {
+                ratatui::widgets::Widget::render(
+                    Span::styled(text, Style::new()),
+                    frame.area,
+                    frame,
+                );
+            });
+            return None;
+        }
+        // Announcements wait their turn behind a prompt.
+        let stale_at = self.news.age(now, prompt.is_none().then_some(view), theme);
+        let content = Content {
+            notice: alarm.map(|alarm| Span::styled(alarm, theme.bad())).or(self.news.notice()),
+            message: prompt
+                .map(|prompt| Span::styled(prompt, theme.strong()))
+                .or(self.news.announcement()),
+            invitation: self.organiser.invitation(),
+            ..Content::new(view, connection.is_spectator())
+        };
+        terminal.draw(view.size(), |frame| screen.draw(&content, frame));
+        stale_at
+    }
+}

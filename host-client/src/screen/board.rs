@@ -1,0 +1,65 @@
+//! Draws the map, or the part of it that fits.
+
+use super::Theme;
+use nuggets_core::Move;
+use nuggets_core::client::View;
+use nuggets_core::map::Pos;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
+
+/// Which part of the map is shown, and where on the screen.
+#[derive(Default)]
+pub(crate) struct Camera {
+    corner: Pos,
+    area: Rect,
+}
+
+impl Camera {
+    /// A step pans a little, and a sprint to the edge.
+    pub(crate) fn pan(&mut self, key: Move) {
+        let (rows, columns) = key.direction().offset();
+        let (down, across) =
+            if matches!(key, Move::Sprint(_)) { (i16::MAX, i16::MAX) } else { (2, 6) };
+        self.corner.row = self.corner.row.saturating_add_signed(rows * down);
+        self.corner.column = self.corner.column.saturating_add_signed(columns * across);
+    }
+
+    /// The place on the map that a cell of the screen shows.
+    pub(crate) fn pos_at(&self, x: u16, y: u16) -> Option<Pos> {
+        self.area.contains(Position { x, y }).then(|| Pos {
+            row: self.corner.row.saturating_add(y - self.area.y),
+            column: self.corner.column.saturating_add(x - self.area.x),
+        })
+    }
+
+    pub(super) fn draw(&mut self, view: &View, theme: Theme, area: Rect, frame: &mut Buffer) {
+        let (size, me) = (view.size(), view.me());
+        self.area = area;
+        self.corner = Pos {
+            row: scroll(self.corner.row, me.map(|me| me.row), area.height, size.rows),
+            column: scroll(self.corner.column, me.map(|me| me.column), area.width, size.columns),
+        };
+        for Position { x, y } in area.positions() {
+            let Some(pos) = self.pos_at(x, y).filter(|pos| view.symbol(*pos) != ' ') else {
+                continue;
+            };
+            let style = match view.occupant(pos) {
+                Some(occupant) => theme.occupant(occupant),
+                None if view.is_in_sight(pos) => Style::new(),
+                None => theme.faint(),
+            };
+            frame[(x, y)].set_char(view.symbol(pos)).set_style(style);
+        }
+    }
+}
+
+/// Moves the window along one axis only as far as keeps `focus` a third of it from each edge.
+fn scroll(start: u16, focus: Option<u16>, window: u16, map: u16) -> u16 {
+    let margin = window / 3;
+    let start = focus.map_or(start, |focus| {
+        let least = focus.saturating_add(margin + 1).saturating_sub(window);
+        start.max(least).min(focus.saturating_sub(margin))
+    });
+    start.min(map.saturating_sub(window))
+}

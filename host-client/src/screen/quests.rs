@@ -1,0 +1,194 @@
+//! Quests in words: the log, the tasks in hand, and announcements.
+
+use super::Theme;
+use nuggets_core::client::View;
+use nuggets_core::quest::{
+    Achievements, Book, Mission, Place, Progress, Quest, Reward, Status, Task, TaskState,
+};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+/// `3/5 rooms`; with no count, what the task will ask.
+fn measure(mission: Mission, count: Option<u16>) -> String {
+    let so_far = count.map(|count| format!("{count}/")).unwrap_or_default();
+    let goal = mission.goal();
+    let plural = if goal == 1 { "" } else { "s" };
+    match mission {
+        Mission::Hold(_) => format!("{so_far}{goal} nugget{plural}"),
+        Mission::PickUp(_) => format!("{so_far}{goal} pile{plural}"),
+        Mission::VisitRooms(_) => format!("{so_far}{goal} room{plural}"),
+        Mission::VisitRoomAt(pos) => format!(
+            "the room at line {}, column {}",
+            u32::from(pos.row) + 1,
+            u32::from(pos.column) + 1
+        ),
+        Mission::SeePlayers(_) => format!("{so_far}{goal} player{plural} seen"),
+        Mission::Swap(_) => format!("{so_far}{goal} swap{plural}"),
+        Mission::WalkPassages(_) => format!("{so_far}{goal} passage spot{plural}"),
+        Mission::Uncover(_) => format!("{so_far}{goal}% of the map"),
+        Mission::Sprint(_) => format!("{so_far}{goal} spot{plural} in a sprint"),
+        _ => String::new(),
+    }
+}
+
+/// ` +40 xp, Magpie badge`, or nothing.
+pub(crate) fn reward(reward: Reward<'_>) -> String {
+    let experience = (reward.experience > 0).then(|| format!("+{} xp", reward.experience));
+    let badge = (!reward.badge.is_empty()).then(|| format!("{} badge", reward.badge));
+    let parts: Vec<_> = experience.into_iter().chain(badge).collect();
+    if parts.is_empty() { String::new() } else { format!("  {}", parts.join(", ")) }
+}
+
+struct Log<'a> {
+    book: Book<'a>,
+    progress: &'a Progress,
+    purse: u32,
+    theme: Theme,
+}
+
+impl<'a> Log<'a> {
+    fn new(view: &'a View, theme: Theme) -> Option<Self> {
+        Some(Self { book: view.book()?, progress: view.progress(), purse: view.purse(), theme })
+    }
+
+    fn quests(&self) -> impl Iterator<Item = (u8, Quest<'a>)> {
+        (0..self.book.quest_count()).filter_map(|id| Some((id, self.book.quest(id)?)))
+    }
+
+    fn tasks(&self) -> impl Iterator<Item = (u8, Task<'a>)> {
+        (0..self.book.task_count()).filter_map(|id| Some((id, self.book.task(id)?)))
+    }
+
+    /// The titles of what `needs` holds and the player hasn't completed.
+    fn missing(&self, needs: Achievements) -> Vec<String> {
+        let done = self.progress.completed();
+        let quests = self.quests().filter(|(id, _)| needs.has_quest(*id) && !done.has_quest(*id));
+        let tasks = self.tasks().filter(|(id, _)| needs.has_task(*id) && !done.has_task(*id));
+        quests
+            .map(|(_, quest)| quest.title)
+            .chain(tasks.map(|(_, task)| task.title))
+            .map(Into::into)
+            .collect()
+    }
+
+    fn steps_left(&self, id: u8, quest: &Quest<'_>) -> Option<String> {
+        let left = quest.step_budget.saturating_sub(self.progress.steps(id));
+        (quest.step_budget > 0).then(|| format!("{left} steps left"))
+    }
+
+    fn heading(&self, id: u8, quest: &Quest<'_>) -> Vec<Line<'static>> {
+        let (status, theme) = (self.progress.status(id), self.theme);
+        let (word, style) = match status {
+            Status::NotStarted => ("locked", theme.faint()),
+            Status::Started => ("under way", Style::new()),
+            Status::Completed => ("completed", theme.good()),
+            Status::Failed => ("failed", theme.bad()),
+        };
+        let mut terms = vec![word.to_owned()];
+        terms.extend(quest.first_to_finish.then(|| "first to finish".into()));
+        terms.extend(match status {
+            Status::Started => self.steps_left(id, quest),
+            _ => (quest.step_budget > 0).then(|| format!("within {} steps", quest.step_budget)),
+        });
+        let mut lines = vec![Line::from(vec![
+            Span::styled(quest.title.to_owned(), theme.strong()),
+            Span::styled(format!(" ({})", terms.join(", ")), style),
+            Span::styled(reward(quest.reward), theme.faint()),
+        ])];
+        if status == Status::NotStarted {
+            let mut needs = self.missing(quest.needs);
+            needs.extend(
+                (self.progress.level() < quest.needs_level)
+                    .then(|| format!("level {}", quest.needs_level)),
+            );
+            needs.extend(
+                (self.purse < quest.needs_purse.into())
+                    .then(|| format!("a purse of {}", quest.needs_purse)),
+            );
+            lines.push(format!("  needs {}", needs.join(", ")).into());
+        }
+        lines
+    }
+
+    fn task_line(&self, id: u8, task: &Task<'_>, lead: String) -> Line<'static> {
+        let (state, theme) = (self.book.task_state(id, self.progress), self.theme);
+        let (mark, style) = match state {
+            TaskState::Completed => ("[x]", theme.good()),
+            TaskState::Open => ("[ ]", Style::new()),
+            TaskState::Ahead => ("[.]", theme.faint()),
+            TaskState::Closed => ("[-]", theme.faint().crossed_out()),
+        };
+        let mut asks = vec![measure(task.mission, self.progress.count(id))];
+        let needs = self.missing(task.needs);
+        asks.extend(
+            (!needs.is_empty() && state == TaskState::Ahead)
+                .then(|| format!("needs {}", needs.join(", "))),
+        );
+        asks.retain(|ask| !ask.is_empty());
+        let asks = if asks.is_empty() { String::new() } else { format!(": {}", asks.join("; ")) };
+        let text = Span::styled(format!("{mark} {}{asks}", task.title), style);
+        Line::from(vec![
+            Span::styled(lead, theme.faint()),
+            text,
+            Span::styled(reward(task.reward), theme.faint()),
+        ])
+    }
+
+    /// A book from the network may have a cycle, but no task in one can be reached from the top.
+    fn branch(&self, quest: u8, place: Place, depth: usize, lines: &mut Vec<Line<'static>>) {
+        let here = self.tasks().filter(|(_, task)| (task.quest, task.place) == (quest, place));
+        for (index, (id, task)) in here.enumerate() {
+            let word = match (place, index) {
+                (Place::Errand, _) => "and ",
+                (_, 1..) => "or ",
+                (Place::First, _) => "",
+                _ => "then ",
+            };
+            lines.push(self.task_line(id, &task, format!("{word:>0$}", 5 + 4 * depth)));
+            self.branch(quest, Place::After(id), depth + 1, lines);
+        }
+    }
+}
+
+pub(super) fn log(view: &View, theme: Theme) -> Vec<Line<'static>> {
+    let Some(log) = Log::new(view, theme) else { return vec!["This game has no quests.".into()] };
+    let mut lines = vec![match view.letter() {
+        Some(_) => level(log.progress).into(),
+        None => "Follow a player with f to see their progress.".into(),
+    }];
+    for (id, quest) in log.quests() {
+        lines.push(Line::default());
+        lines.extend(log.heading(id, &quest));
+        log.branch(id, Place::First, 0, &mut lines);
+        log.branch(id, Place::Errand, 1, &mut lines);
+    }
+    lines
+}
+
+fn level(progress: &Progress) -> String {
+    format!("Level {}, {}/{} xp", progress.level(), progress.experience(), progress.next_level_at())
+}
+
+/// The level, then each open task's title and measure. Those against the clock come first.
+pub(super) fn in_hand(view: &View, theme: Theme) -> Option<(String, Vec<(String, String)>)> {
+    let log = Log::new(view, theme).filter(|_| view.letter().is_some())?;
+    let open =
+        log.tasks().filter(|(id, _)| log.book.task_state(*id, log.progress) == TaskState::Open);
+    let mut tasks: Vec<_> = open
+        .map(|(id, task)| {
+            let hurry =
+                log.book.quest(task.quest).and_then(|quest| log.steps_left(task.quest, &quest));
+            let suffix = hurry.as_ref().map(|left| format!(", {left}")).unwrap_or_default();
+            (
+                hurry.is_none(),
+                task.title.to_owned(),
+                measure(task.mission, log.progress.count(id)) + &suffix,
+            )
+        })
+        .collect();
+    tasks.sort_by_key(|(can_wait, ..)| *can_wait);
+    Some((
+        level(log.progress),
+        tasks.into_iter().map(|(_, title, measure)| (title, measure)).collect(),
+    ))
+}

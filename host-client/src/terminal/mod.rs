@@ -1,0 +1,156 @@
+//! The terminal: its modes, its input, and drawing only what has changed.
+
+mod input;
+mod interrupts;
+mod modes;
+
+pub(crate) use interrupts::Interrupts;
+
+use anyhow::Result;
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent};
+use crossterm::queue;
+use crossterm::terminal::{BeginSynchronizedUpdate, Clear, ClearType, EndSynchronizedUpdate};
+use mio::Waker;
+use nuggets_core::map::Size;
+use ratatui::backend::{Backend, CrosstermBackend};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{Receiver, TryRecvError};
+
+/// Of a larger window, only this much is used.
+const LARGEST: Size = Size { rows: 500, columns: 1000 };
+
+pub(crate) enum Input {
+    Key(KeyEvent),
+    Mouse(MouseEvent),
+    /// No more input will come.
+    End,
+}
+
+/// Dropping it gives the terminal back.
+pub(crate) struct Terminal {
+    events: Receiver<Event>,
+    interrupts: Arc<Interrupts>,
+    /// Whether a person types, rather than a pipe.
+    pub(crate) is_interactive: bool,
+    is_screen: bool,
+    is_broken: bool,
+    /// What the screen shows. `None` if it must all be drawn again.
+    shown: Option<Buffer>,
+}
+
+impl Terminal {
+    /// Wakes `waker` whenever [`Self::input`] has news.
+    pub(crate) fn open(waker: Arc<Waker>) -> Result<Self> {
+        let (is_interactive, is_screen) = (io::stdin().is_terminal(), io::stdout().is_terminal());
+        let interrupts = Interrupts::watch_with(Arc::clone(&waker), true)?;
+        modes::give_back_on_panic();
+        modes::take().inspect_err(|_| modes::give_back())?;
+        let events = input::spawn(is_interactive, waker);
+        Ok(Self { events, interrupts, is_interactive, is_screen, is_broken: false, shown: None })
+    }
+
+    /// Whether a signal, or the loss of the screen, says to end now.
+    pub(crate) fn must_end(&self) -> bool {
+        self.is_broken || self.interrupts.exit_code().is_some()
+    }
+
+    pub(crate) fn exit_code(&self) -> ExitCode {
+        self.interrupts.exit_code().unwrap_or(ExitCode::SUCCESS)
+    }
+
+    /// The next input that isn't the terminal's own business, as Ctrl-L, Ctrl-Z and resizes are.
+    pub(crate) fn input(&mut self) -> Option<Input> {
+        loop {
+            match self.events.try_recv() {
+                Ok(Event::Key(key)) => match (key.code, key.modifiers) {
+                    (KeyCode::Char('l'), KeyModifiers::CONTROL) => self.shown = None,
+                    (KeyCode::Char('z'), KeyModifiers::CONTROL)
+                        if interrupts::has_job_control() =>
+                    {
+                        modes::give_back();
+                        interrupts::ask_job_to_stop();
+                    }
+                    _ => return Some(Input::Key(key)),
+                },
+                Ok(Event::Mouse(mouse)) => return Some(Input::Mouse(mouse)),
+                Ok(Event::Resize(..)) => self.shown = None,
+                Ok(_) => {}
+                Err(TryRecvError::Empty) => return None,
+                Err(TryRecvError::Disconnected) => return Some(Input::End),
+            }
+        }
+    }
+
+    fn follow_job_control(&mut self) {
+        if self.interrupts.must_suspend.swap(false, Relaxed) && interrupts::has_job_control() {
+            modes::give_back();
+            interrupts::stop();
+        }
+        if self.interrupts.was_continued.swap(false, Relaxed) && !self.must_end() {
+            modes::give_back();
+            self.is_broken |= modes::take().is_err();
+            self.shown = None;
+        }
+    }
+
+    /// Lets `paint` fill a frame, and shows it. Into a pipe it prints each new frame as plain
+    /// text, just large enough for a map of `map` size.
+    pub(crate) fn draw(&mut self, map: Size, paint: impl FnOnce(&mut Buffer)) {
+        self.follow_job_control();
+        let (columns, rows) = match self.is_screen {
+            true => crossterm::terminal::size().unwrap_or((80, 24)),
+            false => (map.columns.max(80), map.rows.saturating_add(1)),
+        };
+        let mut frame =
+            Buffer::empty(Rect::new(0, 0, columns.min(LARGEST.columns), rows.min(LARGEST.rows)));
+        paint(&mut frame);
+        if modes::is_taken() && self.shown.as_ref() != Some(&frame) {
+            let bytes = if self.is_screen {
+                self.changes(&frame)
+            } else {
+                Ok((text(&frame) + "\n").into())
+            };
+            let mut stdout = io::stdout();
+            self.is_broken |= bytes
+                .and_then(|bytes| stdout.write_all(&bytes))
+                .and_then(|()| stdout.flush())
+                .is_err();
+            self.shown = Some(frame);
+        }
+    }
+
+    /// One write with only the cells that differ, so that nothing flickers.
+    fn changes(&mut self, frame: &Buffer) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        queue!(bytes, BeginSynchronizedUpdate)?;
+        let before = match self.shown.take().filter(|shown| shown.area == frame.area) {
+            Some(shown) => shown,
+            None => {
+                queue!(bytes, Clear(ClearType::All))?;
+                Buffer::empty(frame.area)
+            }
+        };
+        CrosstermBackend::new(&mut bytes).draw(before.diff(frame).into_iter())?;
+        queue!(bytes, EndSynchronizedUpdate)?;
+        Ok(bytes)
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        modes::give_back();
+    }
+}
+
+/// A frame without its styles or trailing spaces.
+pub(crate) fn text(frame: &Buffer) -> String {
+    let rows = frame.content.chunks(frame.area.width.max(1).into());
+    let row_text =
+        |row: &[ratatui::buffer::Cell]| row.iter().map(|cell| cell.symbol()).collect::<String>();
+    rows.map(|row| row_text(row).trim_end().to_owned()).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,52 @@
+//! Takes the terminal over, and gives it back as it was found.
+
+use crossterm::cursor::{Hide, Show};
+use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
+use crossterm::execute;
+use crossterm::terminal::{
+    self, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
+};
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Global, so that a panic's message can be shown on the normal screen.
+static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn give_back_on_panic() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        give_back();
+        report(panic);
+    }));
+}
+
+pub(super) fn is_taken() -> bool {
+    IS_TAKEN.load(Ordering::Relaxed)
+}
+
+pub(super) fn take() -> io::Result<()> {
+    IS_TAKEN.store(true, Ordering::Relaxed);
+    let (reads_keys, mut stdout) = (io::stdin().is_terminal(), io::stdout());
+    if reads_keys {
+        terminal::enable_raw_mode()?;
+    }
+    if stdout.is_terminal() {
+        execute!(stdout, EnterAlternateScreen, DisableLineWrap, Hide)?;
+        if reads_keys {
+            execute!(stdout, EnableMouseCapture)?;
+        }
+    }
+    Ok(())
+}
+
+/// The terminal may be gone by now, so errors are of no use.
+pub(super) fn give_back() {
+    if IS_TAKEN.swap(false, Ordering::Relaxed) {
+        let mut stdout = io::stdout();
+        if stdout.is_terminal() {
+            let _ = execute!(stdout, DisableMouseCapture);
+            let _ = execute!(stdout, Show, EnableLineWrap, LeaveAlternateScreen);
+        }
+        let _ = terminal::disable_raw_mode();
+    }
+}

@@ -1,0 +1,53 @@
+//! Command-line habits that both programs share.
+
+use crate::files::printable;
+use anyhow::{Result, anyhow};
+use clap::Parser;
+use std::io::Write;
+use std::process::ExitCode;
+
+/// Parses the command line, or exits with a complaint of one line.
+pub fn parse_args<T: Parser>() -> T {
+    T::try_parse().unwrap_or_else(|error| {
+        if !error.use_stderr() {
+            error.exit();
+        }
+        let text = error.to_string();
+        let is_advice = |line: &&str| line.starts_with("Usage:") || line.starts_with("For more");
+        let lines = text.lines().map(str::trim).take_while(|line| !is_advice(line));
+        let cause = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
+        let cause = cause.trim_start_matches("error: ").replace(" tip: ", "; ");
+        complain(T::command().get_name(), &format!("{cause} (see --help)"));
+        std::process::exit(2)
+    })
+}
+
+/// Reports an error in one line.
+pub fn exit_code(program: &str, result: Result<ExitCode>) -> ExitCode {
+    result.unwrap_or_else(|error| {
+        complain(program, &format!("{error:#}"));
+        ExitCode::FAILURE
+    })
+}
+
+fn complain(program: &str, cause: &str) {
+    let _ = writeln!(std::io::stderr(), "{program}: {}", printable(cause));
+}
+
+/// For clap.
+pub fn parse_seed(text: &str) -> Result<u64, String> {
+    text.parse().map_err(|_| format!("a seed is a whole number from 0 to {}", u64::MAX))
+}
+
+/// From the system's randomness.
+pub fn random_bytes<const N: usize>() -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes)
+        .map_err(|error| anyhow!("the system gave no randomness: {error}"))?;
+    Ok(bytes)
+}
+
+/// Short enough to type again.
+pub fn random_seed() -> Result<u64> {
+    Ok(u32::from_le_bytes(random_bytes()?).into())
+}

@@ -1,0 +1,126 @@
+//! The log on stderr. Neither a flood nor a stuck reader can hold up the game.
+
+use crate::files::printable;
+use crate::net::Peer;
+use nuggets_core::server::{Allowance, Departure, Event};
+use nuggets_core::{Input, Millis, Outcome, Round};
+use std::fmt::Display;
+use std::io::Write;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::time::Duration;
+
+/// Lines that may wait for a slow reader.
+const BACKLOG: usize = 2000;
+/// Only this much of a message is shown.
+const EXCERPT_BYTES: usize = 120;
+
+/// Where a host's log lines go.
+pub struct Log {
+    lines: Option<SyncSender<String>>,
+    /// Disconnects when every line is written.
+    done: Option<Receiver<()>>,
+    is_verbose: bool,
+    events: Allowance<400, 50>,
+    messages: Allowance<2000, 2>,
+    skipped: u64,
+}
+
+impl Log {
+    /// Sends warnings, and nothing else, to the returned channel.
+    pub fn warnings_only() -> (Self, Receiver<String>) {
+        let (lines, warnings) = mpsc::sync_channel(16);
+        (Self::new(lines, None, false), warnings)
+    }
+
+    pub(crate) fn to_stderr(is_verbose: bool) -> Self {
+        let (lines, backlog) = mpsc::sync_channel::<String>(BACKLOG);
+        let (writing, done) = mpsc::channel();
+        std::thread::spawn(move || {
+            let _writing = writing;
+            for line in backlog {
+                let _ = std::io::stderr().write_all((line + "\n").as_bytes());
+            }
+        });
+        Self::new(lines, Some(done), is_verbose)
+    }
+
+    fn new(lines: SyncSender<String>, done: Option<Receiver<()>>, is_verbose: bool) -> Self {
+        let (events, messages) = Default::default();
+        Self { lines: Some(lines), done, is_verbose, events, messages, skipped: 0 }
+    }
+
+    /// For what happens once, and so needs no limit.
+    pub(crate) fn warn(&mut self, line: impl Display) {
+        self.send(line);
+    }
+
+    pub(crate) fn note(&mut self, now: Millis, line: impl Display) {
+        if self.done.is_some() {
+            let is_allowed = self.events.take(now);
+            self.send_if(is_allowed, line);
+        }
+    }
+
+    pub(crate) fn event(&mut self, now: Millis, round: &Round, event: Event<'_, Peer>) {
+        let (seat, what) = match event {
+            Event::Seated(seat) if seat.ticket.is_some() => (seat, "joined (sync)"),
+            Event::Seated(seat) => (seat, "joined (classic)"),
+            Event::Moved(seat) => (seat, "changed address"),
+            Event::Unseated(seat, Departure::TimedOut) => (seat, "left (silent for too long)"),
+            Event::Unseated(seat, Departure::Replaced) => (seat, "left (replaced)"),
+            Event::Unseated(seat, _) => (seat, "left"),
+            Event::Played(Input::End, Outcome::Done) => return self.note(now, "ending the game"),
+            _ => return,
+        };
+        let who = match round.standings().find(|row| Some(row.letter) == seat.letter()) {
+            Some(row) => format!("player {} \"{}\"", row.letter, row.name),
+            None => "a spectator".into(),
+        };
+        self.note(now, format_args!("{}: {who} {what}", seat.address));
+    }
+
+    /// Shows no sync datagram's contents, as an invite holds a token.
+    pub(crate) fn message(&mut self, now: Millis, way: &str, peer: Peer, datagram: &[u8]) {
+        if !self.is_verbose {
+            return;
+        }
+        let text = datagram.split(|byte| *byte == 0).next().unwrap_or_default();
+        let shown = match text {
+            [0x80..=0x9f, ..] => &[],
+            _ if text.starts_with(b"DISPLAY\n") => &text[.."DISPLAY".len()],
+            _ => &text[..text.len().min(EXCERPT_BYTES)],
+        };
+        let rest = match datagram.len() {
+            len if len > 0 && len == shown.len() => String::new(),
+            len if shown.is_empty() => format!("[{len} bytes]"),
+            len => format!(" [{len} bytes]"),
+        };
+        let is_allowed = self.messages.take(now);
+        self.send_if(is_allowed, format_args!("{way} {peer}: {}{rest}", shown.escape_ascii()));
+    }
+
+    fn send_if(&mut self, is_allowed: bool, line: impl Display) {
+        if is_allowed { self.send(line) } else { self.skipped += 1 }
+    }
+
+    fn send(&mut self, line: impl Display) {
+        let mut text = printable(&line.to_string());
+        if self.skipped > 0 {
+            text = format!("({} lines skipped)\n{text}", self.skipped);
+        }
+        let is_sent = self.lines.as_ref().is_some_and(|lines| lines.try_send(text).is_ok());
+        self.skipped = if is_sent { 0 } else { self.skipped + 1 };
+    }
+}
+
+impl Drop for Log {
+    fn drop(&mut self) {
+        if self.skipped > 0 {
+            self.send("end of log");
+        }
+        self.lines = None;
+        if let Some(done) = &self.done {
+            let _: Result<(), RecvTimeoutError> = done.recv_timeout(Duration::from_millis(500));
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Makes new maps: cuts the grid into plots, builds a room on each, and digs passages between.
+
+mod passages;
+mod plots;
+mod rooms;
+
+use super::faults::{ENOUGH_SPOTS, flaws};
+use nuggets_core::map::{MAX_CELLS, Map, Pos, Size, Tile};
+use rand::SeedableRng;
+use std::ops::{Index, IndexMut};
+
+type Dice = rand_xoshiro::Xoshiro256StarStar;
+
+const SMALLEST: Size = Size { rows: 12, columns: 30 };
+
+/// For clap.
+pub(crate) fn parse_size(text: &str) -> Result<Size, String> {
+    let numbers = text
+        .split_once(['x', 'X', '×'])
+        .map(|(rows, columns)| (rows.parse::<u64>(), columns.parse::<u64>()));
+    let Some((Ok(rows), Ok(columns))) = numbers else {
+        return Err("write it as ROWSxCOLS, like 21x79".into());
+    };
+    if rows < SMALLEST.rows.into() || columns < SMALLEST.columns.into() {
+        return Err(format!(
+            "the smallest map has {} rows and {} columns",
+            SMALLEST.rows, SMALLEST.columns
+        ));
+    }
+    if rows.saturating_mul(columns.saturating_add(1)) > MAX_CELLS as u64 {
+        return Err(format!(
+            "rows x (columns + 1) can be at most {MAX_CELLS}, to fit one datagram"
+        ));
+    }
+    Ok(Size { rows: rows as u16, columns: columns as u16 })
+}
+
+/// A map without faults, of a size that `parse_size` accepts.
+pub fn generate(size: Size, seed: u64) -> String {
+    let (mut dice, mut map) = (Dice::seed_from_u64(seed), Box::<Map>::default());
+    // A small map can come out with too little floor, or without a loop. Another try soon does.
+    loop {
+        let mut canvas = Canvas {
+            size,
+            tiles: vec![Tile::Rock; usize::from(size.rows) * usize::from(size.columns)],
+        };
+        let plots = plots::divide(size, &mut dice);
+        plots.iter().for_each(|plot| rooms::build(*plot, &mut canvas, &mut dice));
+        let loops = passages::dig(&plots, &mut canvas, &mut dice);
+        let text = canvas.text();
+        let is_sound = map.load(text.as_bytes()).is_ok() && flaws(&map).is_empty();
+        if is_sound && map.room_spots() >= ENOUGH_SPOTS && loops > 0 {
+            return text;
+        }
+    }
+}
+
+struct Canvas {
+    size: Size,
+    tiles: Vec<Tile>,
+}
+
+impl Canvas {
+    fn text(&self) -> String {
+        let rows = self.tiles.chunks(self.size.columns.into());
+        rows.flat_map(|row| row.iter().map(|tile| tile.symbol()).chain(['\n'])).collect()
+    }
+
+    fn offset(&self, pos: Pos) -> usize {
+        usize::from(pos.row) * usize::from(self.size.columns) + usize::from(pos.column)
+    }
+}
+
+impl Index<Pos> for Canvas {
+    type Output = Tile;
+
+    fn index(&self, pos: Pos) -> &Tile {
+        if self.size.contains(pos) { &self.tiles[self.offset(pos)] } else { &Tile::Rock }
+    }
+}
+
+impl IndexMut<Pos> for Canvas {
+    fn index_mut(&mut self, pos: Pos) -> &mut Tile {
+        let offset = self.offset(pos);
+        &mut self.tiles[offset]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::collections::HashSet;
+
+    #[test]
+    fn maps_of_every_shape_have_their_size_and_no_flaws() {
+        let small = ["12x30", "13x31", "12x79", "40x30", "21x79", "42x146"].map(|size| (size, 12));
+        for (size, seeds) in
+            small.into_iter().chain(["12x5457", "2112x30", "255x255"].map(|size| (size, 1)))
+        {
+            let (size, mut map) = (parse_size(size).unwrap(), Box::<Map>::default());
+            for seed in 0..seeds {
+                map.load(generate(size, seed).as_bytes()).unwrap();
+                assert_eq!((map.size(), flaws(&map)), (size, vec![]));
+                assert!(map.rooms() >= 3);
+            }
+        }
+    }
+
+    #[test]
+    fn a_seed_decides_the_map() {
+        let maps: HashSet<_> = [1, 2, 3, 1].map(|seed| generate(SMALLEST, seed)).into();
+        assert_eq!(maps.len(), 3);
+    }
+
+    #[test]
+    fn sizes_out_of_range_are_refused() {
+        for size in
+            ["11x30", "12x29", "12x5458", "256x255", "21", "21x-1", "99999999999x99999999999"]
+        {
+            assert!(parse_size(size).is_err(), "{size}");
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Finds, checks and generates maps.
+
+mod check;
+mod faults;
+mod generate;
+
+pub(crate) use check::check;
+pub use generate::generate;
+pub(crate) use generate::parse_size;
+
+use crate::files::{self, suggestion};
+use anyhow::{Result, anyhow, bail};
+use nuggets_core::map::{Map, MapError, Size};
+use std::path::Path;
+
+const RANDOM: &str = "random";
+const RANDOM_SIZE: Size = Size { rows: 21, columns: 79 };
+
+/// A file of that name comes before a built-in map.
+fn read(name: &Path, seed: u64) -> Result<Vec<u8>> {
+    let text = name.to_string_lossy();
+    match nuggets_maps::by_name(&text) {
+        _ if name.exists() && !name.is_dir() => files::read(name),
+        Some(map) => Ok(map.text.into()),
+        None if text.eq_ignore_ascii_case(RANDOM) => Ok(generate(RANDOM_SIZE, seed).into()),
+        None if name.is_dir() => bail!("{text}: this is a folder, not a map"),
+        None if text.contains(['/', '\\', '.']) => files::read(name),
+        None => {
+            let names: Vec<_> =
+                nuggets_maps::ALL.iter().map(|map| map.name).chain([RANDOM]).collect();
+            let hint = suggestion(&text, names.iter().copied());
+            bail!("{text}: no such file or built-in map ({}){hint}", names.join(", "))
+        }
+    }
+}
+
+/// Loads a map file or a built-in map. `seed` is for the map named `random`.
+pub fn load_map(name: &Path, seed: u64) -> Result<Box<Map>> {
+    let mut map = Box::<Map>::default();
+    map.load(&read(name, seed)?).map_err(|error| match error {
+        MapError::BadCharacter(at) => {
+            anyhow!("{}:{}:{}: {error}", name.display(), at.line, at.column)
+        }
+        _ => anyhow!("{}: {error}", name.display()),
+    })?;
+    Ok(map)
+}
+
+/// Every row at full width, in ASCII.
+pub(crate) fn clean_text(map: &Map) -> String {
+    let mut text = String::new();
+    for pos in map.size().positions() {
+        text.push(map.tile(pos).symbol());
+        text.extend((pos.column + 1 == map.size().columns).then_some('\n'));
+    }
+    text
+}
+
+pub(crate) fn cut_off_warning(name: &Path, map: &Map) -> Option<String> {
+    let mut cut_off = map.size().positions().filter(|pos| map.is_cut_off(*pos));
+    let first = cut_off.next()?;
+    Some(format!(
+        "warning: {}:{}:{}: this floor is cut off from the rest, so the game leaves it out ({} of the map's room spots)",
+        name.display(),
+        first.row + 1,
+        first.column + 1,
+        1 + cut_off.count()
+    ))
+}

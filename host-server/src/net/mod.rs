@@ -1,0 +1,176 @@
+//! The server's UDP socket.
+
+mod outbox;
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+mod packet_info;
+mod peer;
+
+pub(crate) use peer::Peer;
+
+use crate::files::plain;
+use anyhow::{Result, anyhow};
+use mio::net::UdpSocket;
+use mio::{Events, Interest, Poll, Token, Waker};
+use outbox::Outbox;
+use socket2::{Domain, Protocol, Socket, Type};
+use std::io::{self, ErrorKind};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::time::Duration;
+
+/// The address that was asked for, if any, and the port.
+pub(crate) type Place = (Option<IpAddr>, u16);
+
+const SOCKET: Token = Token(0);
+const WAKER: Token = Token(1);
+
+/// A bound socket, and what waits to be sent on it.
+pub struct Endpoint {
+    socket: UdpSocket,
+    place: Place,
+    poll: Poll,
+    events: Events,
+    is_watching_writes: bool,
+    pub(crate) outbox: Outbox,
+    /// For a socket on every address, where the system can tell which one was reached.
+    #[cfg(any(target_os = "linux", target_os = "macos"))]
+    packet_info: Option<packet_info::PacketInfo>,
+}
+
+/// Asks for buffers that hold a burst of the largest datagrams, and takes what the system allows.
+/// macOS starts with 9,216 bytes, and refuses any datagram larger than its send buffer.
+pub fn grow_buffers(socket: &Socket) {
+    let sizes = || (17..=21).rev().map(|shift| 1 << shift);
+    sizes().find(|size| socket.set_send_buffer_size(*size).is_ok());
+    sizes().find(|size| socket.set_recv_buffer_size(*size).is_ok());
+}
+
+fn open(address: SocketAddr) -> io::Result<Socket> {
+    let socket = Socket::new(Domain::for_address(address), Type::DGRAM, Some(Protocol::UDP))?;
+    if address.is_ipv6() {
+        socket.set_only_v6(false)?;
+    }
+    grow_buffers(&socket);
+    socket.set_nonblocking(true)?;
+    socket.bind(&address.into())?;
+    Ok(socket)
+}
+
+/// With no address: all of them, or all of IPv4 on a machine without IPv6.
+fn open_at(
+    (address, port): Place,
+    open: impl Fn(SocketAddr) -> io::Result<Socket>,
+) -> io::Result<Socket> {
+    match open((address.unwrap_or(Ipv6Addr::UNSPECIFIED.into()), port).into()) {
+        Err(error) if address.is_none() && error.kind() != ErrorKind::AddrInUse => {
+            open((Ipv4Addr::UNSPECIFIED, port).into())
+        }
+        opened => opened,
+    }
+}
+
+impl Endpoint {
+    /// Port 0 takes any free one.
+    pub fn bind(address: Option<IpAddr>, port: u16) -> Result<Self> {
+        open_at((address, port), open).and_then(|socket| Self::new(socket, address)).map_err(
+            |error| {
+                let on = address.map(|address| format!(" at {address}")).unwrap_or_default();
+                anyhow!("can't listen{on} (--port {port}): {}", plain(&error))
+            },
+        )
+    }
+
+    fn new(socket: Socket, address: Option<IpAddr>) -> io::Result<Self> {
+        let mut socket = UdpSocket::from_std(socket.into());
+        let (poll, bound) = (Poll::new()?, socket.local_addr()?);
+        poll.registry().register(&mut socket, SOCKET, Interest::READABLE)?;
+        Ok(Self {
+            #[cfg(any(target_os = "linux", target_os = "macos"))]
+            packet_info: packet_info::PacketInfo::enable(&socket, bound),
+            socket,
+            place: (address, bound.port()),
+            poll,
+            events: Events::with_capacity(4),
+            is_watching_writes: false,
+            outbox: Outbox::new(),
+        })
+    }
+
+    pub(crate) fn place(&self) -> Place {
+        self.place
+    }
+
+    pub(crate) fn waker(&self) -> io::Result<Waker> {
+        Waker::new(self.poll.registry(), WAKER)
+    }
+
+    /// `None` if no datagram waits.
+    pub(crate) fn receive(&mut self, buffer: &mut [u8]) -> Option<(usize, Peer)> {
+        // An error here is news of an earlier send, such as a client that has gone. Each is
+        // reported once, so the bound is only there to keep a broken socket from spinning.
+        let mut attempts = std::iter::repeat_with(|| self.receive_once(buffer)).take(1000);
+        let is_stale = |error: &io::Error| error.kind() != ErrorKind::WouldBlock;
+        attempts.find(|attempt| !attempt.as_ref().is_err_and(is_stale))?.ok()
+    }
+
+    fn receive_once(&mut self, buffer: &mut [u8]) -> io::Result<(usize, Peer)> {
+        #[cfg(any(target_os = "linux", target_os = "macos"))]
+        if let Some(packet_info) = &mut self.packet_info {
+            return packet_info.receive(&self.socket, buffer);
+        }
+        self.socket.recv_from(buffer).map(|(len, remote)| (len, Peer { remote, local: None }))
+    }
+
+    /// Sends the outbox. Returns `false` if the send buffer is full, and keeps the rest for later.
+    pub(crate) fn flush(&mut self, lost: impl FnMut(Peer, String)) -> bool {
+        let send = |batch: &[(Peer, &[u8])]| {
+            #[cfg(any(target_os = "linux", target_os = "macos"))]
+            if let Some(packet_info) = &self.packet_info {
+                match packet_info.send(&self.socket, batch) {
+                    // The local address may be gone, or be one that can't send, like a broadcast.
+                    Err(error) if error.kind() != ErrorKind::WouldBlock => {}
+                    sent => return sent,
+                }
+            }
+            let (to, datagram) = batch[0];
+            self.socket.send_to(datagram, to.remote).map(|_| 1)
+        };
+        self.outbox.flush(send, lost)
+    }
+
+    /// Sleeps until a datagram comes, a full send buffer has room, or a waker is woken.
+    pub(crate) fn wait(&mut self, nap: Option<Duration>) -> io::Result<()> {
+        if self.is_watching_writes == self.outbox.is_empty() {
+            self.is_watching_writes = !self.is_watching_writes;
+            let both = Interest::READABLE | Interest::WRITABLE;
+            let interest = if self.is_watching_writes { both } else { Interest::READABLE };
+            self.poll.registry().reregister(&mut self.socket, SOCKET, interest)?;
+        }
+        match self.poll.poll(&mut self.events, nap) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => Ok(()),
+            polled => polled,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_machine_without_ipv6_gets_ipv4() {
+        let without_ipv6 = |address: SocketAddr| match address {
+            SocketAddr::V6(_) => Err(ErrorKind::Unsupported.into()),
+            SocketAddr::V4(_) => open(address),
+        };
+        assert!(open_at((None, 0), without_ipv6).unwrap().local_addr().unwrap().is_ipv4());
+        assert!(open_at((Some(Ipv6Addr::LOCALHOST.into()), 0), without_ipv6).is_err());
+    }
+
+    #[test]
+    fn a_small_send_buffer_grows_to_hold_the_largest_display() {
+        let socket = Socket::new(Domain::IPV4, Type::DGRAM, None).unwrap();
+        socket.set_send_buffer_size(9216).unwrap();
+        grow_buffers(&socket);
+        assert!(socket.send_buffer_size().unwrap() > nuggets_core::MAX_DATAGRAM);
+    }
+}

@@ -1,0 +1,161 @@
+//! The command line of `nuggets-server`.
+
+use crate::cli::{exit_code, parse_args, parse_seed, random_seed};
+use crate::game::GameArgs;
+use crate::host::{Command, Host, Until};
+use crate::log::Log;
+use crate::net::Endpoint;
+use crate::recording::refuse_to_overwrite;
+use crate::{maps, signals};
+use anyhow::{Result, bail};
+use clap::{Args, Parser, Subcommand};
+use nuggets_core::map::Size;
+use nuggets_core::server::Options;
+use std::io::Write;
+use std::net::{IpAddr, Ipv4Addr};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Hosts a game of Nuggets over UDP, for classic clients and our own.
+#[derive(Parser)]
+#[command(name = "nuggets-server", version, args_conflicts_with_subcommands = true)]
+#[command(disable_help_subcommand = true)]
+struct Cli {
+    #[command(subcommand)]
+    tool: Option<Tool>,
+    #[command(flatten)]
+    serve: ServeArgs,
+    /// Log every message too
+    #[arg(long, short)]
+    verbose: bool,
+    #[command(flatten)]
+    game: GameArgs,
+    /// Bring a recorded game back after a crash, on the same port
+    #[arg(long, value_name = "FILE", help_heading = "Recording", conflicts_with_all = ["serve", "game"])]
+    resume: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[group(id = "serve")]
+struct ServeArgs {
+    /// A map file, or one of: mine, closet, temple, warren, citadel, random [default: mine]
+    map: Option<PathBuf>,
+    /// The same map, seed and keys give the same game [default: picked and logged]
+    #[arg(value_parser = parse_seed, allow_negative_numbers = true)]
+    seed: Option<u64>,
+    /// The UDP port [default: any free one]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    port: Option<u16>,
+    /// Listen on this IP address only [default: all, IPv4 and IPv6]
+    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
+    bind: Option<IpAddr>,
+    /// Wait for more players when the last one leaves
+    #[arg(long)]
+    keep_open: bool,
+    /// Turn classic clients away, so that forged addresses can't draw traffic
+    #[arg(long)]
+    no_classic: bool,
+    /// Turn spectators away
+    #[arg(long)]
+    no_spectators: bool,
+    /// A sync client that is silent for this long has left [default: 120]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u16).range(2..))]
+    timeout: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Tool {
+    /// Report the faults in maps
+    Check {
+        /// Map files, or built-in maps
+        #[arg(required = true, value_name = "MAP")]
+        maps: Vec<PathBuf>,
+        /// Fail on any fault, not only those that the server refuses
+        #[arg(long)]
+        strict: bool,
+    },
+    /// Print a new map
+    Generate {
+        /// From 12x30 up to ROWS x (COLS + 1) = 65499
+        #[arg(long, value_name = "ROWSxCOLS", default_value = "21x79", value_parser = maps::parse_size)]
+        size: Size,
+        /// The same size and seed give the same map [default: picked and logged]
+        #[arg(long, value_name = "N", value_parser = parse_seed, allow_negative_numbers = true)]
+        seed: Option<u64>,
+    },
+}
+
+fn parse_address(text: &str) -> Result<IpAddr, &'static str> {
+    if text.eq_ignore_ascii_case("localhost") {
+        return Ok(Ipv4Addr::LOCALHOST.into());
+    }
+    let bare = text.trim_start_matches('[').trim_end_matches(']');
+    bare.parse()
+        .map_err(|_| "give an IP address such as 127.0.0.1 or ::1, and the port with --port")
+}
+
+/// Runs `nuggets-server`.
+pub fn main() -> ExitCode {
+    exit_code("nuggets-server", run(parse_args()))
+}
+
+fn run(cli: Cli) -> Result<ExitCode> {
+    match (cli.tool, cli.resume) {
+        (Some(Tool::Check { maps, strict }), _) => {
+            let reports: Vec<_> = maps.iter().map(|name| maps::check(name)).collect();
+            reports.iter().try_for_each(print)?;
+            let have_passed = reports.iter().all(|report| report.passes(strict));
+            return Ok(if have_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE });
+        }
+        (Some(Tool::Generate { size, seed: Some(seed) }), _) => print(maps::generate(size, seed))?,
+        (Some(Tool::Generate { size, seed: None }), _) => {
+            let seed = random_seed()?;
+            Log::to_stderr(false).warn(format_args!("seed {seed}"));
+            print(maps::generate(size, seed))?;
+        }
+        (None, Some(recording)) => serve(Host::resume(&recording, Log::to_stderr(cli.verbose))?)?,
+        (None, None) => serve(start(&cli.serve, &cli.game, cli.verbose)?)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn start(args: &ServeArgs, choices: &GameArgs, is_verbose: bool) -> Result<Host> {
+    let seed = args.seed.map_or_else(random_seed, Ok)?;
+    let (mut game, warning) = choices.load(args.map.as_deref(), seed)?;
+    game.rules.keep_open = args.keep_open;
+    game.start()?;
+    choices.record.as_deref().map(refuse_to_overwrite).transpose()?;
+
+    let mut options = Options::default();
+    (options.no_classic, options.no_spectators) = (args.no_classic, args.no_spectators);
+    options.timeout_seconds = args.timeout.unwrap_or(options.timeout_seconds);
+    let endpoint = Endpoint::bind(args.bind, args.port.unwrap_or(0))?;
+    let mut host = Host::new(endpoint, Log::to_stderr(is_verbose))?;
+    host.start(&game, options, choices.record.as_deref())?;
+    warning.into_iter().chain([format!("seed {seed}")]).for_each(|line| host.log().warn(line));
+    Ok(host)
+}
+
+fn serve(mut host: Host) -> Result<()> {
+    let (remote, mut is_first) = (host.remote(), true);
+    // A second interrupt doesn't wait for the standings to be acknowledged.
+    signals::on_interrupt(move || {
+        remote.send(if std::mem::take(&mut is_first) { Command::End } else { Command::Stop });
+    })?;
+    print(format_args!("Nuggets is listening on port {}\n", host.port()))?;
+    host.run(Until::Finished)?;
+    let summary = host.round().summary().to_string();
+    drop(host);
+    print(summary)
+}
+
+/// A reader that has stopped listening, like `head`, is no error.
+fn print(text: impl std::fmt::Display) -> Result<()> {
+    let mut stdout = std::io::stdout();
+    match stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            bail!("can't write to stdout: {}", crate::files::plain(&error))
+        }
+        _ => Ok(()),
+    }
+}
