@@ -16,17 +16,20 @@ impl<'a> Writer<'a> {
     }
 
     /// What was written, or `None` if it didn't fit.
+    #[cfg(any(feature = "sync", test))]
     pub(crate) fn written(&self) -> Option<&[u8]> {
         self.buffer.get(..self.len)
     }
 
     /// Claims the next `count` bytes.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn claim(&mut self, count: usize) -> &mut [u8] {
         let start = self.len;
         self.len = start.saturating_add(count);
         self.buffer.get_mut(start..self.len).unwrap_or_default()
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn bytes(&mut self, bytes: &[u8]) {
         for (slot, byte) in self.claim(bytes.len()).iter_mut().zip(bytes) {
             *slot = *byte;
@@ -43,7 +46,7 @@ impl<'a> Writer<'a> {
 
     /// A space, then the number right-aligned in at least `width` columns.
     pub(crate) fn spaced_decimal(&mut self, number: u32, width: usize) {
-        let digits = number.checked_ilog10().unwrap_or(0) as usize + 1;
+        let digits = core::iter::successors(Some(number), |n| (*n >= 10).then_some(n / 10)).count();
         let field = self.claim(1 + digits.max(width));
         field.fill(b' ');
         let mut rest = number;

@@ -67,12 +67,12 @@ macro_rules! capacity {
                 type Tiles<T: Clone> = Vec<T, { LIMITS.tiles() }, u16>;
                 type Runs<T: Clone> = Vec<T, { LIMITS.runs() }, u16>;
                 type Players<T: Clone> = Vec<T, { LIMITS.players }, u8>;
-                type Memories<T: Clone> = Vec<T, { LIMITS.bit_per_player(LIMITS.tiles()) }, u16>;
+                type Memories<T: Clone> = Vec<T, { LIMITS.memories() }, u16>;
                 type Piles<T: Clone> = Vec<T, { LIMITS.piles }, u8>;
                 type Spectators<T: Clone> = Vec<T, { LIMITS.spectators }, u8>;
                 type Quests<T: Clone> = Vec<T, { LIMITS.quests }, u8>;
                 type Tasks<T: Clone> = Vec<T, { LIMITS.tasks }, u8>;
-                type Visits<T: Clone> = Vec<T, { LIMITS.bit_per_player(LIMITS.runs()) }, u16>;
+                type Visits<T: Clone> = Vec<T, { LIMITS.visits() }, u16>;
             }
         };
     };
@@ -134,9 +134,12 @@ impl Limits {
         smaller(self.runs, smaller(self.tiles(), self.cells() / 2))
     }
 
-    /// Words for a bit set of `bits` bits for each player.
-    pub const fn bit_per_player(&self, bits: usize) -> usize {
-        self.players * bits.div_ceil(32)
+    pub const fn memories(&self) -> usize {
+        (self.players * self.tiles()).div_ceil(32)
+    }
+
+    pub const fn visits(&self) -> usize {
+        self.players * self.runs().div_ceil(32)
     }
 }
 
@@ -168,6 +171,7 @@ impl<T: Clone, const N: usize, L: heapless::LenType> List<T> for heapless::Vec<T
     const EMPTY: Self = Self::new();
     const CAPACITY: usize = N;
 
+    #[cfg_attr(target_os = "none", inline(never))]
     fn add(&mut self, item: T) -> bool {
         self.push(item).is_ok()
     }

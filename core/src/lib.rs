@@ -36,6 +36,8 @@
 //! | `sync` | the protocol for bad networks, beside the classic one |
 //! | `quests` | the `quest` module |
 
+// Each `inline(never)` in this crate saves flash on a chip, and is left off elsewhere for speed.
+
 #![no_std]
 #![deny(
     clippy::expect_used,
@@ -54,6 +56,7 @@ mod bytes;
 mod capacity;
 pub mod client;
 mod game;
+mod least;
 pub mod map;
 #[cfg(feature = "quests")]
 pub mod quest;

@@ -11,11 +11,24 @@ pub(crate) fn clean<'a>(bytes: &'a [u8], allowed: &'a [u8]) -> impl Iterator<Ite
 }
 
 /// Takes one UTF-8 character off the front, or one byte if it starts none.
+///
+/// The decoders of `core` are made for long text, and take three times the flash.
 pub(crate) fn take_char(bytes: &mut &[u8]) -> Option<char> {
-    let head = bytes.get(..4).unwrap_or(bytes);
-    let first = head.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
-    *bytes = bytes.get(first.map_or(1, char::len_utf8)..).unwrap_or_default();
-    first
+    let lead = *bytes.split_off_first()?;
+    let (followers, high_bits) = match lead {
+        ..0x80 => return Some(lead.into()),
+        0xc0..0xe0 => (1, lead & 0x1f),
+        0xe0..0xf0 => (2, lead & 0x0f),
+        0xf0..0xf8 => (3, lead & 0x07),
+        _ => return None,
+    };
+    let (tail, rest) = bytes.split_at_checked(followers)?;
+    let code = tail.iter().try_fold(u32::from(high_bits), |code, byte| {
+        (byte & 0xc0 == 0x80).then_some(code << 6 | u32::from(byte & 0x3f))
+    })?;
+    let decoded = char::from_u32(code).filter(|c| c.len_utf8() == 1 + followers)?;
+    *bytes = rest;
+    Some(decoded)
 }
 
 pub(crate) fn is_plain(c: char) -> bool {
@@ -29,4 +42,25 @@ pub(crate) fn fill<const N: usize, L: heapless::LenType>(
 ) {
     string.clear();
     let _full = characters.try_for_each(|c| string.push(c));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decoding_agrees_with_the_standard_library() {
+        let edges = [0x00, 0x7f, 0x80, 0xbf, 0xc0];
+        for [lead, second] in (0..=u16::MAX).map(u16::to_be_bytes) {
+            for (third, fourth) in edges.into_iter().flat_map(|a| edges.map(|b| (a, b))) {
+                for len in 1..=4 {
+                    let bytes = &[lead, second, third, fourth][..len];
+                    let expected = bytes.utf8_chunks().next().unwrap().valid().chars().next();
+                    let mut rest = bytes;
+                    assert_eq!(take_char(&mut rest), expected, "{bytes:x?}");
+                    assert_eq!(len - rest.len(), expected.map_or(1, char::len_utf8));
+                }
+            }
+        }
+    }
 }

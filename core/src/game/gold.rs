@@ -2,6 +2,7 @@
 
 use super::{Game, Letter, Letters};
 use crate::capacity::{Capacity, List};
+use crate::least::least;
 use crate::map::Pos;
 use core::ops::RangeInclusive;
 
@@ -95,12 +96,12 @@ impl<C: Capacity> Game<C> {
         };
         let (from, nuggets) = (leaver.pos, core::mem::take(&mut leaver.purse));
         let free_spots = self.spots_in_play().filter(|pos| self.is_free(*pos));
-        if let Some(pos) = free_spots.min_by_key(|pos| pos.distance_squared(from)) {
+        if let Some(pos) = least(free_spots, |pos| pos.distance_squared(from)) {
             let seen_by = self.watchers_of(pos);
             self.piles.add(Pile { pos, nuggets, seen_by });
             self.changes.views.add(seen_by);
         } else if let Some(pile) =
-            self.piles.iter_mut().min_by_key(|pile| pile.pos.distance_squared(from))
+            least(self.piles.iter_mut(), |pile| pile.pos.distance_squared(from))
         {
             pile.nuggets += nuggets;
         }

@@ -34,8 +34,9 @@ impl fmt::Display for Letter {
     }
 }
 
-/// A set of letters.
+/// A set of letters. It is packed so that players and piles need no padding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, packed(2))]
 pub(crate) struct Letters(u32);
 
 impl Letters {

@@ -7,7 +7,6 @@ use crate::bits;
 use crate::capacity::Capacity;
 use crate::map::{Grid, Pos};
 use crate::sight::Light;
-use core::ops::Range;
 
 fn light(grid: Grid<'_>, radius: Option<u16>) -> Light<impl Fn(usize) -> bool> {
     Light { size: grid.size, is_clear: move |cell| grid.is_room(cell), radius }
@@ -18,24 +17,37 @@ impl<C: Capacity> Game<C> {
         light(self.map.grid(), self.rules.sight_radius)
     }
 
-    pub(super) fn memory_words(&self) -> usize {
-        self.map.grid().tiles().div_ceil(32)
+    /// The bit of `memories` that stands for the first tile that `letter` could see.
+    fn memory_start(&self, letter: Letter) -> usize {
+        letter.index() * self.map.grid().tiles()
     }
 
-    fn memory_range(&self, letter: Letter) -> Range<usize> {
-        letter.index() * self.memory_words()..(letter.index() + 1) * self.memory_words()
+    /// Whether `viewer` has seen each of the 32 tiles from `rank` on. Bits past the last tile mean
+    /// nothing. With no viewer, the spectator, who has seen them all.
+    pub(crate) fn memory(&self, viewer: Option<Letter>, rank: usize) -> u32 {
+        viewer.map_or(u32::MAX, |letter| {
+            bits::window(&self.memories, self.memory_start(letter) + rank)
+        })
     }
 
-    /// The ranks of the tiles that `letter` has seen.
-    pub(crate) fn memory(&self, letter: Letter) -> &[u32] {
-        self.memories.get(self.memory_range(letter)).unwrap_or_default()
+    /// How many tiles other than rock `letter` has seen.
+    pub(crate) fn count_known_tiles(&self, letter: Letter) -> u16 {
+        let tiles = self.map.grid().tiles();
+        let count = |word: usize| {
+            let past_the_end = (32 * word + 32).saturating_sub(tiles);
+            (self.memory(Some(letter), 32 * word) << past_the_end).count_ones() as u16
+        };
+        (0..tiles.div_ceil(32)).map(count).sum()
     }
 
     /// The tile that `viewer` knows to be at `cell`. With no viewer, the spectator's.
     pub(crate) fn known_tile(&self, viewer: Option<Letter>, cell: usize) -> crate::map::Tile {
         let grid = self.map.grid();
-        let has_seen =
-            |letter| grid.rank(cell).is_some_and(|rank| bits::contains(self.memory(letter), rank));
+        let has_seen = |letter| {
+            grid.rank(cell).is_some_and(|rank| {
+                bits::contains(&self.memories, self.memory_start(letter) + rank)
+            })
+        };
         if viewer.is_none_or(has_seen) { grid.tile(cell) } else { crate::map::Tile::Rock }
     }
 
@@ -57,14 +69,17 @@ impl<C: Capacity> Game<C> {
     }
 
     pub(super) fn look_around(&mut self, letter: Letter) {
-        let (range, grid) = (self.memory_range(letter), self.map.grid());
+        let (start, grid) = (self.memory_start(letter), self.map.grid());
         let light = light(grid, self.rules.sight_radius);
-        let memory = self.memories.get_mut(range).unwrap_or_default();
+        let memories = &mut *self.memories;
         let Some(viewer) = self.players.get_mut(letter.index()) else { return };
         let from = viewer.pos;
         let reach = light.look(from, |cell| {
-            if grid.rank(cell).is_some_and(|rank| bits::insert(memory, rank)) {
-                viewer.tiles_known += 1;
+            if grid.rank(cell).is_some_and(|rank| bits::insert(memories, start + rank)) {
+                #[cfg(feature = "quests")]
+                {
+                    viewer.tiles_known += 1;
+                }
                 #[cfg(feature = "sync")]
                 bits::insert(&mut viewer.revealed_blocks, cell >> grid.size.block_shift());
             }

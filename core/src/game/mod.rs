@@ -187,7 +187,8 @@ impl<C: Capacity> Game<C> {
     fn land(&mut self, player: Player<C>) {
         let letter = player.letter;
         self.players.add(player);
-        self.memories.add_copies(self.memory_words(), 0);
+        let words = (self.players.len() * self.map.grid().tiles()).div_ceil(32);
+        while self.memories.len() < words && self.memories.add(0) {}
         self.playing.set(letter, true);
         self.look_around(letter);
         self.note_seen(letter);
@@ -208,6 +209,7 @@ impl<C: Capacity> Game<C> {
     }
 
     /// Notes a change to the view of `letter` and of all who see them now.
+    #[cfg_attr(target_os = "none", inline(never))]
     fn note_seen(&mut self, letter: Letter) {
         let sees = self.player(letter).map_or(Letters::NONE, |player| player.sees);
         self.changes.views.add(sees.with(letter));

@@ -12,7 +12,8 @@ pub(crate) struct Player<C: Capacity> {
     /// Where they stand, or stood when they left.
     pub(crate) pos: Pos,
     pub(crate) purse: u16,
-    /// How many tiles other than rock they have seen.
+    /// How many tiles other than rock they have seen, kept up because a mission asks at every step.
+    #[cfg(feature = "quests")]
     pub(crate) tiles_known: u16,
     /// The other players in sight.
     pub(crate) sees: Letters,
@@ -34,6 +35,7 @@ impl<C: Capacity> Player<C> {
             letter,
             pos,
             purse: 0,
+            #[cfg(feature = "quests")]
             tiles_known: 0,
             sees: Letters::NONE,
             #[cfg(feature = "sync")]

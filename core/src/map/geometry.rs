@@ -54,6 +54,7 @@ impl Direction {
     ];
 
     /// The change in row and in column.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub const fn offset(self) -> (i16, i16) {
         match self {
             Self::Left => (0, -1),

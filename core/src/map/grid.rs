@@ -70,6 +70,7 @@ impl Grid<'_> {
         Strip::is_room(self.strips, cell)
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     fn symbol(&self, cell: usize) -> u8 {
         self.rank(cell).and_then(|rank| self.symbols.get(rank)).map_or(b' ', |symbol| *symbol)
     }

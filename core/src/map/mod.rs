@@ -54,7 +54,7 @@ impl Tile {
 
     /// The tile that a map file means by `symbol`.
     pub fn from_symbol(symbol: char) -> Option<Self> {
-        Self::ALL.into_iter().find(|tile| tile.symbol() == symbol)
+        Self::ALL.iter().copied().find(|tile| tile.symbol() == symbol)
     }
 
     /// The tile's character.

@@ -15,6 +15,7 @@ pub struct Character {
 }
 
 /// Decodes a map file: UTF-8 or UTF-16, with any line ends. Line ends are not given.
+#[cfg_attr(target_os = "none", inline(never))]
 pub fn characters(file: &[u8]) -> impl Iterator<Item = Character> {
     let (encoding, rest) = match file {
         [0xef, 0xbb, 0xbf, rest @ ..] => (Encoding::Utf8, rest),

@@ -21,7 +21,7 @@ impl<C: Capacity> Round<C> {
         }
         for player in self.game.players.iter() {
             mix(if self.game.playing.contains(player.letter) { place(player.pos) } else { !0 });
-            mix(pair(player.purse, player.tiles_known));
+            mix(pair(player.purse, self.game.count_known_tiles(player.letter)));
             #[cfg(feature = "quests")]
             if self.book().is_some() {
                 let progress = &player.progress;

@@ -9,6 +9,7 @@ pub use setup::{Setup, SetupError};
 
 use crate::capacity::{Capacity, Desktop};
 use crate::game::{Game, Letter, Move, Name, Rules};
+use crate::least::least;
 use crate::map::Map;
 
 /// Something that happens to a game from outside.
@@ -67,7 +68,7 @@ impl Standing<'_> {
         let rank = |row: &Self| u32::from(!row.purse) << 8 | row.letter.index() as u32;
         let mut next_rank = 0;
         core::iter::from_fn(move || {
-            let row = rows.clone().filter(|row| rank(row) >= next_rank).min_by_key(rank)?;
+            let row = least(rows.clone().filter(|row| rank(row) >= next_rank), rank)?;
             next_rank = rank(&row) + 1;
             Some(row)
         })

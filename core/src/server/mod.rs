@@ -222,6 +222,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         !self.answers.is_empty() || self.sessions.iter().any(is_owed)
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     fn answer(&mut self, to: A, answer: Answer) {
         let _dropped = self.answers.push_back((to, answer));
     }

@@ -101,6 +101,7 @@ impl<A: Copy, C: Capacity> Sessions<A, C> {
         .as_ref()
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     fn slot(&mut self, number: u8) -> Option<&mut Option<Session<A>>> {
         match usize::from(number).checked_sub(CLASSIC_SPECTATOR.into()) {
             None => self.players.get_mut(usize::from(number)),

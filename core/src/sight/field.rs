@@ -211,12 +211,14 @@ impl<F: Fn(usize) -> bool, const N: usize> Sweep<'_, F, N> {
     }
 
     /// The only tile centres on the line to `(x, y)` are the multiples of its smallest step.
+    #[cfg_attr(target_os = "none", inline(never))]
     fn is_behind_pillar(&self, x: u32, y: u32) -> bool {
         let (mut steps, mut rest) = (x, y);
         while let Some(remainder) = steps.checked_rem(rest) {
             (steps, rest) = (rest, remainder);
         }
-        (1..steps).any(|step| self.blocks(x / steps * step, y / steps * step))
+        let (dx, dy) = (x / steps.max(1), y / steps.max(1));
+        (1..steps).any(|step| self.blocks(dx * step, dy * step))
     }
 
     /// When the stack is full, all that waits becomes one wedge that starts again at the viewer.

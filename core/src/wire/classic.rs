@@ -24,17 +24,23 @@ pub(crate) enum Request<'a> {
 
 /// Splits a datagram into its message, less one line end, and whatever follows a NUL.
 pub(crate) fn split(datagram: &[u8]) -> (&[u8], &[u8]) {
-    let mut halves = datagram.splitn(2, |byte| *byte == 0);
-    let message = match halves.next().unwrap_or_default() {
+    let (line, extension) = cut(datagram, 0);
+    let message = match line {
         [line @ .., b'\r', b'\n'] | [line @ .., b'\n' | b'\r'] | line => line,
     };
-    (message, halves.next().unwrap_or_default())
+    (message, extension.unwrap_or_default())
+}
+
+/// What comes before the first `separator`, and if there is one, what comes after.
+#[cfg_attr(target_os = "none", inline(never))]
+fn cut(bytes: &[u8], separator: u8) -> (&[u8], Option<&[u8]>) {
+    let at = bytes.iter().position(|byte| *byte == separator).unwrap_or(bytes.len());
+    (bytes.get(..at).unwrap_or_default(), bytes.get(at + 1..))
 }
 
 impl<'a> Request<'a> {
     pub(crate) fn parse(message: &'a [u8]) -> Option<Self> {
-        let mut words = message.splitn(2, |byte| *byte == b' ');
-        match (words.next()?, words.next()) {
+        match cut(message, b' ') {
             (b"PLAY", name) => Some(Self::Play(name.unwrap_or_default())),
             (b"SPECTATE", None) => Some(Self::Spectate),
             (b"KEY", key) => Some(Self::Key(key.unwrap_or_default())),

@@ -2,7 +2,6 @@
 
 use super::BufferTooSmall;
 use super::classic::Reply;
-use crate::bits;
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
 use crate::game::{Letter, MAX_PLAYERS, Name};
@@ -10,7 +9,8 @@ use crate::round::{Round, Standing};
 use core::fmt;
 
 const HEADING: &str = "GAME OVER:\n";
-const LONGEST_ROW: usize = "A 0123456789 \n".len() + Name::MAX_BYTES;
+const ROW_START: usize = "A 0123456789 ".len();
+const LONGEST_ROW: usize = ROW_START + Name::MAX_BYTES + "\n".len();
 pub(crate) const LONGEST_SUMMARY: usize = "QUIT ".len() + HEADING.len() + MAX_PLAYERS * LONGEST_ROW;
 
 impl<C: Capacity> Round<C> {
@@ -43,8 +43,7 @@ impl<C: Capacity> Round<C> {
         let (game, grid) = (&self.game, self.map().grid());
         Reply::Display(&[]).emit(out);
         let text = out.claim(grid.size.cells());
-        let memory = viewer.map(|letter| game.memory(letter));
-        grid.draw(text, |rank| memory.map_or(u32::MAX, |memory| bits::window(memory, rank)));
+        grid.draw(text, |rank| game.memory(viewer, rank));
         let mut place = |pos, symbol| {
             if let Some(cell) = text.get_mut(grid.size.cell(pos)) {
                 *cell = symbol;
@@ -61,17 +60,20 @@ impl<C: Capacity> Round<C> {
     pub(crate) fn emit_summary(&self, out: &mut Writer<'_>) {
         Reply::Quit(HEADING.as_bytes()).emit(out);
         for row in self.standings() {
-            emit_row(row, out);
+            out.bytes(&row_start(row));
+            out.text(row.name);
+            out.text("\n");
         }
     }
 }
 
-fn emit_row(row: Standing<'_>, out: &mut Writer<'_>) {
+/// All that comes before the name, which is ASCII.
+fn row_start(row: Standing<'_>) -> [u8; ROW_START] {
+    let mut start = [b' '; ROW_START];
+    let mut out = Writer::new(&mut start);
     out.u8(row.letter.to_char() as u8);
     out.spaced_decimal(row.purse.into(), 10);
-    out.text(" ");
-    out.text(row.name);
-    out.text("\n");
+    start
 }
 
 pub(crate) fn write_summary<'a>(
@@ -80,9 +82,8 @@ pub(crate) fn write_summary<'a>(
 ) -> fmt::Result {
     text.write_str(HEADING)?;
     rows.try_for_each(|row| {
-        let mut buffer = [0; LONGEST_ROW];
-        let mut out = Writer::new(&mut buffer);
-        emit_row(row, &mut out);
-        text.write_str(out.written().and_then(|row| str::from_utf8(row).ok()).ok_or(fmt::Error)?)
+        row_start(row).iter().try_for_each(|byte| text.write_char((*byte).into()))?;
+        text.write_str(row.name)?;
+        text.write_char('\n')
     })
 }
