@@ -75,11 +75,15 @@ pub use game::{Letter, MAX_PLAYERS, Move, Name, Rules, RulesError};
 pub use round::{Input, Outcome, Round, Setup, SetupError, Standing};
 pub use server::Server;
 pub use time::Millis;
-pub use wire::{BufferTooSmall, MAX_DATAGRAM};
+pub use wire::BufferTooSmall;
 
-/// What [`capacity!`] expands to. It is not part of the public API.
+/// The largest UDP payload, and so the largest message.
+pub const MAX_DATAGRAM: usize = 65_507;
+
+/// What [`capacity!`] expands to, and what the benchmarks time. It is not part of the public API.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::capacity::Limits;
+    pub use crate::game::look;
     pub use heapless::Vec;
 }

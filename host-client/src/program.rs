@@ -29,8 +29,8 @@ struct Cli {
     remote: RemoteArgs,
     #[command(flatten)]
     solo: SoloArgs,
-    /// How well the bots play
-    #[arg(long, default_value = "normal", help_heading = solo::HEADING)]
+    /// How well the bots play: easy, normal or hard
+    #[arg(long, default_value = "normal", hide_possible_values = true, help_heading = solo::HEADING)]
     skill: Skill,
     #[command(flatten)]
     game: GameArgs,

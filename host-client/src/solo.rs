@@ -7,9 +7,9 @@ use crate::program::{parse_name, warn};
 use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
-use nuggets_core::Name;
 use nuggets_core::client::Ending;
 use nuggets_core::server::Options;
+use nuggets_core::{Millis, Name};
 use nuggets_server::internal::{
     Command, Endpoint, Game, GameArgs, Host, Log, Remote, Until, parse_seed, random_seed,
     refuse_to_overwrite,
@@ -22,6 +22,9 @@ use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
 pub(crate) const HEADING: &str = "Against bots";
+
+/// How long a friend who doesn't acknowledge the standings can keep the host waiting.
+const SUMMARY_GRACE_MS: Millis = 2000;
 
 const BOT_NAMES: [&str; 25] = [
     "Flint", "Pyrite", "Quartz", "Mica", "Slate", "Jasper", "Onyx", "Galena", "Basalt", "Agate",
@@ -147,7 +150,7 @@ impl<'a> Round<'a> {
     fn stop(&mut self) -> Result<Host> {
         let server = self.server.take().ok_or_else(|| anyhow!("the server has stopped already"))?;
         self.table.remote.send(Command::End);
-        self.table.remote.send(Command::Stop);
+        self.table.remote.send(Command::StopWithin(SUMMARY_GRACE_MS));
         let host = server.join().map_err(|_| anyhow!("the server failed"))?;
         self.bots_must_leave.store(true, Ordering::Relaxed);
         host

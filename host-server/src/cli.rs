@@ -3,6 +3,7 @@
 use crate::files::printable;
 use anyhow::{Result, anyhow};
 use clap::Parser;
+use clap::error::ContextKind;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -12,7 +13,14 @@ pub fn parse_args<T: Parser>() -> T {
         if !error.use_stderr() {
             error.exit();
         }
-        let text = error.to_string();
+        // clap takes any word too many for a subcommand.
+        let text = match error.get(ContextKind::InvalidSubcommand).map(ToString::to_string) {
+            Some(word) if T::command().find_subcommand(&word).is_none() => {
+                format!("unexpected argument '{word}'; a name or path with spaces needs quotes")
+            }
+            Some(word) => format!("'{word}' must come first"),
+            None => error.to_string(),
+        };
         let is_advice = |line: &&str| line.starts_with("Usage:") || line.starts_with("For more");
         let lines = text.lines().map(str::trim).take_while(|line| !is_advice(line));
         let cause = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");

@@ -24,8 +24,8 @@ pub enum Command {
     Hold(bool),
     /// End the game, and send the summary.
     End,
-    /// Return from `run` now.
-    Stop,
+    /// Return from `run` once everyone has the summary, or after this long at most.
+    StopWithin(Millis),
 }
 
 /// Sends [`Command`]s. Each takes effect before any datagram that is sent after it.
@@ -48,7 +48,7 @@ impl Remote {
 pub enum Until {
     /// When everyone has the summary.
     Finished,
-    /// On [`Command::Stop`] only, telling latecomers that the round is over.
+    /// On [`Command::StopWithin`] only, telling latecomers that the round is over.
     Stopped,
 }
 
@@ -156,11 +156,12 @@ impl Host {
     /// Serves the game. It sleeps whenever there is nothing to do.
     pub fn run(&mut self, until: Until) -> Result<()> {
         let mut datagram = vec![0; MAX_DATAGRAM + 1];
-        let mut over_at = None;
+        let (mut over_at, mut stop_at) = (None, None);
         loop {
             let received = self.endpoint.receive(&mut datagram);
             let now = self.clock.now();
-            let must_stop = self.obey(now);
+            stop_at = self.obey(now).or(stop_at);
+            let must_stop = stop_at.is_some_and(|stop_at| now >= stop_at);
             if let Some((len, from)) = received {
                 self.witnesses.log.message(now, "from", from, &datagram[..len]);
                 self.server.handle(now, from, &datagram[..len], self.witnesses.at(now));
@@ -172,7 +173,7 @@ impl Host {
                 let is_stuck = now - *over_at.get_or_insert(now) > FLUSH_PATIENCE_MS;
                 if (is_flushed && self.server.is_finished(now)) || is_stuck || must_stop {
                     self.witnesses.finish(self.server.round());
-                    if until == Until::Finished {
+                    if until == Until::Finished || stop_at.is_some() {
                         return Ok(());
                     }
                 }
@@ -183,21 +184,22 @@ impl Host {
             if received.is_none() {
                 let wake_at =
                     if is_flushed { self.server.poll_at(now) } else { Some(now + BLOCKED_NAP_MS) };
-                self.clock.nap(wake_at, |nap| self.endpoint.wait(nap))?;
+                self.clock
+                    .nap(wake_at.into_iter().chain(stop_at).min(), |nap| self.endpoint.wait(nap))?;
             }
         }
     }
 
-    /// Returns whether to stop.
-    fn obey(&mut self, now: Millis) -> bool {
+    /// Returns when to stop, if it is told to.
+    fn obey(&mut self, now: Millis) -> Option<Millis> {
         for command in self.commands.try_iter() {
             match command {
                 Command::Hold(is_held) => self.server.hold(now, is_held, self.witnesses.at(now)),
                 Command::End => self.server.end(now, self.witnesses.at(now)),
-                Command::Stop => return true,
+                Command::StopWithin(grace) => return Some(now + grace),
             }
         }
-        false
+        None
     }
 
     /// Sends all that is due. Returns `false` if the send buffer filled first.

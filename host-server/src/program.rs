@@ -140,7 +140,11 @@ fn serve(mut host: Host) -> Result<()> {
     let (remote, mut is_first) = (host.remote(), true);
     // A second interrupt doesn't wait for the standings to be acknowledged.
     signals::on_interrupt(move || {
-        remote.send(if std::mem::take(&mut is_first) { Command::End } else { Command::Stop });
+        remote.send(if std::mem::take(&mut is_first) {
+            Command::End
+        } else {
+            Command::StopWithin(0)
+        });
     })?;
     print(format_args!("Nuggets is listening on port {}\n", host.port()))?;
     host.run(Until::Finished)?;

@@ -5,11 +5,16 @@
 use super::{Game, Letter, Letters};
 use crate::bits;
 use crate::capacity::Capacity;
-use crate::map::{Grid, Pos};
+use crate::map::{Grid, Map, Pos};
 use crate::sight::Light;
 
 fn light(grid: Grid<'_>, radius: Option<u16>) -> Light<impl Fn(usize) -> bool> {
     Light { size: grid.size, is_clear: move |cell| grid.is_room(cell), radius }
+}
+
+/// Sight alone: calls `visit` with the cell of each tile that can be seen from `pos`.
+pub fn look(map: &Map<impl Capacity>, pos: Pos, visit: impl FnMut(usize)) {
+    light(map.grid(), None).look(pos, visit);
 }
 
 impl<C: Capacity> Game<C> {

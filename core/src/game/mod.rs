@@ -16,6 +16,7 @@ mod step;
 
 pub use letter::Letter;
 pub(crate) use letter::Letters;
+pub use looking::look;
 pub use moves::Move;
 pub use name::Name;
 pub(crate) use player::Player;

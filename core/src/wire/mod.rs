@@ -9,9 +9,6 @@ mod tests;
 
 use core::fmt;
 
-/// The largest UDP payload, and so the largest message.
-pub const MAX_DATAGRAM: usize = 65_507;
-
 /// The buffer can't hold every message that might be next. Nothing was lost: ask again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -198,7 +198,7 @@ impl Screen {
             rows if rows < players.min(8) => vec![standings::strip(view, theme, width)],
             rows => standings::table(view, theme, width.min(SIDE.1), rows),
         };
-        if room > 0 {
+        if room > 0 && content.ending.is_none() {
             lines.push(
                 content
                     .message

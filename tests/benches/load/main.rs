@@ -1,0 +1,131 @@
+//! Drives servers over loopback, side by side with a floor: a server that has no game, and only
+//! sends as many datagrams of the same size.
+//!
+//! `cargo bench -p nuggets-tests --bench load -- --help`
+
+mod classic;
+mod floor;
+mod subject;
+mod sync;
+
+use anyhow::Result;
+use clap::Parser;
+use classic::Crowd;
+use nuggets_core::map::Map;
+use nuggets_server::internal::load_map;
+use nuggets_tests::programs::{root, server_path};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use subject::{Figures, Subject};
+
+const ROUNDS: usize = 15;
+const ROUND: Duration = Duration::from_millis(100);
+
+/// Measures our server, and any other classic servers, against the floor.
+#[derive(Parser)]
+struct Cli {
+    /// Another server's command. It is given MAP and SEED, and must print `port N`
+    #[arg(long = "server", value_name = "COMMAND")]
+    others: Vec<String>,
+    /// Map files, from the top of the repository
+    #[arg(long = "map", value_name = "FILE", default_values = ["maps/mine.txt", "maps/citadel.txt"])]
+    maps: Vec<PathBuf>,
+    /// Numbers of players. A spectator always joins them
+    #[arg(long, value_delimiter = ',', default_value = "1,4,26")]
+    players: Vec<usize>,
+    /// Leave out the comparison with the sync protocol
+    #[arg(long)]
+    no_sync: bool,
+    #[arg(long, hide = true)]
+    floor: Option<usize>,
+    /// Given by `cargo bench`.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() -> Result<()> {
+    let cli = Cli::parse();
+    if let Some(display_bytes) = cli.floor {
+        return floor::serve(display_bytes);
+    } else if !cli.bench {
+        return Ok(());
+    }
+    std::env::set_current_dir(root())?;
+    for path in &cli.maps {
+        let map = load_map(path, 0)?;
+        println!("\n{}, {}x{}\n", path.display(), map.size().rows, map.size().columns);
+        println!("| players | server | CPU/key | of floor | median | 99% | bytes/key | peak RSS |");
+        println!("|--:|---|--:|--:|--:|--:|--:|--:|");
+        for players in &cli.players {
+            compare(&cli.others, path, &map, *players)?;
+        }
+    }
+    if let Some(path) = cli.maps.first().filter(|_| !cli.no_sync) {
+        compare_with_sync(path, &*load_map(path, 0)?)?;
+    }
+    Ok(())
+}
+
+fn ours(name: &str, map: &Path, flags: &[&str]) -> Result<Subject> {
+    let command = [server_path().to_str().unwrap(), map.to_str().unwrap(), "1"];
+    Subject::start(name, &[&command, flags].concat())
+}
+
+fn floor(map: &Map) -> Result<Subject> {
+    let cells = usize::from(map.size().rows) * (usize::from(map.size().columns) + 1);
+    let (this, bytes) = (std::env::current_exe()?, "DISPLAY\n".len() + cells);
+    Subject::start("floor", &[this.to_str().unwrap(), "--floor", &bytes.to_string()])
+}
+
+/// The servers take short turns, so that whatever else the machine does slows them all alike.
+fn compare(others: &[String], path: &Path, map: &Map, players: usize) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let recording = folder.path().join("load.nuggets");
+    let mut subjects = vec![floor(map)?, ours("ours", path, &[])?];
+    if players == nuggets_core::MAX_PLAYERS {
+        subjects.push(ours("ours, recording", path, &["--record", recording.to_str().unwrap()])?);
+    }
+    for command in others {
+        let words: Vec<_> =
+            command.split_whitespace().chain([path.to_str().unwrap(), "1"]).collect();
+        subjects.push(Subject::start(words[0].rsplit('/').next().unwrap(), &words)?);
+    }
+    let crowds = subjects.into_iter().map(|subject| Crowd::join(subject, players));
+    let mut crowds = crowds.collect::<Result<Vec<_>>>()?;
+    for _ in 0..ROUNDS {
+        crowds.iter_mut().try_for_each(|crowd| crowd.press_for(ROUND, Duration::ZERO))?;
+    }
+    let rows: Vec<_> = crowds.into_iter().map(Crowd::figures).collect();
+    for row in &rows {
+        let Figures { name, cpu, median, slow, bytes, peak_kib, .. } = row;
+        let ratio = cpu / rows[0].cpu;
+        println!(
+            "| {players} | {name} | {cpu:.1} µs | {ratio:.2} | {median:.0} µs | {slow:.0} µs | {bytes:.0} | {peak_kib} KiB |"
+        );
+    }
+    Ok(())
+}
+
+/// At a human pace a server wakes cold for every key, so the floor is given the same pace.
+fn compare_with_sync(path: &Path, map: &Map) -> Result<()> {
+    const PLAYERS: usize = nuggets_core::MAX_PLAYERS;
+    let (spell, between_keys) = (Duration::from_secs(2), Duration::from_millis(100));
+    let mut classic = Crowd::join(floor(map)?, PLAYERS)?;
+    let mut flat_out = Crowd::join(floor(map)?, PLAYERS)?;
+    let mut sync = sync::Crowd::join(ours("ours, sync", path, &[])?, PLAYERS)?;
+    for _ in 0..5 {
+        classic.press_for(spell, between_keys / PLAYERS as u32)?;
+        flat_out.press_for(ROUND, Duration::ZERO)?;
+        sync.walk_for(spell, between_keys)?;
+    }
+    let [classic, flat_out, sync] = [classic.figures(), flat_out.figures(), sync.figures()];
+    println!("\n{}, {PLAYERS} players at ten keys a second, and a spectator\n", path.display());
+    println!("| per key | classic floor | sync | ratio |\n|---|--:|--:|--:|");
+    let (before, after) = (classic.bytes_on_wire, sync.bytes_on_wire);
+    println!("| bytes, with headers | {before:.0} | {after:.0} | 1/{:.0} |", before / after);
+    for (label, floor) in [("at the same pace", classic.cpu), ("flat out", flat_out.cpu)] {
+        let (cpu, ratio) = (sync.cpu, sync.cpu / floor);
+        println!("| CPU, the floor {label} | {floor:.1} µs | {cpu:.1} µs | {ratio:.2} |");
+    }
+    Ok(())
+}

@@ -1,0 +1,100 @@
+//! Sync clients that each walk at random, at their own steady pace.
+
+use crate::subject::{Figures, Meter, Subject};
+use anyhow::{Result, ensure};
+use mio::net::UdpSocket;
+use mio::{Events, Interest, Poll, Token};
+use nuggets_core::client::Phase;
+use nuggets_core::map::Direction;
+use nuggets_core::{Client, Millis, Move, Name};
+use nuggets_tests::Dice;
+use rand::seq::IteratorRandom;
+use rand::{RngExt, SeedableRng};
+use std::time::{Duration, Instant};
+
+struct Member {
+    socket: UdpSocket,
+    client: Box<Client>,
+    next_key_at: Millis,
+}
+
+pub(crate) struct Crowd {
+    subject: Subject,
+    members: Vec<Member>,
+    poll: Poll,
+    start: Instant,
+    dice: Dice,
+}
+
+impl Crowd {
+    pub(crate) fn join(subject: Subject, players: usize) -> Result<Self> {
+        let (poll, mut dice, mut members) = (Poll::new()?, Dice::seed_from_u64(1), Vec::new());
+        for name in (0..players).map(|n| Name::new(format!("walker {n}").as_bytes())).chain([None])
+        {
+            let mut socket = UdpSocket::bind(([127, 0, 0, 1], 0).into())?;
+            socket.connect(subject.address)?;
+            poll.registry().register(&mut socket, Token(members.len()), Interest::READABLE)?;
+            let mut client = Box::<Client>::default();
+            client.call_with_offer(0, name, dice.random());
+            members.push(Member { socket, client, next_key_at: Millis::MAX });
+        }
+        let mut crowd = Self { subject, members, poll, start: Instant::now(), dice };
+        crowd.run(Duration::from_secs(1), 0)?;
+        crowd.subject.meter = Meter::default();
+        Ok(crowd)
+    }
+
+    fn now(&self) -> Millis {
+        self.start.elapsed().as_millis() as Millis
+    }
+
+    pub(crate) fn walk_for(&mut self, spell: Duration, interval: Duration) -> Result<()> {
+        let (now, interval) = (self.now(), interval.as_millis() as Millis);
+        for member in self.members.iter_mut().filter(|member| member.client.view().me().is_some()) {
+            member.next_key_at = now + self.dice.random_range(..interval);
+        }
+        self.subject.begin_spell();
+        self.run(spell, interval)?;
+        self.subject.end_spell();
+        Ok(())
+    }
+
+    fn run(&mut self, spell: Duration, interval: Millis) -> Result<()> {
+        let end = self.now() + spell.as_millis() as Millis;
+        let (mut events, mut buffer) = (Events::with_capacity(64), [0; 1500]);
+        while self.now() < end {
+            let (now, mut wake_at) = (self.now(), end);
+            let meter = &mut self.subject.meter;
+            for Member { socket, client, next_key_at } in &mut self.members {
+                while let Ok(len) = socket.recv(&mut buffer) {
+                    meter.count(len);
+                    client.handle(now, &buffer[..len]);
+                }
+                if now >= *next_key_at {
+                    let view = client.view();
+                    let is_open = |way: &Direction| {
+                        view.me().is_some_and(|me| view.tile(me.step(*way)).is_spot())
+                    };
+                    let way = Direction::ALL.into_iter().filter(is_open).choose(&mut self.dice);
+                    meter.keys +=
+                        usize::from(way.is_some_and(|way| client.press(Move::Step(way)).is_ok()));
+                    *next_key_at += interval;
+                }
+                while let Ok(len) = client.poll_transmit(now, &mut buffer) {
+                    meter.count(socket.send(&buffer[..len])?);
+                }
+                wake_at = wake_at.min(*next_key_at).min(client.poll_at(now).unwrap_or(end));
+            }
+            self.poll
+                .poll(&mut events, Some(Duration::from_millis(wake_at.saturating_sub(now))))?;
+        }
+        let is_playing =
+            |member: &Member| member.client.phase() == Phase::Playing && member.client.is_synced();
+        ensure!(self.members.iter().all(is_playing), "a sync client is not in the game");
+        Ok(())
+    }
+
+    pub(crate) fn figures(self) -> Figures {
+        self.subject.figures()
+    }
+}

@@ -1,0 +1,169 @@
+//! The rules again, written as plainly as they are stated, to hold the core to.
+
+use nuggets_core::map::{Pos, Size};
+use nuggets_core::{Input, Letter, Move, Round, Rules};
+use std::collections::{HashMap, HashSet};
+
+struct Player {
+    /// `None` once they have left.
+    pos: Option<Pos>,
+    remembered: HashSet<Pos>,
+}
+
+/// It follows a real round's inputs. Only what the dice decide is read from that round.
+pub struct Model {
+    size: Size,
+    rules: Rules,
+    tiles: Vec<Vec<u8>>,
+    /// The tiles other than rock.
+    drawn: Vec<Pos>,
+    piles: HashSet<Pos>,
+    players: Vec<Player>,
+    is_held: bool,
+    fields: HashMap<Pos, HashSet<Pos>>,
+}
+
+pub fn display(round: &Round, viewer: Option<Letter>) -> Vec<u8> {
+    let Size { rows, columns } = round.map().size();
+    let mut text = vec![0; "DISPLAY\n".len() + usize::from(rows) * (usize::from(columns) + 1)];
+    round.write_display(viewer, &mut text).unwrap();
+    text.split_off("DISPLAY\n".len())
+}
+
+fn places_of(symbol: u8, round: &Round) -> HashSet<Pos> {
+    let symbols = display(round, None).into_iter().filter(|symbol| *symbol != b'\n');
+    let places = round.map().size().positions().zip(symbols);
+    places.filter(|(_, found)| *found == symbol).map(|(pos, _)| pos).collect()
+}
+
+impl Model {
+    pub fn new(round: &Round) -> Self {
+        let (map, size) = (round.map(), round.map().size());
+        let symbol = |pos| map.tile(pos).symbol() as u8;
+        let row = |row| (0..size.columns).map(|column| symbol(Pos { row, column })).collect();
+        Self {
+            size,
+            rules: round.rules(),
+            tiles: (0..size.rows).map(row).collect(),
+            drawn: size.positions().filter(|pos| symbol(*pos) != b' ').collect(),
+            piles: places_of(b'*', round),
+            players: Vec::new(),
+            is_held: false,
+            fields: HashMap::new(),
+        }
+    }
+
+    fn tile(&self, pos: Pos) -> u8 {
+        let row = self.tiles.get(usize::from(pos.row));
+        row.and_then(|row| row.get(usize::from(pos.column))).copied().unwrap_or(b' ')
+    }
+
+    fn is_visible(&self, from: Pos, to: Pos) -> bool {
+        let [from, to] = [from, to].map(|pos| [i64::from(pos.row), i64::from(pos.column)]);
+        let is_clear_across = |axis: usize| {
+            let (along, across) = (to[axis] - from[axis], to[1 - axis] - from[1 - axis]);
+            (1..along.abs()).all(|step| {
+                // The line is `exact / along` tiles across: on a centre, or between two.
+                let exact = from[1 - axis] * along.abs() + across * step;
+                [exact / along.abs(), (exact + along.abs() - 1) / along.abs()].iter().any(|near| {
+                    let mut at = [*near; 2];
+                    at[axis] = from[axis] + step * along.signum();
+                    self.tile(Pos { row: at[0] as u16, column: at[1] as u16 }) == b'.'
+                })
+            })
+        };
+        let squared = (to[0] - from[0]).pow(2) + (to[1] - from[1]).pow(2);
+        let is_within = |radius| (squared as f64).sqrt() < f64::from(radius) + 0.5;
+        self.rules.sight_radius.is_none_or(is_within) && is_clear_across(0) && is_clear_across(1)
+    }
+
+    fn stand(&mut self, player: usize, pos: Pos) {
+        if !self.fields.contains_key(&pos) {
+            let in_sight = self.drawn.iter().copied().filter(|to| self.is_visible(pos, *to));
+            self.fields.insert(pos, in_sight.collect());
+        }
+        self.players[player].pos = Some(pos);
+        self.players[player].remembered.extend(self.fields[&pos].iter());
+    }
+
+    /// Plays `input`, which `round` has just played.
+    pub fn follow(&mut self, input: Input<'_>, round: &Round) {
+        match input {
+            Input::Join(_) => {
+                let letter = b'A' + self.players.len() as u8;
+                let pos = places_of(letter, round).into_iter().next().expect("they have landed");
+                assert!(self.tile(pos) == b'.' && !self.occupants(None).contains_key(&pos));
+                self.players.push(Player { pos: None, remembered: HashSet::new() });
+                self.stand(self.players.len() - 1, pos);
+            }
+            Input::Move(letter, key) => self.press(letter.index(), key),
+            Input::Leave(letter) => {
+                self.players[letter.index()].pos = None;
+                let piles = places_of(b'*', round);
+                let dropped = usize::from(self.rules.drop_on_quit);
+                assert!(piles.is_superset(&self.piles));
+                assert!(piles.len() <= self.piles.len() + dropped);
+                self.piles = piles;
+            }
+            Input::Hold(is_held) => self.is_held = is_held,
+            _ => {}
+        }
+        let purses: u16 = round.standings().map(|row| row.purse).sum();
+        assert_eq!(purses + round.unclaimed(), self.rules.gold, "gold is conserved");
+        assert!(round.is_over() || !self.piles.is_empty(), "the last pile ends the game");
+    }
+
+    fn press(&mut self, mover: usize, key: Move) {
+        let is_waiting = self.is_held || self.players.len() < self.rules.wait_for.into();
+        while !is_waiting && !self.piles.is_empty() {
+            let from = self.players[mover].pos.expect("a mover is on the map");
+            let to = from.step(key.direction());
+            if !b".#".contains(&self.tile(to)) {
+                break;
+            }
+            if let Some(other) = self.players.iter().position(|player| player.pos == Some(to)) {
+                self.stand(other, from);
+            }
+            self.stand(mover, to);
+            self.piles.remove(&to);
+            if matches!(key, Move::Step(_)) {
+                break;
+            }
+        }
+    }
+
+    /// What `viewer` sees standing where; with `None`, what the spectator sees.
+    pub fn occupants(&self, viewer: Option<Letter>) -> HashMap<Pos, u8> {
+        let own_place = viewer.map(|letter| self.players[letter.index()].pos);
+        let is_in_sight = |pos: &Pos| match own_place {
+            Some(own_place) => own_place.is_some_and(|own| self.fields[&own].contains(pos)),
+            None => true,
+        };
+        let players = self.players.iter().zip(b'A'..).filter_map(|(player, letter)| {
+            Some((player.pos?, if Some(player.pos) == own_place { b'@' } else { letter }))
+        });
+        let piles = self.piles.iter().map(|pos| (*pos, b'*'));
+        piles.chain(players).filter(|(pos, _)| is_in_sight(pos)).collect()
+    }
+
+    /// The bare tile as `viewer` remembers it.
+    pub fn known_tile(&self, viewer: Option<Letter>, pos: Pos) -> u8 {
+        let is_known = |letter: Letter| self.players[letter.index()].remembered.contains(&pos);
+        if viewer.is_none_or(is_known) { self.tile(pos) } else { b' ' }
+    }
+
+    pub fn tiles_known(&self, letter: Letter) -> usize {
+        self.players[letter.index()].remembered.len()
+    }
+
+    /// The rows of a `DISPLAY`.
+    pub fn display(&self, viewer: Option<Letter>) -> Vec<u8> {
+        let stride = usize::from(self.size.columns) + 1;
+        let mut text = [&vec![b' '; stride - 1][..], b"\n"].concat().repeat(self.size.rows.into());
+        let tiles = self.drawn.iter().map(|pos| (*pos, self.known_tile(viewer, *pos)));
+        for (pos, symbol) in tiles.chain(self.occupants(viewer)) {
+            text[usize::from(pos.row) * stride + usize::from(pos.column)] = symbol;
+        }
+        text
+    }
+}

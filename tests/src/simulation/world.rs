@@ -1,0 +1,256 @@
+//! The server, the people and the network, and the clock that moves them.
+
+use super::Tally;
+use super::judge::Judge;
+use super::network::{Address, Datagram, Network};
+use super::person::Person;
+use super::plan::Plan;
+use crate::Dice;
+use nuggets_core::server::{Departure, Event, Options};
+use nuggets_core::{Input, MAX_DATAGRAM, Millis, Name, Server};
+use nuggets_server::internal::Game;
+use rand::RngExt;
+use std::collections::HashSet;
+
+/// An input that owns its name, for a restart to replay.
+enum Played {
+    Join(Name),
+    Other(Input<'static>),
+}
+
+pub(super) struct World {
+    pub(super) now: Millis,
+    pub(super) dice: Dice,
+    pub(super) network: Network,
+    pub(super) people: Vec<Person>,
+    /// The mean time between each person's acts, while they act by themselves.
+    pub(super) key_ms: Option<Millis>,
+    /// Who has been sent something other than the answer to a datagram of their own.
+    pub(super) heard_unasked: HashSet<Address>,
+    pub(super) has_calmed: bool,
+    pub(super) ended_at: Option<Millis>,
+    /// When the server's host would have exited.
+    pub(super) closed_at: Option<Millis>,
+    server: Box<Server<Address>>,
+    game: Game,
+    options: Options,
+    started_at: Millis,
+    journal: Vec<Played>,
+    judge: Judge,
+    tally: Tally,
+    next_address: Address,
+    buffer: Vec<u8>,
+}
+
+impl World {
+    pub(super) fn new(plan: &Plan, mut dice: Dice) -> Self {
+        let mut server = Box::<Server<Address>>::default();
+        server.start(&plan.game.setup(), plan.options).unwrap();
+        let kinds = [
+            ((true, false), plan.players),
+            ((true, true), plan.classic_players),
+            ((false, false), plan.spectators),
+        ];
+        let kinds = kinds.into_iter().flat_map(|(kind, count)| std::iter::repeat_n(kind, count));
+        let person =
+            |(address, (plays, is_classic))| Person::new(address, plays, is_classic, &mut dice);
+        let people: Vec<_> = (0..).zip(kinds).map(person).collect();
+        Self {
+            now: 0,
+            dice,
+            network: Network::new(plan.weather, plan.junk),
+            next_address: people.len() as Address,
+            people,
+            key_ms: None,
+            heard_unasked: HashSet::new(),
+            has_calmed: false,
+            ended_at: None,
+            closed_at: None,
+            judge: Judge::new(server.round()),
+            server,
+            game: plan.game.clone(),
+            options: plan.options,
+            started_at: 0,
+            journal: Vec::new(),
+            tally: Tally::default(),
+            buffer: vec![0; MAX_DATAGRAM],
+        }
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.server.round().is_over()
+    }
+
+    pub(super) fn tally(&self) -> Tally {
+        Tally { keys: self.judge.keys_played, ..self.tally }
+    }
+
+    /// Wakes each party only when it asks to be, so a wrong `poll_at` shows.
+    pub(super) fn run_until(&mut self, end: Millis) {
+        loop {
+            let now = self.now;
+            let clients = self.people.iter().filter_map(|person| person.client.poll_at(now));
+            let acts = self.people.iter().filter_map(|p| self.key_ms.map(|_| p.next_act_at));
+            let server = self.server.poll_at(now).filter(|_| self.closed_at.is_none());
+            let next = clients.chain(acts).chain(server).chain(self.network.next_arrival()).min();
+            let Some(next) = next.filter(|next| *next <= end) else { break };
+            self.now = next.max(now);
+            while let Some(datagram) = self.network.arrival(self.now) {
+                self.deliver(&datagram);
+            }
+            if server.is_some_and(|due| due <= self.now) {
+                self.with_server(None, |server, now, observer| {
+                    server.handle_timeouts(now, observer)
+                });
+            }
+            (0..self.people.len()).for_each(|index| self.tend(index));
+        }
+        self.now = self.now.max(end);
+    }
+
+    fn tend(&mut self, index: usize) {
+        let (now, person) = (self.now, &mut self.people[index]);
+        if let Some(key_ms) = self.key_ms.filter(|_| now >= person.next_act_at) {
+            person.next_act_at = now + self.dice.random_range(1..2 * key_ms);
+            if person.is_playing() {
+                person.act(&mut self.dice);
+            }
+        }
+        while self.people[index].client.poll_at(now) == Some(now) {
+            let person = &mut self.people[index];
+            let Ok(len) = person.client.poll_transmit(now, &mut self.buffer) else {
+                return assert_ne!(person.client.poll_at(now), Some(now), "a client would spin");
+            };
+            self.send(true, self.people[index].address, len);
+        }
+    }
+
+    fn send(&mut self, is_to_server: bool, client: Address, len: usize) {
+        let (now, person) = (self.now, self.people.iter().find(|person| person.address == client));
+        let datagram = Datagram { is_to_server, client, bytes: self.buffer[..len].into() };
+        self.tally.datagrams += 1;
+        match person {
+            Some(person) if person.is_cut_off(now..now) => {}
+            // The classic protocol promises nothing on a bad link, so it is given a good one.
+            Some(person) if person.is_classic => self.network.deliver_at(now + 1, datagram),
+            _ => self.network.send(now, &datagram, &mut self.dice),
+        }
+    }
+
+    fn deliver(&mut self, datagram: &Datagram) {
+        let (now, Datagram { is_to_server, client, bytes }) = (self.now, datagram);
+        if *is_to_server && self.closed_at.is_none() {
+            let is_replay = self.judge.server_gets(datagram) && !bytes.is_ascii();
+            self.with_server(Some(*client), |server, now, observer| {
+                server.handle(now, *client, bytes, |server, event| {
+                    assert!(!is_replay, "a replay of {bytes:x?} led to {event:?}");
+                    observer(server, event);
+                });
+            });
+        } else if !is_to_server
+            && let Some(person) = self.people.iter_mut().find(|person| person.address == *client)
+        {
+            self.judge.client_gets(*client);
+            person.client.handle(now, bytes);
+            if self.dice.random_bool(0.2) {
+                self.judge.check_knowledge(person);
+            }
+        }
+    }
+
+    /// Does something to the server under the judge's eye, and sends all that follows from it.
+    fn with_server(
+        &mut self,
+        asker: Option<Address>,
+        act: impl FnOnce(
+            &mut Server<Address>,
+            Millis,
+            &mut dyn FnMut(&Server<Address>, Event<'_, Address>),
+        ),
+    ) {
+        let Self { now, server, judge, people, journal, tally, .. } = self;
+        let now = *now;
+        act(server, now, &mut |server, event| {
+            judge.observe(now, server.round(), event, people);
+            match event {
+                Event::Played(Input::Join(name), _) => journal.push(Played::Join(name.clone())),
+                Event::Played(Input::Move(letter, key), _) => {
+                    journal.push(Played::Other(Input::Move(letter, key)));
+                }
+                Event::Played(Input::Leave(letter), _) => {
+                    journal.push(Played::Other(Input::Leave(letter)));
+                }
+                Event::Moved(_) => tally.addresses_changed += 1,
+                Event::Unseated(_, Departure::TimedOut) => tally.timeouts += 1,
+                _ => {}
+            }
+        });
+        while let Ok(transmit) = self.server.poll_transmit(now, &mut self.buffer) {
+            let to = transmit.to;
+            if !self.people.iter().any(|person| person.is_classic && person.address == to) {
+                self.judge.server_sends(to, transmit.len);
+            }
+            self.heard_unasked.extend(Some(to).filter(|to| Some(*to) != asker));
+            self.send(false, to, transmit.len);
+        }
+        assert_ne!(self.server.poll_at(now), Some(now), "the server would spin");
+        self.ended_at = self.ended_at.or(self.is_over().then_some(now));
+        self.closed_at = self.closed_at.or(self.server.is_finished(now).then_some(now));
+    }
+
+    pub(super) fn end_game(&mut self) {
+        if !self.is_over() {
+            self.with_server(None, |server, now, observer| server.end(now, observer));
+        }
+    }
+
+    pub(super) fn change_address(&mut self, index: usize) {
+        self.people[index].address = self.next_address;
+        self.next_address += 1;
+    }
+
+    /// What a host does to resume a recorded game.
+    pub(super) fn restart_server(&mut self) {
+        let (seats, before): (Vec<_>, _) =
+            (self.server.seats().collect(), self.server.round().fingerprint());
+        self.options.restarts += 1;
+        *self.server = Server::new();
+        self.server.start(&self.game.setup(), self.options).unwrap();
+        for played in &self.journal {
+            self.server.replay(match played {
+                Played::Join(name) => Input::Join(name),
+                Played::Other(input) => *input,
+            });
+        }
+        assert!(seats.into_iter().all(|seat| self.server.reseat(self.now, seat)));
+        assert_eq!(self.server.round().fingerprint(), before, "a restart loses nothing");
+        self.started_at = self.now;
+        self.tally.restarts += 1;
+    }
+
+    pub(super) fn news(&self) -> Vec<impl PartialEq + use<>> {
+        let news = |person: &Person| {
+            self.judge.news(self.server.round(), person.letter.or(person.client.view().letter()))
+        };
+        self.people.iter().map(news).collect()
+    }
+
+    pub(super) fn demand_agreement(&mut self, is_concerned: impl Fn(&Person) -> bool) {
+        for person in self.people.iter().filter(|person| is_concerned(person)) {
+            self.judge.check_agreement(self.server.round(), person);
+            self.tally.screens_agreed += 1;
+            self.tally.standings_delivered += u64::from(self.is_over());
+        }
+        self.has_calmed |= !self.is_over();
+    }
+
+    pub(super) fn check_that_the_silent_have_left(&self) {
+        // A delayed or replayed datagram may have come a little after the link went down.
+        let limit = Millis::from(self.options.timeout_seconds) * 1000 + 5000;
+        for person in self.people.iter().filter(|person| person.vanishes() && !person.is_classic) {
+            let is_overdue = self.now > person.outages[0].start.max(self.started_at) + limit;
+            let has_seat = self.server.seats().any(|seat| seat.address == person.address);
+            assert!(!(is_overdue && has_seat), "{:?} is silent, and still seated", person.letter);
+        }
+    }
+}

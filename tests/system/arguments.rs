@@ -1,0 +1,103 @@
+//! A wrong argument gives one line that names the cause.
+
+use crate::{Folder, serve};
+use nuggets_tests::programs::Program;
+use nuggets_tests::terminal::Terminal;
+
+fn words(line: &str) -> Vec<&str> {
+    line.split(' ').collect()
+}
+
+#[test]
+fn the_server_names_what_is_wrong() {
+    for (line, cause) in [
+        ("mien", "did you mean \"mine\""),
+        ("nowhere/map.txt", "nowhere/map.txt: "),
+        (".", "a folder"),
+        ("mine -1", "a seed is a whole number"),
+        ("mine 1.5", "a seed is a whole number"),
+        ("mine 18446744073709551616", "a seed is a whole number"),
+        ("mine 1 2", "unexpected argument '2'"),
+        ("--port 65536", "--port"),
+        ("--bind example", "give an IP address"),
+        ("--kep-open", "--keep-open"),
+        ("--timeout 0", "--timeout"),
+        ("--gold 0", "gold must be 1 or more"),
+        ("--gold 5 --min-piles 6", "min-piles is more than gold"),
+        ("--min-piles 9 --max-piles 8", "min-piles is more than max-piles"),
+        ("closet --min-piles 99", "half of the map's room spots"),
+        ("--sight-radius 0", "sight-radius must be 1 or more"),
+        ("--wait-for 27", "--wait-for"),
+        ("--no-quests --quests book.toml", "cannot be used with"),
+        ("--resume game.nuggets --steal", "cannot be used with"),
+        ("generate --size 11x30", "12x30"),
+        ("generate --size 300x300", "65"),
+        ("check", "<MAP>"),
+    ] {
+        Program::server(words(line)).finish().refused(cause);
+    }
+}
+
+#[test]
+fn the_client_names_what_is_wrong() {
+    for (line, cause) in [
+        ("localhost", "<PORT>"),
+        ("localhost 0", "a port is a number from 1 to 65535"),
+        ("localhost Ada 7777", "a port is a number from 1 to 65535"),
+        ("localhost 7777 \t", "a name can't be blank"),
+        ("localhost 7777 Ada Lovelace", "with spaces needs quotes"),
+        ("localhost 7777 --bot", "<NAME>"),
+        ("localhost 7777 Ada --pace 5", "--bot"),
+        ("localhost 7777 Ada --bots 2", "cannot be used with"),
+        ("localhost 7777 Ada --steal", "cannot be used with"),
+        ("--bots 26", "--bots"),
+        ("--skill godlike", "easy, normal, hard"),
+        ("--map mien", "did you mean \"mine\""),
+        ("--wait-for 5", "would wait for ever"),
+        ("--gold 0", "gold must be 1 or more"),
+        ("replay nowhere.nuggets", "nowhere.nuggets: "),
+    ] {
+        Program::client(words(line)).finish().refused(cause);
+    }
+}
+
+#[test]
+fn a_bad_map_is_refused_with_its_place() {
+    let folder = Folder::new();
+    for (contents, cause) in [
+        ("+--+\n|.\t|".into(), "map.txt:2:3: a tab"),
+        ("My map\n....".into(), "map.txt:1:1: 'M'"),
+        ("\x1b[2J".into(), "map.txt:1:1: "),
+        (String::new(), "map.txt: "),
+        ("|.|".into(), "two room spots"),
+        (".".repeat(65_499), "doesn't fit one datagram"),
+        (" ".repeat((1 << 20) + 1), "1 MiB"),
+    ] {
+        let ended = Program::server([folder.file("map.txt", contents)]).finish();
+        ended.refused(cause);
+        assert!(!ended.stderr.contains('\x1b'));
+    }
+}
+
+#[test]
+fn a_port_in_use_is_named() {
+    let (_first, port) = serve(&[]);
+    Program::server(["--port", &port.to_string()]).finish().refused(&format!("--port {port}"));
+}
+
+#[test]
+fn a_mistake_leaves_the_terminal_untouched() {
+    let terminal = Terminal::client(&["--map", "mien"]);
+    terminal.shows("did you mean");
+    assert!(cfg!(windows) || !terminal.raw_output().contains('\x1b'));
+    assert_eq!(terminal.finish().0, 1);
+}
+
+#[test]
+fn both_programs_give_help_and_a_version() {
+    for start in [|flag| Program::server([flag]), |flag| Program::client([flag])] {
+        assert!(start("--help").finish().succeeded().stdout.contains("--sight-radius <N>"));
+        let version = start("--version").finish().succeeded().stdout;
+        assert!(version.starts_with("nuggets") && version.contains(env!("CARGO_PKG_VERSION")));
+    }
+}

@@ -1,0 +1,62 @@
+use crate::{bot, serve};
+use nuggets::bot::{Bot, Move, Rival, Skill, View};
+use nuggets_core::map::Size;
+use nuggets_server::internal::generate;
+use nuggets_tests::relay::{Relay, Weather};
+use nuggets_tests::tournament::{duels, play};
+use std::time::Duration;
+
+#[test]
+fn a_bot_alone_finishes_every_built_in_map_on_either_protocol() {
+    for map in nuggets_maps::ALL {
+        for flags in [&[][..], &["--classic"]] {
+            let (server, port) = serve(&[map.name, "1"]);
+            let ended = bot(port, "Solo", &[flags, &["--skill", "hard"]].concat()).finish();
+            assert_eq!(ended.succeeded().stdout, "GAME OVER:\nA        250 Solo\n");
+            server.finish().succeeded();
+        }
+    }
+}
+
+#[test]
+fn a_classic_bot_finishes_though_datagrams_are_lost() {
+    let (server, port) = serve(&["closet", "1"]);
+    let relay = Relay::to(port, Weather { loss: 0.2, duplication: 0.05, delay_ms: 2 }, 1);
+    let ended = bot(relay.port(), "Solo", &["--classic"]).finish().succeeded();
+    assert!(ended.stdout.starts_with("GAME OVER:") && relay.lost() > 0, "{ended:?}");
+    assert_eq!(server.finish().summary(), "GAME OVER:\nA        250 Solo\n");
+}
+
+#[test]
+fn every_skill_finishes_generated_maps() {
+    for (seed, skill) in (0..12).zip([Skill::Easy, Skill::Normal, Skill::Hard].iter().cycle()) {
+        let map = generate(Size { rows: 16, columns: 50 }, seed);
+        assert_eq!(play(&map, &[*skill], seed).0, [250]);
+    }
+}
+
+#[test]
+fn each_skill_beats_the_one_below() {
+    for (skill, below) in [(Skill::Normal, Skill::Easy), (Skill::Hard, Skill::Normal)] {
+        let score = duels(nuggets_maps::DEFAULT.text, skill, below, 30);
+        assert!(score.wins >= 22, "{skill:?}: {score:?}");
+    }
+}
+
+#[test]
+fn a_bot_of_ones_own_plays_through_the_library() {
+    /// Passes every other turn.
+    struct Dreamer(Rival, bool);
+
+    impl Bot for Dreamer {
+        fn key(&mut self, view: &View) -> Option<Move> {
+            self.1 = !self.1;
+            self.0.key(view).filter(|_| self.1)
+        }
+    }
+
+    let (_server, port) = serve(&["closet", "1"]);
+    let mut dreamer = Dreamer(Rival::new(Skill::Hard, 0), false);
+    let summary = nuggets::bot::play(&mut dreamer, "localhost", port, "Dreamer", Duration::ZERO);
+    assert_eq!(summary.unwrap(), "GAME OVER:\nA        250 Dreamer\n");
+}

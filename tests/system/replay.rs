@@ -1,0 +1,58 @@
+//! The controls of `nuggets replay`.
+
+use crate::{CORRIDOR, Folder, serve_map};
+use nuggets::internal::Timeline;
+use nuggets_server::internal::Recording;
+use nuggets_tests::classic::Peer;
+use nuggets_tests::programs::Program;
+use nuggets_tests::terminal::{Terminal, first_row};
+
+fn record(folder: &Folder, keys: &str) -> String {
+    let path = folder.path("game.nuggets");
+    let (server, port) = serve_map(CORRIDOR, &["2", "--record", &path]);
+    let (mut ada, _) = Peer::player(port, "Ada");
+    keys.chars().for_each(|key| _ = ada.ask(format!("KEY {key}")));
+    server.finish().succeeded();
+    path
+}
+
+#[test]
+fn it_plays_steps_both_ways_seeks_and_changes_its_view() {
+    let folder = Folder::new();
+    let mut replay = Terminal::client(&["replay", &record(&folder, "lllL")]);
+    assert_eq!(first_row(&replay.shows("game over")), ".##########A");
+    let mut after = |keys, board: &str, figures: &str| {
+        replay.press(keys);
+        replay.until(|screen| first_row(screen) == board && screen.contains(figures));
+    };
+    after("\x1b[D", ".##A#######*", "paused");
+    after(",,", ".A#########*", " 2/5 ");
+    after(".", ".#A########*", " 3/5 ");
+    after("f", ".#@#", "Following A");
+    after("+", ".#@#", " 2x");
+    after("f\x1b[H", ".##########*", " 0/5 ");
+    after("8", ".##A#######*", " 4/5 ");
+    after("\x1b[<0;1;24M", ".##########*", " 0/5 ");
+    after(" ", ".##########A", "game over");
+    replay.press("q");
+    assert_eq!(replay.finish().0, 0);
+}
+
+#[test]
+fn a_seek_lands_where_playing_from_the_start_does() {
+    let folder = Folder::new();
+    let path = record(&folder, &("llhlllhhhh".repeat(160) + "L"));
+    let (recording, mut played) = (Recording::open(path.as_ref()).unwrap(), Vec::new());
+    recording.replay(|_, _, round| played.push(round.fingerprint())).unwrap();
+    let mut timeline = Timeline::new(recording).unwrap();
+    for position in [1602, 0, 499, 500, 501, 1500, 999, 1000, 3, 1601] {
+        timeline.seek(position);
+        assert_eq!(timeline.round().fingerprint(), played[position], "at {position}");
+    }
+}
+
+#[test]
+fn without_a_terminal_it_points_to_the_summary() {
+    let folder = Folder::new();
+    Program::client(["replay", &record(&folder, "L")]).finish().refused("--summary");
+}

@@ -1,0 +1,23 @@
+use nuggets_tests::simulation::run_all;
+
+fn batch(seeds: std::ops::Range<u64>) {
+    let tally = run_all(seeds).unwrap_or_else(|error| panic!("{error}"));
+    let counts =
+        [tally.standings_delivered, tally.addresses_changed, tally.timeouts, tally.restarts];
+    assert!(tally.keys > 10_000 && !counts.contains(&0), "the batch missed something: {tally:?}");
+}
+
+#[test]
+fn the_first_batch_of_seeds_keeps_every_promise() {
+    batch(0..100);
+}
+
+#[test]
+fn the_second_batch_of_seeds_keeps_every_promise() {
+    batch(100..200);
+}
+
+#[test]
+fn a_seed_replays_its_run() {
+    assert_eq!(run_all(0..5), run_all(0..5));
+}

@@ -1,0 +1,73 @@
+//! The game against bots, with no server to start.
+
+use crate::{Folder, ONE_STEP};
+use nuggets_tests::programs::Program;
+use nuggets_tests::terminal::Terminal;
+
+#[test]
+fn with_no_arguments_three_bots_wait_for_the_first_key() {
+    let mut player = Terminal::client(&[]);
+    let screen = player.shows("D Quartz (bot) 0");
+    assert!(screen.starts_with("Player A has 0 nuggets (250 nuggets unclaimed)."));
+    assert!(screen.contains("? for help"));
+    player.press("h");
+    player.until(|screen| screen.starts_with("Player A") && !screen.contains("(250 nuggets"));
+    player.press("Q");
+    assert_eq!(player.finish(), (0, "Thanks for playing!".into()));
+}
+
+#[test]
+fn the_end_screen_ranks_everyone_and_each_round_is_recorded() {
+    let folder = Folder::new();
+    let recording = folder.path("night.nuggets");
+    let flags = "--map closet --seed 8 --name Ada --bots 2 --skill hard --max-piles 2 --record";
+    let mut ada =
+        Terminal::client(&[&flags.split(' ').collect::<Vec<_>>()[..], &[&recording]].concat());
+    for seed in [8, 9] {
+        ada.until(|screen| screen.contains("start the race") && screen.contains("C Pyrite"));
+        ada.press("k");
+        let screen = ada.shows("Enter: another round");
+        assert!(screen.contains(&format!("That was --seed {seed}.")), "{screen}");
+        assert!(
+            ["A Ada", "B Flint", "C Pyrite", " 1. ", "level"].iter().all(|s| screen.contains(s))
+        );
+        ada.press(if seed == 8 { "\r" } else { "Q" });
+    }
+    let (code, printed) = ada.finish();
+    let replay = |name| Program::client(["replay", &folder.path(name), "--summary"]).finish();
+    assert!(code == 0 && printed.starts_with(&replay("night-2.nuggets").succeeded().summary()));
+    assert_eq!(replay("night.nuggets").succeeded().stderr, "");
+}
+
+#[test]
+fn the_seed_decides_the_game() {
+    let folder = Folder::new();
+    let map = folder.file("map.txt", ONE_STEP);
+    let mut ada = Terminal::client(&["--map", &map, "--seed", "2", "--bots", "3", "--name", "Ada"]);
+    ada.shows("|*@|");
+    ada.press("h");
+    ada.shows("You win!");
+    ada.press("q");
+    assert!(ada.finish().1.starts_with("GAME OVER:\nA        250 Ada\n\n 1. A Ada"));
+}
+
+#[test]
+fn friends_join_an_open_game_and_are_carried_into_the_next_round() {
+    let flags = "--open --map closet --seed 1 --name Ada --bots 1 --skill hard --max-piles 1";
+    let mut ada = Terminal::client(&flags.split(' ').collect::<Vec<_>>());
+    let screen = ada.until(|screen| screen.contains(" NAME") && screen.contains("B Flint"));
+    let command =
+        screen.lines().find_map(|row| row.split_once("Friends join with: nuggets ")).unwrap().1;
+    let grace = Terminal::joining(command.split(' ').nth(1).unwrap().parse().unwrap(), &["Grace"]);
+    grace.shows("Waiting for the host to start.");
+    ada.press("k");
+    grace.shows("Waiting for the host to start another round.");
+    ada.shows("Enter: another round");
+    ada.press("\r");
+    ada.until(|screen| screen.contains("Move to start") && screen.contains("Grace"));
+    grace.shows("Waiting for the host to start.");
+    ada.press("Q");
+    assert_eq!(ada.finish().0, 0);
+    let (code, printed) = grace.finish();
+    assert!(code == 0 && printed.starts_with("GAME OVER:"), "{printed}");
+}

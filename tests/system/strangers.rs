@@ -1,0 +1,68 @@
+//! A server that is open to anyone.
+
+use crate::{bot, serve};
+use nuggets_core::MAX_DATAGRAM;
+use nuggets_tests::Dice;
+use nuggets_tests::classic::Peer;
+use nuggets_tests::programs::Program;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use std::net::UdpSocket;
+
+#[test]
+fn no_classic_turns_classic_clients_away_in_fewer_bytes_than_they_sent() {
+    let (server, port) = serve(&["closet", "1", "--no-classic"]);
+    for request in ["SPECTATE", "PLAY Ada", "PLAY Ada, the Countess of Lovelace and of Much Else"] {
+        let answer = Peer::client(port).ask(request);
+        assert!(answer.starts_with("QUIT") && answer.len() <= request.len(), "{answer}");
+    }
+    bot(port, "Ours", &[]).finish().succeeded();
+    assert_eq!(server.finish().summary(), "GAME OVER:\nA        250 Ours\n");
+}
+
+#[test]
+fn no_spectators_turns_both_kinds_away() {
+    let (_server, port) = serve(&["--no-spectators"]);
+    assert_eq!(Peer::client(port).ask("SPECTATE"), "QUIT This server takes no spectators.");
+    let ours = Program::joining(port, &[]).finish().succeeded();
+    assert!(ours.stdout.ends_with("This server takes no spectators.\n"));
+}
+
+#[test]
+fn a_burst_of_a_hundred_joins_refusals_or_errors_passes() {
+    let (server, port) = serve(&["closet", "1"]);
+    let (mut ada, _) = Peer::player(port, "Ada");
+    let mut strangers: Vec<_> = (0..100).map(|_| Peer::client(port)).collect();
+    for stranger in &mut strangers {
+        assert_eq!(stranger.ask("PLAY "), "QUIT Sorry - you must provide player's name.");
+        assert_eq!(stranger.ask("SPECTATE"), "GRID 7 27");
+        assert_eq!(ada.ask("KEY ?"), "ERROR unknown keystroke");
+    }
+    ada.send("KEY Q");
+    assert_eq!(server.finish().stderr.matches("a spectator joined").count(), 100);
+}
+
+#[test]
+fn honest_players_finish_a_game_in_a_flood_of_junk() {
+    let (mut server, port) = serve(&["mine", "1", "--wait-for", "2", "--verbose"]);
+    let players = [bot(port, "Sync", &[]), bot(port, "Classic", &["--classic"])];
+    server.await_log("player B");
+
+    let (flooder, mut dice) = (UdpSocket::bind("127.0.0.1:0").unwrap(), Dice::seed_from_u64(1));
+    let noise: Vec<u8> = (0..MAX_DATAGRAM).map(|_| dice.random()).collect();
+    let starts: [&[u8]; 7] =
+        [b"", b"\x81", b"\x82\x00", b"KEY ", b"SPECTATE\0", b"PLAY \0", b"PLAY \0SYNC\x01"];
+    let mut sent = 0;
+    while sent < 300_000 && (sent < 20_000 || server.is_running()) {
+        let len = if sent % 1000 == 0 { 9000 } else { dice.random_range(..100usize) };
+        let start = dice.random_range(..noise.len() - len);
+        let junk = [starts.choose(&mut dice).unwrap(), &noise[start..start + len]].concat();
+        let _ = flooder.send_to(&junk, ("127.0.0.1", port));
+        sent += 1;
+    }
+    let ended = server.finish().succeeded();
+    assert_eq!(ended.summary().lines().count(), 3);
+    assert!(ended.stderr.contains("lines skipped"), "the log is limited");
+    let [sync, classic] = players.map(|player| player.finish().succeeded());
+    assert_eq!([sync.summary(), classic.summary()], [ended.summary(), ended.summary()]);
+}
