@@ -2,12 +2,13 @@
 
 use nuggets_core::map::{Pos, Size};
 use nuggets_core::{Input, Letter, Move, Round, Rules};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 struct Player {
     /// `None` once they have left.
     pos: Option<Pos>,
-    remembered: HashSet<Pos>,
+    /// For each tile, in reading order.
+    remembered: Vec<bool>,
 }
 
 /// It follows a real round's inputs. Only what the dice decide is read from that round.
@@ -17,10 +18,11 @@ pub struct Model {
     tiles: Vec<Vec<u8>>,
     /// The tiles other than rock.
     drawn: Vec<Pos>,
-    piles: HashSet<Pos>,
+    piles: BTreeSet<Pos>,
     players: Vec<Player>,
     is_held: bool,
-    fields: HashMap<Pos, HashSet<Pos>>,
+    /// For each spot that someone has stood on, whether each tile is in sight from it.
+    fields: BTreeMap<Pos, Vec<bool>>,
 }
 
 pub fn display(round: &Round, viewer: Option<Letter>) -> Vec<u8> {
@@ -30,7 +32,7 @@ pub fn display(round: &Round, viewer: Option<Letter>) -> Vec<u8> {
     text.split_off("DISPLAY\n".len())
 }
 
-fn places_of(symbol: u8, round: &Round) -> HashSet<Pos> {
+fn places_of(symbol: u8, round: &Round) -> BTreeSet<Pos> {
     let symbols = display(round, None).into_iter().filter(|symbol| *symbol != b'\n');
     let places = round.map().size().positions().zip(symbols);
     places.filter(|(_, found)| *found == symbol).map(|(pos, _)| pos).collect()
@@ -49,8 +51,12 @@ impl Model {
             piles: places_of(b'*', round),
             players: Vec::new(),
             is_held: false,
-            fields: HashMap::new(),
+            fields: BTreeMap::new(),
         }
+    }
+
+    fn index(&self, pos: Pos) -> usize {
+        usize::from(pos.row) * usize::from(self.size.columns) + usize::from(pos.column)
     }
 
     fn tile(&self, pos: Pos) -> u8 {
@@ -79,11 +85,13 @@ impl Model {
 
     fn stand(&mut self, player: usize, pos: Pos) {
         if !self.fields.contains_key(&pos) {
-            let in_sight = self.drawn.iter().copied().filter(|to| self.is_visible(pos, *to));
+            let is_seen = |to| self.tile(to) != b' ' && self.is_visible(pos, to);
+            let in_sight = self.size.positions().map(is_seen);
             self.fields.insert(pos, in_sight.collect());
         }
         self.players[player].pos = Some(pos);
-        self.players[player].remembered.extend(self.fields[&pos].iter());
+        let tiles = self.players[player].remembered.iter_mut().zip(&self.fields[&pos]);
+        tiles.for_each(|(is_remembered, is_in_sight)| *is_remembered |= is_in_sight);
     }
 
     /// Plays `input`, which `round` has just played.
@@ -92,8 +100,11 @@ impl Model {
             Input::Join(_) => {
                 let letter = b'A' + self.players.len() as u8;
                 let pos = places_of(letter, round).into_iter().next().expect("they have landed");
-                assert!(self.tile(pos) == b'.' && !self.occupants(None).contains_key(&pos));
-                self.players.push(Player { pos: None, remembered: HashSet::new() });
+                assert!(
+                    self.tile(pos) == b'.' && self.occupants(None).iter().all(|(at, _)| *at != pos)
+                );
+                let remembered = vec![false; self.size.positions().count()];
+                self.players.push(Player { pos: None, remembered });
                 self.stand(self.players.len() - 1, pos);
             }
             Input::Move(letter, key) => self.press(letter.index(), key),
@@ -133,12 +144,11 @@ impl Model {
     }
 
     /// What `viewer` sees standing where; with `None`, what the spectator sees.
-    pub fn occupants(&self, viewer: Option<Letter>) -> HashMap<Pos, u8> {
+    pub fn occupants(&self, viewer: Option<Letter>) -> Vec<(Pos, u8)> {
         let own_place = viewer.map(|letter| self.players[letter.index()].pos);
-        let is_in_sight = |pos: &Pos| match own_place {
-            Some(own_place) => own_place.is_some_and(|own| self.fields[&own].contains(pos)),
-            None => true,
-        };
+        let field = own_place.flatten().map(|own| &self.fields[&own]);
+        let is_in_sight =
+            |pos: &Pos| viewer.is_none() || field.is_some_and(|field| field[self.index(*pos)]);
         let players = self.players.iter().zip(b'A'..).filter_map(|(player, letter)| {
             Some((player.pos?, if Some(player.pos) == own_place { b'@' } else { letter }))
         });
@@ -148,12 +158,12 @@ impl Model {
 
     /// The bare tile as `viewer` remembers it.
     pub fn known_tile(&self, viewer: Option<Letter>, pos: Pos) -> u8 {
-        let is_known = |letter: Letter| self.players[letter.index()].remembered.contains(&pos);
+        let is_known = |letter: Letter| self.players[letter.index()].remembered[self.index(pos)];
         if viewer.is_none_or(is_known) { self.tile(pos) } else { b' ' }
     }
 
     pub fn tiles_known(&self, letter: Letter) -> usize {
-        self.players[letter.index()].remembered.len()
+        self.players[letter.index()].remembered.iter().filter(|is_known| **is_known).count()
     }
 
     /// The rows of a `DISPLAY`.

@@ -30,7 +30,7 @@ fn the_server_names_what_is_wrong() {
         ("--wait-for 27", "--wait-for"),
         ("--no-quests --quests book.toml", "cannot be used with"),
         ("--resume game.nuggets --steal", "cannot be used with"),
-        ("generate --size 11x30", "12x30"),
+        ("generate --size 11x30", "12 rows and 30 columns"),
         ("generate --size 300x300", "65"),
         ("check", "<MAP>"),
     ] {

@@ -112,10 +112,29 @@ fn one_key_explores_a_click_walks_back_and_one_key_takes_the_gold() {
 }
 
 #[test]
+fn any_key_stops_a_walk() {
+    let mut server = Peer::server();
+    let mut ada = Terminal::joining(server.port(), &["Ada"]);
+    server.receive();
+    for stopper in ["o", "x", "\t\t"] {
+        server.send("DISPLAY\n@#   \n");
+        ada.shows_row("@#");
+        ada.press("o");
+        assert_eq!(server.next_of("KEY"), "KEY l");
+        ada.press(&format!("{stopper}k"));
+        server.next_of("KEY k");
+        server.send("DISPLAY\n#@#  \n");
+        ada.shows_row("#@#");
+        ada.press("j");
+        assert_eq!(server.receive(), "KEY j");
+    }
+}
+
+#[test]
 fn keys_can_be_piped_in() {
     let (_server, port) = serve_map(ONE_STEP, &["2"]);
     let mut ada = Program::joining(port, &["Ada"]);
-    ada.write(&("l\n".repeat(200) + "h"));
+    ada.write(&("h\n".repeat(200) + "l"));
     ada.end_input();
     let ended = ada.finish().succeeded();
     assert_eq!(ended.summary(), "GAME OVER:\nA        250 Ada\n");

@@ -13,12 +13,12 @@ fn a_whole_game_and_then_only_the_summary_on_stdout() {
     assert_eq!(spectator.ask("SPECTATE"), "GRID 3 4");
     ada.send("PLAY Ada\n");
     let welcome = [(); 4].map(|()| ada.receive());
-    assert_eq!(welcome, ["OK A", "GRID 3 4", "GOLD 0 0 250", "DISPLAY\n+--+\n|*@|\n+--+\n"]);
+    assert_eq!(welcome, ["OK A", "GRID 3 4", "GOLD 0 0 250", "DISPLAY\n+--+\n|@*|\n+--+\n"]);
     assert_eq!(ada.ask("KEY x"), "ERROR unknown keystroke");
 
     let summary = "GAME OVER:\nA        250 Ada\n";
-    assert_eq!(ada.ask("KEY h"), "GOLD 250 250 0");
-    assert_eq!(ada.receive(), "DISPLAY\n+--+\n|@.|\n+--+\n");
+    assert_eq!(ada.ask("KEY l"), "GOLD 250 250 0");
+    assert_eq!(ada.receive(), "DISPLAY\n+--+\n|.@|\n+--+\n");
     assert_eq!(
         [ada.receive(), spectator.next_of("QUIT")],
         [(); 2].map(|()| format!("QUIT {summary}"))

@@ -44,8 +44,8 @@ fn the_seed_decides_the_game() {
     let folder = Folder::new();
     let map = folder.file("map.txt", ONE_STEP);
     let mut ada = Terminal::client(&["--map", &map, "--seed", "2", "--bots", "3", "--name", "Ada"]);
-    ada.shows("|*@|");
-    ada.press("h");
+    ada.shows("|@*|");
+    ada.press("l");
     ada.shows("You win!");
     ada.press("q");
     assert!(ada.finish().1.starts_with("GAME OVER:\nA        250 Ada\n\n 1. A Ada"));

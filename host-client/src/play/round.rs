@@ -108,8 +108,8 @@ impl Round<'_> {
     }
 
     fn act(&mut self, action: Action) {
-        let (was_walking, sprints) =
-            (self.travel.take().is_some(), std::mem::take(&mut self.sprints_next));
+        let stopped = self.travel.take().map(|travel| travel.errand);
+        let sprints = std::mem::take(&mut self.sprints_next);
         let Session { connection, screen, .. } = &mut *self.session;
         if screen.turn_page(action) {
             return;
@@ -131,9 +131,13 @@ impl Round<'_> {
                 self.press(if sprints { Move::Sprint(key.direction()) } else { key })
             }
             (Action::SprintNext, false) => self.sprints_next = true,
-            _ if was_walking => {}
-            (Action::WalkToGold, false) => self.set_out(Errand::Gold),
-            (Action::Explore, false) => self.set_out(Errand::Explore),
+            (Action::WalkToGold, false) if stopped != Some(Errand::Gold) => {
+                self.set_out(Errand::Gold)
+            }
+            (Action::Explore, false) if stopped != Some(Errand::Explore) => {
+                self.set_out(Errand::Explore)
+            }
+            _ if stopped.is_some() => {}
             (Action::Dismiss, _) => {}
             _ => self.say("unknown keystroke"),
         }

@@ -26,11 +26,11 @@ pub(super) enum Progress {
 }
 
 pub(super) struct Travel {
-    errand: Errand,
+    pub(super) errand: Errand,
     /// When the last step was pressed, and from where.
     last_step: Option<(Millis, Pos)>,
     failed_steps: u8,
-    /// Exploring stops for gold other than this.
+    /// Exploring stops for gold other than this. A walk to gold narrows it to the nearest pile.
     known_gold: Vec<Pos>,
 }
 
@@ -79,11 +79,12 @@ impl Travel {
         let found = match self.errand {
             Errand::To(goal) if goal == me => return Err(None),
             Errand::To(goal) => route(view, false, |pos| pos == goal).ok_or("no known way there"),
+            Errand::Gold if self.known_gold == [me] => return Err(None),
             Errand::Gold if self.known_gold.is_empty() => Err("no gold in sight"),
             Errand::Gold => {
                 let found = route(view, false, |pos| self.known_gold.contains(&pos));
                 found
-                    .inspect(|(_, pile)| self.errand = Errand::To(*pile))
+                    .inspect(|(_, pile)| self.known_gold = vec![*pile])
                     .ok_or("no known way to the gold")
             }
             Errand::Explore if gold_in_sight(view).any(|pile| !self.known_gold.contains(&pile)) => {

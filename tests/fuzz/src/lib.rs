@@ -66,7 +66,12 @@ pub struct Token([u8; 16]);
 
 impl Token {
     /// Has `client` call from `address`, and hands it the invite.
-    pub fn obtain(server: &mut SmallServer, client: &mut SmallClient, address: u8, name: &str) -> Self {
+    pub fn obtain(
+        server: &mut SmallServer,
+        client: &mut SmallClient,
+        address: u8,
+        name: &str,
+    ) -> Self {
         let mut buffer = [0; Client::MAX_DATAGRAM];
         client.call_with_offer(0, Name::new(name.as_bytes()), [address; 8]);
         let len = client.poll_transmit(0, &mut buffer).unwrap();

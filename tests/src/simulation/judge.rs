@@ -1,5 +1,6 @@
 //! Watches all that the server does and that clients show, and panics at a broken promise.
 
+use super::TIMEOUT_MS;
 use super::network::{Address, Datagram, FORGED};
 use super::person::Person;
 use crate::model::{Model, display};
@@ -8,10 +9,9 @@ use nuggets_core::map::{Pos, Tile};
 use nuggets_core::quest::Progress;
 use nuggets_core::server::{Departure, Event};
 use nuggets_core::{Input, Letter, Millis, Outcome, Round};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 const LONGEST_DATAGRAM: usize = 1200;
-const TIMEOUT_MS: Millis = 120_000;
 
 #[derive(Default)]
 struct Traffic {
@@ -26,7 +26,7 @@ struct Traffic {
 pub(super) struct Judge {
     model: Model,
     /// For each letter, everything that it ever saw standing anywhere.
-    sightings: Vec<HashSet<(Pos, u8)>>,
+    sightings: Vec<BTreeSet<(Pos, u8)>>,
     traffic: HashMap<Address, Traffic>,
     /// What the server has had from its true sender.
     delivered: HashSet<(Address, Vec<u8>)>,
@@ -106,7 +106,7 @@ impl Judge {
                 let person = people.iter_mut().find(|person| person.name.as_ref() == Some(name));
                 let before = person.expect("only real people join").letter.replace(letter);
                 assert_eq!(before, None, "a second letter for {name:?}");
-                self.sightings.push(HashSet::new());
+                self.sightings.push(BTreeSet::new());
                 actor = Some(letter);
             }
             (Input::Move(letter, key), _) => {

@@ -20,6 +20,7 @@ use world::World;
 const LONGEST_OUTAGE_MS: Millis = 60_000;
 /// Longer than any datagram is under way.
 const CALM_MS: Millis = 6000;
+const TIMEOUT_MS: Millis = 120_000;
 const LINGER_MS: Millis = 10_000;
 
 /// What runs got through, to show that they weren't idle.
@@ -144,6 +145,9 @@ fn calm(world: &mut World) {
     let outages = world.people.iter().flat_map(|person| &person.outages);
     let all_back_at = outages.map(|outage| outage.end).filter(|end| *end < Millis::MAX).max();
     world.run_until(all_back_at.unwrap_or(0).max(world.now) + CALM_MS);
+    if world.people.iter().any(Person::vanishes) {
+        world.run_until(world.now + TIMEOUT_MS);
+    }
     if !world.is_over() {
         world.demand_agreement(has_stayed);
         world.check_that_the_silent_have_left();

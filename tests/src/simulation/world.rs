@@ -246,7 +246,7 @@ impl World {
 
     pub(super) fn check_that_the_silent_have_left(&self) {
         // A delayed or replayed datagram may have come a little after the link went down.
-        let limit = Millis::from(self.options.timeout_seconds) * 1000 + 5000;
+        let limit = super::TIMEOUT_MS + 5000;
         for person in self.people.iter().filter(|person| person.vanishes() && !person.is_classic) {
             let is_overdue = self.now > person.outages[0].start.max(self.started_at) + limit;
             let has_seat = self.server.seats().any(|seat| seat.address == person.address);
