@@ -1,0 +1,20 @@
+//! Every public entry point of the core.
+
+#![no_std]
+#![no_main]
+
+use core::net::{SocketAddr, SocketAddrV4};
+use nuggets_proof::{Chip, client, game, server};
+
+#[expect(unsafe_code, reason = "start-up: the linker looks for this name")]
+#[unsafe(no_mangle)]
+extern "C" fn _start() {
+    server::keep_all::<SocketAddrV4, Chip>();
+    server::keep_all::<SocketAddr, Chip>();
+    game::keep_all::<Chip>();
+    client::keep_all::<{ 21 * 80 }, Chip>();
+    #[cfg(feature = "quests")]
+    nuggets_proof::quest::keep_all::<Chip>();
+    #[cfg(any(feature = "plant-allocation", feature = "plant-panic"))]
+    server::keep_run_loop::<nuggets_proof::Planted, Chip>();
+}

@@ -1,0 +1,18 @@
+//! Plays a tape, and prints the digest of all that the server sent.
+
+#![no_std]
+#![no_main]
+
+use nuggets_replay::chip::Tape;
+#[cfg(target_arch = "arm")]
+use {cortex_m as _, cortex_m_rt::entry};
+#[cfg(target_arch = "riscv32")]
+use {riscv as _, riscv_rt::entry};
+
+#[entry]
+fn main() -> ! {
+    let digest = Tape::open()
+        .play(|server, now, from, datagram| server.handle(now, from, datagram, |_, _| {}));
+    semihosting::println!("{digest}");
+    semihosting::process::exit(0)
+}

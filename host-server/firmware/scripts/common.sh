@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# What the firmware's scripts share. Source it with `firmware` set to the firmware's directory.
+
+# shellcheck source=targets.sh
+source "${firmware:?}/scripts/targets.sh"
+
+# shellcheck disable=SC2034 # Each script uses only some.
+readonly M0=thumbv6m-none-eabi M3=thumbv7m-none-eabi M4F=thumbv7em-none-eabihf \
+    RISCV=riscv32imc-unknown-none-elf
+
+# The desktop's flags make no sense for a chip, and would override those that find its target.
+unset RUSTFLAGS CARGO_ENCODED_RUSTFLAGS
+built=$firmware/target
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+fail() {
+    echo "${0##*/}: $*" >&2
+    exit 1
+}
+
+# Runs a cargo command in the firmware's workspace.
+firmware_cargo() {
+    cargo "$1" --quiet --locked --manifest-path "$firmware/Cargo.toml" --target-dir "$built" "${@:2}"
+}
+
+# build PACKAGE BINARY FEATURES TARGET... leaves the program in $built/TARGET/release/.
+build() {
+    local targets=("${@:4}")
+    firmware_cargo build --release --package "$1" --bin "$2" --features "$3" \
+        "${targets[@]/#/--target=}"
+}
+
+# Sets the array `qemu` to the command that boots a program built for the target.
+choose_machine() {
+    case $1 in
+        "$M0") qemu=(qemu-system-arm -machine microbit) ;;
+        "$M3") qemu=(qemu-system-arm -machine lm3s6965evb) ;;
+        "$RISCV") qemu=(qemu-system-riscv32 -machine virt -bios none) ;;
+    esac
+    command -v "${qemu[0]}" >/dev/null || fail "${qemu[0]} is missing; install QEMU"
+    qemu+=(-display none -monitor none -serial none -semihosting-config "enable=on,target=native")
+}
+
+# QEMU remarks on the LM3S6965's idle watchdog, and on its Ethernet if that isn't plugged in.
+drop_qemu_noise() {
+    grep --line-buffered -v -e '^Timer with period zero' -e 'stellaris_enet.0 has no peer' >&2 || true
+}
+
+# record GAME [MAP] writes a tape and the desktop's digest of it to $scratch/GAME/.
+record() {
+    mkdir "$scratch/$1"
+    firmware_cargo run --package nuggets-firmware-checks --bin record -- \
+        "$1" "$scratch/$1/tape" "${@:2}" >"$scratch/$1/digest"
+}
+
+# replay TARGET BINARY GAME [QEMU ARGUMENT...] boots a program that plays a recorded tape.
+replay() {
+    choose_machine "$1"
+    (
+        cd "$scratch/$3" &&
+            timeout 120 "${qemu[@]}" -nic none -kernel "$built/$1/release/$2" "${@:4}" </dev/null
+    ) 2> >(drop_qemu_noise)
+}

@@ -1,0 +1,93 @@
+//! The Nuggets server on a Cortex-M3 with 64 KiB of RAM.
+//!
+//! [`serve`] works on any `embedded-nal` stack. For another board, replace [`board`].
+
+#![no_std]
+#![no_main]
+
+mod board;
+mod network;
+
+use board::{Clock, Ethernet, println};
+use core::net::{SocketAddr, SocketAddrV4};
+use embedded_nal::UdpFullStack;
+use network::Network;
+use nuggets_core::quest::Book;
+use nuggets_core::server::{Event, Options};
+use nuggets_core::{Input, Outcome, Setup};
+use static_cell::ConstStaticCell;
+
+// From `build.rs`: `MAP`, `BOOK`, `MAX_DATAGRAM`, and the capacity `Fitted`.
+include!(concat!(env!("OUT_DIR"), "/game.rs"));
+
+const PORT: u16 = 7777;
+
+type Server = nuggets_core::Server<SocketAddrV4, Fitted>;
+
+// In statics, so that neither is ever moved across the stack.
+static SERVER: ConstStaticCell<Server> = ConstStaticCell::new(Server::new());
+static BUFFER: ConstStaticCell<[u8; MAX_DATAGRAM]> = ConstStaticCell::new([0; _]);
+
+const _: () = assert!(
+    size_of::<Server>() + MAX_DATAGRAM + network::STATIC_BYTES <= board::STATIC_BYTES,
+    "the map is too large for this chip: it has more tiles or rooms than the RAM can hold"
+);
+
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    let (clock, mut device) = (Clock::start(), Ethernet::start());
+    let mut interface =
+        network::interface(&mut device, &clock, u64::from_le_bytes(board::entropy()));
+    let mut network = Network::new(&mut interface, device, &clock);
+
+    let seed = board::chosen_seed().unwrap_or_else(|| u32::from_le_bytes(board::entropy()).into());
+    let mut setup = Setup::new(MAP, seed);
+    setup.book = Some(Book::from_bytes(BOOK).expect("the build checked the book"));
+    let mut options = Options::default();
+    options.secret = Some(board::entropy());
+
+    let server = SERVER.take();
+    server.start(&setup, options).expect("the build checked the map");
+    println!("seed {seed}");
+    serve(server, &mut network, &clock, BUFFER.take()).expect("the network failed");
+    board::print!("{}", server.round().summary());
+    board::power_off()
+}
+
+/// Runs the game until it is over and everyone has been told.
+fn serve<N: UdpFullStack>(
+    server: &mut Server,
+    network: &mut N,
+    clock: &Clock,
+    buffer: &mut [u8],
+) -> Result<(), N::Error> {
+    let mut socket = network.socket()?;
+    network.bind(&mut socket, PORT)?;
+    loop {
+        server.handle_timeouts(clock.now(), log);
+        while let Ok(out) = server.poll_transmit(clock.now(), buffer) {
+            nb::block!(network.send_to(&mut socket, out.to.into(), &buffer[..out.len]))?;
+        }
+        if server.is_finished(clock.now()) {
+            return network.close(socket);
+        }
+        match network.receive(&mut socket, buffer) {
+            Ok((len, SocketAddr::V4(from))) => {
+                server.handle(clock.now(), from, &buffer[..len], log)
+            }
+            Ok((_, SocketAddr::V6(_))) => {}
+            Err(nb::Error::WouldBlock) => clock.sleep_until(server.poll_at(clock.now())),
+            Err(nb::Error::Other(error)) => return Err(error),
+        }
+    }
+}
+
+fn log(_: &Server, event: Event<'_, SocketAddrV4>) {
+    match event {
+        Event::Played(Input::Join(name), Outcome::Joined(letter)) => {
+            println!("{letter} joined: {}", name.as_str());
+        }
+        Event::Played(Input::Leave(letter), _) => println!("{letter} left"),
+        _ => {}
+    }
+}
