@@ -136,12 +136,16 @@ impl Table {
         std::thread::yield_now();
     }
 
+    /// The players take turns to fetch a pile.
     fn play_to_the_end(&mut self) -> Result<()> {
-        let mut view = Box::<View>::default();
-        for player in (0..MAX_PLAYERS).filter_map(Letter::from_index).cycle().take(MOST_KEYS) {
+        let (mut view, mut turn) = (Box::<View>::default(), 0);
+        for _ in 0..MOST_KEYS {
+            let player = Letter::from_index(turn % MAX_PLAYERS).context("no such letter")?;
             view.show(&self.twin, None);
             let Some(way) = towards_gold(&view, player) else { break };
+            let before = self.twin.unclaimed();
             self.press(player, Move::Step(way))?;
+            turn += usize::from(self.twin.unclaimed() < before);
         }
         ensure!(self.twin.is_over(), "gold is left after {MOST_KEYS} keys");
         Ok(())
