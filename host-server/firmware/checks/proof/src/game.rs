@@ -3,8 +3,8 @@
 use crate::{drain, keep_value};
 use core::fmt::Display;
 use nuggets_core::map::{self, Character, Direction, Map, MapError, Pos, Size, Tile};
+use nuggets_core::{__private, Setup, SetupError, Standing};
 use nuggets_core::{Capacity, Input, Letter, Move, Name, Outcome, Round, Rules, RulesError};
-use nuggets_core::{Setup, SetupError, Standing};
 
 /// [`Round`], the `map` module, and the values that they take and give.
 pub fn keep_all<C: Capacity>() {
@@ -47,6 +47,7 @@ pub fn keep_all<C: Capacity>() {
         Map::<C>::is_cut_off => (_, _);
         |file| drain(map::characters(file)) => (_);
         MapError::fmt => (_, _);
+        |map: &Map<C>, pos, visit: fn(usize)| __private::look(map, pos, visit) => (_, _, _);
         Tile::from_symbol => (_);
         Tile::symbol => (_);
         Tile::is_spot => (_);
