@@ -113,10 +113,10 @@ fn one_key_explores_a_click_walks_back_and_one_key_takes_the_gold() {
 
 #[test]
 fn any_key_stops_a_walk() {
-    let mut server = Peer::server();
-    let mut ada = Terminal::joining(server.port(), &["Ada"]);
-    server.receive();
     for stopper in ["o", "x", "\t\t"] {
+        let mut server = Peer::server();
+        let mut ada = Terminal::joining(server.port(), &["Ada"]);
+        server.receive();
         server.send("DISPLAY\n@#   \n");
         ada.shows_row("@#");
         ada.press("o");
