@@ -80,10 +80,13 @@ pub use wire::BufferTooSmall;
 /// The largest UDP payload, and so the largest message.
 pub const MAX_DATAGRAM: usize = 65_507;
 
-/// What [`capacity!`] expands to, and what the benchmarks time. It is not part of the public API.
+/// What [`capacity!`] expands to, and what our own hosts and benchmarks share with the core. It is
+/// not part of the public API.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::capacity::Limits;
     pub use crate::game::look;
+    pub use crate::map::text::characters;
+    pub use crate::server::allowance::Allowance;
     pub use heapless::Vec;
 }

@@ -45,11 +45,7 @@ fn track(view: &View, from: Pos, key: Move) -> impl Iterator<Item = Pos> {
 }
 
 /// The first key of the fewest that reach a goal, and that goal.
-pub(crate) fn route(
-    view: &View,
-    may_sprint: bool,
-    is_goal: impl Fn(Pos) -> bool,
-) -> Option<(Move, Pos)> {
+pub fn route(view: &View, may_sprint: bool, is_goal: impl Fn(Pos) -> bool) -> Option<(Move, Pos)> {
     let sprints = Direction::ALL.map(Move::Sprint).into_iter().filter(|_| may_sprint);
     let keys: Vec<_> = sprints.chain(Direction::ALL.map(Move::Step)).collect();
     let (me, mut reached) = (view.me()?, Layer::<bool>::new(view.size()));
@@ -85,13 +81,14 @@ struct Note {
 
 /// What a player can remember from their screens, beyond the tiles.
 #[derive(Default)]
-pub(crate) struct Memory {
+pub struct Memory {
     notes: Layer<Note>,
     last_seen_at: Option<Pos>,
 }
 
 impl Memory {
-    pub(crate) fn observe(&mut self, view: &View) {
+    /// Takes in a screen.
+    pub fn observe(&mut self, view: &View) {
         if self.notes.size != view.size() {
             *self = Self { notes: Layer::new(view.size()), last_seen_at: None };
         }
@@ -113,12 +110,13 @@ impl Memory {
         }
     }
 
-    pub(crate) fn has_gold(&self, pos: Pos) -> bool {
+    /// Whether a pile lay there when the spot was last in sight.
+    pub fn has_gold(&self, pos: Pos) -> bool {
         self.notes.get(pos).has_gold
     }
 
     /// Whether going to this spot may show something new.
-    pub(crate) fn is_unexplored(&self, view: &View, pos: Pos) -> bool {
+    pub fn is_unexplored(&self, view: &View, pos: Pos) -> bool {
         let is_unknown = |pos| {
             view.size().contains(pos)
                 && view.tile(pos) == Tile::Rock

@@ -21,6 +21,7 @@ mod testing;
 /// What the program and its tests share. It is not public API, and changes freely.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::explore::{Memory, route};
     pub use crate::program::main;
     pub use crate::replay::Timeline;
 }

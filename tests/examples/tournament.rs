@@ -1,20 +1,28 @@
-//! Plays each skill of bot against the one below it, 200 seeded games on each built-in map.
+//! Plays each skill of bot against the one below it, and models of people against three bots.
 //!
 //! `cargo run --release -p nuggets-tests --example tournament`
 
-use nuggets::bot::Skill;
-use nuggets_tests::tournament::{Score, duels};
+use nuggets::bot::Skill::{Easy, Hard, Normal};
+use nuggets_tests::stand_in::{EXPERT, LEARNER, NEWCOMER};
+use nuggets_tests::tournament::{Entrant, Score, contest};
 
 const GAMES: u64 = 200;
 
+fn cell(Score { wins, losses, millis }: Score) -> String {
+    format!("{wins} to {losses}, {} s", millis / GAMES / 1000)
+}
+
 fn main() {
-    println!("| map | pair | won | lost | mean purse | mean game |\n|---|---|--:|--:|--:|--:|");
+    println!("Games won and lost of {GAMES}, and the mean length of a game.\n");
+    println!("| against three | easy | normal | hard |\n|---|--:|--:|--:|");
+    for (name, habits) in [("newcomer", NEWCOMER), ("learner", LEARNER), ("expert", EXPERT)] {
+        let (map, person) = (nuggets_maps::DEFAULT.text, Entrant::Person(habits));
+        let cells = [Easy, Normal, Hard].map(|bot| cell(contest(map, person, &[bot; 3], GAMES)));
+        println!("| {name} | {} |", cells.join(" | "));
+    }
+    println!("\n| map | normal against easy | hard against normal |\n|---|--:|--:|");
     for map in nuggets_maps::ALL {
-        for (skill, below) in [(Skill::Normal, Skill::Easy), (Skill::Hard, Skill::Normal)] {
-            let Score { wins, losses, nuggets, millis } = duels(map.text, skill, below, GAMES);
-            let (name, purse, seconds) = (map.name, nuggets / GAMES, millis / GAMES / 1000);
-            let pair = format!("{skill:?} against {below:?}").to_lowercase();
-            println!("| {name} | {pair} | {wins} | {losses} | {purse} | {seconds} s |");
-        }
+        let duels = |(skill, below)| cell(contest(map.text, Entrant::Bot(skill), &[below], GAMES));
+        println!("| {} | {} |", map.name, [(Normal, Easy), (Hard, Normal)].map(duels).join(" | "));
     }
 }

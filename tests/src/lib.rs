@@ -7,6 +7,7 @@ pub mod model;
 pub mod programs;
 pub mod relay;
 pub mod simulation;
+pub mod stand_in;
 pub mod terminal;
 pub mod tournament;
 

@@ -3,7 +3,8 @@ use nuggets::bot::{Bot, Move, Rival, Skill, View};
 use nuggets_core::map::Size;
 use nuggets_server::internal::generate;
 use nuggets_tests::relay::{Relay, Weather};
-use nuggets_tests::tournament::{duels, play};
+use nuggets_tests::stand_in::NEWCOMER;
+use nuggets_tests::tournament::{Entrant, contest, play};
 use std::time::Duration;
 
 #[test]
@@ -31,16 +32,23 @@ fn a_classic_bot_finishes_though_datagrams_are_lost() {
 fn every_skill_finishes_generated_maps() {
     for (seed, skill) in (0..12).zip([Skill::Easy, Skill::Normal, Skill::Hard].iter().cycle()) {
         let map = generate(Size { rows: 16, columns: 50 }, seed);
-        assert_eq!(play(&map, &[*skill], seed).0, [250]);
+        assert_eq!(play(&map, &[Entrant::Bot(*skill)], seed).0, [250]);
     }
 }
 
 #[test]
 fn each_skill_beats_the_one_below() {
     for (skill, below) in [(Skill::Normal, Skill::Easy), (Skill::Hard, Skill::Normal)] {
-        let score = duels(nuggets_maps::DEFAULT.text, skill, below, 30);
+        let score = contest(nuggets_maps::DEFAULT.text, Entrant::Bot(skill), &[below], 30);
         assert!(score.wins >= 22, "{skill:?}: {score:?}");
     }
+}
+
+#[test]
+fn a_newcomer_beats_three_easy_bots_and_not_three_hard_ones() {
+    let newcomer = Entrant::Person(NEWCOMER);
+    let wins = |skill| contest(nuggets_maps::DEFAULT.text, newcomer, &[skill; 3], 20).wins;
+    assert!(wins(Skill::Easy) > 10 && wins(Skill::Hard) < 5);
 }
 
 #[test]

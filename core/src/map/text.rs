@@ -5,6 +5,7 @@ use crate::text::take_char;
 
 /// A character of a map file, and where an editor shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Character {
     /// Counted from 1.
     pub line: u32,

@@ -6,7 +6,7 @@ use crate::time::Millis;
 /// Lets `BURST` things through at once, and after that one every `INTERVAL_MS`.
 ///
 /// ```
-/// let mut lines = nuggets_core::server::Allowance::<2, 50>::default();
+/// let mut lines = nuggets_core::__private::Allowance::<2, 50>::default();
 /// assert_eq!([0, 0, 0, 49, 50].map(|now| lines.take(now)), [true, true, false, false, true]);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]

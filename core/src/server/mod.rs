@@ -4,7 +4,7 @@
 //! message only when the host has a buffer for it, so there is no queue to overflow.
 
 mod address;
-mod allowance;
+pub(crate) mod allowance;
 mod classic;
 mod options;
 mod sessions;
@@ -14,7 +14,6 @@ mod sync;
 mod tests;
 
 pub use address::Address;
-pub use allowance::Allowance;
 pub use options::{Departure, Event, Options, Seat, Transmit};
 
 use crate::bytes::Writer;

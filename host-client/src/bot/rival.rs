@@ -26,9 +26,9 @@ impl Skill {
     /// The time between its keys, which a person can match.
     pub const fn pace(self) -> Duration {
         Duration::from_millis(match self {
-            Self::Easy => 500,
-            Self::Normal => 320,
-            Self::Hard => 160,
+            Self::Easy => 700,
+            Self::Normal => 480,
+            Self::Hard => 320,
         })
     }
 
@@ -36,7 +36,7 @@ impl Skill {
     fn habits(self) -> (f64, f64) {
         match self {
             Self::Easy => (0.15, 0.05),
-            Self::Normal => (0.05, 0.25),
+            Self::Normal => (0.05, 0.2),
             Self::Hard => (0.0, 1.0),
         }
     }

@@ -2,7 +2,8 @@
 
 use super::faults::{ENOUGH_SPOTS, Flaw, flaws};
 use crate::files::printable;
-use nuggets_core::map::{Character, Map, MapError, Tile, characters};
+use nuggets_core::__private::characters;
+use nuggets_core::map::{Character, Map, MapError, Tile};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
@@ -93,7 +94,7 @@ impl Report {
     /// the other faults can be found too.
     fn read_characters(&mut self, file: &[u8]) -> String {
         let (mut mended, mut last_line, mut after_stray) = (String::new(), 1, None);
-        for character @ Character { line, column, symbol } in characters(file) {
+        for character @ Character { line, column, symbol, .. } in characters(file) {
             let is_stray = Tile::from_symbol(symbol).is_none();
             if is_stray && after_stray.replace((line, column + 1)) != Some((line, column)) {
                 self.add(true, Some((line, column)), MapError::BadCharacter(character));
