@@ -20,7 +20,7 @@ const HEADING: &str = "On a server";
 #[group(id = "remote", conflicts_with_all = ["solo", "game"])]
 pub(crate) struct RemoteArgs {
     /// The server's name or address
-    #[arg(requires = "port")]
+    #[arg(requires = "port", value_parser = parse_host)]
     host: Option<String>,
     /// The port that the server printed
     #[arg(value_parser = parse_port, allow_negative_numbers = true)]
@@ -38,6 +38,11 @@ pub(crate) struct RemoteArgs {
     #[arg(long, value_name = "MS", requires = "bot", help_heading = HEADING)]
     #[arg(value_parser = clap::value_parser!(u64).range(..=60_000), allow_negative_numbers = true)]
     pace: Option<u64>,
+}
+
+fn parse_host(text: &str) -> Result<String, &'static str> {
+    let has_port = text.matches(':').count() == 1 || text.contains("]:");
+    if has_port { Err("put a space between HOST and PORT, not a colon") } else { Ok(text.into()) }
 }
 
 fn parse_port(text: &str) -> Result<u16, &'static str> {

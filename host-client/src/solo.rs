@@ -8,11 +8,12 @@ use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use nuggets_core::client::Ending;
+use nuggets_core::quest::{Book, Mission};
 use nuggets_core::server::Options;
 use nuggets_core::{Millis, Name};
 use nuggets_server::internal::{
-    Command, Endpoint, Game, GameArgs, Host, Log, Remote, Until, parse_seed, random_seed,
-    refuse_to_overwrite,
+    Command, Endpoint, Game, GameArgs, Host, Log, Remote, Until, is_random, parse_seed,
+    random_seed, refuse_to_overwrite,
 };
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::{Path, PathBuf};
@@ -66,6 +67,10 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
         args.open || wanted <= present,
         "--wait-for {wanted} would wait for ever, as only {present} can join; add --open or more --bots"
     );
+    ensure!(
+        !(args.map.as_deref().is_some_and(is_random) && game.book.is_some_and(names_a_spot)),
+        "the book has a visit-room-at, but --map random makes a new map for each round"
+    );
     choices.record.as_deref().map(refuse_to_overwrite).transpose()?;
     warning.inspect(|warning| warn(warning));
 
@@ -92,9 +97,15 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
     session.close()
 }
 
+fn names_a_spot(book: Book<'_>) -> bool {
+    let mut tasks = (0..book.task_count()).filter_map(|id| book.task(id));
+    tasks.any(|task| matches!(task.mission, Mission::VisitRoomAt(_)))
+}
+
 fn login_name() -> Name {
-    let from_environment = ["USER", "USERNAME"].into_iter().filter_map(std::env::var_os);
-    let mut names = from_environment.chain(["You".into()]).filter_map(|name| parse_name(name).ok());
+    let from_environment = ["USER", "LOGNAME", "USERNAME"].into_iter().filter_map(std::env::var_os);
+    let mut names =
+        from_environment.chain(["Player".into()]).filter_map(|name| parse_name(name).ok());
     names.next().expect("the last is not blank")
 }
 
@@ -185,6 +196,13 @@ impl Organiser for Round<'_> {
 
     fn first_key(&mut self) {
         self.table.remote.send(Command::Hold(false));
+    }
+
+    /// Bots wait for a reader, but friends aren't made to.
+    fn reading(&mut self, is_open: bool) {
+        if self.table.invitation.is_none() {
+            self.table.remote.send(Command::Hold(is_open));
+        }
     }
 
     fn is_host(&self) -> bool {

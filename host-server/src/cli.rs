@@ -3,7 +3,7 @@
 use crate::files::printable;
 use anyhow::{Result, anyhow};
 use clap::Parser;
-use clap::error::ContextKind;
+use clap::error::{ContextKind, ErrorKind};
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -19,7 +19,7 @@ pub fn parse_args<T: Parser>() -> T {
                 format!("unexpected argument '{word}'; a name or path with spaces needs quotes")
             }
             Some(word) => format!("'{word}' must come first"),
-            None => error.to_string(),
+            None => misplaced_flag(&error, &T::command()).unwrap_or_else(|| error.to_string()),
         };
         let is_advice = |line: &&str| line.starts_with("Usage:") || line.starts_with("For more");
         let lines = text.lines().map(str::trim).take_while(|line| !is_advice(line));
@@ -28,6 +28,20 @@ pub fn parse_args<T: Parser>() -> T {
         complain(T::command().get_name(), &format!("{cause} (see --help)"));
         std::process::exit(2)
     })
+}
+
+/// The server takes by position what the client takes by `--map` and `--seed`.
+fn misplaced_flag(error: &clap::Error, command: &clap::Command) -> Option<String> {
+    let flag = error.get(ContextKind::InvalidArg)?.to_string();
+    let names: Vec<_> = command.get_positionals().map(|arg| arg.get_id().as_str()).collect();
+    (error.kind() == ErrorKind::UnknownArgument && names.contains(&flag.strip_prefix("--")?)).then(
+        || {
+            format!(
+                "there is no {flag}; give {} in that order, without flags",
+                names.join(" ").to_uppercase()
+            )
+        },
+    )
 }
 
 /// Reports an error in one line.

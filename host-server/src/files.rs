@@ -35,6 +35,7 @@ pub fn printable(text: &str) -> String {
 pub(crate) fn suggestion<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> String {
     let distance =
         |word: &&str| strsim::damerau_levenshtein(&typed.to_lowercase(), &word.to_lowercase());
-    let closest = known.min_by_key(distance).filter(|word| distance(word) <= 2);
+    let is_close = |word: &&str| distance(word) <= 2 && distance(word) < word.chars().count();
+    let closest = known.min_by_key(distance).filter(is_close);
     closest.map(|word| format!("; did you mean \"{word}\"?")).unwrap_or_default()
 }

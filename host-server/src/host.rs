@@ -16,6 +16,8 @@ use std::sync::{Arc, mpsc};
 const FLUSH_PATIENCE_MS: Millis = 10_000;
 /// While the send buffer is full, timers are looked at this often.
 const BLOCKED_NAP_MS: Millis = 100;
+/// Timers are rounded up to this, so that one waking serves many clients.
+const TICK_MS: Millis = 16;
 
 /// What another thread can tell a running [`Host`].
 #[derive(Clone, Copy, Debug)]
@@ -182,8 +184,8 @@ impl Host {
                 return Ok(());
             }
             if received.is_none() {
-                let wake_at =
-                    if is_flushed { self.server.poll_at(now) } else { Some(now + BLOCKED_NAP_MS) };
+                let due_at = self.server.poll_at(now).map(|at| at.next_multiple_of(TICK_MS));
+                let wake_at = if is_flushed { due_at } else { Some(now + BLOCKED_NAP_MS) };
                 self.clock
                     .nap(wake_at.into_iter().chain(stop_at).min(), |nap| self.endpoint.wait(nap))?;
             }

@@ -28,7 +28,7 @@ pub mod internal {
     pub use crate::game::{Game, GameArgs};
     pub use crate::host::{Command, Host, Remote, Until};
     pub use crate::log::Log;
-    pub use crate::maps::{generate, load_map};
+    pub use crate::maps::{generate, is_random, load_map};
     pub use crate::net::{Endpoint, grow_buffers};
     pub use crate::program::main;
     pub use crate::recording::{Entry, Recording, refuse_to_overwrite};

@@ -14,6 +14,9 @@ fn the_server_names_what_is_wrong() {
         ("mien", "did you mean \"mine\""),
         ("nowhere/map.txt", "nowhere/map.txt: "),
         (".", "a folder"),
+        ("7777", "a port after --port"),
+        ("--map closet", "there is no --map; give MAP SEED"),
+        ("--seed 3", "there is no --seed; give MAP SEED"),
         ("mine -1", "a seed is a whole number"),
         ("mine 1.5", "a seed is a whole number"),
         ("mine 18446744073709551616", "a seed is a whole number"),
@@ -42,6 +45,8 @@ fn the_server_names_what_is_wrong() {
 fn the_client_names_what_is_wrong() {
     for (line, cause) in [
         ("localhost", "<PORT>"),
+        ("localhost:7777 Ada", "a space between HOST and PORT"),
+        ("[::1]:7777", "a space between HOST and PORT"),
         ("localhost 0", "a port is a number from 1 to 65535"),
         ("localhost Ada 7777", "a port is a number from 1 to 65535"),
         ("localhost 7777 \t", "a name can't be blank"),

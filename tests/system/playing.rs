@@ -140,3 +140,18 @@ fn keys_can_be_piped_in() {
     assert_eq!(ended.summary(), "GAME OVER:\nA        250 Ada\n");
     assert!(!ended.stdout.contains('\x1b'));
 }
+
+#[test]
+fn a_script_is_shown_where_its_keys_led() {
+    for flags in [&["Ada"][..], &["Ada", "--classic"]] {
+        let (_server, port) = serve_map(CORRIDOR, &["2"]);
+        let mut ada = Program::joining(port, flags);
+        ada.write("lll");
+        ada.end_input();
+        let stdout = ada.finish().succeeded().stdout;
+        assert!(
+            stdout.contains("\n.##@#") && stdout.ends_with("Thanks for playing!\n"),
+            "{stdout}"
+        );
+    }
+}

@@ -1,8 +1,10 @@
 //! The game against bots, with no server to start.
 
 use crate::{Folder, ONE_STEP};
+use nuggets_core::map::Size;
+use nuggets_server::internal::generate;
 use nuggets_tests::programs::Program;
-use nuggets_tests::terminal::Terminal;
+use nuggets_tests::terminal::{Terminal, client_command, find, size};
 
 #[test]
 fn with_no_arguments_three_bots_wait_for_the_first_key() {
@@ -48,7 +50,28 @@ fn the_seed_decides_the_game() {
     ada.press("l");
     ada.shows("You win!");
     ada.press("q");
-    assert!(ada.finish().1.starts_with("GAME OVER:\nA        250 Ada\n\n 1. A Ada"));
+    let printed = ada.finish().1;
+    assert!(printed.starts_with("GAME OVER:\nA        250 Ada\n\nLevels and badges:\n 1. A Ada"));
+}
+
+#[test]
+fn the_help_pauses_a_private_game() {
+    let mut ada = Terminal::run(client_command(&["--skill", "easy"]), size(120, 50));
+    ada.shows("D Quartz");
+    ada.press("h?");
+    ada.shows("Paused.");
+    ada.press("?");
+    ada.until(|screen| !screen.contains("Paused.") && !screen.contains("Help"));
+}
+
+#[test]
+fn a_book_that_names_a_spot_is_refused_with_a_map_that_changes() {
+    let (folder, map) = (Folder::new(), generate(Size { rows: 21, columns: 79 }, 1));
+    let (column, row) = find(&format!("\n{map}"), '.').unwrap();
+    let spot = format!("{{ line = {row}, column = {} }}", column + 1);
+    let book = format!("[[quest]]\nid = 'a'\n[[quest.task]]\nid = 'b'\nvisit-room-at = {spot}");
+    let flags = ["--map", "random", "--seed", "1", "--quests", &folder.file("book.toml", book)];
+    Program::client(flags).finish().refused("a new map for each round");
 }
 
 #[test]

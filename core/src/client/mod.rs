@@ -64,7 +64,7 @@ impl Client {
 
 impl<const CELLS: usize> Default for Client<CELLS> {
     fn default() -> Self {
-        Self::new()
+        const { Self::new() }
     }
 }
 

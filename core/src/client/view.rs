@@ -90,7 +90,7 @@ pub struct View<const CELLS: usize = MAX_CELLS> {
 
 impl<const CELLS: usize> Default for View<CELLS> {
     fn default() -> Self {
-        Self::new()
+        const { Self::new() }
     }
 }
 

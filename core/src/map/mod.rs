@@ -100,7 +100,7 @@ pub struct Map<C: Capacity = Desktop> {
 
 impl<C: Capacity> Default for Map<C> {
     fn default() -> Self {
-        Self::new()
+        const { Self::new() }
     }
 }
 

@@ -100,7 +100,7 @@ pub struct Round<C: Capacity = Desktop> {
 
 impl<C: Capacity> Default for Round<C> {
     fn default() -> Self {
-        Self::new()
+        const { Self::new() }
     }
 }
 

@@ -51,7 +51,8 @@ pub struct Server<A: Address, C: Capacity = Desktop> {
 
 impl<A: Address, C: Capacity> Default for Server<A, C> {
     fn default() -> Self {
-        Self::new()
+        // A constant, so that `Box::default` builds it in place and not on the stack.
+        const { Self::new() }
     }
 }
 

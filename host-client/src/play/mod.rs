@@ -23,6 +23,9 @@ pub(crate) trait Organiser {
     /// The player is about to move for the first time.
     fn first_key(&mut self) {}
 
+    /// The player has opened or closed the help or the quest log.
+    fn reading(&mut self, _is_open: bool) {}
+
     fn is_host(&self) -> bool {
         false
     }
@@ -113,5 +116,6 @@ fn honours(view: &View) -> String {
         return String::new();
     }
     let lines = standings::ranking(view, Theme::from_environment(), 79);
-    lines.iter().map(|line| format!("\n{}", line.to_string().trim_end())).collect()
+    let rows = lines.iter().map(|line| format!("\n{}", line.to_string().trim_end()));
+    std::iter::once("\nLevels and badges:".to_owned()).chain(rows).collect()
 }

@@ -9,8 +9,8 @@ use ratatui::text::Span;
 use std::collections::VecDeque;
 
 const NOTICE_MS: Millis = 4000;
-/// An announcement stays this long if others wait, and for [`NOTICE_MS`] if not.
-const HURRIED_MS: Millis = 1500;
+/// Announcements that wait share the time of one, but none stays for less than this.
+const HURRIED_MS: Millis = 800;
 const MOST_WAITING: usize = 200;
 
 #[derive(Default)]
@@ -43,8 +43,9 @@ impl News {
     /// Drops what is stale, and returns when something next will be. Without a view to take the
     /// book from, no announcement begins.
     pub(super) fn age(&mut self, now: Millis, view: Option<&View>, theme: Theme) -> Option<Millis> {
-        let stay =
-            |waiting: &VecDeque<Notice>| if waiting.is_empty() { NOTICE_MS } else { HURRIED_MS };
+        let stay = |waiting: &VecDeque<Notice>| {
+            (NOTICE_MS / (1 + 2 * waiting.len() as Millis)).max(HURRIED_MS)
+        };
         self.notice.take_if(|(_, since)| now >= *since + NOTICE_MS);
         self.announcement.take_if(|(_, since)| now >= *since + stay(&self.waiting));
         while self.announcement.is_none()

@@ -26,6 +26,8 @@ struct Round<'a> {
     memory: Memory,
     travel: Option<Travel>,
     has_moved: bool,
+    /// Whether the help or the quest log covers a game that is under way.
+    is_reading: bool,
     sprints_next: bool,
     next_frame_at: Millis,
 }
@@ -43,6 +45,7 @@ pub(super) fn play(
         memory,
         travel: None,
         has_moved: false,
+        is_reading: false,
         sprints_next: false,
         next_frame_at: 0,
     };
@@ -53,7 +56,11 @@ pub(super) fn play(
         let (phase, summary_deadline) =
             (connection.client().phase(), connection.summary_deadline());
         match phase {
-            Phase::Ended(ending) => return Ok((ending, connection.client().explanation().into())),
+            Phase::Ended(ending) => {
+                let explanation = connection.client().explanation().into();
+                round.draw_last_frame();
+                return Ok((ending, explanation));
+            }
             _ if connection.is_done() => {
                 return Ok((Ending::Left, "You have left; no server is there.".into()));
             }
@@ -98,12 +105,24 @@ impl Round<'_> {
             let Session { terminal, connection, .. } = &mut *self.session;
             let client = connection.client();
             let is_ready = client.phase() == Phase::Playing && client.keys_waiting() < PIPED_KEYS;
+            let awaits_answers =
+                client.keys_waiting() > 0 && client.out_of_contact(connection.now()).is_none();
             match (terminal.is_interactive || is_ready).then(|| terminal.input()).flatten() {
                 Some(Input::Key(key)) => self.act(action(key)),
                 Some(Input::Mouse(mouse)) => self.click(mouse),
+                // Each key is answered first, so that a script is shown where its keys led.
+                Some(Input::End) if awaits_answers && !terminal.is_interactive => return,
                 Some(Input::End) => return connection.leave(),
                 None => return,
             }
+            self.pause_for_pages();
+        }
+    }
+
+    fn pause_for_pages(&mut self) {
+        let is_reading = self.has_moved && self.session.screen.has_page();
+        if std::mem::replace(&mut self.is_reading, is_reading) != is_reading {
+            self.organiser.reading(is_reading);
         }
     }
 
@@ -215,6 +234,7 @@ impl Round<'_> {
             (Some(Wait::ForPlayers(count)), None) => {
                 format!("Waiting for {count} more to join. Press ? for help.")
             }
+            (Some(_), _) if self.has_moved && organiser.is_host() => "Paused.".into(),
             (Some(_), Some(command)) => format!("Move to start. Friends join with: {command}"),
             (Some(_), None) if organiser.is_host() => {
                 "You are @. Race for the gold (*). Arrows move and start the race; ? for help."
@@ -226,6 +246,15 @@ impl Round<'_> {
             }
             (None, _) => return None,
         })
+    }
+
+    /// A script's keys can all be played between two frames.
+    fn draw_last_frame(&mut self) {
+        let Session { terminal, connection, .. } = &*self.session;
+        if !terminal.is_screen && connection.client().view().size().rows > 0 {
+            self.next_frame_at = 0;
+            self.draw();
+        }
     }
 
     /// Returns when the frame will next change by itself.

@@ -30,6 +30,7 @@ struct Player {
     viewer: Option<Letter>,
     speed: usize,
     is_paused: bool,
+    shows_ranking: bool,
     /// Game time that has passed since this position was reached.
     waited: f64,
     bar: Rect,
@@ -45,6 +46,7 @@ pub(super) fn watch(timeline: Timeline) -> Result<ExitCode> {
         viewer: None,
         speed: NORMAL_SPEED,
         is_paused: false,
+        shows_ranking: false,
         waited: 0.0,
         bar: Rect::default(),
     };
@@ -111,7 +113,12 @@ impl Player {
             return;
         }
         let (position, last) = (self.timeline.position(), self.timeline.last());
+        let showed_ranking = std::mem::take(&mut self.shows_ranking);
         match (key.code, action(key)) {
+            (_, Action::Confirm) if !showed_ranking => {
+                self.seek(last);
+                self.shows_ranking = true;
+            }
             (KeyCode::Char(' '), _) if position == last => {
                 self.seek(0);
                 self.is_paused = false;
@@ -158,7 +165,7 @@ impl Player {
         let (timeline, theme) = (&self.timeline, self.screen.theme);
         let (position, last) = (timeline.position(), timeline.last());
         let state = match () {
-            () if timeline.round().is_over() => "game over",
+            () if timeline.round().is_over() => "game over; Enter ranks",
             () if position == last => "the recording ends",
             () if self.is_paused => "paused",
             () => "playing",
@@ -168,6 +175,7 @@ impl Player {
             keys: help::REPLAY,
             notice,
             reserved_rows: 1,
+            ending: self.shows_ranking.then(|| (String::new(), "Enter closes")),
             ..Content::new(&self.view, true)
         };
         self.screen.draw(&content, frame);

@@ -36,6 +36,7 @@ pub(crate) const REPLAY: Keys = &[
     ("0 to 9, click", "seek to that tenth, or to that place on the bar"),
     ("f, F, Esc", "the next player's view, the last, the whole map"),
     ("h j k l", "pan a map that doesn't fit"),
+    ("Enter", "the final ranking, with levels and badges"),
     ("Tab", "quest log"),
     ("Q, Ctrl-C", "leave"),
 ];

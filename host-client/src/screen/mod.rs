@@ -97,6 +97,10 @@ impl Screen {
         Self { theme, camera: Camera::default(), page: None, scroll: 0, is_page_cut: false }
     }
 
+    pub(crate) fn has_page(&self) -> bool {
+        self.page.is_some()
+    }
+
     /// Returns whether it was the wheel.
     pub(crate) fn scroll_with_wheel(&mut self, mouse: MouseEvent) -> bool {
         match mouse.kind {

@@ -43,12 +43,16 @@ struct Log<'a> {
     book: Book<'a>,
     progress: &'a Progress,
     purse: u32,
+    /// Whether the progress is someone's, which on the whole map it isn't.
+    has_player: bool,
     theme: Theme,
 }
 
 impl<'a> Log<'a> {
     fn new(view: &'a View, theme: Theme) -> Option<Self> {
-        Some(Self { book: view.book()?, progress: view.progress(), purse: view.purse(), theme })
+        let (progress, purse, has_player) =
+            (view.progress(), view.purse(), view.letter().is_some());
+        Some(Self { book: view.book()?, progress, purse, has_player, theme })
     }
 
     fn quests(&self) -> impl Iterator<Item = (u8, Quest<'a>)> {
@@ -84,15 +88,17 @@ impl<'a> Log<'a> {
             Status::Completed => ("completed", theme.good()),
             Status::Failed => ("failed", theme.bad()),
         };
-        let mut terms = vec![word.to_owned()];
+        let mut terms = Vec::from_iter(self.has_player.then(|| word.to_owned()));
         terms.extend(quest.first_to_finish.then(|| "first to finish".into()));
         terms.extend(match status {
             Status::Started => self.steps_left(id, quest),
             _ => (quest.step_budget > 0).then(|| format!("within {} steps", quest.step_budget)),
         });
+        let terms =
+            if terms.is_empty() { String::new() } else { format!(" ({})", terms.join(", ")) };
         let mut lines = vec![Line::from(vec![
             Span::styled(quest.title.to_owned(), theme.strong()),
-            Span::styled(format!(" ({})", terms.join(", ")), style),
+            Span::styled(terms, style),
             Span::styled(reward(quest.reward), theme.faint()),
         ])];
         if status == Status::NotStarted {
@@ -105,7 +111,9 @@ impl<'a> Log<'a> {
                 (self.purse < quest.needs_purse.into())
                     .then(|| format!("a purse of {}", quest.needs_purse)),
             );
-            lines.push(format!("  needs {}", needs.join(", ")).into());
+            lines.extend(
+                (!needs.is_empty()).then(|| format!("  needs {}", needs.join(", ")).into()),
+            );
         }
         lines
     }
@@ -151,7 +159,9 @@ impl<'a> Log<'a> {
 }
 
 pub(super) fn log(view: &View, theme: Theme) -> Vec<Line<'static>> {
-    let Some(log) = Log::new(view, theme) else { return vec!["This game has no quests.".into()] };
+    let Some(log) = Log::new(view, theme) else {
+        return vec!["No quests: this game has none, or the protocol is the classic one.".into()];
+    };
     let mut lines = vec![match view.letter() {
         Some(_) => level(log.progress).into(),
         None => "Follow a player with f to see their progress.".into(),
@@ -171,7 +181,7 @@ fn level(progress: &Progress) -> String {
 
 /// The level, then each open task's title and measure. Those against the clock come first.
 pub(super) fn in_hand(view: &View, theme: Theme) -> Option<(String, Vec<(String, String)>)> {
-    let log = Log::new(view, theme).filter(|_| view.letter().is_some())?;
+    let log = Log::new(view, theme).filter(|log| log.has_player)?;
     let open =
         log.tasks().filter(|(id, _)| log.book.task_state(*id, log.progress) == TaskState::Open);
     let mut tasks: Vec<_> = open

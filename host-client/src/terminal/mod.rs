@@ -37,7 +37,8 @@ pub(crate) struct Terminal {
     interrupts: Arc<Interrupts>,
     /// Whether a person types, rather than a pipe.
     pub(crate) is_interactive: bool,
-    is_screen: bool,
+    /// Whether a person watches, rather than a pipe.
+    pub(crate) is_screen: bool,
     is_broken: bool,
     /// What the screen shows. `None` if it must all be drawn again.
     shown: Option<Buffer>,

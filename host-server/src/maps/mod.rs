@@ -16,15 +16,23 @@ use std::path::Path;
 const RANDOM: &str = "random";
 const RANDOM_SIZE: Size = Size { rows: 21, columns: 79 };
 
+/// Whether this names a map that is generated from the seed.
+pub fn is_random(name: &Path) -> bool {
+    name.as_os_str().eq_ignore_ascii_case(RANDOM) && (!name.exists() || name.is_dir())
+}
+
 /// A file of that name comes before a built-in map.
 fn read(name: &Path, seed: u64) -> Result<Vec<u8>> {
     let text = name.to_string_lossy();
     match nuggets_maps::by_name(&text) {
         _ if name.exists() && !name.is_dir() => files::read(name),
         Some(map) => Ok(map.text.into()),
-        None if text.eq_ignore_ascii_case(RANDOM) => Ok(generate(RANDOM_SIZE, seed).into()),
+        None if is_random(name) => Ok(generate(RANDOM_SIZE, seed).into()),
         None if name.is_dir() => bail!("{text}: this is a folder, not a map"),
         None if text.contains(['/', '\\', '.']) => files::read(name),
+        None if text.parse::<u64>().is_ok() => {
+            bail!("{text}: no such map; a seed comes after the map, and a port after --port")
+        }
         None => {
             let names: Vec<_> =
                 nuggets_maps::ALL.iter().map(|map| map.name).chain([RANDOM]).collect();

@@ -85,8 +85,15 @@ pub(super) fn parse(text: &str) -> Result<BookSource, Fault> {
         let span = error.span().unwrap_or_default();
         let rest_of_line =
             text.get(span.start..).and_then(|rest| rest.lines().next()).unwrap_or("");
+        let is_table = |line: &str| ["[quest]", "[quest.task]"].contains(&line.trim());
+        let is_valid_toml = || text.parse::<toml::Table>().is_ok();
+        let word = rest_of_line.split_whitespace().next().unwrap_or("").to_lowercase();
         let cause = if rest_of_line.contains(['“', '”', '‘', '’']) {
             "curly quotes don't work here; use straight ones (\")".into()
+        } else if error.message().starts_with("duplicate key") && text.lines().any(is_table) {
+            "write [[quest]] and [[quest.task]] in double brackets".into()
+        } else if ["yes", "no", "true", "false"].contains(&&*word) && !is_valid_toml() {
+            "write true or false, in small letters".into()
         } else {
             reword(error.message())
         };
@@ -116,6 +123,7 @@ fn reword(message: &str) -> String {
                 "map, expected a sequence",
                 "one table; write it in double brackets, as [[quest]]",
             )
+            .replace("sequence, expected a string", "a list; write one value, in quotes")
             .replace("expected a sequence", "expected a list such as [\"first\", \"second\"]")
             .replace("expected i64", "expected a whole number, without quotes")
             .replace("expected a boolean", "expected true or false"),

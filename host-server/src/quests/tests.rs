@@ -80,6 +80,12 @@ fn wrong_keys_and_values_are_refused_with_their_line() {
         "hold = 5\nbadge = \"\\u001b\"",
         "b.toml:6: a badge must be one line",
     );
+    assert_refused("hold", "xp", r#"b.toml:5: unknown key "xp"; the keys here are id, "#);
+    assert_refused("hold = 5", "errand = yes", "b.toml:5: write true or false");
+    assert_refused("hold = 5", "errand = True", "b.toml:5: write true or false");
+    assert_refused("5", "true", "b.toml:5: invalid type: boolean `true`, expected a whole number");
+    assert_refused(r#""A""#, r#"["A"]"#, "b.toml:8: invalid type: a list; write one value");
+    assert_refused("[[quest.task]]", "[quest.task]", "b.toml:6: write [[quest]] and");
     assert_refused(BOOK, "", "b.toml:1: there is no [[quest]]");
 }
 

@@ -77,7 +77,7 @@ impl Ledger {
     }
 
     /// Whose view a client in this seat has; `None` for the whole map.
-    pub(super) fn viewer(&self, seat: u8) -> Option<Letter> {
+    pub(in crate::server) fn viewer(&self, seat: u8) -> Option<Letter> {
         Letter::from_index(seat.into()).or(self.follows)
     }
 
@@ -172,9 +172,11 @@ impl Ledger {
     ) -> Option<()> {
         self.counter = Some(input.counter).filter(|counter| *counter > self.counter)?;
         self.hear(now, input.is_ping || input.is_leaving || !input.keys.is_empty());
-        if input.newest_update.restarts == restarts {
-            self.acknowledged = input.newest_update.number.min(self.serial).max(self.acknowledged);
+        // A restart forgets the counter, so an input from before it may be a replay.
+        if input.newest_update.restarts != restarts {
+            return Some(());
         }
+        self.acknowledged = input.newest_update.number.min(self.serial).max(self.acknowledged);
         if input.lens != self.lens && Letter::from_index(input.seat.into()).is_none() {
             (self.lens, self.follows) = (input.lens, input.follows);
             self.owe_view(now, round);

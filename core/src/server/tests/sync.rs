@@ -284,6 +284,26 @@ fn a_resumed_server_neither_loses_nor_doubles_a_key() {
 }
 
 #[test]
+fn a_replay_from_before_a_restart_changes_no_view() {
+    let mut story = Story::new(&[None]);
+    for viewer in [Some(letter('A')), None] {
+        story.peers[0].client.follow(viewer);
+        story.run(300);
+    }
+    let seat = story.table.server.seats().next().unwrap();
+    let (now, options) = (story.table.now, Options { restarts: 1, ..options() });
+    story.table = Harness { now, ..Harness::new(&setup(), options) };
+    assert!(story.table.server.reseat(now, seat));
+    for datagram in &story.peers[0].sent {
+        story.table.take(0, datagram);
+        let ledger = story.table.server.sessions.get(seat.number).unwrap().ledger().unwrap();
+        assert_eq!(ledger.viewer(seat.number), None);
+    }
+    story.run(500);
+    story.assert_agrees(0);
+}
+
+#[test]
 fn the_largest_maps_travel_in_small_datagrams() {
     for (rows, columns) in [(1, 65_498), (254, 256), (32_749, 1)] {
         let noise = |index: usize| b"..#-.|+ ."[index * index / 7 % 9] as char;
