@@ -29,12 +29,15 @@ impl Walk {
             let is_mover = |pos: &_| view.occupant(*pos) == Some(Occupant::Player(letter));
             let from = view.size().positions().find(is_mover)?;
             let ahead = std::iter::successors(Some(from.step(way)), |pos| Some(pos.step(way)));
-            let track: Vec<_> = ahead.take_while(|pos| view.tile(*pos).is_spot()).collect();
+            let reach = if matches!(kind(way), Move::Step(_)) { 1 } else { usize::MAX };
+            let track: Vec<_> =
+                ahead.take(reach).take_while(|pos| view.tile(*pos).is_spot()).collect();
             let has_gold = track.iter().any(|pos| view.occupant(*pos) == Some(Occupant::Gold));
             let input = Input::Move(letter, kind(way));
             (!track.is_empty() && !has_gold).then(|| (round.apply(input), input).1)
         };
-        let moves = std::iter::repeat_with(&mut try_a_move).flatten().take(MOVES).collect();
+        let moves: Vec<_> = (0..100 * MOVES).filter_map(|_| try_a_move()).take(MOVES).collect();
+        assert_eq!(moves.len(), MOVES, "the walkers are hemmed in by gold");
         Self { start, moves }
     }
 

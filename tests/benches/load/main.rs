@@ -88,7 +88,7 @@ fn compare(others: &[String], path: &Path, map: &Map, players: usize) -> Result<
     for command in others {
         let words: Vec<_> =
             command.split_whitespace().chain([path.to_str().unwrap(), "1"]).collect();
-        subjects.push(Subject::start(words[0].rsplit('/').next().unwrap(), &words)?);
+        subjects.push(Subject::start(command, &words)?);
     }
     let crowds = subjects.into_iter().map(|subject| Crowd::join(subject, players));
     let mut crowds = crowds.collect::<Result<Vec<_>>>()?;
