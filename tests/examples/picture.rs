@@ -29,7 +29,7 @@ fn is_good_moment(screen: &str) -> bool {
 }
 
 fn play(seed: u64) -> Option<Screen> {
-    let flags = ["--name", "Ada", "--skill", "easy", "--seed", &seed.to_string()];
+    let flags = ["--name", "Ada", "--seed", &seed.to_string()];
     let mut ada = Terminal::run(client_command(&flags), size(COLUMNS, ROWS));
     ada.shows("D Quartz");
     for _ in 0..400 {
@@ -59,7 +59,8 @@ fn colour(cell: &Cell) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-/// Each character is placed on its own, so that the grid holds in any font.
+/// Each character is placed on its own, so that the grid holds in any font. Some viewers heed only
+/// the first place of a text, so no text spans a gap.
 fn svg(screen: &Screen) -> Result<String> {
     let (width, height) = (COLUMNS * WIDTH + 2 * MARGIN, ROWS * HEIGHT + 2 * MARGIN);
     let mut svg = format!(
@@ -79,7 +80,7 @@ fn svg(screen: &Screen) -> Result<String> {
             )?;
         }
         let style = |cell: &Cell| (colour(cell), if cell.bold() { "bold" } else { "normal" });
-        for run in cells.chunk_by(|a, b| style(a.1) == style(b.1)) {
+        for run in cells.chunk_by(|a, b| a.0 + 1 == b.0 && style(a.1) == style(b.1)) {
             let places: Vec<_> = run.iter().map(|(column, _)| left(*column).to_string()).collect();
             let text: String = run.iter().map(|(_, cell)| cell.contents()).collect();
             let text = text.replace('&', "&amp;").replace('<', "&lt;");

@@ -35,6 +35,11 @@ impl News {
                 self.say(now, format!("GOLD stolen: {nuggets}"), theme.bad())
             }
             Notice::Error(line) => self.say(now, line.as_str(), theme.bad()),
+            // By the time that it is shown, only the latest level is news.
+            Notice::Level(_) => {
+                self.waiting.retain(|waiting| !matches!(waiting, Notice::Level(_)));
+                self.waiting.push_back(notice);
+            }
             _ if self.waiting.len() < MOST_WAITING => self.waiting.push_back(notice),
             _ => {}
         }

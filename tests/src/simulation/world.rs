@@ -193,7 +193,8 @@ impl World {
             self.heard_unasked.extend(Some(to).filter(|to| Some(*to) != asker));
             self.send(false, to, transmit.len);
         }
-        assert_ne!(self.server.poll_at(now), Some(now), "the server would spin");
+        // A datagram can come at the very moment of a timeout, which is then handled next.
+        assert!(asker.is_some() || self.server.poll_at(now) != Some(now), "the server would spin");
         self.ended_at = self.ended_at.or(self.is_over().then_some(now));
         self.closed_at = self.closed_at.or(self.server.is_finished(now).then_some(now));
     }

@@ -34,6 +34,8 @@ pub(in crate::server) struct Ledger {
     topics: [u32; Topic::ALL.len()],
     unreceipted: Pages,
     unsent: Pages,
+    /// How often its address has changed.
+    pub(super) moves: u8,
     must_reply: bool,
     /// Whether the last datagram had no room for all the pages.
     is_overflowing: bool,
@@ -59,6 +61,7 @@ impl Ledger {
             topics: [0; _],
             unreceipted: [0; _],
             unsent: [0; _],
+            moves: 0,
             must_reply: true,
             is_overflowing: false,
             lens: 0,

@@ -48,7 +48,8 @@ pub(super) enum Answer {
 #[derive(Clone, Copy)]
 pub(super) enum Purpose {
     Join,
-    Move,
+    /// After this many moves, so that each move spends the cookies from before it.
+    Move(u8),
 }
 
 impl Options {
@@ -67,7 +68,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
     fn cookie(&self, ticket: &Ticket, address: A, purpose: Purpose) -> Cookie {
         let (label, generation) = match purpose {
             Purpose::Join => (b'j', self.sync.generation),
-            Purpose::Move => (b'm', 0),
+            Purpose::Move(moves) => (b'm', moves.into()),
         };
         self.options.derive(label, ticket, (self.options.restarts, generation, address))
     }
@@ -212,16 +213,18 @@ impl<A: Address, C: Capacity> Server<A, C> {
         cookie: Option<Cookie>,
         observer: Observer<'_, A, C>,
     ) -> Option<bool> {
-        let seat = self.sessions.get(number)?.seat();
-        let (ticket, has_moved) = (seat.ticket?, seat.address != from);
-        if has_moved && cookie != Some(self.cookie(&ticket, from, Purpose::Move)) {
-            self.answer_sync(from, Answer::Probe(ticket, Purpose::Move));
+        let session = self.sessions.get(number)?;
+        let &Ledger { ticket, moves, .. } = session.ledger()?;
+        if session.address == from {
+            return Some(true);
+        } else if cookie != Some(self.cookie(&ticket, from, Purpose::Move(moves))) {
+            self.answer_sync(from, Answer::Probe(ticket, Purpose::Move(moves)));
             return Some(false);
         }
-        self.sessions.get_mut(number)?.address = from;
-        if has_moved {
-            observer(self, Event::Moved(super::Seat { address: from, ..seat }));
-        }
+        let session = self.sessions.get_mut(number)?;
+        (session.address, session.ledger_mut()?.moves) = (from, moves.wrapping_add(1));
+        let seat = session.seat();
+        observer(self, Event::Moved(seat));
         Some(true)
     }
 

@@ -221,6 +221,27 @@ fn a_client_hears_nothing_of_moves_that_it_cannot_see() {
 }
 
 #[test]
+fn a_replayed_join_does_not_move_a_session_back() {
+    let mut table = Harness::new(&setup(), options());
+    let (mut client, mut joins) = (Box::<Client>::default(), Vec::new());
+    client.call_with_offer(0, None, [0; 8]);
+    // Every update is lost, so the client is still joining as its address changes twice.
+    for address in [0, 0, 1, 1, 2, 2] {
+        let mut buffer = [0; Client::MAX_DATAGRAM];
+        table.now += 200;
+        let len = client.poll_transmit(table.now, &mut buffer).unwrap();
+        table.take(address, &buffer[..len]);
+        let answers = table.drain().into_iter().filter(|(_, datagram)| datagram[0] < 0x93);
+        answers.for_each(|(_, datagram)| client.handle(table.now, &datagram));
+        joins.push((address, buffer[..len].to_vec()));
+    }
+    for (address, join) in joins {
+        table.take(address, join);
+        assert_eq!(table.server.seats().next().unwrap().address, 2);
+    }
+}
+
+#[test]
 fn a_spectator_follows_a_player_and_comes_back() {
     let mut story = Story::new(&[Some("Ada"), None]);
     assert!(!story.peers[0].client.follow(None));
