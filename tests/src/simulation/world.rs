@@ -12,6 +12,9 @@ use nuggets_server::internal::Game;
 use rand::RngExt;
 use std::collections::HashSet;
 
+/// The first byte of a sync input.
+const INPUT: u8 = 0x82;
+
 /// An input that owns its name, for a restart to replay.
 enum Played {
     Join(Name),
@@ -141,11 +144,17 @@ impl World {
         let (now, Datagram { is_to_server, client, bytes }) = (self.now, datagram);
         if *is_to_server && self.closed_at.is_none() {
             let is_replay = self.judge.server_gets(datagram) && !bytes.is_ascii();
+            // A restart forgets the counter that tells a replayed input.
+            let must_be_ignored = is_replay && bytes[0] == INPUT && self.tally.restarts == 0;
             self.with_server(Some(*client), |server, now, observer| {
+                let due_before = server.poll_at(now);
                 server.handle(now, *client, bytes, |server, event| {
                     assert!(!is_replay, "a replay of {bytes:x?} led to {event:?}");
                     observer(server, event);
                 });
+                let is_seated = server.seats().any(|seat| seat.address == *client);
+                let is_unmoved = server.poll_at(now) == due_before;
+                assert!(!(must_be_ignored && is_seated) || is_unmoved, "a replay set a timer");
             });
         } else if !is_to_server
             && let Some(person) = self.people.iter_mut().find(|person| person.address == *client)
