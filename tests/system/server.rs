@@ -3,6 +3,7 @@
 use crate::{CORRIDOR, ONE_STEP, serve, serve_map};
 use nuggets_core::MAX_DATAGRAM;
 use nuggets_tests::classic::{Peer, free_steps};
+#[cfg(unix)]
 use nuggets_tests::programs::Program;
 use std::net::{Ipv6Addr, UdpSocket};
 
