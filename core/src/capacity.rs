@@ -79,7 +79,7 @@ macro_rules! capacity {
 }
 
 capacity! {
-    /// Room for everything that the rules allow. A server takes about 600 KB, so box it.
+    /// Room for everything that the rules allow. A server takes about 560 KB, so box it.
     pub Desktop {
         rows: 1,
         columns: crate::map::MAX_CELLS - 1,

@@ -99,7 +99,9 @@ fn carry(front: &UdpSocket, server_port: u16, weather: Weather, seed: u64, switc
         for (socket, is_to_server) in [(front, true), (&back, false)] {
             while let Ok((len, from)) = socket.recv_from(&mut buffer) {
                 client = is_to_server.then_some(from).or(client);
-                let mut delays = weather.copies(&mut dice);
+                // A classic `QUIT` is never repeated, so its loss would leave the outcome to chance.
+                let is_spared = buffer[..len].starts_with(b"QUIT");
+                let mut delays = if is_spared { vec![0] } else { weather.copies(&mut dice) };
                 delays.retain(|_| !switches.is_down.load(Relaxed));
                 switches.lost.fetch_add(delays.is_empty().into(), Relaxed);
                 switches.longest.fetch_max(len, Relaxed);

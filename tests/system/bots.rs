@@ -2,6 +2,7 @@ use crate::{bot, serve};
 use nuggets::bot::{Bot, Move, Rival, Skill, View};
 use nuggets_core::map::Size;
 use nuggets_server::internal::generate;
+use nuggets_tests::classic::Peer;
 use nuggets_tests::relay::{Relay, Weather};
 use nuggets_tests::stand_in::NEWCOMER;
 use nuggets_tests::tournament::{Entrant, contest, play};
@@ -24,8 +25,17 @@ fn a_classic_bot_finishes_though_datagrams_are_lost() {
     let (server, port) = serve(&["closet", "1"]);
     let relay = Relay::to(port, Weather { loss: 0.2, duplication: 0.05, delay_ms: 2 }, 1);
     let ended = bot(relay.port(), "Solo", &["--classic"]).finish().succeeded();
-    assert!(ended.stdout.starts_with("GAME OVER:") && relay.lost() > 0, "{ended:?}");
-    assert_eq!(server.finish().summary(), "GAME OVER:\nA        250 Solo\n");
+    assert!(relay.lost() > 0);
+    assert_eq!([ended.stdout, server.finish().summary()], ["GAME OVER:\nA        250 Solo\n"; 2]);
+}
+
+#[test]
+fn a_bot_whose_summary_is_lost_says_so_and_succeeds() {
+    let mut server = Peer::server();
+    let solo = bot(server.port(), "Solo", &[]);
+    server.receive();
+    ["OK A", "DISPLAY\n@*\n", "GOLD 250 250 0"].iter().for_each(|message| server.send(message));
+    assert!(solo.finish().succeeded().stdout.contains("the summary never came"));
 }
 
 #[test]
