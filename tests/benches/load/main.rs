@@ -18,8 +18,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use subject::{Figures, Subject};
 
-const ROUNDS: usize = 15;
-const ROUND: Duration = Duration::from_millis(100);
+const ROUNDS: usize = 101;
+const ROUND: Duration = Duration::from_millis(25);
 
 /// Measures our server, and any other classic servers, against the floor.
 #[derive(Parser)]
@@ -98,7 +98,7 @@ fn compare(others: &[String], path: &Path, map: &Map, players: usize) -> Result<
     let rows: Vec<_> = crowds.into_iter().map(Crowd::figures).collect();
     for row in &rows {
         let Figures { name, cpu, median, slow, bytes, peak_kib, .. } = row;
-        let ratio = cpu / rows[0].cpu;
+        let ratio = row.cpu_ratio(&rows[0]);
         println!(
             "| {players} | {name} | {cpu:.1} µs | {ratio:.2} | {median:.0} µs | {slow:.0} µs | {bytes:.0} | {peak_kib} KiB |"
         );
@@ -109,11 +109,11 @@ fn compare(others: &[String], path: &Path, map: &Map, players: usize) -> Result<
 /// At a human pace a server wakes cold for every key, so the floor is given the same pace.
 fn compare_with_sync(path: &Path, map: &Map) -> Result<()> {
     const PLAYERS: usize = nuggets_core::MAX_PLAYERS;
-    let (spell, between_keys) = (Duration::from_secs(2), Duration::from_millis(100));
+    let (spell, between_keys) = (Duration::from_secs(1), Duration::from_millis(100));
     let mut classic = Crowd::join(floor(map)?, PLAYERS)?;
     let mut flat_out = Crowd::join(floor(map)?, PLAYERS)?;
     let mut sync = sync::Crowd::join(ours("ours, sync", path, &[])?, PLAYERS)?;
-    for _ in 0..5 {
+    for _ in 0..15 {
         classic.press_for(spell, between_keys / PLAYERS as u32)?;
         flat_out.press_for(ROUND, Duration::ZERO)?;
         sync.walk_for(spell, between_keys)?;
@@ -123,8 +123,8 @@ fn compare_with_sync(path: &Path, map: &Map) -> Result<()> {
     println!("| per key | classic floor | sync | ratio |\n|---|--:|--:|--:|");
     let (before, after) = (classic.bytes_on_wire, sync.bytes_on_wire);
     println!("| bytes, with headers | {before:.0} | {after:.0} | 1/{:.0} |", before / after);
-    for (label, floor) in [("at the same pace", classic.cpu), ("flat out", flat_out.cpu)] {
-        let (cpu, ratio) = (sync.cpu, sync.cpu / floor);
+    for (label, floor) in [("at the same pace", &classic), ("flat out", &flat_out)] {
+        let (cpu, ratio, floor) = (sync.cpu, sync.cpu_ratio(floor), floor.cpu);
         println!("| CPU, the floor {label} | {floor:.1} µs | {cpu:.1} µs | {ratio:.2} |");
     }
     Ok(())

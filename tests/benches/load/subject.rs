@@ -19,6 +19,19 @@ pub(crate) struct Figures {
     pub(crate) bytes: f64,
     pub(crate) bytes_on_wire: f64,
     pub(crate) peak_kib: String,
+    spells: Vec<f64>,
+}
+
+impl Figures {
+    /// Spell against spell, as the machine's speed drifts.
+    pub(crate) fn cpu_ratio(&self, other: &Self) -> f64 {
+        median(self.spells.iter().zip(&other.spells).map(|(own, other)| own / other).collect())
+    }
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }
 
 #[derive(Default)]
@@ -106,7 +119,6 @@ impl Subject {
     pub(crate) fn figures(mut self) -> Figures {
         let Meter { keys, bytes, datagrams, latencies, spells, .. } = &mut self.meter;
         latencies.sort();
-        spells.sort_by(f64::total_cmp);
         let percentile = |percent: usize| {
             latencies.get(latencies.len() * percent / 100).map_or(0.0, |t| t.as_secs_f64() * 1e6)
         };
@@ -115,7 +127,8 @@ impl Subject {
         let peak = status.split_whitespace().skip_while(|word| *word != "VmHWM:").nth(1);
         Figures {
             name: self.name.clone(),
-            cpu: spells[spells.len() / 2],
+            cpu: median(spells.clone()),
+            spells: spells.clone(),
             median: percentile(50),
             slow: percentile(99),
             bytes: *bytes as f64 / *keys as f64,

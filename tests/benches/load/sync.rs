@@ -4,7 +4,7 @@ use crate::subject::{Figures, Meter, Subject};
 use anyhow::{Result, ensure};
 use mio::net::UdpSocket;
 use mio::{Events, Interest, Poll, Token};
-use nuggets_core::client::Phase;
+use nuggets_core::client::{Occupant, Phase};
 use nuggets_core::map::Direction;
 use nuggets_core::{Client, Millis, Move, Name};
 use nuggets_tests::Dice;
@@ -72,9 +72,12 @@ impl Crowd {
                 }
                 if now >= *next_key_at {
                     let view = client.view();
-                    let is_open = |way: &Direction| {
-                        view.me().is_some_and(|me| view.tile(me.step(*way)).is_spot())
+                    // The game must outlast the benchmark, so gold is left where it lies.
+                    let is_free = |pos| {
+                        view.tile(pos).is_spot() && view.occupant(pos) != Some(Occupant::Gold)
                     };
+                    let is_open =
+                        |way: &Direction| view.me().is_some_and(|me| is_free(me.step(*way)));
                     let way = Direction::ALL.into_iter().filter(is_open).choose(&mut self.dice);
                     meter.keys +=
                         usize::from(way.is_some_and(|way| client.press(Move::Step(way)).is_ok()));
