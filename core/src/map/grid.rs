@@ -88,18 +88,16 @@ impl Grid<'_> {
     /// 32 tiles from that rank on, and those whose bit is clear are left blank.
     pub(crate) fn draw(&self, text: &mut [u8], known: impl Fn(usize) -> u32) {
         text.fill(b' ');
-        for (strip, cells) in self.strips.iter().zip(text.chunks_mut(32)) {
-            let first = usize::from(strip.tiles_before);
-            let (mut drawn, mut known) = (strip.drawn, known(first));
-            for symbol in self.symbols.get(first..).unwrap_or_default() {
-                if known == 0 {
-                    break;
-                }
-                // With no tile left in the strip the index is 32, which ends the loop.
-                let Some(cell) = cells.get_mut(drawn.trailing_zeros() as usize) else { break };
-                *cell = if known & 1 != 0 { symbol & !IN_PLAY } else { b' ' };
-                drawn &= drawn.wrapping_sub(1);
-                known >>= 1;
+        for (index, strip) in self.strips.iter().enumerate() {
+            let mut rank = usize::from(strip.tiles_before);
+            let (mut drawn, mut known) = (strip.drawn, known(rank));
+            while drawn != 0 && known != 0 {
+                let start = drawn.trailing_zeros();
+                let cells = text.get_mut(32 * index + start as usize..).unwrap_or_default();
+                let symbols = self.symbols.get(rank..).unwrap_or_default();
+                let count = draw_some(cells, symbols, (drawn >> start).trailing_ones(), known);
+                drawn &= !(((1 << count) - 1) << start);
+                (known, rank) = (known >> count, rank + count as usize);
             }
         }
         for row in text.chunks_mut(self.size.stride()) {
@@ -108,4 +106,27 @@ impl Grid<'_> {
             }
         }
     }
+}
+
+/// Draws from one to eight of a `run` of adjacent tiles, and returns how many. It may blank the
+/// cells after them. Drawing is most of what a classic server does, so it has no branch for each
+/// tile, except on a chip, where that saves flash.
+#[inline]
+fn draw_some(cells: &mut [u8], symbols: &[u8], run: u32, known: u32) -> u32 {
+    const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
+    if let (Some(cells), Some(symbols)) = (cells.first_chunk_mut(), symbols.first_chunk())
+        && cfg!(not(target_os = "none"))
+    {
+        let count = run.min(8);
+        let bit_in_each =
+            (u64::from(known & ((1 << count) - 1)) * EACH_BYTE) & 0x8040_2010_0804_0201;
+        let is_known = ((bit_in_each + 0x7f * EACH_BYTE) >> 7) & EACH_BYTE;
+        let shown = u64::from_le_bytes(*symbols) & (is_known * u64::from(!IN_PLAY));
+        *cells = (shown | ((is_known ^ EACH_BYTE) * u64::from(b' '))).to_le_bytes();
+        return count;
+    }
+    if let ([cell, ..], [symbol, ..], 1) = (cells, symbols, known & 1) {
+        *cell = symbol & !IN_PLAY;
+    }
+    1
 }
