@@ -16,8 +16,8 @@ use std::sync::{Arc, mpsc};
 const FLUSH_PATIENCE_MS: Millis = 10_000;
 /// While the send buffer is full, timers are looked at this often.
 const BLOCKED_NAP_MS: Millis = 100;
-/// Timers are rounded up to this, so that one waking serves many clients.
-const TICK_MS: Millis = 16;
+/// Timers may run this late. In a busy game a key then wakes the server first, and serves them all.
+const TIMER_SLACK_MS: Millis = 12;
 
 /// What another thread can tell a running [`Host`].
 #[derive(Clone, Copy, Debug)]
@@ -184,7 +184,7 @@ impl Host {
                 return Ok(());
             }
             if received.is_none() {
-                let due_at = self.server.poll_at(now).map(|at| at.next_multiple_of(TICK_MS));
+                let due_at = self.server.poll_at(now).map(|at| at + TIMER_SLACK_MS);
                 let wake_at = if is_flushed { due_at } else { Some(now + BLOCKED_NAP_MS) };
                 self.clock
                     .nap(wake_at.into_iter().chain(stop_at).min(), |nap| self.endpoint.wait(nap))?;
