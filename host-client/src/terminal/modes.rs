@@ -4,7 +4,8 @@ use crossterm::cursor::{Hide, Show};
 use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
 use crossterm::execute;
 use crossterm::terminal::{
-    self, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
+    self, Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen,
+    LeaveAlternateScreen,
 };
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -45,7 +46,9 @@ pub(super) fn give_back() {
         let mut stdout = io::stdout();
         if stdout.is_terminal() {
             let _ = execute!(stdout, DisableMouseCapture);
-            let _ = execute!(stdout, Show, EnableLineWrap, LeaveAlternateScreen);
+            // After a resize, tmux lets what is left on the alternate screen through to the shell's.
+            let _ =
+                execute!(stdout, Clear(ClearType::All), Show, EnableLineWrap, LeaveAlternateScreen);
         }
         let _ = terminal::disable_raw_mode();
     }
