@@ -234,7 +234,10 @@ impl Round<'_> {
             (Some(Wait::ForPlayers(count)), None) => {
                 format!("Waiting for {count} more to join. Press ? for help.")
             }
-            (Some(_), _) if self.has_moved && organiser.is_host() => "Paused.".into(),
+            // The view can still show a hold that the host has just lifted.
+            (Some(_), _) if self.has_moved && organiser.is_host() => {
+                return self.is_reading.then(|| "Paused.".into());
+            }
             (Some(_), Some(command)) => format!("Move to start. Friends join with: {command}"),
             (Some(_), None) if organiser.is_host() => {
                 "You are @. Race for the gold (*). Arrows move and start the race; ? for help."
