@@ -109,8 +109,8 @@ impl Grid<'_> {
 }
 
 /// Draws from one to eight of a `run` of adjacent tiles, and returns how many. It may blank the
-/// cells after them. Drawing is most of what a classic server does, so it has no branch for each
-/// tile, except on a chip, where that saves flash.
+/// cells after them. Drawing is most of the core's work for classic clients, so it has no branch
+/// for each tile, except on a chip, where that saves flash.
 #[inline]
 fn draw_some(cells: &mut [u8], symbols: &[u8], run: u32, known: u32) -> u32 {
     const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
