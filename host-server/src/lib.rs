@@ -31,5 +31,5 @@ pub mod internal {
     pub use crate::maps::{generate, is_random, load_map};
     pub use crate::net::{Endpoint, grow_buffers};
     pub use crate::program::main;
-    pub use crate::recording::{Entry, Recording, refuse_to_overwrite};
+    pub use crate::recording::{Entry, Recording, Stored, refuse_to_overwrite};
 }

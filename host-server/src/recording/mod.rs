@@ -13,6 +13,7 @@ mod tests;
 pub use reader::{Entry, Recording};
 pub(crate) use recorder::Recorder;
 pub use recorder::refuse_to_overwrite;
+pub use records::Stored;
 pub(crate) use resume::Interrupted;
 
 /// About 22 million moves. Recording stops there, and a longer file isn't read.

@@ -17,13 +17,16 @@ const LEAVE: u8 = 0x60;
 
 /// An [`Input`] that owns its name.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Stored {
+pub enum Stored {
+    /// Boxed, as joins are few.
     Join(Box<Name>),
+    /// Any input without a name.
     Other(Input<'static>),
 }
 
 impl Stored {
-    pub(super) fn input(&self) -> Input<'_> {
+    /// For the core.
+    pub fn input(&self) -> Input<'_> {
         match self {
             Self::Join(name) => Input::Join(name),
             Self::Other(input) => *input,

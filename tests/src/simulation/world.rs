@@ -7,19 +7,13 @@ use super::person::Person;
 use super::plan::Plan;
 use crate::Dice;
 use nuggets_core::server::{Departure, Event, Options};
-use nuggets_core::{Input, MAX_DATAGRAM, Millis, Name, Server};
-use nuggets_server::internal::Game;
+use nuggets_core::{MAX_DATAGRAM, Millis, Server};
+use nuggets_server::internal::{Game, Stored};
 use rand::RngExt;
 use std::collections::HashSet;
 
 /// The first byte of a sync input.
 const INPUT: u8 = 0x82;
-
-/// An input that owns its name, for a restart to replay.
-enum Played {
-    Join(Name),
-    Other(Input<'static>),
-}
 
 pub(super) struct World {
     pub(super) now: Millis,
@@ -38,7 +32,8 @@ pub(super) struct World {
     game: Game,
     options: Options,
     started_at: Millis,
-    journal: Vec<Played>,
+    /// For a restart to replay.
+    journal: Vec<Stored>,
     judge: Judge,
     tally: Tally,
     next_address: Address,
@@ -182,13 +177,7 @@ impl World {
         act(server, now, &mut |server, event| {
             judge.observe(now, server.round(), event, people);
             match event {
-                Event::Played(Input::Join(name), _) => journal.push(Played::Join(name.clone())),
-                Event::Played(Input::Move(letter, key), _) => {
-                    journal.push(Played::Other(Input::Move(letter, key)));
-                }
-                Event::Played(Input::Leave(letter), _) => {
-                    journal.push(Played::Other(Input::Leave(letter)));
-                }
+                Event::Played(input, _) => journal.push(input.into()),
                 Event::Moved(_) => tally.addresses_changed += 1,
                 Event::Unseated(_, Departure::TimedOut) => tally.timeouts += 1,
                 _ => {}
@@ -227,10 +216,7 @@ impl World {
         *self.server = Server::new();
         self.server.start(&self.game.setup(), self.options).unwrap();
         for played in &self.journal {
-            self.server.replay(match played {
-                Played::Join(name) => Input::Join(name),
-                Played::Other(input) => *input,
-            });
+            self.server.replay(played.input());
         }
         assert!(seats.into_iter().all(|seat| self.server.reseat(self.now, seat)));
         assert_eq!(self.server.round().fingerprint(), before, "a restart loses nothing");
