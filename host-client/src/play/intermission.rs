@@ -3,7 +3,7 @@
 use super::{Exit, Organiser, Session};
 use crate::keys::{Action, action};
 use crate::screen::Content;
-use crate::terminal::Input;
+use crate::terminal::Gesture;
 use anyhow::Result;
 use nuggets_core::Millis;
 use nuggets_core::client::{Ending, Phase, View};
@@ -67,9 +67,9 @@ impl Session {
         if self.terminal.must_end() || !self.terminal.is_interactive {
             return Some(Exit::Done);
         }
-        while let Some(input) = self.terminal.input() {
-            match input {
-                Input::Key(key) => match action(key) {
+        while let Some(gesture) = self.terminal.gesture() {
+            match gesture {
+                Gesture::Key(key) => match action(key) {
                     action if self.screen.turn_page(action) => {}
                     Action::Confirm if is_host => return Some(Exit::NextRound),
                     Action::Move(key) => self.screen.scroll_by(key),
@@ -77,8 +77,8 @@ impl Session {
                     _ if key.code.is_char('q') => return Some(Exit::Done),
                     _ => {}
                 },
-                Input::Mouse(mouse) => _ = self.screen.scroll_with_wheel(mouse),
-                Input::End => return Some(Exit::Done),
+                Gesture::Mouse(mouse) => _ = self.screen.scroll_with_wheel(mouse),
+                Gesture::End => return Some(Exit::Done),
             }
         }
         let keys = if is_host { "Enter: another round   Q: quit" } else { "Q: quit" };

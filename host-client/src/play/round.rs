@@ -7,7 +7,7 @@ use crate::connection::SUMMARY_LOST;
 use crate::explore::Memory;
 use crate::keys::{Action, action};
 use crate::screen::{Content, next_viewer};
-use crate::terminal::Input;
+use crate::terminal::Gesture;
 use anyhow::Result;
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use nuggets_core::client::{Ending, Phase, Wait};
@@ -107,12 +107,12 @@ impl Round<'_> {
             let is_ready = client.phase() == Phase::Playing && client.keys_waiting() < PIPED_KEYS;
             let awaits_answers =
                 client.keys_waiting() > 0 && client.out_of_contact(connection.now()).is_none();
-            match (terminal.is_interactive || is_ready).then(|| terminal.input()).flatten() {
-                Some(Input::Key(key)) => self.act(action(key)),
-                Some(Input::Mouse(mouse)) => self.click(mouse),
+            match (terminal.is_interactive || is_ready).then(|| terminal.gesture()).flatten() {
+                Some(Gesture::Key(key)) => self.act(action(key)),
+                Some(Gesture::Mouse(mouse)) => self.click(mouse),
                 // Each key is answered first, so that a script is shown where its keys led.
-                Some(Input::End) if awaits_answers && !terminal.is_interactive => return,
-                Some(Input::End) => return connection.leave(),
+                Some(Gesture::End) if awaits_answers && !terminal.is_interactive => return,
+                Some(Gesture::End) => return connection.leave(),
                 None => return,
             }
             self.pause_for_pages();

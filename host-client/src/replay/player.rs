@@ -3,7 +3,7 @@
 use super::Timeline;
 use crate::keys::{Action, action};
 use crate::screen::{Content, Screen, Theme, help, next_viewer};
-use crate::terminal::{Input, Terminal};
+use crate::terminal::{Gesture, Terminal};
 use anyhow::Result;
 use crossterm::event::{KeyCode, KeyEvent, MouseButton, MouseEvent, MouseEventKind};
 use mio::{Events, Poll, Token, Waker};
@@ -54,12 +54,12 @@ pub(super) fn watch(timeline: Timeline) -> Result<ExitCode> {
     while !terminal.must_end() {
         let now = clock.now();
         player.play_for(now - std::mem::replace(&mut then, now));
-        while let Some(input) = terminal.input() {
-            match input {
-                Input::Key(key) if !key.code.is_char('q') && action(key) != Action::Quit => {
+        while let Some(gesture) = terminal.gesture() {
+            match gesture {
+                Gesture::Key(key) if !key.code.is_char('q') && action(key) != Action::Quit => {
                     player.press(key)
                 }
-                Input::Mouse(mouse) => player.click(mouse),
+                Gesture::Mouse(mouse) => player.click(mouse),
                 _ => return Ok(ExitCode::SUCCESS),
             }
         }

@@ -24,7 +24,7 @@ use std::sync::mpsc::{Receiver, TryRecvError};
 /// Of a larger window, only this much is used.
 const LARGEST: Size = Size { rows: 500, columns: 1000 };
 
-pub(crate) enum Input {
+pub(crate) enum Gesture {
     Key(KeyEvent),
     Mouse(MouseEvent),
     /// No more input will come.
@@ -45,7 +45,7 @@ pub(crate) struct Terminal {
 }
 
 impl Terminal {
-    /// Wakes `waker` whenever [`Self::input`] has news.
+    /// Wakes `waker` whenever [`Self::gesture`] has news.
     pub(crate) fn open(waker: Arc<Waker>) -> Result<Self> {
         let (is_interactive, is_screen) = (io::stdin().is_terminal(), io::stdout().is_terminal());
         let interrupts = Interrupts::watch_with(Arc::clone(&waker), true)?;
@@ -64,8 +64,8 @@ impl Terminal {
         self.interrupts.exit_code().unwrap_or(ExitCode::SUCCESS)
     }
 
-    /// The next input that isn't the terminal's own business, as Ctrl-L, Ctrl-Z and resizes are.
-    pub(crate) fn input(&mut self) -> Option<Input> {
+    /// The next gesture that isn't the terminal's own business, as Ctrl-L, Ctrl-Z and resizes are.
+    pub(crate) fn gesture(&mut self) -> Option<Gesture> {
         loop {
             match self.events.try_recv() {
                 Ok(Event::Key(key)) => match (key.code, key.modifiers) {
@@ -76,13 +76,13 @@ impl Terminal {
                         modes::give_back();
                         interrupts::ask_job_to_stop();
                     }
-                    _ => return Some(Input::Key(key)),
+                    _ => return Some(Gesture::Key(key)),
                 },
-                Ok(Event::Mouse(mouse)) => return Some(Input::Mouse(mouse)),
+                Ok(Event::Mouse(mouse)) => return Some(Gesture::Mouse(mouse)),
                 Ok(Event::Resize(..)) => self.shown = None,
                 Ok(_) => {}
                 Err(TryRecvError::Empty) => return None,
-                Err(TryRecvError::Disconnected) => return Some(Input::End),
+                Err(TryRecvError::Disconnected) => return Some(Gesture::End),
             }
         }
     }
