@@ -5,7 +5,7 @@ use std::{env, fs, io, path::Path};
 fn main() -> io::Result<()> {
     let memory = match env::var("TARGET").unwrap_or_default().as_str() {
         "thumbv6m-none-eabi" => "memory/microbit.x",
-        "thumbv7m-none-eabi" => "../../link/memory.x",
+        "thumbv7m-none-eabi" => "memory/lm3s6965.x",
         "riscv32imc-unknown-none-elf" => "memory/virt.x",
         _ => return Ok(()),
     };
