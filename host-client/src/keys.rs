@@ -4,6 +4,8 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use nuggets_core::Move;
 use nuggets_core::map::Direction;
 
+const LAST_LATIN: char = '\u{24f}';
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
     Move(Move),
@@ -18,11 +20,13 @@ pub(crate) enum Action {
     Confirm,
     Dismiss,
     Quit,
+    /// A letter from a keyboard layout that has none of our keys.
+    OtherAlphabet,
     Unknown,
 }
 
 pub(crate) fn action(key: KeyEvent) -> Action {
-    let is_chord = key.modifiers.intersects(KeyModifiers::CONTROL | KeyModifiers::ALT);
+    let is_chord = !(key.modifiers - KeyModifiers::SHIFT).is_empty();
     let direction = match key.code {
         KeyCode::Char('c' | 'd') if key.modifiers == KeyModifiers::CONTROL => return Action::Quit,
         KeyCode::Char(_) if is_chord => return Action::Unknown,
@@ -41,6 +45,9 @@ pub(crate) fn action(key: KeyEvent) -> Action {
         KeyCode::Char('f') => return Action::Follow(1),
         KeyCode::Char('F') => return Action::Follow(-1),
         KeyCode::Char('?') | KeyCode::F(1) => return Action::Help,
+        KeyCode::Char(letter) if letter > LAST_LATIN && letter.is_alphabetic() => {
+            return Action::OtherAlphabet;
+        }
         KeyCode::Char(letter) => {
             return Move::from_key(letter).map_or(Action::Unknown, Action::Move);
         }

@@ -78,6 +78,7 @@ impl Session {
                     _ => {}
                 },
                 Gesture::Mouse(mouse) => _ = self.screen.scroll_with_wheel(mouse),
+                Gesture::Paste => {}
                 Gesture::End => return Some(Exit::Done),
             }
         }

@@ -110,6 +110,7 @@ impl Round<'_> {
             match (terminal.is_interactive || is_ready).then(|| terminal.gesture()).flatten() {
                 Some(Gesture::Key(key)) => self.act(action(key)),
                 Some(Gesture::Mouse(mouse)) => self.click(mouse),
+                Some(Gesture::Paste) => self.say("pasted text is ignored"),
                 // Each key is answered first, so that a script is shown where its keys led.
                 Some(Gesture::End) if awaits_answers && !terminal.is_interactive => return,
                 Some(Gesture::End) => return connection.leave(),
@@ -158,6 +159,7 @@ impl Round<'_> {
             }
             _ if stopped.is_some() => {}
             (Action::Dismiss, _) => {}
+            (Action::OtherAlphabet, _) => self.say("use a Latin keyboard layout"),
             _ => self.say("unknown keystroke"),
         }
     }

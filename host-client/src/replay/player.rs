@@ -60,6 +60,7 @@ pub(super) fn watch(timeline: Timeline) -> Result<ExitCode> {
                     player.press(key)
                 }
                 Gesture::Mouse(mouse) => player.click(mouse),
+                Gesture::Paste => {}
                 _ => return Ok(ExitCode::SUCCESS),
             }
         }

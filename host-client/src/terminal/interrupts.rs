@@ -12,6 +12,7 @@ pub(crate) struct Interrupts {
     fatal: AtomicU8,
     pub(super) must_suspend: AtomicBool,
     pub(super) was_continued: AtomicBool,
+    pub(super) was_resized: AtomicBool,
 }
 
 impl Interrupts {
@@ -22,8 +23,8 @@ impl Interrupts {
 
     #[cfg(unix)]
     pub(super) fn watch_with(waker: Arc<Waker>, job_control: bool) -> Result<Arc<Self>> {
-        use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
-        let job_signals = [SIGTSTP, SIGCONT].into_iter().filter(|_| job_control);
+        use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
+        let job_signals = [SIGTSTP, SIGCONT, SIGWINCH].into_iter().filter(|_| job_control);
         let watched = [SIGHUP, SIGINT, SIGQUIT, SIGTERM].into_iter().chain(job_signals);
         let mut signals = signal_hook::iterator::Signals::new(watched)?;
         let interrupts = Arc::new(Self::default());
@@ -33,6 +34,7 @@ impl Interrupts {
                 match signal {
                     SIGTSTP => flags.must_suspend.store(true, Relaxed),
                     SIGCONT => flags.was_continued.store(true, Relaxed),
+                    SIGWINCH => flags.was_resized.store(true, Relaxed),
                     _ => flags.fatal.store(signal as u8, Relaxed),
                 }
                 let _ = waker.wake();

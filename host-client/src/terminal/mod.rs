@@ -3,6 +3,7 @@
 mod input;
 mod interrupts;
 mod modes;
+mod sequences;
 
 pub(crate) use interrupts::Interrupts;
 
@@ -20,13 +21,19 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, TryRecvError};
+use std::time::{Duration, Instant};
 
 /// Of a larger window, only this much is used.
 const LARGEST: Size = Size { rows: 500, columns: 1000 };
+/// A held key repeats sooner than this.
+const KEY_REPEAT: Duration = Duration::from_millis(120);
+const LONGEST_HOLD: Duration = Duration::from_secs(3);
 
 pub(crate) enum Gesture {
     Key(KeyEvent),
     Mouse(MouseEvent),
+    /// Its text is never keys.
+    Paste,
     /// No more input will come.
     End,
 }
@@ -79,6 +86,7 @@ impl Terminal {
                     _ => return Some(Gesture::Key(key)),
                 },
                 Ok(Event::Mouse(mouse)) => return Some(Gesture::Mouse(mouse)),
+                Ok(Event::Paste(_)) => return Some(Gesture::Paste),
                 Ok(Event::Resize(..)) => self.shown = None,
                 Ok(_) => {}
                 Err(TryRecvError::Empty) => return None,
@@ -103,6 +111,9 @@ impl Terminal {
     /// text, just large enough for a map of `map` size.
     pub(crate) fn draw(&mut self, map: Size, paint: impl FnOnce(&mut Buffer)) {
         self.follow_job_control();
+        if self.interrupts.was_resized.swap(false, Relaxed) {
+            self.shown = None;
+        }
         let (columns, rows) = match self.is_screen {
             true => crossterm::terminal::size().unwrap_or((80, 24)),
             false => (map.columns.max(80), map.rows.saturating_add(1)),
@@ -143,7 +154,14 @@ impl Terminal {
 }
 
 impl Drop for Terminal {
+    /// A key that is still held would go on to the shell, so its release is waited for.
     fn drop(&mut self) {
+        let began = Instant::now();
+        while self.is_interactive
+            && !self.must_end()
+            && self.events.recv_timeout(KEY_REPEAT).is_ok()
+            && began.elapsed() < LONGEST_HOLD
+        {}
         modes::give_back();
     }
 }

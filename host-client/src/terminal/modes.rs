@@ -1,7 +1,6 @@
 //! Takes the terminal over, and gives it back as it was found.
 
 use crossterm::cursor::{Hide, Show};
-use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
 use crossterm::execute;
 use crossterm::terminal::{
     self, Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen,
@@ -12,6 +11,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Global, so that a panic's message can be shown on the normal screen.
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// Turn clicks, drags and bracketed paste on and off. crossterm's commands would also report every
+/// motion of the mouse, and over a slow link those still on their way would reach the shell.
+#[cfg(unix)]
+const REPORTS: (crossterm::style::Print<&str>, crossterm::style::Print<&str>) = (
+    crossterm::style::Print("\x1b[?1000h\x1b[?1002h\x1b[?1006h\x1b[?2004h"),
+    crossterm::style::Print("\x1b[?2004l\x1b[?1006l\x1b[?1002l\x1b[?1000l"),
+);
+#[cfg(not(unix))]
+const REPORTS: (crossterm::event::EnableMouseCapture, crossterm::event::DisableMouseCapture) =
+    (crossterm::event::EnableMouseCapture, crossterm::event::DisableMouseCapture);
 
 pub(super) fn give_back_on_panic() {
     let report = std::panic::take_hook();
@@ -34,7 +44,7 @@ pub(super) fn take() -> io::Result<()> {
     if stdout.is_terminal() {
         execute!(stdout, EnterAlternateScreen, DisableLineWrap, Hide)?;
         if reads_keys {
-            execute!(stdout, EnableMouseCapture)?;
+            execute!(stdout, REPORTS.0)?;
         }
     }
     Ok(())
@@ -45,11 +55,13 @@ pub(super) fn give_back() {
     if IS_TAKEN.swap(false, Ordering::Relaxed) {
         let mut stdout = io::stdout();
         if stdout.is_terminal() {
-            let _ = execute!(stdout, DisableMouseCapture);
+            let _ = execute!(stdout, REPORTS.1);
             // After a resize, tmux lets what is left on the alternate screen through to the shell's.
             let _ =
                 execute!(stdout, Clear(ClearType::All), Show, EnableLineWrap, LeaveAlternateScreen);
         }
+        #[cfg(unix)]
+        let _ = nix::sys::termios::tcflush(io::stdin(), nix::sys::termios::FlushArg::TCIFLUSH);
         let _ = terminal::disable_raw_mode();
     }
 }
