@@ -3,6 +3,8 @@
 mod arguments;
 mod bots;
 mod foreign_servers;
+#[cfg(unix)]
+mod keyboards;
 mod layers;
 #[cfg(unix)]
 mod leaving;

@@ -126,3 +126,6 @@ fn is_white_space(key: &KeyEvent) -> bool {
         matches!(key.code, KeyCode::Char('j' | 'l')) && key.modifiers == KeyModifiers::CONTROL;
     is_feed || matches!(key.code, KeyCode::Char(' ') | KeyCode::Tab | KeyCode::Enter)
 }
+
+#[cfg(test)]
+mod tests;
