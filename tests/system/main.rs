@@ -15,6 +15,7 @@ mod recordings;
 mod replay;
 #[cfg(unix)]
 mod resume;
+mod samples;
 mod server;
 mod simulation;
 mod solo;
