@@ -12,6 +12,7 @@ mod map_tools;
 mod playing;
 mod quests;
 mod recordings;
+mod release;
 mod released_api;
 mod replay;
 #[cfg(unix)]
