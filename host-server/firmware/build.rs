@@ -5,16 +5,13 @@
 //! | `NUGGETS_MAP` | a built-in map, or a file by its full path | `mine` |
 //! | `NUGGETS_QUESTS` | a TOML file by its full path | the built-in book |
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use nuggets_core::map::{Direction, Map, MapError, Size, Tile};
 use nuggets_core::quest::Book;
 use nuggets_core::server::Options;
 use nuggets_core::{Server, Setup};
 use std::path::PathBuf;
 use std::{env, fs};
-
-/// smoltcp's fragmentation buffer, as chosen in `Cargo.toml`, less the IP and UDP headers.
-const LONGEST_DATAGRAM: usize = 8192 - 28;
 
 fn main() {
     if let Err(error) = bake() {
@@ -32,11 +29,6 @@ fn bake() -> Result<()> {
     server.start(&Setup::new(&file, 0), Options::default()).context(name.clone())?;
 
     let (Size { rows, columns }, datagram) = (map.size(), server.max_datagram());
-    ensure!(
-        datagram <= LONGEST_DATAGRAM,
-        "{name}: the map is too large for this chip: a {rows}x{columns} screen takes {datagram} \
-         bytes, and the network stack can send {LONGEST_DATAGRAM}"
-    );
     let (mut tiles, mut runs) = (0, 0);
     for pos in map.size().positions() {
         let (tile, before) = (map.tile(pos), map.tile(pos.step(Direction::Left)));

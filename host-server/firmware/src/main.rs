@@ -6,15 +6,14 @@
 #![no_main]
 
 mod board;
-mod network;
 
 use board::{Clock, Ethernet, println};
 use core::net::{SocketAddr, SocketAddrV4};
 use embedded_nal::UdpFullStack;
-use network::Network;
 use nuggets_core::quest::Book;
 use nuggets_core::server::{Event, Options};
 use nuggets_core::{Input, Outcome, Setup};
+use nuggets_lan::Network;
 use static_cell::ConstStaticCell;
 
 // From `build.rs`: `MAP`, `BOOK`, `MAX_DATAGRAM`, and the capacity `Fitted`.
@@ -24,22 +23,20 @@ const PORT: u16 = 7777;
 
 type Server = nuggets_core::Server<SocketAddrV4, Fitted>;
 
-// In statics, so that neither is ever moved across the stack.
+// In statics, so that none is ever moved across the stack.
 static SERVER: ConstStaticCell<Server> = ConstStaticCell::new(Server::new());
 static BUFFER: ConstStaticCell<[u8; MAX_DATAGRAM]> = ConstStaticCell::new([0; _]);
+static NETWORK: ConstStaticCell<Network<Ethernet>> =
+    ConstStaticCell::new(Network::new(Ethernet, board::MAC, board::ADDRESS));
 
 const _: () = assert!(
-    size_of::<Server>() + MAX_DATAGRAM + network::STATIC_BYTES <= board::STATIC_BYTES,
+    size_of::<Server>() + MAX_DATAGRAM + size_of::<Network<Ethernet>>() + 64 <= board::STATIC_BYTES,
     "the map is too large for this chip: it has more tiles or rooms than the RAM can hold"
 );
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    let (clock, mut device) = (Clock::start(), Ethernet::start());
-    let mut interface =
-        network::interface(&mut device, &clock, u64::from_le_bytes(board::entropy()));
-    let mut network = Network::new(&mut interface, device, &clock);
-
+    let clock = board::start();
     let seed = board::chosen_seed().unwrap_or_else(|| u32::from_le_bytes(board::entropy()).into());
     let mut setup = Setup::new(MAP, seed);
     setup.book = Some(Book::from_bytes(BOOK).expect("the build checked the book"));
@@ -49,15 +46,18 @@ fn main() -> ! {
     let server = SERVER.take();
     server.start(&setup, options).expect("the build checked the map");
     println!("seed {seed}");
-    serve(server, &mut network, &clock, BUFFER.take()).expect("the network failed");
+    serve(server, NETWORK.take(), Network::is_backed_up, &clock, BUFFER.take())
+        .expect("the network failed");
     board::print!("{}", server.round().summary());
     board::power_off()
 }
 
-/// Runs the game until it is over and everyone has been told.
+/// Runs the game until it is over and everyone has been told. While the network is backed up,
+/// keys are taken in between the datagrams that go out, and clients get only the latest state.
 fn serve<N: UdpFullStack>(
     server: &mut Server,
     network: &mut N,
+    is_backed_up: fn(&N) -> bool,
     clock: &Clock,
     buffer: &mut [u8],
 ) -> Result<(), N::Error> {
@@ -67,6 +67,9 @@ fn serve<N: UdpFullStack>(
         server.handle_timeouts(clock.now(), log);
         while let Ok(out) = server.poll_transmit(clock.now(), buffer) {
             nb::block!(network.send_to(&mut socket, out.to.into(), &buffer[..out.len]))?;
+            if is_backed_up(network) {
+                break;
+            }
         }
         if server.is_finished(clock.now()) {
             return network.close(socket);

@@ -1,17 +1,15 @@
 //! Telling the time, and sleeping until there is work.
 
 use super::ethernet;
-use super::registers::{GPTMCFG, GPTMCTL, GPTMICR, GPTMIMR, GPTMTAILR, GPTMTAMR, RCGC1};
+use super::power::{TICKS_PER_MS, switch_on};
+use super::registers::{GPTMCFG, GPTMCTL, GPTMICR, GPTMIMR, GPTMTAILR, GPTMTAMR};
+use super::registers::{RCGC0, RCGC1, WDTCTL, WDTLOAD, WDTVALUE};
 use core::cell::Cell;
-use cortex_m::peripheral::{NVIC, SYST, syst::SystClkSource};
+use cortex_m::peripheral::NVIC;
 use nuggets_core::Millis;
 
-/// The system clock after reset.
-const TICKS_PER_MS: u32 = 12_500;
-/// SysTick counts down through 24 bits, which takes 1.3 s.
-const COUNTER_MASK: u32 = 0x00ff_ffff;
-/// Short enough that no lap of SysTick is missed.
-const LONGEST_SLEEP: Millis = 500;
+/// Short enough that no lap of the counter, which takes 86 s, is missed.
+const LONGEST_SLEEP: Millis = 10_000;
 
 #[derive(Clone, Copy)]
 enum Interrupt {
@@ -29,7 +27,8 @@ unsafe impl cortex_m::interrupt::InterruptNumber for Interrupt {
 
 const WAKERS: [Interrupt; 2] = [Interrupt::Timer0, Interrupt::Ethernet];
 
-/// Reads SysTick as it runs free. Counting its interrupts would lose time in an emulator.
+/// Reads the watchdog as it runs free, without its power to reset. SysTick would go round three
+/// times a second, and counting its interrupts would lose time in an emulator.
 pub struct Clock {
     ticks: Cell<u64>,
     last_reading: Cell<u32>,
@@ -37,16 +36,16 @@ pub struct Clock {
 
 impl Clock {
     pub fn start() -> Self {
-        let mut counter = cortex_m::Peripherals::take().expect("there is one clock").SYST;
-        counter.set_clock_source(SystClkSource::Core);
-        counter.set_reload(COUNTER_MASK);
-        counter.clear_current();
-        counter.enable_counter();
+        const WATCHDOG: u32 = 1 << 3;
+        const COUNT: u32 = 1;
+        switch_on(RCGC0, WATCHDOG);
+        WDTLOAD.write(u32::MAX);
+        WDTCTL.write(COUNT);
 
         const TIMER_0: u32 = 1 << 16;
         const WIDE: u32 = 0;
         const ONE_SHOT: u32 = 1;
-        RCGC1.set_bits(TIMER_0);
+        switch_on(RCGC1, TIMER_0);
         GPTMCFG.write(WIDE);
         GPTMTAMR.write(ONE_SHOT);
         GPTMIMR.write(1);
@@ -60,12 +59,12 @@ impl Clock {
                 NVIC::unmask(interrupt);
             }
         }
-        Self { ticks: Cell::new(0), last_reading: Cell::new(SYST::get_current()) }
+        Self { ticks: Cell::new(0), last_reading: Cell::new(WDTVALUE.read()) }
     }
 
     pub fn now(&self) -> Millis {
-        let reading = SYST::get_current();
-        let passed = self.last_reading.replace(reading).wrapping_sub(reading) & COUNTER_MASK;
+        let reading = WDTVALUE.read();
+        let passed = self.last_reading.replace(reading).wrapping_sub(reading);
         self.ticks.update(|ticks| ticks + u64::from(passed));
         self.ticks.get() / u64::from(TICKS_PER_MS)
     }

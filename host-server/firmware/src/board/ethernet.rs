@@ -3,6 +3,7 @@
 //! Frames pass through FIFOs a word at a time, each after a 16-bit length.
 
 use super::MAC;
+use super::power::switch_on;
 use super::registers::{MACDATA, MACIA0, MACIA1, MACIACK, MACIM, MACNP};
 use super::registers::{MACRCTL, MACTCTL, MACTR, RCGC2};
 use smoltcp::phy::{self, DeviceCapabilities};
@@ -16,25 +17,27 @@ const FIFO_WORDS: usize = (LENGTH_BYTES + LONGEST_FRAME + CRC_BYTES).div_ceil(4)
 
 const FRAME_RECEIVED: u32 = 1;
 
-pub struct Ethernet(());
+/// Usable after [`start`].
+pub struct Ethernet;
 
-impl Ethernet {
-    pub fn start() -> Self {
-        const MAC_AND_PHY: u32 = 1 << 28 | 1 << 30;
-        const ENABLE: u32 = 1;
-        const DROP_BAD_CRC: u32 = 1 << 3;
-        const PAD_AND_ADD_CRC: u32 = 1 << 1 | 1 << 2;
-        const FULL_DUPLEX: u32 = 1 << 4;
+pub fn start() {
+    const MAC_AND_PHY: u32 = 1 << 28 | 1 << 30;
+    const ENABLE: u32 = 1;
+    const DROP_BAD_CRC: u32 = 1 << 3;
+    const PAD_AND_ADD_CRC: u32 = 1 << 1 | 1 << 2;
+    const FULL_DUPLEX: u32 = 1 << 4;
 
-        RCGC2.set_bits(MAC_AND_PHY);
-        let [a, b, c, d, e, f] = MAC.0;
-        MACIA0.write(u32::from_le_bytes([a, b, c, d]));
-        MACIA1.write(u32::from_le_bytes([e, f, 0, 0]));
-        MACIM.write(FRAME_RECEIVED);
-        MACTCTL.write(ENABLE | PAD_AND_ADD_CRC | FULL_DUPLEX);
-        MACRCTL.write(ENABLE | DROP_BAD_CRC);
-        Self(())
-    }
+    switch_on(RCGC2, MAC_AND_PHY);
+    let [a, b, c, d, e, f] = MAC.0;
+    MACIA0.write(u32::from_le_bytes([a, b, c, d]));
+    MACIA1.write(u32::from_le_bytes([e, f, 0, 0]));
+    MACIM.write(FRAME_RECEIVED);
+    MACTCTL.write(ENABLE | PAD_AND_ADD_CRC | FULL_DUPLEX);
+    MACRCTL.write(ENABLE | DROP_BAD_CRC);
+}
+
+fn is_sending() -> bool {
+    MACTR.read() != 0
 }
 
 pub fn has_frame() -> bool {
@@ -58,7 +61,7 @@ impl phy::Device for Ethernet {
     }
 
     fn transmit(&mut self, _: Instant) -> Option<Token> {
-        Some(Token(()))
+        (!is_sending()).then_some(Token(()))
     }
 
     fn capabilities(&self) -> DeviceCapabilities {
@@ -69,6 +72,8 @@ impl phy::Device for Ethernet {
 }
 
 impl phy::RxToken for Token {
+    // Not inlined, so that the frame is on the stack only while it is needed.
+    #[inline(never)]
     fn consume<R, F: FnOnce(&[u8]) -> R>(self, read: F) -> R {
         let mut words = [[0; 4]; FIFO_WORDS];
         words[0] = MACDATA.read().to_le_bytes();
@@ -87,6 +92,7 @@ impl phy::RxToken for Token {
 }
 
 impl phy::TxToken for Token {
+    #[inline(never)]
     fn consume<R, F: FnOnce(&mut [u8]) -> R>(self, len: usize, write: F) -> R {
         let mut words = [[0; 4]; FIFO_WORDS];
         let (length, frame) = words.as_flattened_mut().split_at_mut(LENGTH_BYTES);
@@ -94,7 +100,7 @@ impl phy::TxToken for Token {
         length.copy_from_slice(&((len - HEADER_BYTES) as u16).to_le_bytes());
         let result = write(&mut frame[..len]);
 
-        while MACTR.read() != 0 {}
+        while is_sending() {}
         for word in &words[..(LENGTH_BYTES + len).div_ceil(4)] {
             MACDATA.write(u32::from_le_bytes(*word));
         }

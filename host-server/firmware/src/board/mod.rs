@@ -5,6 +5,7 @@
 mod clock;
 mod ethernet;
 mod fault;
+mod power;
 mod registers;
 
 pub use clock::Clock;
@@ -17,12 +18,18 @@ use semihosting::io::Read;
 use smoltcp::wire::{EthernetAddress, Ipv4Cidr};
 
 /// The length of `RAM` in `link/memory.x`.
-pub const STATIC_BYTES: usize = 40 * 1024;
+pub const STATIC_BYTES: usize = 61 * 1024;
 
 // What QEMU's user network expects of its guest.
 pub const MAC: EthernetAddress = EthernetAddress([0x52, 0x54, 0x00, 0x12, 0x34, 0x56]);
 pub const ADDRESS: Ipv4Cidr = Ipv4Cidr::new(Ipv4Addr::new(10, 0, 2, 15), 24);
-pub const GATEWAY: Ipv4Addr = Ipv4Addr::new(10, 0, 2, 2);
+
+/// Brings up the processor and the Ethernet.
+pub fn start() -> Clock {
+    power::speed_up();
+    ethernet::start();
+    Clock::start()
+}
 
 /// Unguessable bytes. This chip has no generator of its own.
 pub fn entropy<const N: usize>() -> [u8; N] {

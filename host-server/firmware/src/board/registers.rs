@@ -17,14 +17,26 @@ impl Register {
         unsafe { (self.0 as *mut u32).write_volatile(value) }
     }
 
-    pub fn set_bits(self, bits: u32) {
-        self.write(self.read() | bits);
+    pub fn change(self, cleared: u32, set: u32) {
+        self.write(self.read() & !cleared | set);
     }
 }
 
+// The core's voltage, raw and masked system interrupts, and the system clock.
+pub const LDOPCTL: Register = Register(0x400f_e034);
+pub const RIS: Register = Register(0x400f_e050);
+pub const MISC: Register = Register(0x400f_e058);
+pub const RCC: Register = Register(0x400f_e060);
+
 // Clock gates.
+pub const RCGC0: Register = Register(0x400f_e100);
 pub const RCGC1: Register = Register(0x400f_e104);
 pub const RCGC2: Register = Register(0x400f_e108);
+
+// The watchdog: its interval, its count, and control.
+pub const WDTLOAD: Register = Register(0x4000_0000);
+pub const WDTVALUE: Register = Register(0x4000_0004);
+pub const WDTCTL: Register = Register(0x4000_0008);
 
 // Timer 0: configuration, mode, control, interrupt mask, interrupt clear, and interval.
 pub const GPTMCFG: Register = Register(0x4003_0000);
