@@ -1,12 +1,11 @@
 //! From command-line choices to a game that is sure to start.
 
 use crate::files;
-use crate::maps::{self, load_map};
-use crate::quests::compile_quests;
 use anyhow::Result;
 use clap::Args;
 use nuggets_core::quest::Book;
 use nuggets_core::{Round, Rules, Setup};
+use nuggets_map_tools::{clean_text, compile_quests, cut_off_warning, load_map};
 use std::path::{Path, PathBuf};
 
 /// The flags that the server and the solo game share.
@@ -104,7 +103,7 @@ impl GameArgs {
         (rules.steal, rules.drop_on_quit) = (self.steal, self.drop_on_quit);
         (rules.sight_radius, rules.wait_for) = (self.sight_radius, self.wait_for.unwrap_or(0));
 
-        let game = Game { map: maps::clean_text(&map).into(), seed, rules, book };
-        Ok((game, maps::cut_off_warning(name, &map)))
+        let game = Game { map: clean_text(&map).into(), seed, rules, book };
+        Ok((game, cut_off_warning(name, &map)))
     }
 }

@@ -6,18 +6,28 @@
 
 mod cli;
 mod clock;
-mod files;
 mod game;
 mod host;
 mod log;
-mod maps;
 mod net;
 mod program;
-mod quests;
 mod recording;
 mod signals;
 
-pub use quests::compile_quests;
+use nuggets_map_tools::files;
+
+/// Compiles the quest book in `file` for `map`. It is [`nuggets_map_tools::compile_quests`], which
+/// a build script can use without this crate's sockets.
+///
+/// # Errors
+/// One line, which starts with `file_name` and the line of the fault.
+pub fn compile_quests(
+    file_name: &str,
+    file: &[u8],
+    map: &nuggets_core::map::Map,
+) -> anyhow::Result<Vec<u8>> {
+    nuggets_map_tools::compile_quests(file_name, file, map)
+}
 
 /// What the two programs and their tests share. It is not public API, and changes freely.
 #[doc(hidden)]
@@ -28,8 +38,8 @@ pub mod internal {
     pub use crate::game::{Game, GameArgs};
     pub use crate::host::{Command, Host, Remote, Until};
     pub use crate::log::Log;
-    pub use crate::maps::{generate, is_random, load_map};
     pub use crate::net::{Endpoint, grow_buffers};
     pub use crate::program::main;
     pub use crate::recording::{Entry, Recording, Stored, refuse_to_overwrite};
+    pub use nuggets_map_tools::{generate, is_random, load_map};
 }

@@ -6,7 +6,7 @@ use crate::host::{Command, Host, Until};
 use crate::log::Log;
 use crate::net::Endpoint;
 use crate::recording::refuse_to_overwrite;
-use crate::{maps, signals};
+use crate::signals;
 use anyhow::{Result, bail};
 use clap::{Args, Parser, Subcommand};
 use nuggets_core::map::Size;
@@ -77,7 +77,7 @@ enum Tool {
     /// Print a new map
     Generate {
         /// From 12x30 up to ROWS x (COLS + 1) = 65499
-        #[arg(long, value_name = "ROWSxCOLS", default_value = "21x79", value_parser = maps::parse_size)]
+        #[arg(long, value_name = "ROWSxCOLS", default_value = "21x79", value_parser = nuggets_map_tools::parse_size)]
         size: Size,
         /// The same size and seed give the same map [default: picked and logged]
         #[arg(long, value_name = "N", value_parser = parse_seed, allow_negative_numbers = true)]
@@ -102,16 +102,19 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<ExitCode> {
     match (cli.tool, cli.resume) {
         (Some(Tool::Check { maps, strict }), _) => {
-            let reports: Vec<_> = maps.iter().map(|name| maps::check(name)).collect();
+            let reports: Vec<_> =
+                maps.iter().map(|name| nuggets_map_tools::check_map(name)).collect();
             reports.iter().try_for_each(print)?;
             let have_passed = reports.iter().all(|report| report.passes(strict));
             return Ok(if have_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE });
         }
-        (Some(Tool::Generate { size, seed: Some(seed) }), _) => print(maps::generate(size, seed))?,
+        (Some(Tool::Generate { size, seed: Some(seed) }), _) => {
+            print(nuggets_map_tools::generate(size, seed))?
+        }
         (Some(Tool::Generate { size, seed: None }), _) => {
             let seed = random_seed()?;
             Log::to_stderr(false).warn(format_args!("seed {seed}"));
-            print(maps::generate(size, seed))?;
+            print(nuggets_map_tools::generate(size, seed))?;
         }
         (None, Some(recording)) => serve(Host::resume(&recording, Log::to_stderr(cli.verbose))?)?,
         (None, None) => serve(start(&cli.serve, &cli.game, cli.verbose)?)?,

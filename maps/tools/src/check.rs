@@ -1,6 +1,6 @@
 //! The report of `nuggets-server check`.
 
-use super::faults::{ENOUGH_SPOTS, Flaw, flaws};
+use crate::faults::{ENOUGH_SPOTS, Flaw, flaws};
 use crate::files::printable;
 use nuggets_core::__private::characters;
 use nuggets_core::map::{Character, Map, MapError, Tile};
@@ -21,7 +21,8 @@ struct Fault {
     cause: String,
 }
 
-pub(crate) struct Report {
+/// The faults of one file. Print it to see them.
+pub struct Report {
     name: String,
     lines: BTreeMap<u32, Vec<char>>,
     faults: Vec<Fault>,
@@ -29,11 +30,12 @@ pub(crate) struct Report {
     measures: Option<String>,
 }
 
-pub(crate) fn check(name: &Path) -> Report {
+/// Checks a map file or a built-in map.
+pub fn check_map(name: &Path) -> Report {
     let shown_name = printable(&name.display().to_string());
     let mut report =
         Report { name: shown_name, lines: BTreeMap::new(), faults: Vec::new(), measures: None };
-    match super::read(name, 0) {
+    match crate::load::read(name, 0) {
         Ok(file) => report.inspect(&file),
         Err(error) => {
             let text = printable(&error.to_string());
@@ -48,7 +50,8 @@ pub(crate) fn check(name: &Path) -> Report {
 }
 
 impl Report {
-    pub(crate) fn passes(&self, is_strict: bool) -> bool {
+    /// Whether it has no error, and if `is_strict` no warning either.
+    pub fn passes(&self, is_strict: bool) -> bool {
         !self.faults.iter().any(|fault| fault.is_fatal || is_strict)
     }
 
@@ -153,7 +156,7 @@ mod tests {
     #[test]
     fn the_built_in_maps_have_no_faults() {
         for map in nuggets_maps::ALL {
-            let report = check(Path::new(map.name));
+            let report = check_map(Path::new(map.name));
             assert!(report.passes(true), "{report}");
         }
     }

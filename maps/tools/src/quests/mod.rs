@@ -28,7 +28,7 @@ impl Fault {
 /// ```
 /// let mut map = Box::<nuggets_core::map::Map>::default();
 /// map.load(nuggets_maps::DEFAULT.text.as_bytes())?;
-/// let error = nuggets_server::compile_quests("mine.toml", b"\n[[qeust]]", &map).unwrap_err();
+/// let error = nuggets_map_tools::compile_quests("mine.toml", b"\n[[qeust]]", &map).unwrap_err();
 /// assert!(error.to_string().starts_with("mine.toml:2: unknown key \"qeust\""));
 /// # Ok::<(), anyhow::Error>(())
 /// ```

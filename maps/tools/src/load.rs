@@ -1,14 +1,7 @@
-//! Finds, checks and generates maps.
-
-mod check;
-mod faults;
-mod generate;
-
-pub(crate) use check::check;
-pub use generate::generate;
-pub(crate) use generate::parse_size;
+//! Finds a map by its name, and loads it.
 
 use crate::files::{self, suggestion};
+use crate::generate::generate;
 use anyhow::{Result, anyhow, bail};
 use nuggets_core::map::{Map, MapError, Size};
 use std::path::Path;
@@ -22,7 +15,7 @@ pub fn is_random(name: &Path) -> bool {
 }
 
 /// A file of that name comes before a built-in map.
-fn read(name: &Path, seed: u64) -> Result<Vec<u8>> {
+pub(crate) fn read(name: &Path, seed: u64) -> Result<Vec<u8>> {
     let text = name.to_string_lossy();
     match nuggets_maps::by_name(&text) {
         _ if name.exists() && !name.is_dir() => files::read(name),
@@ -55,7 +48,7 @@ pub fn load_map(name: &Path, seed: u64) -> Result<Box<Map>> {
 }
 
 /// Every row at full width, in ASCII.
-pub(crate) fn clean_text(map: &Map) -> String {
+pub fn clean_text(map: &Map) -> String {
     let mut text = String::new();
     for pos in map.size().positions() {
         text.push(map.tile(pos).symbol());
@@ -64,7 +57,8 @@ pub(crate) fn clean_text(map: &Map) -> String {
     text
 }
 
-pub(crate) fn cut_off_warning(name: &Path, map: &Map) -> Option<String> {
+/// A line for the log, if the game leaves out some floor of the map called `name`.
+pub fn cut_off_warning(name: &Path, map: &Map) -> Option<String> {
     let mut cut_off = map.size().positions().filter(|pos| map.is_cut_off(*pos));
     let first = cut_off.next()?;
     Some(format!(

@@ -4,7 +4,7 @@ mod passages;
 mod plots;
 mod rooms;
 
-use super::faults::{ENOUGH_SPOTS, flaws};
+use crate::faults::{ENOUGH_SPOTS, flaws};
 use nuggets_core::map::{MAX_CELLS, Map, Pos, Size, Tile};
 use rand::SeedableRng;
 use std::ops::{Index, IndexMut};
@@ -13,8 +13,8 @@ type Dice = rand_xoshiro::Xoshiro256StarStar;
 
 const SMALLEST: Size = Size { rows: 12, columns: 30 };
 
-/// For clap.
-pub(crate) fn parse_size(text: &str) -> Result<Size, String> {
+/// Reads a size such as `21x79`, if a map of that size can be generated.
+pub fn parse_size(text: &str) -> Result<Size, String> {
     let numbers = text
         .split_once(['x', 'X', '×'])
         .map(|(rows, columns)| (rows.parse::<u64>(), columns.parse::<u64>()));

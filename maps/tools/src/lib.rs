@@ -1,0 +1,24 @@
+//! Authoring for Nuggets on the desktop: finds, checks and generates maps, and compiles quest
+//! books. It opens no socket, so a firmware's build script can use it.
+//!
+//! ```
+//! use nuggets_map_tools::{check_map, compile_quests, load_map};
+//!
+//! let name = std::path::Path::new("closet");
+//! assert!(check_map(name).passes(true));
+//! let book = compile_quests("quests.toml", nuggets_maps::QUESTS.as_bytes(), &*load_map(name, 0)?)?;
+//! assert!(nuggets_core::quest::Book::from_bytes(&book).is_ok());
+//! # Ok::<(), anyhow::Error>(())
+//! ```
+
+mod check;
+mod faults;
+pub mod files;
+mod generate;
+mod load;
+mod quests;
+
+pub use check::{Report, check_map};
+pub use generate::{generate, parse_size};
+pub use load::{clean_text, cut_off_warning, is_random, load_map};
+pub use quests::compile_quests;
