@@ -1,7 +1,7 @@
 //! Command-line habits that both programs share.
 
 use crate::files::printable;
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
 use std::io::Write;
@@ -72,4 +72,15 @@ pub fn random_bytes<const N: usize>() -> Result<[u8; N]> {
 /// Short enough to type again.
 pub fn random_seed() -> Result<u64> {
     Ok(u32::from_le_bytes(random_bytes()?).into())
+}
+
+/// A reader that has stopped listening, like `head`, is no error.
+pub(crate) fn print(text: impl std::fmt::Display) -> Result<()> {
+    let mut stdout = std::io::stdout();
+    match stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            bail!("can't write to stdout: {}", crate::files::plain(&error))
+        }
+        _ => Ok(()),
+    }
 }

@@ -13,6 +13,7 @@ mod net;
 mod program;
 mod recording;
 mod signals;
+mod tools;
 
 use nuggets_map_tools::files;
 

@@ -1,17 +1,16 @@
 //! The command line of `nuggets-server`.
 
-use crate::cli::{exit_code, parse_args, parse_seed, random_seed};
+use crate::cli::{exit_code, parse_args, parse_seed, print, random_seed};
 use crate::game::GameArgs;
 use crate::host::{Command, Host, Until};
 use crate::log::Log;
 use crate::net::Endpoint;
 use crate::recording::refuse_to_overwrite;
 use crate::signals;
-use anyhow::{Result, bail};
-use clap::{Args, Parser, Subcommand};
-use nuggets_core::map::Size;
+use crate::tools::Tool;
+use anyhow::Result;
+use clap::{Args, Parser};
 use nuggets_core::server::Options;
-use std::io::Write;
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -63,28 +62,6 @@ struct ServeArgs {
     timeout: Option<u16>,
 }
 
-#[derive(Subcommand)]
-enum Tool {
-    /// Report the faults in maps
-    Check {
-        /// Map files, or built-in maps
-        #[arg(required = true, value_name = "MAP")]
-        maps: Vec<PathBuf>,
-        /// Fail on any fault, not only those that the server refuses
-        #[arg(long)]
-        strict: bool,
-    },
-    /// Print a new map
-    Generate {
-        /// From 12x30 up to ROWS x (COLS + 1) = 65499
-        #[arg(long, value_name = "ROWSxCOLS", default_value = "21x79", value_parser = nuggets_map_tools::parse_size)]
-        size: Size,
-        /// The same size and seed give the same map [default: picked and logged]
-        #[arg(long, value_name = "N", value_parser = parse_seed, allow_negative_numbers = true)]
-        seed: Option<u64>,
-    },
-}
-
 fn parse_address(text: &str) -> Result<IpAddr, &'static str> {
     if text.eq_ignore_ascii_case("localhost") {
         return Ok(Ipv4Addr::LOCALHOST.into());
@@ -101,21 +78,7 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Result<ExitCode> {
     match (cli.tool, cli.resume) {
-        (Some(Tool::Check { maps, strict }), _) => {
-            let reports: Vec<_> =
-                maps.iter().map(|name| nuggets_map_tools::check_map(name)).collect();
-            reports.iter().try_for_each(print)?;
-            let have_passed = reports.iter().all(|report| report.passes(strict));
-            return Ok(if have_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE });
-        }
-        (Some(Tool::Generate { size, seed: Some(seed) }), _) => {
-            print(nuggets_map_tools::generate(size, seed))?
-        }
-        (Some(Tool::Generate { size, seed: None }), _) => {
-            let seed = random_seed()?;
-            Log::to_stderr(false).warn(format_args!("seed {seed}"));
-            print(nuggets_map_tools::generate(size, seed))?;
-        }
+        (Some(tool), _) => return tool.run(),
         (None, Some(recording)) => serve(Host::resume(&recording, Log::to_stderr(cli.verbose))?)?,
         (None, None) => serve(start(&cli.serve, &cli.game, cli.verbose)?)?,
     }
@@ -154,15 +117,4 @@ fn serve(mut host: Host) -> Result<()> {
     let summary = host.round().summary().to_string();
     drop(host);
     print(summary)
-}
-
-/// A reader that has stopped listening, like `head`, is no error.
-fn print(text: impl std::fmt::Display) -> Result<()> {
-    let mut stdout = std::io::stdout();
-    match stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            bail!("can't write to stdout: {}", crate::files::plain(&error))
-        }
-        _ => Ok(()),
-    }
 }

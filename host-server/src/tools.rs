@@ -1,0 +1,52 @@
+//! The commands of `nuggets-server` that host no game.
+
+use crate::cli::{parse_seed, print, random_seed};
+use anyhow::Result;
+use clap::Subcommand;
+use nuggets_core::map::Size;
+use nuggets_map_tools::{check_map, generate, parse_size};
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+#[derive(Subcommand)]
+pub(crate) enum Tool {
+    /// Report the faults in maps
+    Check {
+        /// Map files, or built-in maps
+        #[arg(required = true, value_name = "MAP")]
+        maps: Vec<PathBuf>,
+        /// Fail on any fault, not only those that the server refuses
+        #[arg(long)]
+        strict: bool,
+    },
+    /// Print a new map
+    Generate {
+        /// From 12x30 up to ROWS x (COLS + 1) = 65499
+        #[arg(long, value_name = "ROWSxCOLS", default_value = "21x79", value_parser = parse_size)]
+        size: Size,
+        /// The same size and seed give the same map [default: picked and logged]
+        #[arg(long, value_name = "N", value_parser = parse_seed, allow_negative_numbers = true)]
+        seed: Option<u64>,
+    },
+}
+
+impl Tool {
+    pub(crate) fn run(self) -> Result<ExitCode> {
+        match self {
+            Self::Check { maps, strict } => {
+                let reports: Vec<_> = maps.iter().map(|name| check_map(name)).collect();
+                reports.iter().try_for_each(print)?;
+                let have_passed = reports.iter().all(|report| report.passes(strict));
+                return Ok(if have_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE });
+            }
+            Self::Generate { size, seed: Some(seed) } => print(generate(size, seed))?,
+            Self::Generate { size, seed: None } => {
+                let seed = random_seed()?;
+                let _ = writeln!(std::io::stderr(), "seed {seed}");
+                print(generate(size, seed))?;
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
