@@ -1,15 +1,14 @@
 //! Makes new maps: cuts the grid into plots, builds a room on each, and digs passages between.
 
+mod canvas;
 mod passages;
 mod plots;
 mod rooms;
 
 use crate::faults::{ENOUGH_SPOTS, flaws};
-use nuggets_core::map::{MAX_CELLS, Map, Pos, Size, Tile};
+use canvas::{Canvas, Dice};
+use nuggets_core::map::{MAX_CELLS, Map, Size, Tile};
 use rand::SeedableRng;
-use std::ops::{Index, IndexMut};
-
-type Dice = rand_xoshiro::Xoshiro256StarStar;
 
 const SMALLEST: Size = Size { rows: 12, columns: 30 };
 
@@ -52,37 +51,6 @@ pub fn generate(size: Size, seed: u64) -> String {
         if is_sound && map.room_spots() >= ENOUGH_SPOTS && loops > 0 {
             return text;
         }
-    }
-}
-
-struct Canvas {
-    size: Size,
-    tiles: Vec<Tile>,
-}
-
-impl Canvas {
-    fn text(&self) -> String {
-        let rows = self.tiles.chunks(self.size.columns.into());
-        rows.flat_map(|row| row.iter().map(|tile| tile.symbol()).chain(['\n'])).collect()
-    }
-
-    fn offset(&self, pos: Pos) -> usize {
-        usize::from(pos.row) * usize::from(self.size.columns) + usize::from(pos.column)
-    }
-}
-
-impl Index<Pos> for Canvas {
-    type Output = Tile;
-
-    fn index(&self, pos: Pos) -> &Tile {
-        if self.size.contains(pos) { &self.tiles[self.offset(pos)] } else { &Tile::Rock }
-    }
-}
-
-impl IndexMut<Pos> for Canvas {
-    fn index_mut(&mut self, pos: Pos) -> &mut Tile {
-        let offset = self.offset(pos);
-        &mut self.tiles[offset]
     }
 }
 

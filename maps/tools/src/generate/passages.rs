@@ -1,7 +1,7 @@
 //! Joins the rooms: enough passages to reach them all, and some more for loops.
 
+use super::canvas::{Canvas, Dice};
 use super::plots::Rect;
-use super::{Canvas, Dice};
 use nuggets_core::map::{Direction, Pos, Tile};
 use pathfinding::prelude::{dijkstra, kruskal_indices};
 use rand::RngExt;

@@ -1,6 +1,6 @@
 //! Cuts the grid into plots, one for each room.
 
-use super::Dice;
+use super::canvas::Dice;
 use nuggets_core::map::{Pos, Size};
 use rand::RngExt;
 

@@ -1,7 +1,7 @@
 //! Builds one room on a plot.
 
+use super::canvas::{Canvas, Dice};
 use super::plots::Rect;
-use super::{Canvas, Dice};
 use nuggets_core::map::{Direction, Pos, Tile};
 use rand::RngExt;
 

@@ -1,6 +1,8 @@
 //! Turns a quest book's TOML into the compiled form that the core plays.
 
 mod compile;
+mod fault;
+mod ids;
 mod order;
 mod source;
 #[cfg(test)]
@@ -8,19 +10,6 @@ mod tests;
 
 use anyhow::{Result, anyhow};
 use nuggets_core::map::Map;
-use std::ops::Range;
-
-/// What is wrong, and at which bytes of the file.
-struct Fault {
-    span: Range<usize>,
-    cause: String,
-}
-
-impl Fault {
-    fn at<T>(place: &toml::Spanned<T>, cause: String) -> Self {
-        Self { span: place.span(), cause }
-    }
-}
 
 /// Compiles the quest book in `file` for `map`, into bytes for
 /// [`Book::from_bytes`](nuggets_core::quest::Book::from_bytes).

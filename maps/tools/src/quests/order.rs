@@ -1,8 +1,8 @@
 //! Refuses a book in which something could never be done: a cycle, or a need for both of two
 //! alternatives.
 
-use super::Fault;
-use super::compile::{Entry, Ids};
+use super::fault::Fault;
+use super::ids::{Entry, Ids};
 use nuggets_core::quest::{Achievements, Place, Quest, Task};
 use pathfinding::prelude::{bfs_loop, bfs_reach};
 

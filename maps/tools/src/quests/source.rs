@@ -1,6 +1,6 @@
 //! A quest book as it is written.
 
-use super::Fault;
+use super::fault::Fault;
 use crate::files::suggestion;
 use serde::Deserialize;
 use toml::Spanned;
