@@ -37,7 +37,7 @@ fn bake() -> Result<()> {
     }
 
     let (name, toml) = input("NUGGETS_QUESTS", nuggets_maps::QUESTS)?;
-    let compiled = nuggets_server::compile_quests(&name, &toml, &map)?;
+    let compiled = nuggets_map_tools::compile_quests(&name, &toml, &map)?;
     let book = Book::from_bytes(&compiled)?;
     let (quests, tasks) = (book.quest_count(), book.task_count());
 

@@ -42,5 +42,5 @@ pub mod internal {
     pub use crate::net::{Endpoint, grow_buffers};
     pub use crate::program::main;
     pub use crate::recording::{Entry, Recording, Stored, refuse_to_overwrite};
-    pub use nuggets_map_tools::{generate, is_random, load_map};
+    pub use nuggets_map_tools::is_random;
 }

@@ -1,7 +1,7 @@
 use crate::{bot, serve};
 use nuggets::bot::{Bot, Move, Rival, Skill, View};
 use nuggets_core::map::Size;
-use nuggets_server::internal::generate;
+use nuggets_map_tools::generate;
 use nuggets_tests::classic::Peer;
 use nuggets_tests::relay::{Relay, Weather};
 use nuggets_tests::stand_in::NEWCOMER;

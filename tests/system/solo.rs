@@ -2,7 +2,7 @@
 
 use crate::{Folder, ONE_STEP};
 use nuggets_core::map::Size;
-use nuggets_server::internal::generate;
+use nuggets_map_tools::generate;
 use nuggets_tests::programs::Program;
 use nuggets_tests::terminal::{Terminal, client_command, find, size};
 

@@ -12,7 +12,7 @@ use anyhow::Result;
 use clap::Parser;
 use classic::Crowd;
 use nuggets_core::map::Map;
-use nuggets_server::internal::load_map;
+use nuggets_map_tools::load_map;
 use nuggets_tests::programs::{root, server_path};
 use std::path::{Path, PathBuf};
 use std::time::Duration;

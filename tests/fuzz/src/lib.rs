@@ -22,7 +22,7 @@ pub static LOADED_MAP: LazyLock<Box<Map>> = LazyLock::new(|| {
 });
 
 static BOOK: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    nuggets_server::compile_quests("book", nuggets_maps::QUESTS.as_bytes(), &LOADED_MAP).unwrap()
+    nuggets_map_tools::compile_quests("book", nuggets_maps::QUESTS.as_bytes(), &LOADED_MAP).unwrap()
 });
 
 pub fn server() -> Box<SmallServer> {

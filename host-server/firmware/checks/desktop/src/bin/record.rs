@@ -37,7 +37,7 @@ impl Table {
             let mut loaded = Box::<Map>::default();
             loaded.load(map)?;
             let quests = nuggets_maps::QUESTS.as_bytes();
-            let book = nuggets_server::compile_quests("quests.toml", quests, &loaded)?;
+            let book = nuggets_map_tools::compile_quests("quests.toml", quests, &loaded)?;
             setup.book = Some(Book::from_bytes(book.leak())?);
         }
         let mut server = Box::<Server<_>>::default();
