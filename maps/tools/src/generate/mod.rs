@@ -20,6 +20,10 @@ pub fn parse_size(text: &str) -> Result<Size, String> {
     let Some((Ok(rows), Ok(columns))) = numbers else {
         return Err("write it as ROWSxCOLS, like 21x79".into());
     };
+    within_limits(rows, columns)
+}
+
+fn within_limits(rows: u64, columns: u64) -> Result<Size, String> {
     if rows < SMALLEST.rows.into() || columns < SMALLEST.columns.into() {
         return Err(format!(
             "the smallest map has {} rows and {} columns",
@@ -34,8 +38,12 @@ pub fn parse_size(text: &str) -> Result<Size, String> {
     Ok(Size { rows: rows as u16, columns: columns as u16 })
 }
 
-/// A map without faults, of a size that `parse_size` accepts.
+/// The text of a map without faults. Within one release, the size and the seed decide it.
+///
+/// # Panics
+/// If [`parse_size`] would refuse the size.
 pub fn generate(size: Size, seed: u64) -> String {
+    within_limits(size.rows.into(), size.columns.into()).expect("a size that can be generated");
     let (mut dice, mut map) = (Dice::seed_from_u64(seed), Box::<Map>::default());
     // A small map can come out with too little floor, or without a loop. Another try soon does.
     loop {
