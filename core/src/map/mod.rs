@@ -8,16 +8,15 @@ mod reach;
 mod rooms;
 #[cfg(test)]
 mod tests;
-pub(crate) mod text;
+mod text;
 
 pub use error::MapError;
 pub use geometry::{Direction, Pos, Size};
 pub(crate) use grid::Grid;
-pub use text::Character;
+pub use text::{Character, characters};
 
 use crate::capacity::{Capacity, Desktop, List};
 use grid::Strip;
-use text::characters;
 
 /// The largest map file, in bytes.
 pub const MAX_FILE_BYTES: usize = 1 << 20;

@@ -2,8 +2,7 @@
 
 use crate::faults::{ENOUGH_SPOTS, Flaw, flaws};
 use crate::files::printable;
-use nuggets_core::__private::characters;
-use nuggets_core::map::{Character, Map, MapError, Tile};
+use nuggets_core::map::{Character, Map, MapError, Tile, characters};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;

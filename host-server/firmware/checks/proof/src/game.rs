@@ -45,7 +45,7 @@ pub fn keep_all<C: Capacity>() {
         Map::<C>::tile => (_, _);
         Map::<C>::room_spots => (_);
         Map::<C>::is_cut_off => (_, _);
-        |file| drain(__private::characters(file)) => (_);
+        |file| drain(nuggets_core::map::characters(file)) => (_);
         MapError::fmt => (_, _);
         |map: &Map<C>, pos, visit: fn(usize)| __private::look(map, pos, visit) => (_, _, _);
         Tile::from_symbol => (_);
