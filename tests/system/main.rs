@@ -19,6 +19,8 @@ mod replay;
 mod resume;
 mod samples;
 mod server;
+#[cfg(unix)]
+mod signals;
 mod simulation;
 mod solo;
 mod strangers;

@@ -10,13 +10,15 @@ use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 pub(crate) struct Interrupts {
     /// The signal that asked the program to end, or 0.
     fatal: AtomicU8,
+    /// Whether the program may stop, and a shell is there to bring it back.
+    pub(super) can_suspend: bool,
     pub(super) must_suspend: AtomicBool,
     pub(super) was_continued: AtomicBool,
     pub(super) was_resized: AtomicBool,
 }
 
 impl Interrupts {
-    /// Watches the signals that end a program.
+    /// Watches the signals that end a program, but for any that it was started to ignore.
     pub(crate) fn watch(waker: Arc<Waker>) -> Result<Arc<Self>> {
         Self::watch_with(waker, false)
     }
@@ -26,8 +28,14 @@ impl Interrupts {
         use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
         let job_signals = [SIGTSTP, SIGCONT, SIGWINCH].into_iter().filter(|_| job_control);
         let watched = [SIGHUP, SIGINT, SIGQUIT, SIGTERM].into_iter().chain(job_signals);
-        let mut signals = signal_hook::iterator::Signals::new(watched)?;
-        let interrupts = Arc::new(Self::default());
+        let ignored = ignored_signals();
+        let mut signals = signal_hook::iterator::Signals::new(
+            watched.filter(|signal| !ignored.contains(signal)),
+        )?;
+        // Only a shell with job control puts the program in a group of its own.
+        let has_shell = nix::unistd::getsid(None) != Ok(nix::unistd::getpgrp());
+        let can_suspend = has_shell && !ignored.contains(&SIGTSTP);
+        let interrupts = Arc::new(Self { can_suspend, ..Self::default() });
         let flags = Arc::clone(&interrupts);
         std::thread::spawn(move || {
             for signal in signals.forever() {
@@ -62,12 +70,18 @@ impl Interrupts {
     }
 }
 
-/// Whether a shell is there to bring the program back once it is suspended.
-pub(super) fn has_job_control() -> bool {
-    #[cfg(unix)]
-    return nix::unistd::getsid(None) != Ok(nix::unistd::getpgrp());
-    #[cfg(not(unix))]
-    return false;
+/// The signals that are ignored so far, as `nohup` has SIGHUP be.
+///
+/// Asking the system takes `unsafe`. A shell inherits them and may not trap them, so it can tell.
+#[cfg(unix)]
+fn ignored_signals() -> Vec<i32> {
+    const ASK: &str = "for s in HUP INT QUIT TERM TSTP; do
+        deaf=SIG$s; trap deaf= $s; kill -s $s $$; echo $deaf
+    done";
+    let answer = std::process::Command::new("/bin/sh").args(["-c", ASK]).env_clear().output();
+    let answer = answer.map(|answer| answer.stdout).unwrap_or_default();
+    let number = |name: &str| Some(name.parse::<nix::sys::signal::Signal>().ok()? as i32);
+    String::from_utf8_lossy(&answer).lines().filter_map(number).collect()
 }
 
 /// Does what Ctrl-Z does outside raw mode: asks every process of the job to stop, this one too.

@@ -77,9 +77,7 @@ impl Terminal {
             match self.events.try_recv() {
                 Ok(Event::Key(key)) => match (key.code, key.modifiers) {
                     (KeyCode::Char('l'), KeyModifiers::CONTROL) => self.shown = None,
-                    (KeyCode::Char('z'), KeyModifiers::CONTROL)
-                        if interrupts::has_job_control() =>
-                    {
+                    (KeyCode::Char('z'), KeyModifiers::CONTROL) if self.interrupts.can_suspend => {
                         modes::give_back();
                         interrupts::ask_job_to_stop();
                     }
@@ -96,7 +94,7 @@ impl Terminal {
     }
 
     fn follow_job_control(&mut self) {
-        if self.interrupts.must_suspend.swap(false, Relaxed) && interrupts::has_job_control() {
+        if self.interrupts.must_suspend.swap(false, Relaxed) && self.interrupts.can_suspend {
             modes::give_back();
             interrupts::stop();
         }
