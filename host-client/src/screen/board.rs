@@ -6,7 +6,6 @@ use nuggets_core::client::View;
 use nuggets_core::map::Pos;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
-use ratatui::style::Style;
 
 /// Which part of the map is shown, and where on the screen.
 #[derive(Default)]
@@ -46,7 +45,7 @@ impl Camera {
             };
             let style = match view.occupant(pos) {
                 Some(occupant) => theme.occupant(occupant),
-                None if view.is_in_sight(pos) => Style::new(),
+                None if view.is_in_sight(pos) => theme.in_sight(),
                 None => theme.faint(),
             };
             frame[(x, y)].set_char(view.symbol(pos)).set_style(style);

@@ -4,7 +4,7 @@ use super::Theme;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Rect};
 use ratatui::text::Line;
-use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget};
+use ratatui::widgets::{Block, Clear, Padding, Paragraph, Widget};
 
 /// The border and the padding, across and down.
 pub(super) const FRAME: (u16, u16) = (4, 2);
@@ -41,7 +41,6 @@ impl Panel {
 
         let area = area.centered(Constraint::Length(width), Constraint::Length(height));
         let block = Block::bordered()
-            .border_type(BorderType::Rounded)
             .padding(Padding::horizontal(1))
             .title(Line::styled(format!(" {} ", self.title), theme.gold()))
             .title_bottom(footer.right_aligned());

@@ -12,7 +12,7 @@ fn frame(screen: &mut Screen, content: &Content<'_>, width: u16, height: u16) ->
 }
 
 fn screen() -> Screen {
-    Screen::new(Theme { has_colour: true })
+    Screen::new(Theme::with_colours(256))
 }
 
 /// A's view of a game on the default map, with quests.
@@ -43,8 +43,8 @@ fn remembered_tiles_are_dimmer_with_or_without_colour() {
     let content = Content::new(client.view(), false);
     let coloured = frame(&mut screen(), &content, 80, 3);
     assert_eq!([0, 5].map(|x| coloured[(x, 1)].fg), [Color::Indexed(243), Color::Reset]);
-    let plain = frame(&mut Screen::new(Theme { has_colour: false }), &content, 80, 3);
-    assert_eq!([0, 5].map(|x| plain[(x, 1)].modifier), [Modifier::DIM, Modifier::empty()]);
+    let plain = frame(&mut Screen::new(Theme::with_colours(0)), &content, 80, 3);
+    assert_eq!([0, 5].map(|x| plain[(x, 1)].modifier), [Modifier::DIM, Modifier::BOLD]);
     assert!(plain.content.iter().all(|cell| cell.fg == Color::Reset));
 }
 

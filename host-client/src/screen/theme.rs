@@ -2,55 +2,78 @@
 
 use nuggets_core::Letter;
 use nuggets_core::client::Occupant;
-use ratatui::style::{Color, Modifier, Style};
-
-const GOLD: u8 = 172;
-const FAINT: u8 = 243;
-const GOOD: u8 = 28;
-const BAD: u8 = 160;
-const PLAYERS: [u8; 6] = [28, 33, 162, 30, 134, 167];
+use ratatui::style::{Color, Style};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Theme {
-    pub(super) has_colour: bool,
+struct Palette {
+    gold: u8,
+    faint: u8,
+    good: u8,
+    bad: u8,
+    players: &'static [u8],
 }
+
+const OF_256: Palette =
+    Palette { gold: 172, faint: 243, good: 28, bad: 160, players: &[28, 33, 162, 30, 134, 167] };
+const OF_16: Palette = Palette { gold: 3, faint: 8, good: 2, bad: 1, players: &[2, 12, 5, 6, 1] };
+/// There is no grey, and blue is lost on black.
+const OF_8: Palette = Palette { faint: 6, players: &[2, 5, 1], ..OF_16 };
+
+#[derive(Clone, Copy)]
+pub(crate) struct Theme(Option<Palette>);
 
 impl Theme {
     pub(crate) fn from_environment() -> Self {
-        Self { has_colour: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) }
+        let wants_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        Self::with_colours(if wants_colour { crate::terminal::colours() } else { 0 })
     }
 
-    fn colour(self, index: u8) -> Style {
-        if self.has_colour { Style::new().fg(Color::Indexed(index)) } else { Style::new() }
+    pub(super) fn with_colours(count: i32) -> Self {
+        Self(match count {
+            256.. => Some(OF_256),
+            16.. => Some(OF_16),
+            8.. => Some(OF_8),
+            _ => None,
+        })
+    }
+
+    fn colour(self, pick: impl Fn(Palette) -> u8, without_colour: Style) -> Style {
+        self.0.map_or(without_colour, |palette| Style::new().fg(Color::Indexed(pick(palette))))
     }
 
     pub(crate) fn strong(self) -> Style {
-        Style::new().add_modifier(Modifier::BOLD)
+        Style::new().bold()
+    }
+
+    /// A terminal without colour may be unable to dim too, so there sight is bold.
+    pub(super) fn in_sight(self) -> Style {
+        if self.0.is_some() { Style::new() } else { self.strong() }
     }
 
     pub(crate) fn faint(self) -> Style {
-        if self.has_colour { self.colour(FAINT) } else { Style::new().add_modifier(Modifier::DIM) }
+        self.colour(|palette| palette.faint, Style::new().dim())
     }
 
     pub(crate) fn gold(self) -> Style {
-        self.colour(GOLD).patch(self.strong())
+        self.colour(|palette| palette.gold, Style::new()).bold()
     }
 
     pub(crate) fn good(self) -> Style {
-        self.colour(GOOD).patch(self.strong())
+        self.colour(|palette| palette.good, Style::new()).bold()
     }
 
     pub(crate) fn bad(self) -> Style {
-        self.colour(BAD).patch(self.strong())
+        self.colour(|palette| palette.bad, Style::new()).bold()
     }
 
     pub(crate) fn player(self, letter: Letter) -> Style {
-        self.colour(PLAYERS[letter.index() % PLAYERS.len()]).patch(self.strong())
+        let pick = |palette: Palette| palette.players[letter.index() % palette.players.len()];
+        self.colour(pick, Style::new().underlined()).bold()
     }
 
     pub(crate) fn occupant(self, occupant: Occupant) -> Style {
         match occupant {
-            Occupant::Me => self.strong().add_modifier(Modifier::REVERSED),
+            Occupant::Me => self.strong().reversed(),
             Occupant::Player(letter) => self.player(letter),
             Occupant::Gold => self.gold(),
             _ => self.strong(),

@@ -1,19 +1,20 @@
 //! The terminal: its modes, its input, and drawing only what has changed.
 
+mod abilities;
 mod input;
 mod interrupts;
 mod modes;
+mod output;
 mod sequences;
 
+pub(crate) use abilities::colours;
 pub(crate) use interrupts::Interrupts;
+pub(crate) use output::text;
 
 use anyhow::Result;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent};
-use crossterm::queue;
-use crossterm::terminal::{BeginSynchronizedUpdate, Clear, ClearType, EndSynchronizedUpdate};
 use mio::Waker;
 use nuggets_core::map::Size;
-use ratatui::backend::{Backend, CrosstermBackend};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use std::io::{self, IsTerminal, Write};
@@ -46,6 +47,8 @@ pub(crate) struct Terminal {
     pub(crate) is_interactive: bool,
     /// Whether a person watches, rather than a pipe.
     pub(crate) is_screen: bool,
+    /// A terminal too old for colour is too old for UTF-8.
+    is_ascii: bool,
     is_broken: bool,
     /// What the screen shows. `None` if it must all be drawn again.
     shown: Option<Buffer>,
@@ -59,7 +62,15 @@ impl Terminal {
         modes::give_back_on_panic();
         modes::take().inspect_err(|_| modes::give_back())?;
         let events = input::spawn(is_interactive, waker);
-        Ok(Self { events, interrupts, is_interactive, is_screen, is_broken: false, shown: None })
+        Ok(Self {
+            events,
+            interrupts,
+            is_interactive,
+            is_screen,
+            is_ascii: colours() == 0,
+            is_broken: false,
+            shown: None,
+        })
     }
 
     /// Whether a signal, or the loss of the screen, says to end now.
@@ -113,7 +124,7 @@ impl Terminal {
             self.shown = None;
         }
         let (columns, rows) = match self.is_screen {
-            true => crossterm::terminal::size().unwrap_or((80, 24)),
+            true => abilities::size(),
             false => (map.columns.max(80), map.rows.saturating_add(1)),
         };
         let mut frame =
@@ -121,7 +132,7 @@ impl Terminal {
         paint(&mut frame);
         if modes::is_taken() && self.shown.as_ref() != Some(&frame) {
             let bytes = if self.is_screen {
-                self.changes(&frame)
+                output::changes(self.shown.take(), &frame, self.is_ascii)
             } else {
                 Ok((text(&frame) + "\n").into())
             };
@@ -132,22 +143,6 @@ impl Terminal {
                 .is_err();
             self.shown = Some(frame);
         }
-    }
-
-    /// One write with only the cells that differ, so that nothing flickers.
-    fn changes(&mut self, frame: &Buffer) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        queue!(bytes, BeginSynchronizedUpdate)?;
-        let before = match self.shown.take().filter(|shown| shown.area == frame.area) {
-            Some(shown) => shown,
-            None => {
-                queue!(bytes, Clear(ClearType::All))?;
-                Buffer::empty(frame.area)
-            }
-        };
-        CrosstermBackend::new(&mut bytes).draw(before.diff(frame).into_iter())?;
-        queue!(bytes, EndSynchronizedUpdate)?;
-        Ok(bytes)
     }
 }
 
@@ -162,12 +157,4 @@ impl Drop for Terminal {
         {}
         modes::give_back();
     }
-}
-
-/// A frame without its styles or trailing spaces.
-pub(crate) fn text(frame: &Buffer) -> String {
-    let rows = frame.content.chunks(frame.area.width.max(1).into());
-    let row_text =
-        |row: &[ratatui::buffer::Cell]| row.iter().map(|cell| cell.symbol()).collect::<String>();
-    rows.map(|row| row_text(row).trim_end().to_owned()).collect::<Vec<_>>().join("\n")
 }
