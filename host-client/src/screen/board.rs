@@ -1,6 +1,7 @@
 //! Draws the map, or the part of it that fits.
 
 use super::Theme;
+use super::layout::Layout;
 use nuggets_core::Move;
 use nuggets_core::client::View;
 use nuggets_core::map::Pos;
@@ -12,6 +13,8 @@ use ratatui::layout::{Position, Rect};
 pub(crate) struct Camera {
     corner: Pos,
     area: Rect,
+    /// Whether each tile is two columns wide.
+    is_wide: bool,
 }
 
 impl Camera {
@@ -28,13 +31,14 @@ impl Camera {
     pub(crate) fn pos_at(&self, x: u16, y: u16) -> Option<Pos> {
         self.area.contains(Position { x, y }).then(|| Pos {
             row: self.corner.row.saturating_add(y - self.area.y),
-            column: self.corner.column.saturating_add(x - self.area.x),
+            column: self.corner.column.saturating_add((x - self.area.x) >> u16::from(self.is_wide)),
         })
     }
 
-    pub(super) fn draw(&mut self, view: &View, theme: Theme, area: Rect, frame: &mut Buffer) {
+    pub(super) fn draw(&mut self, view: &View, theme: Theme, layout: &Layout, frame: &mut Buffer) {
         let (size, me) = (view.size(), view.me());
-        self.area = area;
+        let area = layout.board;
+        (self.area, self.is_wide) = (area, !layout.border.is_empty());
         self.corner = Pos {
             row: scroll(self.corner.row, me.map(|me| me.row), area.height, size.rows),
             column: scroll(self.corner.column, me.map(|me| me.column), area.width, size.columns),
@@ -43,12 +47,20 @@ impl Camera {
             let Some(pos) = self.pos_at(x, y).filter(|pos| view.symbol(*pos) != ' ') else {
                 continue;
             };
+            let right = Pos { column: pos.column.saturating_add(1), ..pos };
+            let symbol = match (view.symbol(pos), view.symbol(right)) {
+                (symbol, _) if !self.is_wide || (x - area.x).is_multiple_of(2) => symbol,
+                // Walls and passages stay unbroken.
+                ('-' | '+', '-' | '+') => '-',
+                ('#', '#') => '#',
+                _ => continue,
+            };
             let style = match view.occupant(pos) {
                 Some(occupant) => theme.occupant(occupant),
                 None if view.is_in_sight(pos) => theme.in_sight(),
                 None => theme.faint(),
             };
-            frame[(x, y)].set_char(view.symbol(pos)).set_style(style);
+            frame[(x, y)].set_char(symbol).set_style(style);
         }
     }
 }

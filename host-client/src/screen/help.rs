@@ -5,71 +5,88 @@ use nuggets_core::Letter;
 use nuggets_core::client::Occupant;
 use ratatui::text::{Line, Span};
 
-/// Keys, and what they do.
-pub(crate) type Keys = &'static [(&'static str, &'static str)];
+/// Keys, what they do in a word or two, and in full.
+pub(crate) type Keys = &'static [(&'static str, &'static str, &'static str)];
 
 pub(crate) const PLAYER: Keys = &[
-    ("arrows, h j k l", "step; y u b n and the number pad go diagonally too"),
-    ("Shift + a step", "sprint until something blocks (or 5, then a step)"),
-    ("g", "walk to the nearest gold in sight"),
-    ("o", "explore, until new gold comes into sight"),
-    ("click", "walk to a spot that you know; any key stops a walk"),
-    ("Tab", "quest log"),
-    ("Ctrl-L, Ctrl-Z", "redraw, suspend"),
-    ("Q, Ctrl-C", "leave"),
+    ("arrows, h j k l", "step", "step; y u b n and the number pad go diagonally too"),
+    ("Shift + a step", "sprint", "sprint until something blocks (or 5, then a step)"),
+    ("g", "walk to gold", "walk to the nearest gold in sight"),
+    ("o", "explore", "explore, until new gold comes into sight"),
+    ("click", "walk there", "walk to a spot that you know; any key stops a walk"),
+    ("Tab", "quest log", "quest log"),
+    ("Ctrl-L, Ctrl-Z", "redraw, suspend", "redraw, suspend"),
+    ("Q, Ctrl-C", "leave", "leave"),
 ];
 
 pub(crate) const SPECTATOR: Keys = &[
-    ("arrows, h j k l", "pan a map that doesn't fit; Shift goes to the edge"),
-    ("f, F", "see what the next or the last player sees"),
-    ("Esc", "see the whole map again"),
-    ("Tab", "quest log"),
-    ("Ctrl-L, Ctrl-Z", "redraw, suspend"),
-    ("Q, Ctrl-C", "leave"),
+    ("arrows, h j k l", "pan", "pan a map that doesn't fit; Shift goes to the edge"),
+    ("f, F", "follow a player", "see what the next or the last player sees"),
+    ("Esc", "whole map", "see the whole map again"),
+    ("Tab", "quest log", "quest log"),
+    ("Ctrl-L, Ctrl-Z", "redraw, suspend", "redraw, suspend"),
+    ("Q, Ctrl-C", "leave", "leave"),
 ];
 
 pub(crate) const REPLAY: Keys = &[
-    ("Space", "pause, play"),
-    ("Left, Right", "one move back, forward (also , and .)"),
-    ("+ -, Up, Down", "faster, slower"),
-    ("PgUp, PgDn", "seek by a twentieth; Home and End go to the ends"),
-    ("0 to 9, click", "seek to that tenth, or to that place on the bar"),
-    ("f, F, Esc", "the next player's view, the last, the whole map"),
-    ("h j k l", "pan a map that doesn't fit"),
-    ("Enter", "the final ranking, with levels and badges"),
-    ("Tab", "quest log"),
-    ("Q, Ctrl-C", "leave"),
+    ("Space", "pause, play", "pause, play"),
+    ("Left, Right", "one move", "one move back, forward (also , and .)"),
+    ("+ -, Up, Down", "faster, slower", "faster, slower"),
+    ("PgUp, PgDn", "seek", "seek by a twentieth; Home and End go to the ends"),
+    ("0 to 9, click", "jump", "seek to that tenth, or to that place on the bar"),
+    ("f, F, Esc", "follow a player", "the next player's view, the last, the whole map"),
+    ("h j k l", "pan", "pan a map that doesn't fit"),
+    ("Enter", "ranking", "the final ranking, with levels and badges"),
+    ("Tab", "quest log", "quest log"),
+    ("Q, Ctrl-C", "leave", "leave"),
 ];
+
+/// While we have the mouse, the terminal selects text only if a key is held.
+pub(super) const HOW_TO_COPY: &str =
+    if cfg!(target_os = "macos") { "Fn- or Option-drag to copy" } else { "Shift-drag to copy" };
+
+fn key_line(key: &str, does: &'static str, theme: Theme) -> Line<'static> {
+    Line::from(vec![Span::styled(format!("{key:<17}"), theme.strong()), Span::raw(does)])
+}
+
+pub(super) fn briefly(keys: Keys, theme: Theme) -> Vec<Line<'static>> {
+    let keys = [("?", "help", "")].iter().chain(keys);
+    keys.map(|(key, does, _)| key_line(key, does, theme)).collect()
+}
+
+pub(super) fn legend(theme: Theme) -> Vec<Line<'static>> {
+    let other = Letter::from_char('B').map_or(Occupant::Me, Occupant::Player);
+    let symbols = [
+        ("@", theme.occupant(Occupant::Me), "you"),
+        ("*", theme.gold(), "gold"),
+        ("B", theme.occupant(other), "a player: step on them to swap"),
+        (".", theme.in_sight(), "a room, in sight"),
+        (".", theme.faint(), "remembered, without what's on it"),
+        ("#", theme.in_sight(), "a dark passage"),
+        ("|", theme.in_sight(), "a wall, as are - and +"),
+    ];
+    let line = |(symbol, style, meaning)| {
+        Line::from(vec![Span::styled(symbol, style), format!(" {meaning}").into()])
+    };
+    symbols.map(line).into()
+}
 
 pub(super) fn page(keys: Keys, invitation: Option<&str>, theme: Theme) -> Vec<Line<'static>> {
     let mut lines = vec![
         Line::from("Collect the most gold. The game ends when the last pile is taken."),
         Line::default(),
     ];
-    lines.extend(keys.iter().map(|(key, does)| {
-        Line::from(vec![Span::styled(format!("{key:<17}"), theme.strong()), Span::raw(*does)])
-    }));
-
-    let other = Letter::from_char('B').map_or(Occupant::Me, Occupant::Player);
-    let occupants = [
-        (Occupant::Me, " you   "),
-        (Occupant::Gold, " gold   "),
-        (other, " another player: step on them to swap"),
-    ];
-    let legend = occupants.into_iter().flat_map(|(occupant, meaning)| {
-        [Span::styled(occupant.symbol().to_string(), theme.occupant(occupant)), Span::raw(meaning)]
-    });
-    lines.extend([
-        Line::default(),
-        legend.collect(),
-        ". room   # dark passage   - | + wall".into(),
-    ]);
-    lines.push(Line::styled(
-        "Dim tiles are remembered: you can't see who or what is on them.",
-        theme.faint(),
-    ));
+    lines.extend(keys.iter().map(|(key, _, does)| key_line(key, does, theme)));
+    lines.push(Line::default());
+    for pair in legend(theme).chunks(2) {
+        let mut line = pair[0].clone();
+        line.push_span(" ".repeat(37usize.saturating_sub(line.width())));
+        line.extend(pair.get(1).into_iter().flat_map(|right| right.spans.clone()));
+        lines.push(line);
+    }
     if let Some(command) = invitation {
-        lines.extend([Line::default(), format!("Friends join with: {command}").into()]);
+        let how = Line::styled(HOW_TO_COPY, theme.faint());
+        lines.extend([Line::default(), format!("Friends join with: {command}").into(), how]);
     }
     lines
 }

@@ -1,7 +1,9 @@
 //! Lays out one frame: the status line, the map, and whatever else there is room for.
 
 mod board;
+mod cards;
 pub(crate) mod help;
+mod layout;
 mod panel;
 pub(crate) mod quests;
 pub(crate) mod standings;
@@ -13,18 +15,21 @@ pub(crate) use theme::Theme;
 
 use crate::keys::Action;
 use board::Camera;
+use cards::Card;
 use crossterm::event::{MouseEvent, MouseEventKind};
+use layout::Layout;
 use nuggets_core::client::View;
 use nuggets_core::{Letter, Move};
 use panel::Panel;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Paragraph, Widget};
+use ratatui::widgets::{Block, Paragraph, Widget};
 
-/// The narrowest side panel that is worth having, and the widest.
-const SIDE: (u16, u16) = (26, 44);
-const GAP: u16 = 2;
+/// The columns that a player takes in the standings with a name that can still be read.
+const NAMED_PLAYER: u16 = 11;
+/// The least room that the final ranking is shown in.
+const RANKING: (u16, u16) = (38, 8);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Page {
@@ -136,52 +141,61 @@ impl Screen {
 
     pub(crate) fn draw(&mut self, content: &Content<'_>, frame: &mut Buffer) {
         let (view, theme) = (content.view, self.theme);
-        let area =
-            Rect { height: frame.area.height.saturating_sub(content.reserved_rows), ..frame.area };
-        if area.is_empty() {
-            return;
-        }
-        let body = Rect { y: 1, height: area.height - 1, ..area };
-        let (map_rows, map_columns) = (view.size().rows, view.size().columns);
-        let fits = map_rows <= body.height && map_columns <= body.width;
-        let side_width = body.width.saturating_sub(map_columns.saturating_add(GAP)).min(SIDE.1);
-        let has_side = side_width >= SIDE.0 && view.standings().next().is_some();
+        let Some(height) = frame.area.height.checked_sub(content.reserved_rows + 1) else { return };
+        let body = Rect { y: 1, height, ..frame.area };
+        let layout = Layout::new(body, view.size(), view.standings().count() as u16);
+        Block::bordered().border_style(theme.faint()).render(layout.border, frame);
+        self.camera.draw(view, theme, &layout, frame);
 
-        let spare = body.height.saturating_sub(map_rows);
-        let room = if fits {
-            spare
-        } else {
-            spare.max((body.height / 7).clamp(1, 3)).min(body.height.saturating_sub(1))
+        // The ranking takes the cards' place, never the map's, unless a replay was asked for it.
+        let ranking_area = [layout.under, layout.side]
+            .into_iter()
+            .find(|area| area.width >= RANKING.0 && area.height >= RANKING.1)
+            .or((content.reserved_rows > 0).then_some(body))
+            .filter(|_| content.ending.is_some());
+        let mut cards = Vec::from_iter(view.standings().next().map(|_| Card::Standings));
+        cards.extend(quests::in_hand(view, theme).map(|_| Card::Quests));
+        cards.extend([Card::Legend, Card::Keys(content.keys)].iter().filter(|_| layout.is_large));
+        let mut unshown = if ranking_area.is_some() { &[] } else { &cards[..] };
+        // What changes stays beside the map, and what explains goes under it.
+        let is_state = |card: &&Card| {
+            layout.under.is_empty() || matches!(card, Card::Standings | Card::Quests)
         };
-        let (footer, has_message_line) =
-            self.footer(content, fits, has_side, area.width, room.into());
-        let board = Rect { height: map_rows.min(body.height - footer.len() as u16), ..body };
-        self.camera.draw(view, theme, board, frame);
-        let below = Rect { y: board.bottom(), height: footer.len() as u16, ..body };
-        Paragraph::new(footer).render(below, frame);
-        if has_side {
-            let side = Rect { x: map_columns + GAP, width: side_width, ..board };
-            Paragraph::new(self.side(view, side)).render(side, frame);
-        }
+        let for_side = &unshown[..unshown.iter().take_while(is_state).count()];
+        let dealt = for_side.len() - cards::deal(for_side, view, theme, layout.side, frame).len();
+        unshown = cards::deal(&unshown[dealt..], view, theme, layout.under, frame);
 
-        let notice =
-            content.notice.as_ref().or(content.message.as_ref().filter(|_| !has_message_line));
-        draw_status(&content.status(), notice, area.width, frame);
-        if let Some(panel) = self.panel(content, body.width) {
-            self.is_page_cut = panel.draw(&mut self.scroll, theme, body, frame);
+        let (message, mut notice) = match &content.ending {
+            Some(_) if ranking_area.is_some() => (Some(Line::default()), content.notice.clone()),
+            Some((last_line, keys)) => self.brief_ending(view, last_line, keys, layout.lines),
+            None => (content.message.clone().map(Line::from), content.notice.clone()),
+        };
+        if let Some(message) = content.message.as_ref().filter(|_| notice.is_none()) {
+            notice = match layout.lines.height > u16::from(!layout.fits_map) {
+                true => has_command(&message.content)
+                    .then(|| Span::styled(help::HOW_TO_COPY, theme.faint())),
+                false => Some(message.clone()),
+            };
+        }
+        Paragraph::new(self.lines(content, &layout, message, unshown)).render(layout.lines, frame);
+        draw_status(&content.status(), notice.as_ref(), body.width, frame);
+
+        let area = if self.page.is_some() { Some(body) } else { ranking_area };
+        if let Some(area) = area {
+            self.is_page_cut =
+                self.panel(content, area.width).draw(&mut self.scroll, theme, area, frame);
         }
     }
 
-    /// At most `room` lines for under the map, and whether one of them has the message.
-    fn footer<'a>(
+    /// What stands straight under the map.
+    fn lines<'a>(
         &self,
-        content: &Content<'a>,
-        fits: bool,
-        has_side: bool,
-        width: u16,
-        room: usize,
-    ) -> (Vec<Line<'a>>, bool) {
-        let (view, theme) = (content.view, self.theme);
+        content: &Content<'_>,
+        layout: &Layout,
+        message: Option<Line<'a>>,
+        unshown: &[Card],
+    ) -> Vec<Line<'a>> {
+        let (view, theme, width) = (content.view, self.theme, layout.lines.width);
         let needed = format!(
             "{}x{}",
             view.size().columns,
@@ -192,80 +206,95 @@ impl Screen {
             format!("The map needs {needed}."),
             needed,
         ];
-        let note =
-            notes.into_iter().find(|note| note.len() <= width.into()).filter(|_| !fits && room > 0);
-        let room = room - usize::from(note.is_some());
+        let note = notes.into_iter().find(|note| note.len() <= width.into() && !layout.fits_map);
+        let room = layout.lines.height.saturating_sub(note.is_some().into());
 
-        let players = if has_side { 0 } else { view.standings().count() };
-        let mut lines = match room.saturating_sub(1) {
-            rows if rows == 0 || players == 0 => Vec::new(),
-            rows if rows < players.min(8) => vec![standings::strip(view, theme, width)],
-            rows => standings::table(view, theme, width.min(SIDE.1), rows),
-        };
-        if room > 0 && content.ending.is_none() {
-            lines.push(
-                content
-                    .message
-                    .clone()
-                    .map_or_else(|| self.reminder(view, has_side, width), Line::from),
+        let mut lines = Vec::new();
+        if unshown.contains(&Card::Standings) && room > 1 {
+            // A crowd has the reminder's line too.
+            let is_crowd = view.standings().count()
+                > usize::from(width / NAMED_PLAYER) * usize::from(room - 1);
+            lines = standings::table(
+                view,
+                theme,
+                width,
+                room - u16::from(message.is_some() || !is_crowd),
             );
         }
+        lines.push(
+            message.unwrap_or_else(|| self.reminder(view, unshown.contains(&Card::Quests), width)),
+        );
+        lines.truncate(room.into());
         lines.extend(note.map(|note| Line::styled(note, theme.faint())));
-        (lines, room > 0)
+        lines
     }
 
-    /// The task in hand, unless the side panel has it, and the way to more.
-    fn reminder(&self, view: &View, has_side: bool, width: u16) -> Line<'static> {
+    /// The task in hand, if no card has it, and the way to more.
+    fn reminder(&self, view: &View, has_task: bool, width: u16) -> Line<'static> {
         let keys =
             if view.book().is_some() { "Tab quests  ? help  Q quit" } else { "? help  Q quit" };
         let task =
             quests::in_hand(view, self.theme).and_then(|(_, tasks)| tasks.into_iter().next());
-        let task = task.filter(|_| !has_side).map(|(title, measure)| format!("{title}: {measure}"));
+        let task = task.filter(|_| has_task).map(|(title, measure)| format!("{title}: {measure}"));
         let mut line = Line::from(task.unwrap_or_default());
-        let gap = usize::from(width.min(view.size().columns.max(79)))
-            .checked_sub(line.width() + keys.len());
+        let gap = usize::from(width).checked_sub(line.width() + keys.len());
         if let Some(gap) = gap.filter(|gap| *gap > 0) {
             line.push_span(Span::styled(" ".repeat(gap) + keys, self.theme.faint()));
         }
         line
     }
 
-    fn side(&self, view: &View, area: Rect) -> Vec<Line<'static>> {
-        let mut lines = standings::table(view, self.theme, area.width, area.height.into());
-        if let Some((level, tasks)) = quests::in_hand(view, self.theme) {
-            lines.extend([Line::default(), Line::styled(level, self.theme.strong())]);
-            for (title, measure) in tasks {
-                lines.extend([
-                    Line::from(title),
-                    Line::styled(format!("  {measure}"), self.theme.faint()),
-                ]);
-            }
-        }
-        lines
+    /// A message and a notice, for a window with no room for the ranking.
+    fn brief_ending(
+        &self,
+        view: &View,
+        last_line: &str,
+        keys: &str,
+        area: Rect,
+    ) -> (Option<Line<'static>>, Option<Span<'static>>) {
+        let keys = Span::styled(format!("{keys}   Tab: more  "), self.theme.strong());
+        let fits = |text: &&str| keys.width() + text.len() <= area.width.into();
+        let words = [last_line].into_iter().chain(last_line.split_inclusive(". ").next());
+        let words = words.map(str::trim_end).find(fits).unwrap_or_default().to_owned();
+        let verdict = format!("GAME OVER: {}", standings::verdict(view));
+        let notice = if area.is_empty() {
+            keys.clone()
+        } else {
+            Span::styled(verdict, self.theme.gold().reversed())
+        };
+        (Some(Line::from(vec![keys, Span::styled(words, self.theme.faint())])), Some(notice))
     }
 
-    fn panel(&self, content: &Content<'_>, width: u16) -> Option<Panel> {
+    fn panel(&self, content: &Content<'_>, width: u16) -> Panel {
         let (view, theme) = (content.view, self.theme);
         let (title, lines, footer) = match (self.page, &content.ending) {
             (Some(Page::Help), _) => {
-                ("Help".into(), help::page(content.keys, content.invitation, theme), "Esc closes")
+                ("Help", help::page(content.keys, content.invitation, theme), "Esc closes")
             }
-            (Some(Page::QuestLog), _) => ("Quests".into(), quests::log(view, theme), "Tab closes"),
-            (None, Some((last_line, keys))) => {
+            (_, None) => ("Quests", quests::log(view, theme), "Tab closes"),
+            (page, Some((last_line, keys))) => {
                 let mut lines =
                     vec![Line::styled(standings::verdict(view), theme.strong()), Line::default()];
-                lines.extend(standings::ranking(
-                    view,
-                    theme,
-                    width.saturating_sub(panel::FRAME.0).min(96).into(),
-                ));
+                let width = width.saturating_sub(panel::FRAME.0).min(96);
+                lines.extend(standings::ranking(view, theme, width.into()));
                 lines.extend([Line::default(), Line::styled(last_line.clone(), theme.faint())]);
-                ("GAME OVER".to_owned(), lines, *keys)
+                lines.extend(
+                    has_command(last_line).then(|| Line::styled(help::HOW_TO_COPY, theme.faint())),
+                );
+                if page.is_some() && view.book().is_some() {
+                    lines.push(Line::default());
+                    lines.extend(quests::log(view, theme));
+                }
+                ("GAME OVER", lines, if page.is_some() { "Tab closes" } else { keys })
             }
-            (None, None) => return None,
         };
-        Some(Panel { title, lines, footer: footer.into() })
+        Panel { title, lines, footer: footer.into() }
     }
+}
+
+/// Whether `text` has the command that friends join with.
+fn has_command(text: &str) -> bool {
+    text.contains(": nuggets ")
 }
 
 /// The view `by` places on from this one, going round the players and then the whole map.

@@ -3,6 +3,7 @@
 use super::Theme;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Rect};
+use ratatui::style::{Color, Style};
 use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Padding, Paragraph, Widget};
 
@@ -10,7 +11,7 @@ use ratatui::widgets::{Block, Clear, Padding, Paragraph, Widget};
 pub(super) const FRAME: (u16, u16) = (4, 2);
 
 pub(super) struct Panel {
-    pub(super) title: String,
+    pub(super) title: &'static str,
     pub(super) lines: Vec<Line<'static>>,
     /// The keys that close it.
     pub(super) footer: String,
@@ -40,14 +41,18 @@ impl Panel {
             lines.iter().chain([&footer]).map(Line::width).max().unwrap_or(0) as u16 + FRAME.0;
 
         let area = area.centered(Constraint::Length(width), Constraint::Length(height));
-        let block = Block::bordered()
-            .padding(Padding::horizontal(1))
-            .title(Line::styled(format!(" {} ", self.title), theme.gold()))
-            .title_bottom(footer.right_aligned());
+        let block = titled(self.title, theme.gold()).title_bottom(footer.right_aligned());
         Clear.render(area, frame);
         Paragraph::new(lines).block(block).scroll((*scroll, 0)).render(area, frame);
         hidden > 0
     }
+}
+
+pub(super) fn titled(title: &str, style: Style) -> Block<'static> {
+    let style = Style::new().fg(Color::Reset).not_dim().patch(style);
+    Block::bordered()
+        .padding(Padding::horizontal(1))
+        .title(Line::styled(format!(" {title} "), style))
 }
 
 /// Breaks a line between words, and indents what follows, so that a tree keeps its shape.

@@ -1,29 +1,39 @@
-//! Names and purses: as a strip, as a table, and at the end.
+//! Names and purses: as a table of any shape, and at the end.
 
 use super::Theme;
 use nuggets_core::Standing;
 use nuggets_core::client::View;
+use ratatui::buffer::CellWidth;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-/// `text` in exactly `width` columns.
-fn fit(text: &str, width: usize) -> String {
-    let columns = |text: &str| Span::raw(text).width();
-    let mut text = text.replace('\t', " ");
-    if columns(&text) > width {
-        while columns(&text) >= width && text.pop().is_some() {}
-        text.push('…');
-    }
-    let padding = width.saturating_sub(columns(&text));
-    text + &" ".repeat(padding)
+/// The characters that a reader sees in `name`, each with its columns on the screen.
+fn glyphs(name: &str) -> Vec<(String, usize)> {
+    let name = Span::raw(name.replace(['\t', '\u{2028}', '\u{2029}'], " "));
+    let glyphs = name.styled_graphemes(Style::new()).map(|glyph| glyph.symbol);
+    glyphs
+        .map(|glyph| (glyph.into(), glyph.cell_width().into()))
+        .filter(|glyph| glyph.1 > 0)
+        .collect()
 }
 
-fn name_width(view: &View, most: usize) -> usize {
-    view.standings().map(|row| Span::raw(row.name).width()).max().unwrap_or(0).min(most)
+fn columns(name: &str) -> usize {
+    glyphs(name).iter().map(|glyph| glyph.1).sum()
+}
+
+/// `name` in exactly `width` columns. In very few, none is spent on marking a cut.
+fn fit(name: &str, width: usize) -> [String; 2] {
+    let mark = usize::from(columns(name) > width && width > 5);
+    let (mut text, mut free) = (String::new(), width - mark);
+    for (glyph, columns) in glyphs(name) {
+        let Some(left) = free.checked_sub(columns) else { break };
+        (text, free) = (text + &glyph, left);
+    }
+    [text, "…".repeat(mark) + &" ".repeat(free)]
 }
 
 /// The letter and the name, which stand out for oneself and fade for a leaver.
-fn who(row: &Standing<'_>, name: String, view: &View, theme: Theme) -> [Span<'static>; 2] {
+fn who(row: &Standing<'_>, width: usize, view: &View, theme: Theme) -> Vec<Span<'static>> {
     let (letter, name_style) = match row {
         _ if !row.is_playing => (theme.faint(), theme.faint()),
         _ if Some(row.letter) == view.letter() => {
@@ -31,12 +41,15 @@ fn who(row: &Standing<'_>, name: String, view: &View, theme: Theme) -> [Span<'st
         }
         _ => (theme.player(row.letter), Style::new()),
     };
-    [Span::styled(row.letter.to_string(), letter), Span::styled(format!(" {name}"), name_style)]
+    // Each is a span of its own, so that a mark at either end of the name joins nothing else.
+    let name = fit(row.name, width).map(|part| Span::styled(part, name_style));
+    let space = Span::raw(if width > 0 { " " } else { "" });
+    [Span::styled(row.letter.to_string(), letter), space].into_iter().chain(name).collect()
 }
 
 /// The richest who fit, and always oneself.
-fn leaders(view: &View, count: usize) -> Vec<Standing<'_>> {
-    let mut rows: Vec<_> = view.standings().collect();
+fn leaders<'a>(everyone: &[Standing<'a>], view: &View, count: usize) -> Vec<Standing<'a>> {
+    let mut rows = everyone.to_vec();
     let own = rows.iter().position(|row| Some(row.letter) == view.letter());
     if let Some(own) = own.filter(|own| (1..=*own).contains(&count)) {
         rows.swap(count - 1, own);
@@ -45,29 +58,67 @@ fn leaders(view: &View, count: usize) -> Vec<Standing<'_>> {
     rows
 }
 
-pub(super) fn strip(view: &View, theme: Theme, width: u16) -> Line<'static> {
-    let rows = leaders(view, usize::from(width / 13).max(1));
-    let longest = (usize::from(width) / rows.len().max(1)).saturating_sub(8).clamp(3, 20);
-    let spans = rows.iter().flat_map(|row| {
-        let [letter, name] = who(row, fit(row.name, longest).trim_end().into(), view, theme);
-        [letter, name, Span::styled(format!(" {}  ", row.purse), theme.gold())]
-    });
-    spans.collect()
+/// Everyone, in as many columns as `height` makes necessary. To fit `width` it shortens the names,
+/// then leaves them out, and only then counts the poorest instead of showing them.
+pub(super) fn table(view: &View, theme: Theme, width: u16, height: u16) -> Vec<Line<'static>> {
+    let (width, height, count) =
+        (usize::from(width), usize::from(height), view.standings().count());
+    if height == 0 || count == 0 {
+        return Vec::new();
+    }
+    let is_list = count <= height;
+    let levels = if is_list && view.book().is_some() { 4 } else { 0 };
+    let height = count.div_ceil(count.div_ceil(height));
+    let longest = if is_list { width.saturating_sub(6 + levels) } else { 20 };
+    let named = (3..=longest.min(50)).rev().flat_map(|name| [(count, name, 2), (count, name, 1)]);
+    let nameless = (1..=count).rev().map(|shown| (shown, 0, 1));
+    let shapes = named.chain([(count, 0, 2)]).chain(nameless);
+
+    let everyone: Vec<_> = view.standings().collect();
+    let lengths = |name| [columns(name), columns(without_aside(name))];
+    let mut names = [[0; 2]; 26];
+    everyone.iter().for_each(|row| names[row.letter.index()] = lengths(row.name));
+    // A name's aside, such as "(bot)", goes before anything else does.
+    for (is_short, (shown, name, gap)) in
+        [(false, (count, longest, 2))].into_iter().chain(shapes.map(|shape| (true, shape)))
+    {
+        let rows = leaders(&everyone, view, shown);
+        let spacer = usize::from(name > 0 || gap > 1 || height > 1);
+        let measure = |column: &[Standing<'_>]| {
+            let most =
+                |of: &dyn Fn(&Standing<'_>) -> usize| column.iter().map(of).max().unwrap_or(0);
+            let digits = most(&|row| row.purse.to_string().len()).max(if is_list { 3 } else { 1 });
+            (
+                most(&|row| names[row.letter.index()][usize::from(is_short)]).min(name),
+                spacer + digits,
+            )
+        };
+        let widths: Vec<_> = rows.chunks(height).map(measure).collect();
+        let more = if shown < count { format!("+{}", count - shown) } else { String::new() };
+        let each = |&(name, purse): &(usize, usize)| 1 + name.min(1) + name + purse + levels + gap;
+        let total = widths.iter().map(each).sum::<usize>() + more.len();
+        if total > width + if more.is_empty() { gap } else { 0 } {
+            continue;
+        }
+        let mut lines = vec![Line::default(); height];
+        for (index, mut row) in rows.into_iter().enumerate() {
+            let (line, (name, purse)) = (&mut lines[index % height], widths[index / height]);
+            row.name = if is_short { without_aside(row.name) } else { row.name };
+            line.extend(who(&row, name, view, theme));
+            line.push_span(Span::styled(format!("{:>purse$}", row.purse), theme.gold()));
+            line.extend(
+                (levels > 0).then(|| Span::styled(format!(" L{}", row.level), theme.faint())),
+            );
+            line.push_span(" ".repeat(gap));
+        }
+        lines[height - 1].push_span(Span::styled(more, theme.faint()));
+        return lines;
+    }
+    Vec::new()
 }
 
-pub(super) fn table(view: &View, theme: Theme, width: u16, height: usize) -> Vec<Line<'static>> {
-    let has_levels = view.book().is_some();
-    let longest =
-        name_width(view, usize::from(width).saturating_sub(if has_levels { 12 } else { 8 }));
-    let line = |row: &Standing<'_>| {
-        let mut line = Line::from_iter(who(row, fit(row.name, longest), view, theme));
-        line.push_span(Span::styled(format!(" {:>5}", row.purse), theme.gold()));
-        if has_levels {
-            line.push_span(Span::styled(format!(" L{}", row.level), theme.faint()));
-        }
-        line
-    };
-    leaders(view, height).iter().map(line).collect()
+fn without_aside(name: &str) -> &str {
+    name.rsplit_once(" (").filter(|_| name.ends_with(')')).map_or(name, |(name, _)| name)
 }
 
 /// Each row's place, with equal purses sharing one.
@@ -78,10 +129,11 @@ fn places(view: &View) -> impl Iterator<Item = (usize, Standing<'_>)> {
 
 /// The final ranking, with levels and badges. Badges that don't fit `width` go on further lines.
 pub(crate) fn ranking(view: &View, theme: Theme, width: usize) -> Vec<Line<'static>> {
-    let (book, longest, mut lines) = (view.book(), name_width(view, 20), Vec::new());
+    let longest = view.standings().map(|row| columns(row.name)).max().unwrap_or(0);
+    let (book, longest, mut lines) = (view.book(), longest.min(20), Vec::new());
     for (place, row) in places(view) {
         let mut line = Line::from(format!("{place:>2}. "));
-        line.extend(who(&row, fit(row.name, longest), view, theme));
+        line.extend(who(&row, longest, view, theme));
         line.push_span(Span::styled(format!(" {:>5}", row.purse), theme.gold()));
         if let Some(book) = book {
             line.push_span(format!("  level {:<2}", row.level));
@@ -109,7 +161,7 @@ pub(super) fn verdict(view: &View) -> String {
     match &winners[..] {
         [] => "Nobody played.".into(),
         [winner] if is_me(winner) => "You win!".into(),
-        [winner] => format!("{} wins.", fit(winner.name, 30).trim_end()),
+        [winner] => format!("{} wins.", fit(winner.name, 30).concat().trim_end()),
         _ if winners.iter().any(is_me) => "You share first place!".into(),
         _ => "It's a tie.".into(),
     }

@@ -68,14 +68,117 @@ fn a_spectator_pans_up_to_the_edge() {
     );
 }
 
+const SEVEN: [&str; 7] = [
+    "Ada",
+    "Flint (bot)",
+    "Pyrite (bot)",
+    "Quartz (bot)",
+    "Mica (bot)",
+    "Slate (bot)",
+    "Jasper (bot)",
+];
+
+fn drawn(content: &Content<'_>, width: u16, height: u16) -> String {
+    text(&frame(&mut screen(), content, width, height))
+}
+
 #[test]
-fn the_standings_go_where_there_is_room() {
-    let view = crowd(&["Ada", "Grace", "名前がとても長いプレイヤーです"]);
-    let drawn =
-        |width, height| text(&frame(&mut screen(), &Content::new(&view, false), width, height));
-    assert!(drawn(80, 24).lines().nth(22).unwrap().starts_with("A Ada 0  B Grace 0  C 名"));
-    assert!(drawn(80, 30).lines().nth(23).unwrap().starts_with("B Grace"));
-    assert!(drawn(120, 24).lines().nth(2).unwrap()[81..].starts_with("B Grace"));
+fn at_80_by_24_the_standings_have_seven_names_or_26_letters() {
+    let under_map = |names: &[&str], message: Option<&'static str>| {
+        let view = crowd(names);
+        let content = Content { message: message.map(Span::raw), ..Content::new(&view, false) };
+        drawn(&content, 80, 24).lines().skip(22).collect::<Vec<_>>().join("\n")
+    };
+    assert_eq!(
+        under_map(&SEVEN, Some("Hello.")),
+        "A Ada 0  B Flint 0  C Pyrite 0  D Quartz 0  E Mica 0  F Slate 0  G Jasper 0\nHello."
+    );
+    assert!(under_map(&["Grace"; 12], None).ends_with("J Grace 0  L Grace 0"));
+    let (in_two_rows, in_one) =
+        (under_map(&["Grace"; 26], None), under_map(&["Grace"; 26], Some("")));
+    for letter in 'A'..='Z' {
+        assert!(in_two_rows.contains(&format!("{letter} 0")), "{in_two_rows}");
+        assert!(in_one.contains(&format!("{letter}0")), "{in_one}");
+    }
+}
+
+#[test]
+fn standings_that_cannot_fit_keep_oneself_and_count_the_rest() {
+    let lines = standings::table(&crowd(&SEVEN), screen().theme, 12, 1);
+    assert_eq!(lines[0].to_string(), "A0 B0 C0 +4");
+}
+
+#[test]
+fn the_end_hides_none_of_the_map_in_any_window() {
+    let view = crowd(&SEVEN);
+    let ending = Some(("That was --seed 1.".into(), "Q: quit"));
+    let ended = Content { ending, ..Content::new(&view, true) };
+    for (width, height) in [(79, 22), (80, 23), (80, 24), (80, 36), (110, 24), (120, 24), (160, 45)]
+    {
+        let mut screen = screen();
+        let frame = frame(&mut screen, &ended, width, height);
+        let tiles =
+            frame.area.positions().filter_map(|at| Some((screen.camera.pos_at(at.x, at.y)?, at)));
+        let mut seen = std::collections::HashSet::new();
+        for (pos, at) in
+            tiles.filter(|(pos, _)| pos.column < 79 && seen.insert((pos.row, pos.column)))
+        {
+            assert_eq!(frame[at].symbol(), view.symbol(pos).to_string(), "{width}x{height}");
+        }
+        assert_eq!(seen.len(), 21 * 79);
+        let text = text(&frame);
+        assert!(text.contains("Q: quit"), "{text}");
+        assert!(
+            height == 22 || text.contains("You share first place!") && text.contains("--seed 1."),
+            "{text}"
+        );
+    }
+    let mut screen = screen();
+    screen.turn_page(Action::QuestLog);
+    assert!(text(&frame(&mut screen, &ended, 80, 24)).contains(" 1. G Jasper (bot)"));
+}
+
+#[test]
+fn a_large_window_has_every_card_and_a_larger_one_wide_tiles() {
+    let view = crowd(&SEVEN);
+    for (width, height, floor) in [(160, 45, ". . ."), (120, 40, "....."), (150, 30, ".....")] {
+        let text = drawn(&Content::new(&view, false), width, height);
+        for part in ["Standings", "G Jasper (bot)", "Strike gold", "Legend", "Keys", floor] {
+            assert!(text.contains(part), "{part}\n{text}");
+        }
+    }
+}
+
+#[test]
+fn a_click_on_either_half_of_a_wide_tile_finds_it() {
+    let (view, mut screen) = (crowd(&SEVEN), screen());
+    let frame = frame(&mut screen, &Content::new(&view, false), 160, 45);
+    let me = frame.area.positions().find(|at| frame[*at].symbol() == "@").unwrap();
+    assert_eq!([0, 1].map(|half| screen.camera.pos_at(me.x + half, me.y)), [view.me(); 2]);
+}
+
+#[test]
+fn a_classic_map_always_follows_the_status_line_alone() {
+    let client = shown("|.@*|\n+---+");
+    for (width, height) in [(60, 3), (80, 24), (160, 45)] {
+        let text = drawn(&Content::new(client.view(), false), width, height);
+        assert_eq!(Vec::from_iter(text.lines().skip(1).take(2)), ["|.@*|", "+---+"]);
+    }
+}
+
+#[test]
+fn wherever_the_command_for_friends_is_it_says_how_to_copy_it() {
+    let (view, line) = (crowd(&["Ada"]), "Friends join with: nuggets 10.0.0.1 7777 NAME");
+    let content = || Content::new(&view, false);
+    assert!(
+        drawn(&Content { message: Some(line.into()), ..content() }, 80, 24).contains("to copy")
+    );
+    assert!(
+        drawn(&Content { ending: Some((line.into(), "")), ..content() }, 80, 40)
+            .contains("to copy")
+    );
+    let help = help::page(help::PLAYER, Some("nuggets"), screen().theme);
+    assert!(help.iter().any(|line| line.to_string().contains("to copy")));
 }
 
 #[test]
@@ -104,9 +207,9 @@ fn every_page_can_be_drawn_in_any_window() {
     for action in [Action::Dismiss, Action::Help, Action::QuestLog] {
         let mut screen = screen();
         screen.turn_page(action);
-        for (width, height) in [0, 1, 2, 3, 5, 20, 79, 107]
+        for (width, height) in [0, 1, 2, 3, 5, 20, 79, 107, 160, 1000]
             .into_iter()
-            .flat_map(|w| [0, 1, 2, 3, 4, 22, 23].map(|h| (w, h)))
+            .flat_map(|w| [0, 1, 2, 3, 4, 22, 23, 29, 36, 70].map(|h| (w, h)))
         {
             let frame = frame(&mut screen, &content, width, height);
             assert!(!text(&frame).contains('\t'));

@@ -1,0 +1,76 @@
+//! The boxes beside and under the map.
+
+use super::panel::{FRAME, titled};
+use super::{Theme, help, quests, standings};
+use nuggets_core::client::View;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+use ratatui::widgets::{Paragraph, Widget};
+
+/// Cards stand side by side if each then has this many columns.
+const WIDTH: u16 = 39;
+/// A card is left out rather than cut to fewer rows.
+const LEAST_ROWS: u16 = 5;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Card {
+    Standings,
+    Quests,
+    Legend,
+    Keys(help::Keys),
+}
+
+impl Card {
+    /// Its title and its text, which has `width` and `rows` to fit.
+    fn text(
+        self,
+        view: &View,
+        theme: Theme,
+        width: u16,
+        rows: u16,
+    ) -> (&'static str, Vec<Line<'static>>) {
+        match self {
+            Self::Standings => ("Standings", standings::table(view, theme, width, rows)),
+            Self::Quests => {
+                let (level, tasks) = quests::in_hand(view, theme).unwrap_or_default();
+                let lines = tasks.into_iter().flat_map(|(title, measure)| {
+                    [Line::from(title), Line::styled(format!("  {measure}"), theme.faint())]
+                });
+                let head = Line::styled(level, theme.strong());
+                ("Quests", std::iter::once(head).chain(lines).collect())
+            }
+            Self::Legend => ("Legend", help::legend(theme)),
+            Self::Keys(keys) => ("Keys", help::briefly(keys, theme)),
+        }
+    }
+}
+
+/// Fills `area` with the first of `cards`, one to a column and the rest in the last column.
+/// Returns those that it had no room for.
+pub(super) fn deal<'a>(
+    mut cards: &'a [Card],
+    view: &View,
+    theme: Theme,
+    area: Rect,
+    frame: &mut Buffer,
+) -> &'a [Card] {
+    let columns = (area.width / WIDTH).max(1).min(cards.len() as u16);
+    for column in 0..columns {
+        let edge = |column| area.x + area.width * column / columns;
+        let mut free = Rect { x: edge(column), width: edge(column + 1) - edge(column), ..area };
+        while let [card, rest @ ..] = cards
+            && free.height > FRAME.1
+        {
+            let (width, rows) = (free.width.saturating_sub(FRAME.0), free.height - FRAME.1);
+            let (title, lines) = card.text(view, theme, width, rows);
+            let left_over = rows.saturating_sub(lines.len() as u16);
+            let is_last = column + 1 < columns || rest.is_empty() || left_over < LEAST_ROWS;
+            let taken = Rect { height: free.height - if is_last { 0 } else { left_over }, ..free };
+            let block = titled(title, theme.strong()).border_style(theme.faint());
+            Paragraph::new(lines).block(block).render(taken, frame);
+            (free.y, free.height, cards) = (taken.bottom(), free.height - taken.height, rest);
+        }
+    }
+    cards
+}
