@@ -18,6 +18,8 @@ mod replay;
 #[cfg(unix)]
 mod resume;
 mod samples;
+#[cfg(unix)]
+mod screens;
 mod server;
 #[cfg(unix)]
 mod signals;
