@@ -7,17 +7,19 @@
 
 mod board;
 
+use baked::{Fitted, MAX_DATAGRAM};
 use board::{Clock, Ethernet, println};
 use core::net::{SocketAddr, SocketAddrV4};
 use embedded_nal::UdpFullStack;
-use nuggets_core::quest::Book;
 use nuggets_core::server::{Event, Options};
-use nuggets_core::{Input, Outcome, Setup};
+use nuggets_core::{Input, Outcome};
 use nuggets_lan::Network;
 use static_cell::ConstStaticCell;
 
-// From `build.rs`: `MAP`, `BOOK`, `MAX_DATAGRAM`, and the capacity `Fitted`.
-include!(concat!(env!("OUT_DIR"), "/game.rs"));
+/// From `build.rs`: the map, the book, and the capacity that fits them.
+mod baked {
+    include!(concat!(env!("OUT_DIR"), "/game.rs"));
+}
 
 const PORT: u16 = 7777;
 
@@ -38,13 +40,11 @@ const _: () = assert!(
 fn main() -> ! {
     let clock = board::start();
     let seed = board::chosen_seed().unwrap_or_else(|| u32::from_le_bytes(board::entropy()).into());
-    let mut setup = Setup::new(MAP, seed);
-    setup.book = Some(Book::from_bytes(BOOK).expect("the build checked the book"));
     let mut options = Options::default();
     options.secret = Some(board::entropy());
 
     let server = SERVER.take();
-    server.start(&setup, options).expect("the build checked the map");
+    server.start(&baked::setup(seed), options).expect("the build checked the map");
     println!("seed {seed}");
     serve(server, NETWORK.take(), Network::is_backed_up, &clock, BUFFER.take())
         .expect("the network failed");

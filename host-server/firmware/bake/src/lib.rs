@@ -1,0 +1,113 @@
+//! Bakes a map and a quest book into an image, and sizes the game to fit them.
+//!
+//! | variable | names | default |
+//! |---|---|---|
+//! | `NUGGETS_MAP` | a built-in map, or a file by its full path | `mine` |
+//! | `NUGGETS_QUESTS` | a TOML file by its full path | the built-in book |
+
+use anyhow::{Context, Result, bail, ensure};
+use nuggets_core::map::{Direction, Map, MapError, Size, Tile};
+use nuggets_core::quest::Book;
+use nuggets_core::server::Options;
+use nuggets_core::{MAX_PLAYERS, Server, Setup};
+use std::path::PathBuf;
+use std::{env, fs};
+
+/// What an image has room for.
+pub struct Image {
+    pub players: usize,
+    pub has_quests: bool,
+    /// The largest map that it can show.
+    pub screen: Option<Size>,
+}
+
+impl Image {
+    pub const SERVER: Self = Self { players: MAX_PLAYERS, has_quests: true, screen: None };
+}
+
+/// Writes `game.rs` for the image to include. It has `setup(seed)`, the capacity `Fitted`, the
+/// map's `ROWS`, `COLUMNS` and `TILES`, and the `MAX_DATAGRAM` of a server.
+pub fn bake(image: &Image) {
+    if let Err(error) = write_game(image) {
+        println!("cargo::error={error:#}");
+    }
+}
+
+/// Links the package's programs for a chip with `scripts`, and the `memory.x` in `folder`.
+pub fn link(folder: &str, scripts: &[&str]) {
+    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "none") {
+        let package = env::var("CARGO_MANIFEST_DIR").unwrap_or_default();
+        println!("cargo::rerun-if-changed={folder}/memory.x");
+        println!("cargo::rustc-link-search={package}/{folder}");
+        scripts.iter().for_each(|script| println!("cargo::rustc-link-arg-bins=-T{script}"));
+    }
+}
+
+fn write_game(image: &Image) -> Result<()> {
+    let (name, file) = input("NUGGETS_MAP", nuggets_maps::DEFAULT.text)?;
+    let mut map = Box::<Map>::default();
+    if let Err(error @ MapError::BadCharacter(at)) = map.load(&file) {
+        bail!("{name}:{}:{}: {error}", at.line, at.column);
+    }
+    let mut server = Box::<Server<u8>>::default();
+    server.start(&Setup::new(&file, 0), Options::default()).context(name.clone())?;
+
+    let (Size { rows, columns }, datagram) = (map.size(), server.max_datagram());
+    if let Some(Size { rows: most_rows, columns: most_columns }) = image.screen {
+        ensure!(
+            rows <= most_rows && columns <= most_columns,
+            "{name}: the map is {rows}x{columns}, and the screen has room for \
+             {most_rows}x{most_columns}"
+        );
+    }
+    let (mut tiles, mut runs) = (0, 0);
+    for pos in map.size().positions() {
+        let (tile, before) = (map.tile(pos), map.tile(pos.step(Direction::Left)));
+        tiles += usize::from(tile != Tile::Rock);
+        runs += usize::from(tile == Tile::Room && before != Tile::Room);
+    }
+
+    let (mut quests, mut tasks, mut add_book) = (0, 0, String::new());
+    if image.has_quests {
+        let (name, toml) = input("NUGGETS_QUESTS", nuggets_maps::QUESTS)?;
+        let compiled = nuggets_map_tools::compile_quests(&name, &toml, &map)?;
+        let book = Book::from_bytes(&compiled)?;
+        (quests, tasks) = (book.quest_count(), book.task_count());
+        add_book =
+            format!("setup.book = nuggets_core::quest::Book::from_bytes(&{compiled:?}).ok();");
+    }
+
+    let players = image.players;
+    let source = format!(
+        r#"pub const ROWS: usize = {rows};
+        pub const COLUMNS: usize = {columns};
+        pub const TILES: usize = {tiles};
+        pub const MAX_DATAGRAM: usize = {datagram};
+        nuggets_core::capacity!(pub Fitted {{
+            rows: ROWS, columns: COLUMNS, tiles: TILES, runs: {runs},
+            players: {players}, quests: {quests}, tasks: {tasks},
+        }});
+        #[allow(unused_mut, clippy::let_and_return, reason = "there may be no book")]
+        pub fn setup(seed: u64) -> nuggets_core::Setup<'static> {{
+            let mut setup = nuggets_core::Setup::new(&{file:?}, seed);
+            {add_book}
+            setup
+        }}"#
+    );
+    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("game.rs"), source)?)
+}
+
+/// The name and the bytes of the file that a variable names.
+fn input(variable: &str, default: &str) -> Result<(String, Vec<u8>)> {
+    println!("cargo::rerun-if-env-changed={variable}");
+    let name = env::var(variable).unwrap_or_default();
+    if name.is_empty() {
+        return Ok(("built-in".into(), default.into()));
+    }
+    if let Some(map) = nuggets_maps::by_name(&name) {
+        return Ok((name, map.text.into()));
+    }
+    println!("cargo::rerun-if-changed={name}");
+    let bytes = fs::read(&name).context(name.clone())?;
+    Ok((name, bytes))
+}
