@@ -2,6 +2,18 @@
 
 use core::ops::DerefMut;
 
+/// One for each letter.
+pub const MAX_PLAYERS: usize = 26;
+
+/// The most that `rows * (columns + 1)` can be, so that a `DISPLAY` fits one datagram.
+pub const MAX_CELLS: usize = 65_507 - "DISPLAY\n".len();
+
+/// The most piles that a game can start with.
+pub(crate) const MAX_PILES: u8 = 100;
+
+/// Every player may leave a pile, too.
+pub(crate) const MAX_PILES_ON_MAP: usize = MAX_PILES as usize + MAX_PLAYERS;
+
 /// The sizes of a game's buffers. Implement it with [`capacity!`](crate::capacity).
 #[allow(missing_docs)]
 pub trait Capacity: Clone {
@@ -82,8 +94,8 @@ capacity! {
     /// Room for everything that the rules allow. A server takes about 560 KB, so box it.
     pub Desktop {
         rows: 1,
-        columns: crate::map::MAX_CELLS - 1,
-        piles: crate::game::MAX_PILES_ON_MAP,
+        columns: MAX_CELLS - 1,
+        piles: MAX_PILES_ON_MAP,
         spectators: 64,
         quests: 16,
         tasks: 64,
@@ -156,7 +168,7 @@ pub trait List<T>: DerefMut<Target = [T]> + Clone {
     /// Whether there was room.
     fn add(&mut self, item: T) -> bool;
     fn keep(&mut self, wanted: impl FnMut(&T) -> bool);
-    fn empty(&mut self);
+    fn clear(&mut self);
 
     /// Adds `count` copies. Whether there was room.
     fn add_copies(&mut self, count: usize, item: T) -> bool
@@ -180,7 +192,7 @@ impl<T: Clone, const N: usize, L: heapless::LenType> List<T> for heapless::Vec<T
         self.retain(wanted);
     }
 
-    fn empty(&mut self) {
-        self.clear();
+    fn clear(&mut self) {
+        Self::clear(self);
     }
 }

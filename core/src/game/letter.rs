@@ -1,5 +1,6 @@
 //! The letters that players go by.
 
+use crate::capacity::MAX_PLAYERS;
 use core::fmt;
 
 /// A player's letter, `A` to `Z` in order of joining.
@@ -9,7 +10,7 @@ pub struct Letter(u8);
 impl Letter {
     /// The letter of the player who joined after `index` others.
     pub const fn from_index(index: usize) -> Option<Self> {
-        if index < super::MAX_PLAYERS { Some(Self(index as u8)) } else { None }
+        if index < MAX_PLAYERS { Some(Self(index as u8)) } else { None }
     }
 
     /// The letter for `A` to `Z` in either case.

@@ -14,6 +14,7 @@ mod rules;
 mod scene;
 mod step;
 
+pub use crate::capacity::MAX_PLAYERS;
 pub use letter::Letter;
 pub(crate) use letter::Letters;
 pub use looking::look;
@@ -24,7 +25,6 @@ pub(crate) use player::Player;
 pub use progress::{Achievements, Progress, Status};
 #[cfg(all(feature = "quests", feature = "sync"))]
 pub(crate) use progress::{QuestRecord, TaskRecord};
-pub(crate) use rules::MAX_PILES_ON_MAP;
 pub use rules::{Rules, RulesError};
 #[cfg(feature = "quests")]
 pub(crate) use step::Step;
@@ -33,9 +33,6 @@ use crate::capacity::{Capacity, List};
 use crate::map::{Map, Pos};
 use dice::Dice;
 use gold::Pile;
-
-/// One for each letter.
-pub const MAX_PLAYERS: usize = 26;
 
 /// What the latest input changed.
 #[derive(Clone, Copy)]
@@ -103,9 +100,9 @@ impl<C: Capacity> Game<C> {
 
     /// Takes everyone and everything off the map.
     pub(crate) fn clear(&mut self) {
-        self.players.empty();
-        self.piles.empty();
-        self.memories.empty();
+        self.players.clear();
+        self.piles.clear();
+        self.memories.clear();
         self.playing = Letters::NONE;
         (self.is_running, self.is_held) = (false, false);
     }

@@ -1,14 +1,8 @@
 //! House rules, and which of them can go together.
 
-use super::MAX_PLAYERS;
+use crate::capacity::{MAX_PILES, MAX_PLAYERS};
 use core::fmt;
 use core::ops::RangeInclusive;
-
-/// The most piles that a game can start with.
-const MAX_PILES: u8 = 100;
-
-/// Every player may leave a pile, too.
-pub(crate) const MAX_PILES_ON_MAP: usize = MAX_PILES as usize + MAX_PLAYERS;
 
 /// The settings of a game. The default is the classic game.
 ///

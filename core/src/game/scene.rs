@@ -7,7 +7,7 @@ use crate::map::Pos;
 impl Game<Desktop> {
     /// Replaces the piles that were dealt. Do it before anyone joins.
     pub(crate) fn lay_piles(&mut self, piles: impl Iterator<Item = (Pos, u16)>) {
-        self.piles.empty();
+        self.piles.clear();
         for (pos, nuggets) in piles {
             self.piles.add(Pile { pos, nuggets, seen_by: Letters::NONE });
         }

@@ -10,6 +10,7 @@ mod rooms;
 mod tests;
 mod text;
 
+pub use crate::capacity::MAX_CELLS;
 pub use error::MapError;
 pub use geometry::{Direction, Pos, Size};
 pub(crate) use grid::Grid;
@@ -20,9 +21,6 @@ use grid::Strip;
 
 /// The largest map file, in bytes.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
-
-/// The most that `rows * (columns + 1)` can be, so that a `DISPLAY` fits one datagram.
-pub const MAX_CELLS: usize = crate::MAX_DATAGRAM - "DISPLAY\n".len();
 
 /// What a map has at one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,10 +131,10 @@ impl<C: Capacity> Map<C> {
     fn clear(&mut self) {
         self.size = Size::default();
         self.room_spots = 0;
-        self.strips.empty();
-        self.symbols.empty();
+        self.strips.clear();
+        self.symbols.clear();
         #[cfg(feature = "quests")]
-        self.runs.empty();
+        self.runs.clear();
     }
 
     fn store(&mut self, file: &[u8]) -> Result<(), MapError> {

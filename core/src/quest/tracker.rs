@@ -45,8 +45,8 @@ impl<C: Capacity> Tracker<C> {
         book: Option<Book<'static>>,
         map: &Map<C>,
     ) -> Result<(), BookError> {
-        self.tallies.empty();
-        self.visits.empty();
+        self.tallies.clear();
+        self.visits.clear();
         self.book = book;
         let Some(book) = book else { return Ok(()) };
         if usize::from(book.quest_count()) > C::Quests::<u8>::CAPACITY

@@ -77,10 +77,10 @@ impl<A: Copy, C: Capacity> Sessions<A, C> {
     }
 
     pub(super) fn clear(&mut self) {
-        self.players.empty();
-        self.classic_spectator.empty();
+        self.players.clear();
+        self.classic_spectator.clear();
         #[cfg(feature = "sync")]
-        self.sync_spectators.empty();
+        self.sync_spectators.clear();
     }
 
     /// One more than the highest seat number in use.
