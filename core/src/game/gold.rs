@@ -1,17 +1,11 @@
 //! Dealing, taking and dropping gold.
 
-use super::{Game, Letter, Letters};
+use super::letter::{Letter, Letters};
+use super::state::{Game, Pile};
 use crate::capacity::{Capacity, List};
 use crate::least::least;
 use crate::map::Pos;
 use core::ops::RangeInclusive;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Pile {
-    pub(crate) pos: Pos,
-    pub(crate) nuggets: u16,
-    pub(crate) seen_by: Letters,
-}
 
 /// Each pile's share of the gold is drawn from 1 to this.
 const LARGEST_SHARE: u16 = 12;

@@ -2,7 +2,9 @@
 //!
 //! Sight is symmetric, so a mover's look around also settles who sees the mover.
 
-use super::{Game, Letter, Letters};
+use super::letter::{Letter, Letters};
+use super::player::Player;
+use super::state::{Game, Pile};
 use crate::bits;
 use crate::capacity::Capacity;
 use crate::map::{Grid, Map, Pos};
@@ -61,15 +63,14 @@ impl<C: Capacity> Game<C> {
         &self,
         viewer: Option<Letter>,
     ) -> impl Iterator<Item = (Letter, Pos)> {
-        let is_seen = move |seen: &&super::Player<C>| {
+        let is_seen = move |seen: &&Player<C>| {
             viewer.is_none_or(|viewer| seen.sees.with(seen.letter).contains(viewer))
         };
         self.on_map().filter(is_seen).map(|player| (player.letter, player.pos))
     }
 
     pub(crate) fn piles_seen(&self, viewer: Option<Letter>) -> impl Iterator<Item = Pos> {
-        let is_seen =
-            move |pile: &&super::Pile| viewer.is_none_or(|viewer| pile.seen_by.contains(viewer));
+        let is_seen = move |pile: &&Pile| viewer.is_none_or(|viewer| pile.seen_by.contains(viewer));
         self.piles.iter().filter(is_seen).map(|pile| pile.pos)
     }
 

@@ -1,6 +1,7 @@
 //! One player.
 
-use super::{Letter, Letters, Name};
+use super::letter::{Letter, Letters};
+use super::name::Name;
 use crate::capacity::Capacity;
 use crate::map::Pos;
 use core::marker::PhantomData;

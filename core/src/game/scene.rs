@@ -1,6 +1,9 @@
 //! Sets the stage for tests, in place of the dice.
 
-use super::{Game, Letter, Letters, Name, Pile, Player};
+use super::letter::{Letter, Letters};
+use super::name::Name;
+use super::player::Player;
+use super::state::{Game, Pile};
 use crate::capacity::{Desktop, List};
 use crate::map::Pos;
 

@@ -1,6 +1,8 @@
 //! Steps, sprints and swaps.
 
-use super::{Game, Letter, Move};
+use super::letter::Letter;
+use super::moves::Move;
+use super::state::Game;
 use crate::capacity::Capacity;
 use crate::map::Direction;
 

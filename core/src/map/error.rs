@@ -1,6 +1,7 @@
 //! Why a map is refused.
 
-use super::{Character, MAX_CELLS};
+use super::text::Character;
+use crate::capacity::MAX_CELLS;
 use core::fmt;
 
 /// Why a map is refused.

@@ -1,6 +1,7 @@
 //! The packed grid: two bits for every cell, and a byte for every tile that isn't rock.
 
-use super::{Size, Tile};
+use super::geometry::Size;
+use super::tile::Tile;
 
 /// Set in the symbol of each spot of the region that the game uses.
 pub(super) const IN_PLAY: u8 = 0x80;

@@ -3,8 +3,8 @@
 //! A chip has no memory to spare for a queue, so the flood fill keeps its way back in the map
 //! itself: each spot's symbol is replaced with the direction it was entered by, then restored.
 
+use super::geometry::{Direction, Size};
 use super::grid::{IN_PLAY, Strip};
-use super::{Direction, Size};
 
 /// Marks the spot that a fill started from. Smaller marks index [`Direction::ALL`].
 const START: u8 = 8;

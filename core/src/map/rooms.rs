@@ -1,8 +1,8 @@
 //! Tells rooms apart, by joining horizontal runs of room spots that touch.
 
+use super::geometry::Size;
 use super::grid::Strip;
-use super::{Map, Pos, Tile};
-use crate::capacity::{Capacity, List};
+use crate::capacity::List;
 
 /// An unbroken horizontal run of room spots.
 #[derive(Clone, Copy)]
@@ -12,45 +12,37 @@ pub(super) struct Run {
     room: u16,
 }
 
-impl<C: Capacity> Map<C> {
-    /// A number for the room at `pos`, the same for all its spots; `None` if it is no room spot.
-    pub fn room_at(&self, pos: Pos) -> Option<u16> {
-        let run = self.runs.get(run_at(&self.runs, self.size.cell(pos)));
-        run.filter(|_| self.tile(pos) == Tile::Room).map(|run| run.room)
-    }
+/// The room of the last run that starts at or before `cell`.
+pub(super) fn room_at(runs: &[Run], cell: usize) -> Option<u16> {
+    runs.get(run_at(runs, cell)).map(|run| run.room)
+}
 
-    /// How many rooms players can reach.
-    pub fn rooms(&self) -> u16 {
-        let firsts = self.runs.iter().enumerate().filter(|(index, run)| *index == run.room.into());
-        firsts.filter(|(_, run)| self.grid().is_in_play(run.first_cell.into())).count() as u16
-    }
+/// The first cell of each room.
+pub(super) fn first_cells(runs: &[Run]) -> impl Iterator<Item = usize> {
+    let firsts = runs.iter().enumerate().filter(|(index, run)| *index == run.room.into());
+    firsts.map(|(_, run)| run.first_cell.into())
+}
 
-    /// One more than the largest number that [`Self::room_at`] can give.
-    pub(crate) fn room_numbers(&self) -> usize {
-        self.runs.len()
-    }
-
-    /// Whether the runs fit.
-    pub(super) fn find_rooms(&mut self) -> bool {
-        let is_room = |cell| Strip::is_room(&self.strips, cell);
-        for cell in (0..self.size.cells()).filter(|cell| is_room(*cell)) {
-            let run = Run { first_cell: cell as u16, room: self.runs.len() as u16 };
-            if !is_room(cell.wrapping_sub(1)) && !self.runs.add(run) {
-                return false;
-            }
-            let above = cell.wrapping_sub(self.size.stride());
-            if is_room(above) {
-                let [upper, lower] = [above, cell].map(|cell| first_run(&mut self.runs, cell));
-                if let Some(later) = self.runs.get_mut(usize::from(upper.max(lower))) {
-                    later.room = upper.min(lower);
-                }
+/// Whether the runs fit.
+pub(super) fn find(size: Size, strips: &[Strip], runs: &mut impl List<Run>) -> bool {
+    let is_room = |cell| Strip::is_room(strips, cell);
+    for cell in (0..size.cells()).filter(|cell| is_room(*cell)) {
+        let run = Run { first_cell: cell as u16, room: runs.len() as u16 };
+        if !is_room(cell.wrapping_sub(1)) && !runs.add(run) {
+            return false;
+        }
+        let above = cell.wrapping_sub(size.stride());
+        if is_room(above) {
+            let [upper, lower] = [above, cell].map(|cell| first_run(runs, cell));
+            if let Some(later) = runs.get_mut(usize::from(upper.max(lower))) {
+                later.room = upper.min(lower);
             }
         }
-        for index in 0..self.runs.len() {
-            skip_a_link(&mut self.runs, index);
-        }
-        true
     }
+    for index in 0..runs.len() {
+        skip_a_link(runs, index);
+    }
+    true
 }
 
 fn run_at(runs: &[Run], cell: usize) -> usize {

@@ -1,7 +1,9 @@
 //! Reads map files however an editor saved them.
 
-use super::{MAX_CELLS, MAX_FILE_BYTES, MapError, Size, Tile};
 use crate::text::take_char;
+
+/// The largest map file, in bytes.
+pub const MAX_FILE_BYTES: usize = 1 << 20;
 
 /// A character of a map file, and where an editor shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,22 +29,6 @@ pub fn characters(file: &[u8]) -> impl Iterator<Item = Character> {
         _ => (Encoding::Utf8, file),
     };
     Characters { encoding, rest, line: 1, column: 0 }
-}
-
-/// The size of the map in `file`, if it holds nothing but tiles and fits a datagram.
-pub(super) fn measure(file: &[u8]) -> Result<Size, MapError> {
-    if file.len() > MAX_FILE_BYTES {
-        return Err(MapError::FileTooLarge);
-    }
-    let (mut rows, mut columns) = (0, 0);
-    for character in characters(file) {
-        Tile::from_symbol(character.symbol).ok_or(MapError::BadCharacter(character))?;
-        (rows, columns) = (character.line, columns.max(character.column));
-    }
-    if rows.saturating_mul(columns + 1) > MAX_CELLS as u32 {
-        return Err(MapError::TooLarge { rows, columns });
-    }
-    Ok(Size { rows: rows as u16, columns: columns as u16 })
 }
 
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! A digest of a game's state. Recordings store it, so it may never change.
 
-use super::Round;
+use super::play::Round;
 use crate::capacity::Capacity;
 use crate::map::Pos;
 

@@ -1,4 +1,5 @@
 use super::*;
+use crate::game::{Letter, Move, Rules};
 use crate::map::{Direction, Tile};
 use crate::testing::{any_map_text, config, letter, name, scene, scene_with};
 use proptest::prelude::*;

@@ -4,7 +4,7 @@
 //! slope that nothing has blocked yet. The straight and diagonal rays between the eighths are
 //! walked on their own.
 
-use super::{Light, Reach};
+use super::light::{Light, Reach};
 use crate::map::{Direction, Pos};
 
 /// How many wedges may wait their turn. More cost time, never exactness: see [`Sweep::defer`].

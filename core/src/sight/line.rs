@@ -1,6 +1,6 @@
 //! Whether one tile can be seen from another.
 
-use super::Light;
+use super::light::Light;
 use crate::map::Pos;
 
 impl<F: Fn(usize) -> bool> Light<F> {

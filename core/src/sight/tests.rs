@@ -1,4 +1,5 @@
 use super::*;
+use crate::map::Pos;
 use crate::testing::{any_map_text, config, load};
 use proptest::prelude::*;
 use std::collections::BTreeSet;

@@ -1,7 +1,7 @@
 //! Who and what is in sight, and how that will look once the waiting keys are played.
 
-use crate::client::{Client, Occupant, View};
 use crate::capacity::MAX_PILES_ON_MAP;
+use crate::client::{Client, Occupant, View};
 use crate::game::{Letter, MAX_PLAYERS, Move};
 use crate::map::{Pos, Size, Tile};
 

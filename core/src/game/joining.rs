@@ -1,0 +1,58 @@
+//! Starting a game, joining it and leaving it.
+
+use super::dice::Dice;
+use super::letter::{Letter, Letters};
+use super::name::Name;
+use super::player::Player;
+use super::rules::{Rules, RulesError};
+use super::state::{Game, Pile};
+use crate::capacity::{Capacity, List};
+
+impl<C: Capacity> Game<C> {
+    /// Deals the gold on the map that is loaded.
+    pub(crate) fn start(&mut self, rules: Rules, seed: u64) -> Result<(), RulesError> {
+        let piles = rules.piles(self.map.room_spots())?;
+        let letters = C::Players::<Player<C>>::CAPACITY;
+        let dropped = if rules.drop_on_quit { letters } else { 0 };
+        if usize::from(*piles.end()) + dropped > C::Piles::<Pile>::CAPACITY
+            || usize::from(rules.wait_for) > letters
+        {
+            return Err(RulesError::OverCapacity);
+        }
+        (self.rules, self.dice, self.is_running) = (rules, Dice::seeded(seed), true);
+        self.deal(piles);
+        Ok(())
+    }
+
+    /// `None` if there is no letter or no spot left.
+    pub(crate) fn join(&mut self, name: &Name) -> Option<Letter> {
+        let letter = Letter::from_index(self.players.len()).filter(|_| self.has_letter_left())?;
+        let pos = self.random_free_spot()?;
+        self.land(Player::new(letter, name, pos));
+        Some(letter)
+    }
+
+    pub(super) fn land(&mut self, player: Player<C>) {
+        let letter = player.letter;
+        self.players.add(player);
+        let words = (self.players.len() * self.map.grid().tiles()).div_ceil(32);
+        while self.memories.len() < words && self.memories.add(0) {}
+        self.playing.set(letter, true);
+        self.look_around(letter);
+        self.note_seen(letter);
+        self.changes.standings = true;
+    }
+
+    pub(crate) fn leave(&mut self, letter: Letter) {
+        self.note_seen(letter);
+        self.playing.set(letter, false);
+        self.vanish(letter);
+        if self.rules.drop_on_quit {
+            self.drop_purse(letter);
+        }
+        self.changes.standings = true;
+        if self.playing == Letters::NONE && !(self.rules.keep_open && self.has_letter_left()) {
+            self.end();
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! All that a game is at one moment.
+
+use super::dice::Dice;
+use super::letter::{Letter, Letters};
+use super::player::Player;
+use super::rules::Rules;
+use crate::capacity::{Capacity, List};
+use crate::map::{Map, Pos};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Pile {
+    pub(crate) pos: Pos,
+    pub(crate) nuggets: u16,
+    pub(crate) seen_by: Letters,
+}
+
+/// What the latest input changed.
+#[derive(Clone, Copy)]
+pub(crate) struct Changes {
+    /// Whether the spectator's view has.
+    pub(crate) board: bool,
+    /// The players whose own view has.
+    pub(crate) views: Letters,
+    /// Whether any gold changed hands.
+    pub(crate) gold: bool,
+    /// What the mover collected.
+    pub(crate) collected: u16,
+    /// Whether anything that everyone is told has: a purse, a level, who plays, who waits.
+    pub(crate) standings: bool,
+    /// The players whose quest records have.
+    #[cfg(feature = "quests")]
+    pub(crate) progress: Letters,
+}
+
+impl Changes {
+    pub(crate) const NONE: Self = Self {
+        board: false,
+        views: Letters::NONE,
+        gold: false,
+        collected: 0,
+        standings: false,
+        #[cfg(feature = "quests")]
+        progress: Letters::NONE,
+    };
+}
+
+#[derive(Clone)]
+pub(crate) struct Game<C: Capacity> {
+    pub(crate) map: Map<C>,
+    pub(crate) rules: Rules,
+    pub(super) dice: Dice,
+    /// Everyone who ever joined, by letter.
+    pub(crate) players: C::Players<Player<C>>,
+    /// Those still on the map.
+    pub(crate) playing: Letters,
+    pub(crate) piles: C::Piles<Pile>,
+    /// For each player in turn, a bit for each tile other than rock: whether they have seen it.
+    pub(super) memories: C::Memories<u32>,
+    pub(super) is_running: bool,
+    pub(crate) is_held: bool,
+    pub(crate) changes: Changes,
+}
+
+impl<C: Capacity> Game<C> {
+    /// All zeros, so that a `static` one takes no flash.
+    pub(crate) const fn new() -> Self {
+        Self {
+            map: Map::new(),
+            rules: Rules { gold: 0, ..Rules::CLASSIC },
+            dice: Dice::UNSEEDED,
+            players: List::EMPTY,
+            playing: Letters::NONE,
+            piles: List::EMPTY,
+            memories: List::EMPTY,
+            is_running: false,
+            is_held: false,
+            changes: Changes::NONE,
+        }
+    }
+
+    /// Takes everyone and everything off the map.
+    pub(crate) fn clear(&mut self) {
+        self.players.clear();
+        self.piles.clear();
+        self.memories.clear();
+        self.playing = Letters::NONE;
+        (self.is_running, self.is_held) = (false, false);
+    }
+
+    pub(crate) fn forget_changes(&mut self) {
+        #[cfg(feature = "sync")]
+        for letter in self.changes.views.iter() {
+            if let Some(player) = self.player_mut(letter) {
+                player.revealed_blocks = [0; 2];
+            }
+        }
+        self.changes = Changes::NONE;
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        !self.is_running
+    }
+
+    pub(crate) fn end(&mut self) {
+        self.is_running = false;
+    }
+
+    pub(crate) fn hold(&mut self, is_held: bool) {
+        self.is_held = is_held;
+        self.changes.standings = true;
+    }
+
+    /// How many more must join before anyone moves.
+    pub(crate) fn players_awaited(&self) -> u8 {
+        self.rules.wait_for.saturating_sub(self.players.len() as u8)
+    }
+
+    pub(crate) fn is_waiting(&self) -> bool {
+        self.is_held || self.players_awaited() > 0
+    }
+
+    pub(crate) fn player(&self, letter: Letter) -> Option<&Player<C>> {
+        self.players.get(letter.index())
+    }
+
+    pub(crate) fn player_mut(&mut self, letter: Letter) -> Option<&mut Player<C>> {
+        self.players.get_mut(letter.index())
+    }
+
+    pub(crate) fn on_map(&self) -> impl Iterator<Item = &Player<C>> + Clone {
+        self.players.iter().filter(|player| self.playing.contains(player.letter))
+    }
+
+    pub(super) fn player_at(&self, pos: Pos) -> Option<Letter> {
+        self.on_map().find(|player| player.pos == pos).map(|player| player.letter)
+    }
+
+    pub(crate) fn has_letter_left(&self) -> bool {
+        self.players.len() < C::Players::<Player<C>>::CAPACITY
+    }
+
+    /// Notes a change to the view of `letter` and of all who see them now.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(super) fn note_seen(&mut self, letter: Letter) {
+        let sees = self.player(letter).map_or(Letters::NONE, |player| player.sees);
+        self.changes.views.add(sees.with(letter));
+        self.changes.board = true;
+    }
+}

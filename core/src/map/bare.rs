@@ -1,0 +1,151 @@
+//! A whole map, and how it is loaded.
+
+use super::error::MapError;
+use super::geometry::{Pos, Size};
+use super::grid::{Grid, Strip};
+use super::reach;
+#[cfg(feature = "quests")]
+use super::rooms;
+use super::text::{Character, MAX_FILE_BYTES, characters};
+use super::tile::Tile;
+use crate::capacity::{Capacity, Desktop, List, MAX_CELLS};
+
+/// A bare map.
+///
+/// ```
+/// use nuggets_core::map::{Map, Pos, Tile};
+///
+/// let mut map: Box<Map> = Box::default();
+/// map.load(b"+---+\r\n|...#\r\n+---+")?;
+/// assert_eq!((map.size().rows, map.size().columns), (3, 5));
+/// assert_eq!(map.tile(Pos { row: 1, column: 4 }), Tile::Passage);
+/// # Ok::<(), nuggets_core::map::MapError>(())
+/// ```
+#[derive(Clone)]
+pub struct Map<C: Capacity = Desktop> {
+    size: Size,
+    room_spots: u16,
+    strips: C::Strips<Strip>,
+    /// The symbols of the tiles other than rock, in reading order. See `grid::IN_PLAY`.
+    symbols: C::Tiles<u8>,
+    #[cfg(feature = "quests")]
+    runs: C::Runs<rooms::Run>,
+}
+
+impl<C: Capacity> Default for Map<C> {
+    fn default() -> Self {
+        const { Self::new() }
+    }
+}
+
+impl<C: Capacity> Map<C> {
+    /// A map of no tiles.
+    pub const fn new() -> Self {
+        Self {
+            size: Size { rows: 0, columns: 0 },
+            room_spots: 0,
+            strips: List::EMPTY,
+            symbols: List::EMPTY,
+            #[cfg(feature = "quests")]
+            runs: List::EMPTY,
+        }
+    }
+
+    /// Replaces the map with the one in the bytes of a map file.
+    ///
+    /// # Errors
+    /// After [`MapError::TooFewSpots`] the tiles can still be read; any other leaves no tiles.
+    pub fn load(&mut self, file: &[u8]) -> Result<(), MapError> {
+        self.clear();
+        self.store(file).inspect_err(|_| self.clear())?;
+        self.room_spots = reach::mark_region_in_play(self.size, &self.strips, &mut self.symbols);
+        if self.room_spots < 2 {
+            return Err(MapError::TooFewSpots);
+        }
+        Ok(())
+    }
+
+    fn clear(&mut self) {
+        self.size = Size::default();
+        self.room_spots = 0;
+        self.strips.clear();
+        self.symbols.clear();
+        #[cfg(feature = "quests")]
+        self.runs.clear();
+    }
+
+    fn store(&mut self, file: &[u8]) -> Result<(), MapError> {
+        let size = measure(file)?;
+        self.size = size;
+        let mut fits = self.strips.add_copies(size.cells().div_ceil(32), Strip::EMPTY);
+        for Character { line, column, symbol } in characters(file) {
+            let cell = size.cell(Pos { row: (line - 1) as u16, column: (column - 1) as u16 });
+            if let Some(strip) = self.strips.get_mut(cell / 32).filter(|_| symbol != ' ') {
+                strip.draw(cell % 32, symbol == '.');
+                fits &= self.symbols.add(symbol as u8);
+            }
+        }
+        Strip::number_tiles(&mut self.strips);
+        #[cfg(feature = "quests")]
+        let fits = fits && rooms::find(size, &self.strips, &mut self.runs);
+        if fits { Ok(()) } else { Err(MapError::OverCapacity) }
+    }
+
+    /// The rows and columns.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The tile at `pos`; rock outside the grid.
+    pub fn tile(&self, pos: Pos) -> Tile {
+        if self.size.contains(pos) { self.grid().tile(self.size.cell(pos)) } else { Tile::Rock }
+    }
+
+    /// How many room spots the game uses: those of the walkable region that has the most.
+    pub fn room_spots(&self) -> u16 {
+        self.room_spots
+    }
+
+    /// Whether `pos` is a room spot that the game doesn't use, as nobody could walk to it.
+    pub fn is_cut_off(&self, pos: Pos) -> bool {
+        self.tile(pos) == Tile::Room && !self.grid().is_in_play(self.size.cell(pos))
+    }
+
+    pub(crate) fn grid(&self) -> Grid<'_> {
+        Grid { size: self.size, strips: &self.strips, symbols: &self.symbols }
+    }
+}
+
+#[cfg(feature = "quests")]
+impl<C: Capacity> Map<C> {
+    /// A number for the room at `pos`, the same for all its spots; `None` if it is no room spot.
+    pub fn room_at(&self, pos: Pos) -> Option<u16> {
+        rooms::room_at(&self.runs, self.size.cell(pos)).filter(|_| self.tile(pos) == Tile::Room)
+    }
+
+    /// How many rooms players can reach.
+    pub fn rooms(&self) -> u16 {
+        rooms::first_cells(&self.runs).filter(|cell| self.grid().is_in_play(*cell)).count() as u16
+    }
+
+    /// One more than the largest number that [`Self::room_at`] can give.
+    pub(crate) fn room_numbers(&self) -> usize {
+        self.runs.len()
+    }
+}
+
+/// The size of the map in `file`, if it holds nothing but tiles and fits a datagram.
+fn measure(file: &[u8]) -> Result<Size, MapError> {
+    if file.len() > MAX_FILE_BYTES {
+        return Err(MapError::FileTooLarge);
+    }
+    let (mut rows, mut columns) = (0, 0);
+    for character in characters(file) {
+        Tile::from_symbol(character.symbol).ok_or(MapError::BadCharacter(character))?;
+        (rows, columns) = (character.line, columns.max(character.column));
+    }
+    if rows.saturating_mul(columns + 1) > MAX_CELLS as u32 {
+        return Err(MapError::TooLarge { rows, columns });
+    }
+    Ok(Size { rows: rows as u16, columns: columns as u16 })
+}

@@ -1,0 +1,204 @@
+//! A round, what happens to it, and what can be read from it.
+
+use super::setup::{Setup, SetupError};
+use crate::capacity::{Capacity, Desktop};
+use crate::game::{Game, Letter, Move, Name, Rules};
+use crate::least::least;
+use crate::map::Map;
+
+/// Something that happens to a game from outside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Input<'a> {
+    /// A player joins, and takes the next letter.
+    Join(&'a Name),
+    /// A player presses a movement key.
+    Move(Letter, Move),
+    /// A player leaves.
+    Leave(Letter),
+    /// The host stops everyone from moving, or lets them again.
+    Hold(bool),
+    /// The host ends the game.
+    End,
+}
+
+/// What came of an [`Input`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It took effect.
+    Done,
+    /// The player who joined has this letter.
+    Joined(Letter),
+    /// There is no spot that way.
+    Blocked,
+    /// Nobody may move yet.
+    Waiting,
+    /// There is no letter or no spot left.
+    Full,
+    /// The game is over, or that player isn't in it.
+    Refused,
+}
+
+/// A player's row in the standings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Standing<'a> {
+    /// Their letter.
+    pub letter: Letter,
+    /// Their name.
+    pub name: &'a str,
+    /// Their nuggets.
+    pub purse: u16,
+    /// Whether they are still on the map.
+    pub is_playing: bool,
+    /// Their level; 1 in a game without quests.
+    pub level: u8,
+}
+
+impl Standing<'_> {
+    /// Puts rows in the order of the summary, richest first and ties by letter, without a buffer.
+    pub(crate) fn ranked(rows: impl Iterator<Item = Self> + Clone) -> impl Iterator<Item = Self> {
+        let rank = |row: &Self| u32::from(!row.purse) << 8 | row.letter.index() as u32;
+        let mut next_rank = 0;
+        core::iter::from_fn(move || {
+            let row = least(rows.clone().filter(|row| rank(row) >= next_rank), rank)?;
+            next_rank = rank(&row) + 1;
+            Some(row)
+        })
+    }
+}
+
+/// A game with no network: the same [`Setup`] and [`Input`]s always give the same game, on every
+/// machine. [`Server`](crate::Server) drives one, and so does a replay.
+///
+/// ```
+/// use nuggets_core::{Input, Name, Outcome, Round, Setup};
+///
+/// let mut round: Box<Round> = Box::default();
+/// round.start(&Setup::new(b"|....|", 7))?;
+/// let Outcome::Joined(ada) = round.apply(Input::Join(&Name::new(b"Ada").unwrap())) else {
+///     panic!("there is room")
+/// };
+/// round.apply(Input::Leave(ada));
+/// assert!(round.is_over());
+/// assert_eq!(round.summary().to_string(), "GAME OVER:\nA          0 Ada\n");
+/// # Ok::<(), nuggets_core::SetupError>(())
+/// ```
+#[derive(Clone)]
+pub struct Round<C: Capacity = Desktop> {
+    pub(crate) game: Game<C>,
+    #[cfg(feature = "quests")]
+    pub(crate) quests: crate::quest::Tracker<C>,
+}
+
+impl<C: Capacity> Default for Round<C> {
+    fn default() -> Self {
+        const { Self::new() }
+    }
+}
+
+impl<C: Capacity> Round<C> {
+    /// A round that hasn't started, and counts as over.
+    pub const fn new() -> Self {
+        Self {
+            game: Game::new(),
+            #[cfg(feature = "quests")]
+            quests: crate::quest::Tracker::new(),
+        }
+    }
+
+    /// Starts a new game in place of any before it.
+    ///
+    /// # Errors
+    /// If the map, the rules or the book is refused. The round then counts as over.
+    pub fn start(&mut self, setup: &Setup<'_>) -> Result<(), SetupError> {
+        self.game.clear();
+        self.game.map.load(setup.map).map_err(SetupError::Map)?;
+        #[cfg(feature = "quests")]
+        self.quests.start(setup.book, &self.game.map).map_err(SetupError::Book)?;
+        self.game.start(setup.rules, setup.seed).map_err(SetupError::Rules)
+    }
+
+    /// Plays one input.
+    pub fn apply(&mut self, input: Input<'_>) -> Outcome {
+        let game = &mut self.game;
+        game.forget_changes();
+        match input {
+            _ if game.is_over() => return Outcome::Refused,
+            Input::Move(letter, _) | Input::Leave(letter) if !game.playing.contains(letter) => {
+                return Outcome::Refused;
+            }
+            Input::Join(name) => {
+                let Some(letter) = game.join(name) else { return Outcome::Full };
+                #[cfg(feature = "quests")]
+                self.quests.joined(game, letter);
+                return Outcome::Joined(letter);
+            }
+            Input::Move(letter, key) => {
+                #[cfg(feature = "quests")]
+                game.press(letter, key, |game, step| self.quests.stepped(game, step));
+                #[cfg(not(feature = "quests"))]
+                game.press(letter, key, |_, _| {});
+                if !game.changes.board {
+                    return if game.is_waiting() { Outcome::Waiting } else { Outcome::Blocked };
+                }
+            }
+            Input::Leave(letter) => game.leave(letter),
+            Input::Hold(is_held) => game.hold(is_held),
+            Input::End => game.end(),
+        }
+        Outcome::Done
+    }
+
+    /// Whether the game has ended, or never started.
+    pub fn is_over(&self) -> bool {
+        self.game.is_over()
+    }
+
+    /// The bare map.
+    pub fn map(&self) -> &Map<C> {
+        &self.game.map
+    }
+
+    /// The rules that it started with.
+    pub fn rules(&self) -> Rules {
+        self.game.rules
+    }
+
+    /// The nuggets still on the map.
+    pub fn unclaimed(&self) -> u16 {
+        self.game.unclaimed()
+    }
+
+    /// Everyone who has joined, richest first, ties by letter.
+    pub fn standings(&self) -> impl Iterator<Item = Standing<'_>> {
+        Standing::ranked(self.players())
+    }
+
+    /// Everyone who has joined, by letter.
+    pub(crate) fn players(&self) -> impl Iterator<Item = Standing<'_>> + Clone {
+        self.game.players.iter().map(|player| Standing {
+            letter: player.letter,
+            name: player.name.as_str(),
+            purse: player.purse,
+            is_playing: self.game.playing.contains(player.letter),
+            #[cfg(feature = "quests")]
+            level: player.progress.level(),
+            #[cfg(not(feature = "quests"))]
+            level: 1,
+        })
+    }
+
+    /// The quest book, if the game has one.
+    #[cfg(feature = "quests")]
+    pub fn book(&self) -> Option<crate::quest::Book<'static>> {
+        self.quests.book
+    }
+
+    /// A player's quest records.
+    #[cfg(feature = "quests")]
+    pub fn progress(&self, letter: Letter) -> Option<&crate::quest::Progress<C>> {
+        self.game.player(letter).map(|player| &player.progress)
+    }
+}
