@@ -19,7 +19,6 @@ pub(crate) fn window(words: &[u32], start: usize) -> u32 {
     ((word(start / 32) | word(start / 32 + 1) << 32) >> (start % 32)) as u32
 }
 
-#[cfg(feature = "sync")]
 pub(crate) fn remove(words: &mut [u32], index: usize) {
     if let Some(word) = words.get_mut(index / 32) {
         *word &= !(1 << (index % 32));
@@ -27,7 +26,6 @@ pub(crate) fn remove(words: &mut [u32], index: usize) {
 }
 
 /// The members of the set, lowest first.
-#[cfg(any(feature = "sync", feature = "quests"))]
 pub(crate) fn members<const N: usize>(mut words: [u32; N]) -> impl Iterator<Item = usize> {
     core::iter::from_fn(move || {
         let (index, word) = words.iter_mut().enumerate().find(|(_, word)| **word != 0)?;

@@ -39,6 +39,11 @@
 // Each `inline(never)` in this crate saves flash on a chip, and is left off elsewhere for speed.
 
 #![no_std]
+// What only one feature uses needs no switch of its own. The full build still finds dead code.
+#![cfg_attr(
+    not(all(feature = "quests", feature = "sync")),
+    allow(dead_code, unreachable_pub, unused_imports)
+)]
 #![deny(
     clippy::expect_used,
     clippy::indexing_slicing,
@@ -55,6 +60,7 @@ mod bits;
 mod bytes;
 mod capacity;
 pub mod client;
+mod features;
 mod game;
 mod least;
 pub mod map;

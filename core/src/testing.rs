@@ -70,9 +70,8 @@ pub(crate) fn scene_with(picture: &str, adjust: impl FnOnce(&mut Setup<'_>)) -> 
     }
     round.game.lay_piles(piles.into_iter());
     for (symbol, pos) in symbols.into_iter().filter(|(symbol, _)| symbol.is_ascii_uppercase()) {
-        let _joined = round.game.join_at(&name(&symbol.to_string()), pos);
-        #[cfg(feature = "quests")]
-        round.quests.joined(&mut round.game, _joined);
+        let joined = round.game.join_at(&name(&symbol.to_string()), pos);
+        round.quests.joined(&mut round.game, joined);
     }
     round
 }

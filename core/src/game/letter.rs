@@ -59,7 +59,6 @@ impl Letters {
         self.0 |= others.0;
     }
 
-    #[cfg(any(feature = "sync", feature = "quests"))]
     pub(crate) fn iter(self) -> impl Iterator<Item = Letter> {
         crate::bits::members([self.0]).map(|index| Letter(index as u8))
     }

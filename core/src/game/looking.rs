@@ -7,6 +7,7 @@ use super::player::Player;
 use super::state::{Game, Pile};
 use crate::bits;
 use crate::capacity::Capacity;
+use crate::features::{quests, sync};
 use crate::map::{Grid, Map, Pos};
 use crate::sight::Light;
 
@@ -82,12 +83,12 @@ impl<C: Capacity> Game<C> {
         let from = viewer.pos;
         let reach = light.look(from, |cell| {
             if grid.rank(cell).is_some_and(|rank| bits::insert(memories, start + rank)) {
-                #[cfg(feature = "quests")]
-                {
-                    viewer.tiles_known += 1;
+                if let Some(tiles_known) = quests::get_mut(&mut viewer.tiles_known) {
+                    *tiles_known += 1;
                 }
-                #[cfg(feature = "sync")]
-                bits::insert(&mut viewer.revealed_blocks, cell >> grid.size.block_shift());
+                if let Some(blocks) = sync::get_mut(&mut viewer.revealed_blocks) {
+                    bits::insert(blocks, cell >> grid.size.block_shift());
+                }
             }
         });
 

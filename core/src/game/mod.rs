@@ -8,7 +8,6 @@ mod looking;
 mod moves;
 mod name;
 mod player;
-#[cfg(feature = "quests")]
 mod progress;
 mod rules;
 #[cfg(test)]
@@ -22,11 +21,8 @@ pub(crate) use letter::Letters;
 pub use looking::look;
 pub use moves::Move;
 pub use name::Name;
-#[cfg(feature = "quests")]
 pub use progress::{Achievements, Progress, Status};
-#[cfg(all(feature = "quests", feature = "sync"))]
 pub(crate) use progress::{QuestRecord, TaskRecord};
 pub use rules::{Rules, RulesError};
 pub(crate) use state::Game;
-#[cfg(feature = "quests")]
 pub(crate) use step::Step;

@@ -2,9 +2,10 @@
 
 use super::letter::{Letter, Letters};
 use super::name::Name;
+use super::progress::Progress;
 use crate::capacity::Capacity;
+use crate::features::{quests, sync};
 use crate::map::Pos;
-use core::marker::PhantomData;
 
 #[derive(Clone)]
 pub(crate) struct Player<C: Capacity> {
@@ -14,19 +15,14 @@ pub(crate) struct Player<C: Capacity> {
     pub(crate) pos: Pos,
     pub(crate) purse: u16,
     /// How many tiles other than rock they have seen, kept up because a mission asks at every step.
-    #[cfg(feature = "quests")]
-    pub(crate) tiles_known: u16,
+    pub(crate) tiles_known: quests::Field<u16>,
     /// The other players in sight.
     pub(crate) sees: Letters,
     /// How many moves they have asked for, blocked ones too.
-    #[cfg(feature = "sync")]
-    pub(crate) presses: u32,
+    pub(crate) presses: sync::Field<u32>,
     /// A bit for each block of the map in which the latest input showed them a new tile.
-    #[cfg(feature = "sync")]
-    pub(crate) revealed_blocks: [u32; 2],
-    #[cfg(feature = "quests")]
-    pub(crate) progress: super::Progress<C>,
-    capacity: PhantomData<C>,
+    pub(crate) revealed_blocks: sync::Field<[u32; 2]>,
+    pub(crate) progress: quests::Field<Progress<C>>,
 }
 
 impl<C: Capacity> Player<C> {
@@ -36,16 +32,11 @@ impl<C: Capacity> Player<C> {
             letter,
             pos,
             purse: 0,
-            #[cfg(feature = "quests")]
-            tiles_known: 0,
+            tiles_known: quests::field(0),
             sees: Letters::NONE,
-            #[cfg(feature = "sync")]
-            presses: 0,
-            #[cfg(feature = "sync")]
-            revealed_blocks: [0; 2],
-            #[cfg(feature = "quests")]
-            progress: super::Progress::new(),
-            capacity: PhantomData,
+            presses: sync::field(0),
+            revealed_blocks: sync::field([0; 2]),
+            progress: quests::field(Progress::new()),
         }
     }
 }

@@ -5,6 +5,7 @@ use super::letter::{Letter, Letters};
 use super::player::Player;
 use super::rules::Rules;
 use crate::capacity::{Capacity, List};
+use crate::features::{quests, sync};
 use crate::map::{Map, Pos};
 
 #[derive(Clone, Copy)]
@@ -28,8 +29,7 @@ pub(crate) struct Changes {
     /// Whether anything that everyone is told has: a purse, a level, who plays, who waits.
     pub(crate) standings: bool,
     /// The players whose quest records have.
-    #[cfg(feature = "quests")]
-    pub(crate) progress: Letters,
+    pub(crate) progress: quests::Field<Letters>,
 }
 
 impl Changes {
@@ -39,8 +39,7 @@ impl Changes {
         gold: false,
         collected: 0,
         standings: false,
-        #[cfg(feature = "quests")]
-        progress: Letters::NONE,
+        progress: quests::field(Letters::NONE),
     };
 }
 
@@ -88,10 +87,9 @@ impl<C: Capacity> Game<C> {
     }
 
     pub(crate) fn forget_changes(&mut self) {
-        #[cfg(feature = "sync")]
         for letter in self.changes.views.iter() {
             if let Some(player) = self.player_mut(letter) {
-                player.revealed_blocks = [0; 2];
+                player.revealed_blocks = sync::field([0; 2]);
             }
         }
         self.changes = Changes::NONE;

@@ -4,11 +4,11 @@ use super::letter::Letter;
 use super::moves::Move;
 use super::state::Game;
 use crate::capacity::Capacity;
+use crate::features::sync;
 use crate::map::Direction;
 
 /// One step that happened.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "quests"), allow(dead_code))]
 pub(crate) struct Step {
     pub(crate) mover: Letter,
     pub(crate) swapped: Option<Letter>,
@@ -25,9 +25,8 @@ impl<C: Capacity> Game<C> {
         key: Move,
         mut report: impl FnMut(&mut Self, Step),
     ) {
-        #[cfg(feature = "sync")]
-        if let Some(player) = self.player_mut(mover) {
-            player.presses = player.presses.wrapping_add(1);
+        if let Some(presses) = self.player_mut(mover).and_then(|p| sync::get_mut(&mut p.presses)) {
+            *presses = presses.wrapping_add(1);
         }
         let mut steps = 0;
         while !self.is_over() && !self.is_waiting() && (steps == 0 || key.is_sprint()) {

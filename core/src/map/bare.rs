@@ -4,11 +4,11 @@ use super::error::MapError;
 use super::geometry::{Pos, Size};
 use super::grid::{Grid, Strip};
 use super::reach;
-#[cfg(feature = "quests")]
 use super::rooms;
 use super::text::{Character, MAX_FILE_BYTES, characters};
 use super::tile::Tile;
 use crate::capacity::{Capacity, Desktop, List, MAX_CELLS};
+use crate::features::quests;
 
 /// A bare map.
 ///
@@ -28,8 +28,7 @@ pub struct Map<C: Capacity = Desktop> {
     strips: C::Strips<Strip>,
     /// The symbols of the tiles other than rock, in reading order. See `grid::IN_PLAY`.
     symbols: C::Tiles<u8>,
-    #[cfg(feature = "quests")]
-    runs: C::Runs<rooms::Run>,
+    runs: quests::Field<C::Runs<rooms::Run>>,
 }
 
 impl<C: Capacity> Default for Map<C> {
@@ -46,8 +45,7 @@ impl<C: Capacity> Map<C> {
             room_spots: 0,
             strips: List::EMPTY,
             symbols: List::EMPTY,
-            #[cfg(feature = "quests")]
-            runs: List::EMPTY,
+            runs: quests::field(List::EMPTY),
         }
     }
 
@@ -70,8 +68,7 @@ impl<C: Capacity> Map<C> {
         self.room_spots = 0;
         self.strips.clear();
         self.symbols.clear();
-        #[cfg(feature = "quests")]
-        self.runs.clear();
+        quests::get_mut(&mut self.runs).map(List::clear);
     }
 
     fn store(&mut self, file: &[u8]) -> Result<(), MapError> {
@@ -86,8 +83,9 @@ impl<C: Capacity> Map<C> {
             }
         }
         Strip::number_tiles(&mut self.strips);
-        #[cfg(feature = "quests")]
-        let fits = fits && rooms::find(size, &self.strips, &mut self.runs);
+        if let Some(runs) = quests::get_mut(&mut self.runs) {
+            fits = fits && rooms::find(size, &self.strips, runs);
+        }
         if fits { Ok(()) } else { Err(MapError::OverCapacity) }
     }
 

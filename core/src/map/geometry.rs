@@ -108,12 +108,10 @@ impl Size {
     }
 
     /// The map is cut into at most 64 *blocks* of `1 << block_shift` cells, 32 at least.
-    #[cfg(feature = "sync")]
     pub(crate) fn block_shift(self) -> u32 {
         (5..10).find(|shift| self.cells() <= 64 << shift).unwrap_or(10)
     }
 
-    #[cfg(feature = "sync")]
     pub(crate) fn block(self, number: u8) -> core::ops::Range<usize> {
         let start = |block: usize| (block << self.block_shift()).min(self.cells());
         start(number.into())..start(usize::from(number) + 1)

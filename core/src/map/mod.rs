@@ -5,7 +5,6 @@ mod error;
 mod geometry;
 mod grid;
 mod reach;
-#[cfg(feature = "quests")]
 mod rooms;
 #[cfg(test)]
 mod tests;

@@ -61,6 +61,10 @@ impl<C: Capacity> Tracker<C> {
         }
     }
 
+    pub(crate) fn has_book(&self) -> bool {
+        self.book.is_some()
+    }
+
     pub(crate) fn joined(&mut self, game: &mut Game<C>, letter: Letter) {
         self.tallies.add(Tally { players_seen: Letters::NONE, rooms_visited: 0, room: None });
         self.visits.add_copies(game.map.room_numbers().div_ceil(32), 0);

@@ -2,6 +2,7 @@
 
 use super::play::Round;
 use crate::capacity::Capacity;
+use crate::features::quests;
 use crate::map::Pos;
 
 impl<C: Capacity> Round<C> {
@@ -22,9 +23,8 @@ impl<C: Capacity> Round<C> {
         for player in self.game.players.iter() {
             mix(if self.game.playing.contains(player.letter) { place(player.pos) } else { !0 });
             mix(pair(player.purse, self.game.count_known_tiles(player.letter)));
-            #[cfg(feature = "quests")]
-            if self.book().is_some() {
-                let progress = &player.progress;
+            if let Some(progress) = quests::get(&player.progress).filter(|_| self.quests.has_book())
+            {
                 // Sums, so that the order in which records are kept is free to change.
                 let quests = progress.quests.iter().map(|record| {
                     (u32::from(record.quest) + 1)

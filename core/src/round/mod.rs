@@ -5,6 +5,7 @@ mod play;
 mod setup;
 #[cfg(test)]
 mod tests;
+mod tracker;
 
 pub use play::{Input, Outcome, Round, Standing};
 pub use setup::{Setup, SetupError};

@@ -1,8 +1,10 @@
 //! A round, what happens to it, and what can be read from it.
 
 use super::setup::{Setup, SetupError};
+use super::tracker::Tracker;
 use crate::capacity::{Capacity, Desktop};
-use crate::game::{Game, Letter, Move, Name, Rules};
+use crate::features::quests;
+use crate::game::{Game, Letter, Move, Name, Progress, Rules};
 use crate::least::least;
 use crate::map::Map;
 
@@ -88,8 +90,7 @@ impl Standing<'_> {
 #[derive(Clone)]
 pub struct Round<C: Capacity = Desktop> {
     pub(crate) game: Game<C>,
-    #[cfg(feature = "quests")]
-    pub(crate) quests: crate::quest::Tracker<C>,
+    pub(crate) quests: Tracker<C>,
 }
 
 impl<C: Capacity> Default for Round<C> {
@@ -101,11 +102,7 @@ impl<C: Capacity> Default for Round<C> {
 impl<C: Capacity> Round<C> {
     /// A round that hasn't started, and counts as over.
     pub const fn new() -> Self {
-        Self {
-            game: Game::new(),
-            #[cfg(feature = "quests")]
-            quests: crate::quest::Tracker::new(),
-        }
+        Self { game: Game::new(), quests: Tracker::new() }
     }
 
     /// Starts a new game in place of any before it.
@@ -115,8 +112,7 @@ impl<C: Capacity> Round<C> {
     pub fn start(&mut self, setup: &Setup<'_>) -> Result<(), SetupError> {
         self.game.clear();
         self.game.map.load(setup.map).map_err(SetupError::Map)?;
-        #[cfg(feature = "quests")]
-        self.quests.start(setup.book, &self.game.map).map_err(SetupError::Book)?;
+        self.quests.start_as(setup, &self.game.map)?;
         self.game.start(setup.rules, setup.seed).map_err(SetupError::Rules)
     }
 
@@ -131,15 +127,11 @@ impl<C: Capacity> Round<C> {
             }
             Input::Join(name) => {
                 let Some(letter) = game.join(name) else { return Outcome::Full };
-                #[cfg(feature = "quests")]
                 self.quests.joined(game, letter);
                 return Outcome::Joined(letter);
             }
             Input::Move(letter, key) => {
-                #[cfg(feature = "quests")]
                 game.press(letter, key, |game, step| self.quests.stepped(game, step));
-                #[cfg(not(feature = "quests"))]
-                game.press(letter, key, |_, _| {});
                 if !game.changes.board {
                     return if game.is_waiting() { Outcome::Waiting } else { Outcome::Blocked };
                 }
@@ -183,21 +175,19 @@ impl<C: Capacity> Round<C> {
             name: player.name.as_str(),
             purse: player.purse,
             is_playing: self.game.playing.contains(player.letter),
-            #[cfg(feature = "quests")]
-            level: player.progress.level(),
-            #[cfg(not(feature = "quests"))]
-            level: 1,
+            level: quests::get(&player.progress).map_or(1, Progress::level),
         })
     }
+}
 
+#[cfg(feature = "quests")]
+impl<C: Capacity> Round<C> {
     /// The quest book, if the game has one.
-    #[cfg(feature = "quests")]
     pub fn book(&self) -> Option<crate::quest::Book<'static>> {
         self.quests.book
     }
 
     /// A player's quest records.
-    #[cfg(feature = "quests")]
     pub fn progress(&self, letter: Letter) -> Option<&crate::quest::Progress<C>> {
         self.game.player(letter).map(|player| &player.progress)
     }

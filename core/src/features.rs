@@ -1,0 +1,51 @@
+//! Stand-ins for the fields of features that are off, so that each feature is switched once.
+//!
+//! With `sync` on, a `sync::Field<T>` is a plain `T`. With it off, it takes no room, and
+//! `sync::get` gives `None`, so the optimiser drops whatever would have used it.
+
+#![allow(dead_code, reason = "a build uses one side or the other")]
+
+#[cfg(not(feature = "quests"))]
+pub(crate) use absent as quests;
+#[cfg(not(feature = "sync"))]
+pub(crate) use absent as sync;
+#[cfg(feature = "quests")]
+pub(crate) use present as quests;
+#[cfg(feature = "sync")]
+pub(crate) use present as sync;
+
+pub(crate) mod present {
+    pub(crate) type Field<T> = T;
+
+    pub(crate) const fn field<T>(value: T) -> Field<T> {
+        value
+    }
+
+    pub(crate) const fn get<T>(field: &Field<T>) -> Option<&T> {
+        Some(field)
+    }
+
+    pub(crate) const fn get_mut<T>(field: &mut Field<T>) -> Option<&mut T> {
+        Some(field)
+    }
+}
+
+pub(crate) mod absent {
+    use core::marker::PhantomData;
+
+    pub(crate) type Field<T> = PhantomData<T>;
+
+    pub(crate) const fn field<T>(value: T) -> Field<T> {
+        // A `const fn` can't drop a value of a type that it doesn't know.
+        core::mem::forget(value);
+        PhantomData
+    }
+
+    pub(crate) const fn get<T>(_: &Field<T>) -> Option<&T> {
+        None
+    }
+
+    pub(crate) const fn get_mut<T>(_: &mut Field<T>) -> Option<&mut T> {
+        None
+    }
+}

@@ -1,0 +1,51 @@
+//! The quest tracker as a round uses it, and its stand-in in a build without quests.
+
+use super::setup::{Setup, SetupError};
+use crate::capacity::Capacity;
+use crate::map::Map;
+
+pub(crate) use chosen::Tracker;
+
+#[cfg(feature = "quests")]
+mod chosen {
+    use super::*;
+    pub(crate) use crate::quest::Tracker;
+
+    impl<C: Capacity> Tracker<C> {
+        pub(crate) fn start_as(
+            &mut self,
+            setup: &Setup<'_>,
+            map: &Map<C>,
+        ) -> Result<(), SetupError> {
+            self.start(setup.book, map).map_err(SetupError::Book)
+        }
+    }
+}
+
+#[cfg(not(feature = "quests"))]
+mod chosen {
+    use super::*;
+    use crate::game::{Game, Letter, Step};
+    use core::marker::PhantomData;
+
+    #[derive(Clone)]
+    pub(crate) struct Tracker<C>(PhantomData<C>);
+
+    impl<C: Capacity> Tracker<C> {
+        pub(crate) const fn new() -> Self {
+            Self(PhantomData)
+        }
+
+        pub(crate) fn start_as(&mut self, _: &Setup<'_>, _: &Map<C>) -> Result<(), SetupError> {
+            Ok(())
+        }
+
+        pub(crate) fn has_book(&self) -> bool {
+            false
+        }
+
+        pub(crate) fn joined(&mut self, _: &mut Game<C>, _: Letter) {}
+
+        pub(crate) fn stepped(&mut self, _: &mut Game<C>, _: Step) {}
+    }
+}
