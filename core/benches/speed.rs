@@ -23,12 +23,8 @@ fn sight(bencher: Bencher<'_, '_>, name: &str) {
     map.load(text(name).as_bytes()).expect("the map is sound");
     let spots: Vec<_> = map.size().positions().filter(|pos| map.tile(*pos).is_spot()).collect();
     bencher.counter(ItemsCount::new(spots.len())).bench_local(|| {
-        spots.iter().for_each(|pos| nuggets_core::__private::look(&map, *pos, black_box_drop));
+        spots.iter().for_each(|pos| map.look(*pos, |pos| _ = black_box(pos)));
     });
-}
-
-fn black_box_drop(cell: usize) {
-    black_box(cell);
 }
 
 fn moves(bencher: Bencher<'_, '_>, name: &str, kind: fn(Direction) -> Move) {

@@ -8,21 +8,12 @@ use super::state::{Game, Pile};
 use crate::bits;
 use crate::capacity::Capacity;
 use crate::features::{quests, sync};
-use crate::map::{Grid, Map, Pos};
+use crate::map::Pos;
 use crate::sight::Light;
-
-fn light(grid: Grid<'_>, radius: Option<u16>) -> Light<impl Fn(usize) -> bool> {
-    Light { size: grid.size, is_clear: move |cell| grid.is_room(cell), radius }
-}
-
-/// Sight alone: calls `visit` with the cell of each tile that can be seen from `pos`.
-pub fn look(map: &Map<impl Capacity>, pos: Pos, visit: impl FnMut(usize)) {
-    light(map.grid(), None).look(pos, visit);
-}
 
 impl<C: Capacity> Game<C> {
     pub(crate) fn light(&self) -> Light<impl Fn(usize) -> bool> {
-        light(self.map.grid(), self.rules.sight_radius)
+        self.map.grid().light(self.rules.sight_radius)
     }
 
     /// The bit of `memories` that stands for the first tile that `letter` could see.
@@ -77,7 +68,7 @@ impl<C: Capacity> Game<C> {
 
     pub(super) fn look_around(&mut self, letter: Letter) {
         let (start, grid) = (self.memory_start(letter), self.map.grid());
-        let light = light(grid, self.rules.sight_radius);
+        let light = grid.light(self.rules.sight_radius);
         let memories = &mut *self.memories;
         let Some(viewer) = self.players.get_mut(letter.index()) else { return };
         let from = viewer.pos;

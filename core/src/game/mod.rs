@@ -18,7 +18,6 @@ mod step;
 pub use crate::capacity::MAX_PLAYERS;
 pub use letter::Letter;
 pub(crate) use letter::Letters;
-pub use looking::look;
 pub use moves::Move;
 pub use name::Name;
 pub use progress::{Achievements, Progress, Status};

@@ -8,7 +8,7 @@ mod reach;
 mod rooms;
 #[cfg(test)]
 mod tests;
-pub(crate) mod text;
+mod text;
 mod tile;
 
 pub use crate::capacity::MAX_CELLS;
@@ -16,5 +16,5 @@ pub use bare::Map;
 pub use error::MapError;
 pub use geometry::{Direction, Pos, Size};
 pub(crate) use grid::Grid;
-pub use text::{Character, MAX_FILE_BYTES};
+pub use text::{Character, MAX_FILE_BYTES, characters};
 pub use tile::Tile;

@@ -18,6 +18,13 @@ pub struct Character {
 }
 
 /// Decodes a map file: UTF-8 or UTF-16, with any line ends. Line ends are not given.
+///
+/// [`Map::load`](super::Map::load) stops at the first fault. This lets a tool show them all.
+///
+/// ```
+/// let last = nuggets_core::map::characters(b"..\r\n.?").last().unwrap();
+/// assert_eq!((last.line, last.column, last.symbol), (2, 2, '?'));
+/// ```
 #[cfg_attr(target_os = "none", inline(never))]
 pub fn characters(file: &[u8]) -> impl Iterator<Item = Character> {
     let (encoding, rest) = match file {

@@ -7,6 +7,7 @@
 mod field;
 mod light;
 mod line;
+mod on_map;
 #[cfg(test)]
 mod tests;
 

@@ -2,8 +2,8 @@
 
 use crate::{drain, keep_value};
 use core::fmt::Display;
-use nuggets_core::map::{Character, Direction, Map, MapError, Pos, Size, Tile};
-use nuggets_core::{__private, Setup, SetupError, Standing};
+use nuggets_core::map::{self, Character, Direction, Map, MapError, Pos, Size, Tile};
+use nuggets_core::{Setup, SetupError, Standing};
 use nuggets_core::{Capacity, Input, Letter, Move, Name, Outcome, Round, Rules, RulesError};
 
 /// [`Round`], the `map` module, and the values that they take and give.
@@ -45,9 +45,9 @@ pub fn keep_all<C: Capacity>() {
         Map::<C>::tile => (_, _);
         Map::<C>::room_spots => (_);
         Map::<C>::is_cut_off => (_, _);
-        |file| drain(nuggets_core::map::characters(file)) => (_);
+        |file| drain(map::characters(file)) => (_);
         MapError::fmt => (_, _);
-        |map: &Map<C>, pos, visit: fn(usize)| __private::look(map, pos, visit) => (_, _, _);
+        Map::<C>::look => (_, _, fn(Pos));
         Tile::from_symbol => (_);
         Tile::symbol => (_);
         Tile::is_spot => (_);

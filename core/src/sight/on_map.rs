@@ -1,0 +1,33 @@
+//! Sight on a whole map.
+
+use super::light::Light;
+use crate::capacity::Capacity;
+use crate::map::{Grid, Map, Pos};
+
+impl<'a> Grid<'a> {
+    pub(crate) fn light(self, radius: Option<u16>) -> Light<impl Fn(usize) -> bool + use<'a>> {
+        Light { size: self.size, is_clear: move |cell| self.is_room(cell), radius }
+    }
+}
+
+impl<C: Capacity> Map<C> {
+    /// Calls `visit` with every position in sight from `viewer`, some more than once. From outside
+    /// the map, nothing is.
+    ///
+    /// ```
+    /// use nuggets_core::map::{Map, Pos};
+    ///
+    /// let mut map: Box<Map> = Box::default();
+    /// map.load(b"..##..")?;
+    /// let mut furthest = 0;
+    /// map.look(Pos::default(), |pos| furthest = pos.column.max(furthest));
+    /// assert_eq!(furthest, 2, "a passage is dark beyond its first spot");
+    /// # Ok::<(), nuggets_core::map::MapError>(())
+    /// ```
+    pub fn look(&self, viewer: Pos, mut visit: impl FnMut(Pos)) {
+        let size = self.size();
+        if size.contains(viewer) {
+            self.grid().light(None).look(viewer, |cell| visit(size.pos(cell)));
+        }
+    }
+}
