@@ -9,6 +9,7 @@ use super::text::{Character, MAX_FILE_BYTES, characters};
 use super::tile::Tile;
 use crate::capacity::{Capacity, Desktop, List, MAX_CELLS};
 use crate::features::quests;
+use core::fmt;
 
 /// A bare map.
 ///
@@ -29,6 +30,15 @@ pub struct Map<C: Capacity = Desktop> {
     /// The symbols of the tiles other than rock, in reading order. See `grid::IN_PLAY`.
     symbols: C::Tiles<u8>,
     runs: quests::Field<C::Runs<rooms::Run>>,
+}
+
+impl<C: Capacity> fmt::Debug for Map<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Map")
+            .field("size", &self.size())
+            .field("room_spots", &self.room_spots())
+            .finish_non_exhaustive()
+    }
 }
 
 impl<C: Capacity> Default for Map<C> {

@@ -6,7 +6,8 @@ use crate::capacity::{Capacity, Desktop};
 use crate::features::quests;
 use crate::game::{Game, Letter, Move, Name, Progress, Rules};
 use crate::least::least;
-use crate::map::Map;
+use crate::map::{Map, Pos};
+use core::fmt;
 
 /// Something that happens to a game from outside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,6 +94,18 @@ pub struct Round<C: Capacity = Desktop> {
     pub(crate) quests: Tracker<C>,
 }
 
+impl<C: Capacity> fmt::Debug for Round<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Round")
+            .field("map", self.map())
+            .field("rules", &self.rules())
+            .field("is_over", &self.is_over())
+            .field("unclaimed", &self.unclaimed())
+            .field("players", &fmt::from_fn(|f| f.debug_list().entries(self.players()).finish()))
+            .finish_non_exhaustive()
+    }
+}
+
 impl<C: Capacity> Default for Round<C> {
     fn default() -> Self {
         const { Self::new() }
@@ -161,6 +174,16 @@ impl<C: Capacity> Round<C> {
     /// The nuggets still on the map.
     pub fn unclaimed(&self) -> u16 {
         self.game.unclaimed()
+    }
+
+    /// Where a player stands. `None` if they have left, or never joined.
+    pub fn position(&self, letter: Letter) -> Option<Pos> {
+        self.game.player(letter).filter(|_| self.game.playing.contains(letter)).map(|p| p.pos)
+    }
+
+    /// Each pile on the map, and the nuggets in it.
+    pub fn piles(&self) -> impl Iterator<Item = (Pos, u16)> {
+        self.game.piles.iter().map(|pile| (pile.pos, pile.nuggets))
     }
 
     /// Everyone who has joined, richest first, ties by letter.

@@ -3,6 +3,7 @@
 use crate::game::{Rules, RulesError};
 use crate::map::MapError;
 use core::fmt;
+use rand_core::Rng;
 
 /// All that decides a game before its first input.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +30,12 @@ impl<'a> Setup<'a> {
             #[cfg(feature = "quests")]
             book: None,
         }
+    }
+
+    /// A classic game whose seed is drawn from the host's own generator. Keep [`Self::seed`] to
+    /// play the same game again.
+    pub fn from_rng(map: &'a [u8], generator: &mut (impl Rng + ?Sized)) -> Self {
+        Self::new(map, generator.next_u64())
     }
 }
 

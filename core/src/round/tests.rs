@@ -1,6 +1,6 @@
 use super::*;
 use crate::game::{Letter, Move, Rules};
-use crate::map::{Direction, Tile};
+use crate::map::{Direction, Pos, Tile};
 use crate::testing::{any_map_text, config, letter, name, scene, scene_with};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
@@ -160,6 +160,34 @@ fn nobody_moves_until_enough_have_joined_and_the_host_lets_them() {
 fn a_sight_radius_hides_tiles_and_occupants_alike() {
     let game = scene_with("|*..A.B*..|", |setup| setup.rules.sight_radius = Some(2));
     assert_eq!(game.seen_by('A'), "  ..@.B    ");
+}
+
+#[test]
+fn a_host_reads_positions_and_piles() {
+    let mut game = scene("|A.B3|\n|*...|");
+    game.press('A', "n");
+    game.apply(Input::Leave(letter('B')));
+    let at = |row, column| Pos { row, column };
+    assert_eq!(['A', 'B', 'C'].map(|c| game.position(letter(c))), [Some(at(1, 2)), None, None]);
+    assert_eq!(Vec::from_iter(game.piles()), [(at(1, 1), 10), (at(0, 4), 3)]);
+}
+
+#[test]
+fn a_host_starts_games_from_its_own_generator() {
+    use rand_core::{Rng, SeedableRng};
+    let mut generator = rand_xoshiro::SplitMix64::seed_from_u64(5);
+    let mut twin = generator.clone();
+    for _ in 0..2 {
+        assert_eq!(Setup::from_rng(b"..", &mut generator).seed, twin.next_u64());
+    }
+}
+
+#[test]
+fn debug_shows_the_players_and_not_the_buffers() {
+    let shown = format!("{:?}", scene("|A.*|"));
+    assert!(shown.starts_with("Round { map: Map { size: Size { rows: 1, columns: 5 }"), "{shown}");
+    assert!(shown.contains("unclaimed: 10, players: [Standing { letter: Letter(0), name: \"A\""));
+    assert!(shown.len() < 500, "{shown}");
 }
 
 #[test]

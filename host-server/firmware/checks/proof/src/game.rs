@@ -3,6 +3,7 @@
 use crate::{drain, keep_value};
 use core::fmt::Display;
 use nuggets_core::map::{self, Character, Direction, Map, MapError, Pos, Size, Tile};
+use nuggets_core::rand_core::Rng;
 use nuggets_core::{Setup, SetupError, Standing};
 use nuggets_core::{Capacity, Input, Letter, Move, Name, Outcome, Round, Rules, RulesError};
 
@@ -21,6 +22,9 @@ pub fn keep_all<C: Capacity>() {
         Round::<C>::fingerprint => (_);
         Round::<C>::write_display => (_, _, _);
         |round: &Round<C>| drain(Round::standings(round)) => (_);
+        Round::<C>::position => (_, _);
+        |round: &Round<C>| drain(Round::piles(round)) => (_);
+        Setup::from_rng => (_, &mut dyn Rng);
         Setup::new => (_, _);
         SetupError::fmt => (_, _);
         Rules::default => ();
