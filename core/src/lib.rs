@@ -92,6 +92,7 @@ pub const MAX_DATAGRAM: usize = 65_507;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::capacity::Limits;
+    pub use crate::game::recorded_name;
     pub use crate::server::allowance::Allowance;
     pub use heapless::Vec;
 }

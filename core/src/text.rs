@@ -35,6 +35,40 @@ pub(crate) fn is_plain(c: char) -> bool {
     !c.is_control() && !matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Unicode's spaces and default-ignorable characters below U+10000, and the empty braille cell:
+/// the first of each range, and how many more follow it.
+const BLANKS: [(u16, u16); 19] = [
+    (0x0009, 0),
+    (0x0020, 0),
+    (0x00a0, 0),
+    (0x00ad, 0),
+    (0x034f, 0),
+    (0x061c, 0),
+    (0x115f, 1),
+    (0x1680, 0),
+    (0x17b4, 1),
+    (0x180b, 4),
+    (0x2000, 15),
+    (0x2028, 7),
+    (0x205f, 16),
+    (0x2800, 0),
+    (0x3000, 0),
+    (0x3164, 0),
+    (0xfe00, 15),
+    (0xfeff, 0),
+    (0xffa0, 0),
+];
+
+/// Whether `text` would leave no mark on a screen.
+pub(crate) fn looks_blank(text: &str) -> bool {
+    let mut rest = text.as_bytes();
+    core::iter::from_fn(|| take_char(&mut rest)).map(u32::from).all(|code| {
+        let is_tag_or_selector = code >> 12 == 0xe0;
+        is_tag_or_selector
+            || BLANKS.iter().any(|&(first, more)| code.wrapping_sub(first.into()) <= more.into())
+    })
+}
+
 /// As many whole characters as fit.
 pub(crate) fn fill<const N: usize, L: heapless::LenType>(
     string: &mut heapless::String<N, L>,

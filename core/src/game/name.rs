@@ -18,8 +18,16 @@ impl Name {
     pub const MAX_BYTES: usize = 50;
 
     /// Replaces control characters other than tab, bidirectional overrides and bytes that aren't
-    /// UTF-8 with `_`, then cuts the name to length. `None` if only spaces and tabs remain.
+    /// UTF-8 with `_`, then cuts the name to length. `None` if what remains looks blank: only
+    /// tabs, spaces of any script, and characters of no width.
     pub fn new(typed: &[u8]) -> Option<Self> {
+        Self::recorded(typed).filter(|name| !text::looks_blank(name.as_str()))
+    }
+
+    /// A name that some release has already let in, and version 0.1 let in those that only look
+    /// blank. For reading recordings and rosters.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(crate) fn recorded(typed: &[u8]) -> Option<Self> {
         let mut name = heapless::String::new();
         text::fill(&mut name, text::clean(typed, b"\t"));
         name.bytes().any(|byte| !matches!(byte, b' ' | b'\t')).then_some(Self(name))
@@ -29,6 +37,11 @@ impl Name {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+/// [`Name::recorded`], for the host that reads recordings.
+pub fn recorded_name(stored: &[u8]) -> Option<Name> {
+    Name::recorded(stored)
 }
 
 #[cfg(test)]
@@ -50,6 +63,21 @@ mod tests {
     fn a_name_is_cut_at_a_character_boundary() {
         let name = "x".repeat(49);
         assert_eq!(cleaned(format!("{name}éy").as_bytes()), Some(name));
+    }
+
+    #[test]
+    fn a_name_that_only_looks_blank_is_refused_unless_it_was_recorded() {
+        let spaces = ('\u{a0}'..=char::MAX).filter(|c| c.is_whitespace());
+        for blank in spaces.chain("\u{ad}\u{200b}\u{2060}\u{2800}\u{3164}\u{feff}\u{e0020}".chars())
+        {
+            let typed = format!(" {blank}\t{blank}");
+            assert_eq!(cleaned(typed.as_bytes()), None, "{blank:?}");
+            assert_eq!(Name::recorded(typed.as_bytes()).unwrap().as_str(), typed);
+            assert_eq!(cleaned(format!("{blank}é").as_bytes()), Some(format!("{blank}é")));
+        }
+        for visible in ["¡", "\u{2010}", "\u{3001}", "\u{2801}", "😀", "\u{1200b}"] {
+            assert_eq!(cleaned(visible.as_bytes()).as_deref(), Some(visible));
+        }
     }
 
     #[test]

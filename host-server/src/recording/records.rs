@@ -69,7 +69,7 @@ impl<'a> Record<'a> {
         let fingerprint = u16::from_le_bytes(take(&mut bytes)?);
         let letter = || Letter::from_index((kind % 0x20).into());
         let input = match (kind, bytes) {
-            (JOIN, name) => Stored::Join(Box::new(Name::new(name)?)),
+            (JOIN, name) => Stored::Join(Box::new(nuggets_core::__private::recorded_name(name)?)),
             (HOLD, [is_held @ 0..=1]) => Stored::Other(Input::Hold(*is_held == 1)),
             (END, []) => Stored::Other(Input::End),
             (MOVE..LEAVE, [key]) => {

@@ -38,6 +38,17 @@ fn replayed(file: &[u8]) -> anyhow::Result<(Recording, String)> {
     Ok((recording, summary))
 }
 
+#[test]
+fn a_recorded_name_that_only_looks_blank_still_opens() {
+    let name = nuggets_core::__private::recorded_name("\u{3000}".as_bytes()).unwrap();
+    let (game, input) = (game(), Input::Join(&name));
+    let mut round = game.start().unwrap();
+    let mut journal = Journal::begin(0, &game, &round);
+    round.apply(input);
+    journal.played(0, input, &round);
+    assert_eq!(replayed(&journal.unwritten).unwrap().1, "GAME OVER:\nA          0 \u{3000}\n");
+}
+
 fn error_of(file: &[u8]) -> String {
     format!("{:#}", replayed(file).unwrap_err())
 }

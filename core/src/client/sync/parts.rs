@@ -95,7 +95,7 @@ impl<const CELLS: usize> Client<CELLS> {
                     }
                 }
             }
-            Page::Name(letter) => roster.rows.get_mut(letter.index())?.name = Name::new(bytes),
+            Page::Name(letter) => roster.rows.get_mut(letter.index())?.name = Name::recorded(bytes),
             #[cfg(feature = "quests")]
             Page::Book(index) => {
                 let page = roster.book.chunks_mut(Page::BOOK_BYTES).nth(index.into())?;
