@@ -1,6 +1,6 @@
 //! How large the buffers are: a choice that the host makes at compile time.
 
-use core::ops::DerefMut;
+use core::ops::{Deref, DerefMut};
 
 /// One for each letter.
 pub const MAX_PLAYERS: usize = 26;
@@ -37,6 +37,8 @@ pub trait Capacity: Clone {
     type Tasks<T: Clone>: List<T>;
     #[doc(hidden)]
     type Visits<T: Clone>: List<T>;
+    #[doc(hidden)]
+    type Name: Text;
 }
 
 /// Declares a [`Capacity`]. Every field is optional.
@@ -46,6 +48,7 @@ pub trait Capacity: Clone {
 /// | `rows`, `columns` | a map of this size, or another shape with no longer a `DISPLAY` | 21, 79 |
 /// | `tiles` | tiles other than rock; each costs one byte, and one bit a player | all of them |
 /// | `players` | letters, at most 26 | 26 |
+/// | `name_bytes` | each name, from 4 to 50 bytes; a longer one is cut | 50 |
 /// | `piles` | piles; `drop_on_quit` needs one more for each player | 30 |
 /// | `spectators` | sync spectators, at most 64 (feature `sync`) | 2 |
 /// | `quests`, `tasks` | a quest book, at most 16 and 64 (feature `quests`) | 8, 32 |
@@ -66,11 +69,12 @@ macro_rules! capacity {
         $visibility struct $name;
 
         const _: () = {
-            use $crate::__private::{Limits, Vec};
+            use $crate::__private::{Limits, String, Vec};
 
             #[allow(clippy::needless_update)]
             const LIMITS: Limits = Limits { $($field: $value,)* ..Limits::DEFAULT };
             assert!(LIMITS.players <= 26, "there are only 26 letters");
+            assert!(matches!(LIMITS.name_bytes, 4..=50), "a name has room for 4 to 50 bytes");
             assert!(LIMITS.spectators <= 64, "at most 64 spectators");
             assert!(LIMITS.quests <= 16 && LIMITS.tasks <= 64, "at most 16 quests and 64 tasks");
 
@@ -85,6 +89,7 @@ macro_rules! capacity {
                 type Quests<T: Clone> = Vec<T, { LIMITS.quests }, u8>;
                 type Tasks<T: Clone> = Vec<T, { LIMITS.tasks }, u8>;
                 type Visits<T: Clone> = Vec<T, { LIMITS.visits() }, u16>;
+                type Name = String<{ LIMITS.name_bytes }, u8>;
             }
         };
     };
@@ -109,6 +114,7 @@ pub struct Limits {
     pub columns: usize,
     pub tiles: usize,
     pub players: usize,
+    pub name_bytes: usize,
     pub piles: usize,
     pub spectators: usize,
     pub quests: usize,
@@ -123,6 +129,7 @@ impl Limits {
         columns: 79,
         tiles: usize::MAX,
         players: 26,
+        name_bytes: 50,
         piles: 30,
         spectators: 2,
         quests: 8,
@@ -194,5 +201,20 @@ impl<T: Clone, const N: usize, L: heapless::LenType> List<T> for heapless::Vec<T
 
     fn clear(&mut self) {
         Self::clear(self);
+    }
+}
+
+/// A `heapless::String` whose capacity is hidden behind a [`Capacity`].
+#[allow(missing_docs)]
+pub trait Text: Deref<Target = str> + Clone {
+    /// As many whole characters of `text` as fit.
+    fn cut_from(text: &str) -> Self;
+}
+
+impl<const N: usize> Text for heapless::String<N, u8> {
+    fn cut_from(text: &str) -> Self {
+        let mut string = Self::new();
+        let _fits = string.push_str(text.get(..text.floor_char_boundary(N)).unwrap_or_default());
+        string
     }
 }

@@ -94,5 +94,5 @@ pub mod __private {
     pub use crate::capacity::Limits;
     pub use crate::game::recorded_name;
     pub use crate::server::allowance::Allowance;
-    pub use heapless::Vec;
+    pub use heapless::{String, Vec};
 }

@@ -99,7 +99,7 @@ impl Roster {
             self.rows.iter_mut().zip(round.game.players.iter()).zip(round.players())
         {
             *row = Row {
-                name: Some(player.name.clone()),
+                name: Name::recorded(player.name.as_str().as_bytes()),
                 purse: standing.purse,
                 is_playing: standing.is_playing,
                 level: standing.level,

@@ -1,5 +1,6 @@
 //! Players' names.
 
+use crate::capacity::{Capacity, Text};
 use crate::text;
 
 /// A player's name: at most 50 bytes, not blank, and safe to print.
@@ -36,6 +37,27 @@ impl Name {
     /// The name as text.
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+}
+
+/// As much of a [`Name`] as the capacity has room for.
+#[derive(Clone)]
+pub(crate) struct KeptName<C: Capacity>(C::Name);
+
+impl<C: Capacity> KeptName<C> {
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(super) fn new(name: &Name) -> Self {
+        Self(Text::cut_from(name.as_str()))
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl<C: Capacity> PartialEq<Name> for KeptName<C> {
+    fn eq(&self, name: &Name) -> bool {
+        self.as_str() == Self::new(name).as_str()
     }
 }
 

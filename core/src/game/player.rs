@@ -1,7 +1,7 @@
 //! One player.
 
 use super::letter::{Letter, Letters};
-use super::name::Name;
+use super::name::{KeptName, Name};
 use super::progress::Progress;
 use crate::capacity::Capacity;
 use crate::features::{quests, sync};
@@ -9,7 +9,7 @@ use crate::map::Pos;
 
 #[derive(Clone)]
 pub(crate) struct Player<C: Capacity> {
-    pub(crate) name: Name,
+    pub(crate) name: KeptName<C>,
     pub(crate) letter: Letter,
     /// Where they stand, or stood when they left.
     pub(crate) pos: Pos,
@@ -28,7 +28,7 @@ pub(crate) struct Player<C: Capacity> {
 impl<C: Capacity> Player<C> {
     pub(super) fn new(letter: Letter, name: &Name, pos: Pos) -> Self {
         Self {
-            name: name.clone(),
+            name: KeptName::new(name),
             letter,
             pos,
             purse: 0,

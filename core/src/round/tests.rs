@@ -191,6 +191,18 @@ fn debug_shows_the_players_and_not_the_buffers() {
 }
 
 #[test]
+fn a_name_is_cut_to_the_capacity_between_characters() {
+    crate::capacity!(Short { name_bytes: 4 });
+    let mut round = Round::<Short>::new();
+    round.start(&Setup::new(b"......", 1)).unwrap();
+    for typed in ["José", "Grace", "Bo"] {
+        round.apply(Input::Join(&name(typed)));
+    }
+    assert_eq!(Vec::from_iter(round.standings().map(|row| row.name)), ["Jos", "Grac", "Bo"]);
+    assert!(round.game.players[1].name == name("Grace"), "a repeated join is still recognised");
+}
+
+#[test]
 fn rules_over_the_capacity_are_refused() {
     crate::capacity!(Small { rows: 1, columns: 99 });
     let map = ".".repeat(99);

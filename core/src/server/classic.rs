@@ -236,7 +236,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
             session.address = from;
         }
         let has_name = |letter, typed| {
-            self.round.game.player(letter).map(|player| &player.name) == Name::new(typed).as_ref()
+            let player = self.round.game.player(letter);
+            player.zip(Name::new(typed)).is_some_and(|(player, name)| player.name == name)
         };
         match (request.ok_or(Complaint::UnknownMessage)?, letter) {
             (Request::Key(b"Q"), None) => self.dismiss_spectator(now, Departure::Quit, observer),
