@@ -54,12 +54,18 @@ pub trait Capacity: Clone {
 /// | `quests`, `tasks` | a quest book, at most 16 and 64 (feature `quests`) | 8, 32 |
 /// | `runs` | unbroken horizontal runs of room spots (feature `quests`) | the worst case |
 ///
-/// A game that doesn't fit is refused when it starts.
+/// A game that doesn't fit is refused when it starts, and
+/// [`Round::shortfall`](crate::Round::shortfall) then says what to raise.
 ///
 /// ```
-/// nuggets_core::capacity!(Board { rows: 21, columns: 79, tiles: 700 });
+/// use nuggets_core::{Round, Setup};
 ///
-/// assert!(size_of::<nuggets_core::Server<u8, Board>>() < 20_000);
+/// nuggets_core::capacity!(Board { rows: 21, columns: 79, tiles: 750, runs: 30 });
+///
+/// let mut round = Round::<Board>::new();
+/// round.start(&Setup::new(nuggets_maps::DEFAULT.text.as_bytes(), 7))?;
+/// assert!(size_of_val(&round) < 12_000);
+/// # Ok::<(), nuggets_core::SetupError>(())
 /// ```
 #[macro_export]
 macro_rules! capacity {

@@ -15,6 +15,8 @@ pub(crate) use present as quests;
 pub(crate) use present as sync;
 
 pub(crate) mod present {
+    pub(crate) const IS_ON: bool = true;
+
     pub(crate) type Field<T> = T;
 
     pub(crate) const fn field<T>(value: T) -> Field<T> {
@@ -32,6 +34,8 @@ pub(crate) mod present {
 
 pub(crate) mod absent {
     use core::marker::PhantomData;
+
+    pub(crate) const IS_ON: bool = false;
 
     pub(crate) type Field<T> = PhantomData<T>;
 

@@ -79,7 +79,7 @@ pub use capacity::{Capacity, Desktop};
 pub use client::Client;
 pub use game::{Letter, MAX_PLAYERS, Move, Name, Rules, RulesError};
 pub use rand_core;
-pub use round::{Input, Outcome, Round, Setup, SetupError, Standing};
+pub use round::{Input, Outcome, Round, Setup, SetupError, Shortfall, Standing};
 pub use server::Server;
 pub use time::Millis;
 pub use wire::BufferTooSmall;

@@ -13,8 +13,7 @@ impl<C: Capacity> Game<C> {
     pub(crate) fn start(&mut self, rules: Rules, seed: u64) -> Result<(), RulesError> {
         let piles = rules.piles(self.map.room_spots())?;
         let letters = C::Players::<Player<C>>::CAPACITY;
-        let dropped = if rules.drop_on_quit { letters } else { 0 };
-        if usize::from(*piles.end()) + dropped > C::Piles::<Pile>::CAPACITY
+        if usize::from(*piles.end()) + rules.dropped_piles(letters) > C::Piles::<Pile>::CAPACITY
             || usize::from(rules.wait_for) > letters
         {
             return Err(RulesError::OverCapacity);

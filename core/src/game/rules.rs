@@ -51,6 +51,15 @@ impl Rules {
         keep_open: false,
     };
 
+    /// The most piles that can ever lie on a map with so many room spots.
+    pub(crate) fn most_piles_on_map(&self, room_spots: u16, letters: usize) -> Option<usize> {
+        Some(usize::from(*self.piles(room_spots).ok()?.end()) + self.dropped_piles(letters))
+    }
+
+    pub(super) fn dropped_piles(&self, letters: usize) -> usize {
+        if self.drop_on_quit { letters } else { 0 }
+    }
+
     /// How many piles a map with so many room spots may be dealt.
     pub(super) fn piles(&self, room_spots: u16) -> Result<RangeInclusive<u16>, RulesError> {
         let refuse = |is_wrong: bool, error| if is_wrong { Err(error) } else { Ok(()) };
@@ -88,6 +97,7 @@ pub enum RulesError {
     MorePilesThanFit,
     NoRoomToWait,
     /// More piles or players than the host's [`Capacity`](crate::Capacity) has room for.
+    /// [`Round::shortfall`](crate::Round::shortfall) says which, and how many are needed.
     OverCapacity,
 }
 

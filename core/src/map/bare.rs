@@ -142,6 +142,27 @@ impl<C: Capacity> Map<C> {
     }
 }
 
+/// The capacity that a map takes.
+pub(crate) struct Needs {
+    pub(crate) size: Size,
+    pub(crate) tiles: usize,
+    /// 0 in a build without quests, which keeps none.
+    pub(crate) runs: usize,
+}
+
+impl Needs {
+    pub(crate) fn of(file: &[u8]) -> Result<Self, MapError> {
+        let (mut needs, mut previous) = (Self { size: measure(file)?, tiles: 0, runs: 0 }, ' ');
+        for Character { column, symbol, .. } in characters(file) {
+            let starts_run = symbol == '.' && (column == 1 || previous != '.');
+            needs.tiles += usize::from(symbol != ' ');
+            needs.runs += usize::from(starts_run && quests::IS_ON);
+            previous = symbol;
+        }
+        Ok(needs)
+    }
+}
+
 /// The size of the map in `file`, if it holds nothing but tiles and fits a datagram.
 fn measure(file: &[u8]) -> Result<Size, MapError> {
     if file.len() > MAX_FILE_BYTES {

@@ -20,6 +20,7 @@ pub enum MapError {
         columns: u32,
     },
     /// It doesn't fit the [`Capacity`](crate::Capacity) that the host chose.
+    /// [`Round::shortfall`](crate::Round::shortfall) says which part, and how much is needed.
     OverCapacity,
     /// No two room spots can be walked between.
     TooFewSpots,

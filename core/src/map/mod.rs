@@ -13,6 +13,7 @@ mod tile;
 
 pub use crate::capacity::MAX_CELLS;
 pub use bare::Map;
+pub(crate) use bare::Needs;
 pub use error::MapError;
 pub use geometry::{Direction, Pos, Size};
 pub(crate) use grid::Grid;

@@ -253,6 +253,9 @@ fn a_book_must_fit_the_map_and_the_capacity() {
         );
     }
     assert_eq!(refusal(&[quest(0); 2], 1), Some(SetupError::Book(BookError::OverCapacity)));
+    let setup = Setup { book: Some(book(&[quest(0); 2], &[])), ..Setup::new(b"..", 1) };
+    let shortfall = Round::<Small>::new().shortfall(&setup).unwrap();
+    assert_eq!(shortfall.to_string(), "the capacity for quests is 1, and the game needs 2");
 }
 
 #[test]

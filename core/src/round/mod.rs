@@ -3,9 +3,11 @@
 mod fingerprint;
 mod play;
 mod setup;
+mod shortfall;
 #[cfg(test)]
 mod tests;
 mod tracker;
 
 pub use play::{Input, Outcome, Round, Standing};
 pub use setup::{Setup, SetupError};
+pub use shortfall::Shortfall;

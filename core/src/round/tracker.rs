@@ -20,6 +20,14 @@ mod chosen {
             self.start(setup.book, map).map_err(SetupError::Book)
         }
     }
+
+    impl Setup<'_> {
+        /// Its quests and its tasks.
+        pub(crate) fn book_counts(&self) -> [usize; 2] {
+            self.book
+                .map_or([0; 2], |book| [book.quest_count(), book.task_count()].map(usize::from))
+        }
+    }
 }
 
 #[cfg(not(feature = "quests"))]
@@ -47,5 +55,11 @@ mod chosen {
         pub(crate) fn joined(&mut self, _: &mut Game<C>, _: Letter) {}
 
         pub(crate) fn stepped(&mut self, _: &mut Game<C>, _: Step) {}
+    }
+
+    impl Setup<'_> {
+        pub(crate) fn book_counts(&self) -> [usize; 2] {
+            [0; 2]
+        }
     }
 }

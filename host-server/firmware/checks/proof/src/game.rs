@@ -4,7 +4,7 @@ use crate::{drain, keep_value};
 use core::fmt::Display;
 use nuggets_core::map::{self, Character, Direction, Map, MapError, Pos, Size, Tile};
 use nuggets_core::rand_core::Rng;
-use nuggets_core::{Setup, SetupError, Standing};
+use nuggets_core::{Setup, SetupError, Shortfall, Standing};
 use nuggets_core::{Capacity, Input, Letter, Move, Name, Outcome, Round, Rules, RulesError};
 
 /// [`Round`], the `map` module, and the values that they take and give.
@@ -25,6 +25,8 @@ pub fn keep_all<C: Capacity>() {
         Round::<C>::position => (_, _);
         |round: &Round<C>| drain(Round::piles(round)) => (_);
         Setup::from_rng => (_, &mut dyn Rng);
+        Round::<C>::shortfall => (_, _);
+        Shortfall::fmt => (_, _);
         Setup::new => (_, _);
         SetupError::fmt => (_, _);
         Rules::default => ();
@@ -63,5 +65,5 @@ pub fn keep_all<C: Capacity>() {
     }
     keep_value::<(Input<'_>, Outcome, Standing<'_>, Rules, Letter, Move, Name)>();
     keep_value::<(Character, Direction, Pos, Size, Tile)>();
-    keep_value::<(MapError, RulesError, SetupError)>();
+    keep_value::<(MapError, RulesError, SetupError, Shortfall)>();
 }
