@@ -4,17 +4,17 @@ use rand_core::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro128StarStar;
 
 #[derive(Clone)]
-pub(super) struct Dice(Option<Xoshiro128StarStar>);
+pub(crate) struct Dice(Option<Xoshiro128StarStar>);
 
 impl Dice {
-    pub(super) const UNSEEDED: Self = Self(None);
+    pub(crate) const UNSEEDED: Self = Self(None);
 
-    pub(super) fn seeded(seed: u64) -> Self {
+    pub(crate) fn seeded(seed: u64) -> Self {
         Self(Some(Xoshiro128StarStar::seed_from_u64(seed)))
     }
 
     /// A number from 0 up to, but not including, `bound`. The bias is under 1 in 65,536.
-    pub(super) fn below(&mut self, bound: u16) -> u16 {
+    pub(crate) fn below(&mut self, bound: u16) -> u16 {
         let drawn = self.0.as_mut().map_or(0, Rng::next_u32);
         ((u64::from(drawn) * u64::from(bound)) >> 32) as u16
     }

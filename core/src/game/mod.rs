@@ -1,6 +1,7 @@
 //! Players, gold, steps and standings.
 
-mod dice;
+pub(crate) mod dice;
+mod drawing;
 mod gold;
 mod joining;
 mod letter;

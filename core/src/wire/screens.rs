@@ -40,21 +40,8 @@ impl<C: Capacity> Round<C> {
     }
 
     pub(crate) fn emit_display(&self, viewer: Option<Letter>, out: &mut Writer<'_>) {
-        let (game, grid) = (&self.game, self.map().grid());
         Reply::Display(&[]).emit(out);
-        let text = out.claim(grid.size.cells());
-        grid.draw(text, |rank| game.memory(viewer, rank));
-        let mut place = |pos, symbol| {
-            if let Some(cell) = text.get_mut(grid.size.cell(pos)) {
-                *cell = symbol;
-            }
-        };
-        for pos in game.piles_seen(viewer) {
-            place(pos, b'*');
-        }
-        for (letter, pos) in game.players_seen(viewer) {
-            place(pos, if Some(letter) == viewer { b'@' } else { letter.to_char() as u8 });
-        }
+        self.game.draw(viewer, out.claim(self.map().size().cells()));
     }
 
     pub(crate) fn emit_summary(&self, out: &mut Writer<'_>) {
