@@ -24,7 +24,7 @@ pub fn keep_all<C: Capacity>() {
         |round: &Round<C>| drain(Round::standings(round)) => (_);
         Round::<C>::position => (_, _);
         |round: &Round<C>| drain(Round::piles(round)) => (_);
-        Setup::from_rng => (_, &mut dyn Rng);
+        |map, generator: &mut dyn Rng| Setup::from_rng(map, generator) => (_, _);
         Round::<C>::shortfall => (_, _);
         Shortfall::fmt => (_, _);
         Setup::new => (_, _);
