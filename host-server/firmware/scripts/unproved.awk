@@ -35,6 +35,9 @@ side == "proof" {
     sub(/[^A-Za-z0-9_].*/, "", owner)
 }
 
+# `Debug` is outside the proof, written or derived.
+/^impl.* fmt::Debug for / { is_trait = 0 }
+
 /^}|^impl.*}$/ { owner = ""; is_trait = 0 }
 
 # `Limits` is the arithmetic of `capacity!`, which runs only in the compiler.
