@@ -213,14 +213,16 @@ impl<T: Clone, const N: usize, L: heapless::LenType> List<T> for heapless::Vec<T
 /// A `heapless::String` whose capacity is hidden behind a [`Capacity`].
 #[allow(missing_docs)]
 pub trait Text: Deref<Target = str> + Clone {
-    /// As many whole characters of `text` as fit.
-    fn cut_from(text: &str) -> Self;
+    const CAPACITY: usize;
+
+    /// Empty if `text` doesn't fit.
+    fn holding(text: &str) -> Self;
 }
 
 impl<const N: usize> Text for heapless::String<N, u8> {
-    fn cut_from(text: &str) -> Self {
-        let mut string = Self::new();
-        let _fits = string.push_str(text.get(..text.floor_char_boundary(N)).unwrap_or_default());
-        string
+    const CAPACITY: usize = N;
+
+    fn holding(text: &str) -> Self {
+        Self::try_from(text).unwrap_or_default()
     }
 }

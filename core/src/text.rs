@@ -59,14 +59,12 @@ const BLANKS: [(u16, u16); 19] = [
     (0xffa0, 0),
 ];
 
-/// Whether `text` would leave no mark on a screen.
-pub(crate) fn looks_blank(text: &str) -> bool {
-    let mut rest = text.as_bytes();
-    core::iter::from_fn(|| take_char(&mut rest)).map(u32::from).all(|code| {
-        let is_tag_or_selector = code >> 12 == 0xe0;
-        is_tag_or_selector
-            || BLANKS.iter().any(|&(first, more)| code.wrapping_sub(first.into()) <= more.into())
-    })
+/// Whether `c` leaves no mark on a screen.
+pub(crate) fn looks_blank(c: char) -> bool {
+    let code = u32::from(c);
+    let is_tag_or_selector = code >> 12 == 0xe0;
+    is_tag_or_selector
+        || BLANKS.iter().any(|&(first, more)| code.wrapping_sub(first.into()) <= more.into())
 }
 
 /// As many whole characters as fit.

@@ -22,16 +22,21 @@ impl Name {
     /// UTF-8 with `_`, then cuts the name to length. `None` if what remains looks blank: only
     /// tabs, spaces of any script, and characters of no width.
     pub fn new(typed: &[u8]) -> Option<Self> {
-        Self::recorded(typed).filter(|name| !text::looks_blank(name.as_str()))
+        Self::cleaned(typed, text::looks_blank)
     }
 
     /// A name that some release has already let in, and version 0.1 let in those that only look
     /// blank. For reading recordings and rosters.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn recorded(typed: &[u8]) -> Option<Self> {
-        let mut name = heapless::String::new();
-        text::fill(&mut name, text::clean(typed, b"\t"));
-        name.bytes().any(|byte| !matches!(byte, b' ' | b'\t')).then_some(Self(name))
+        Self::cleaned(typed, |c| matches!(c, ' ' | '\t'))
+    }
+
+    fn cleaned(typed: &[u8], is_blank: impl Fn(char) -> bool) -> Option<Self> {
+        let (mut name, mut shows) = (heapless::String::new(), false);
+        for c in text::clean(typed, b"\t").take_while(|c| name.push(*c).is_ok()) {
+            shows |= !is_blank(c);
+        }
+        shows.then_some(Self(name))
     }
 
     /// The name as text.
@@ -45,9 +50,16 @@ impl Name {
 pub(crate) struct KeptName<C: Capacity>(C::Name);
 
 impl<C: Capacity> KeptName<C> {
-    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn new(name: &Name) -> Self {
-        Self(Text::cut_from(name.as_str()))
+        Self(Text::holding(Self::cut(name)))
+    }
+
+    fn cut(name: &Name) -> &str {
+        let (text, room) = (name.as_str(), C::Name::CAPACITY);
+        if room >= Name::MAX_BYTES {
+            return text;
+        }
+        text.get(..text.floor_char_boundary(room)).unwrap_or_default()
     }
 
     pub(crate) fn as_str(&self) -> &str {
@@ -57,7 +69,7 @@ impl<C: Capacity> KeptName<C> {
 
 impl<C: Capacity> PartialEq<Name> for KeptName<C> {
     fn eq(&self, name: &Name) -> bool {
-        self.as_str() == Self::new(name).as_str()
+        self.as_str() == Self::cut(name)
     }
 }
 

@@ -33,7 +33,8 @@ impl Strip {
     }
 
     /// A cell's rank among the tiles that aren't rock, which indexes symbols and memories.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub(super) fn rank(strips: &[Self], cell: usize) -> Option<usize> {
         let strip = strips.get(cell / 32)?;
         let through_cell = strip.drawn << (31 - cell % 32);

@@ -32,7 +32,6 @@ struct Flood<'a> {
 }
 
 impl Flood<'_> {
-    #[cfg_attr(target_os = "none", inline(never))]
     fn symbol(&mut self, cell: usize) -> Option<&mut u8> {
         self.symbols.get_mut(Strip::rank(self.strips, cell)?)
     }
