@@ -11,6 +11,7 @@ pub(crate) use abilities::colours;
 pub(crate) use interrupts::Interrupts;
 pub(crate) use output::text;
 
+use crate::keys::{Action, action};
 use anyhow::Result;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent};
 use mio::Waker;
@@ -26,7 +27,8 @@ use std::time::{Duration, Instant};
 
 /// Of a larger window, only this much is used.
 const LARGEST: Size = Size { rows: 500, columns: 1000 };
-/// A held key repeats sooner than this.
+/// A held key begins to repeat, and then repeats, sooner than this.
+const FIRST_REPEAT: Duration = Duration::from_millis(700);
 const KEY_REPEAT: Duration = Duration::from_millis(120);
 const LONGEST_HOLD: Duration = Duration::from_secs(3);
 
@@ -50,6 +52,8 @@ pub(crate) struct Terminal {
     /// A terminal too old for colour is too old for UTF-8.
     is_ascii: bool,
     is_broken: bool,
+    /// When the last key came, if it was a move, which people hold down.
+    moved_at: Option<Instant>,
     /// What the screen shows. `None` if it must all be drawn again.
     shown: Option<Buffer>,
 }
@@ -69,6 +73,7 @@ impl Terminal {
             is_screen,
             is_ascii: colours() == 0,
             is_broken: false,
+            moved_at: None,
             shown: None,
         })
     }
@@ -92,7 +97,10 @@ impl Terminal {
                         modes::give_back();
                         interrupts::ask_job_to_stop();
                     }
-                    _ => return Some(Gesture::Key(key)),
+                    _ => {
+                        self.moved_at = matches!(action(key), Action::Move(_)).then(Instant::now);
+                        return Some(Gesture::Key(key));
+                    }
                 },
                 Ok(Event::Mouse(mouse)) => return Some(Gesture::Mouse(mouse)),
                 Ok(Event::Paste(_)) => return Some(Gesture::Paste),
@@ -150,9 +158,12 @@ impl Drop for Terminal {
     /// A key that is still held would go on to the shell, so its release is waited for.
     fn drop(&mut self) {
         let began = Instant::now();
+        let mut patience = self
+            .moved_at
+            .map_or(KEY_REPEAT, |at| KEY_REPEAT.max(FIRST_REPEAT.saturating_sub(at.elapsed())));
         while self.is_interactive
             && !self.must_end()
-            && self.events.recv_timeout(KEY_REPEAT).is_ok()
+            && self.events.recv_timeout(std::mem::replace(&mut patience, KEY_REPEAT)).is_ok()
             && began.elapsed() < LONGEST_HOLD
         {}
         modes::give_back();
