@@ -97,3 +97,13 @@ fn no_name_moves_the_columns_after_it() {
     spectator.press("?");
     spectator.until(|screen| screen == before);
 }
+
+#[test]
+fn a_notice_ends_at_the_edge_whatever_width_the_terminal_gives_its_emoji() {
+    for emoji in ["❤\u{fe0f}", "👨\u{200d}👩\u{200d}👧", "👍🏽"] {
+        let (server, ada) = shown("@", &[], (80, 24));
+        server.send(format!("ERROR {emoji} it!"));
+        ada.shows("it!");
+        assert_eq!(ada.screen().cell(0, 79).unwrap().contents(), "!", "{emoji}");
+    }
+}

@@ -63,7 +63,12 @@ fn wrap(line: Line<'static>, width: usize) -> Vec<Line<'static>> {
     let indent = (width / 4).min(13);
     let mut lines = vec![Line::default()];
     for span in &line.spans {
-        for word in span.content.split_inclusive(' ') {
+        // Some scripts have no spaces.
+        let words = span.content.split_inclusive(' ').flat_map(|word| {
+            let is_too_long = Line::raw(word).width() > width - indent;
+            word.split_inclusive(move |_| is_too_long)
+        });
+        for word in words {
             let used = lines.last().map_or(0, Line::width);
             if used > indent && used + Line::raw(word.trim_end()).width() > width {
                 lines.push(" ".repeat(indent).into());

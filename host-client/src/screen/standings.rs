@@ -7,8 +7,11 @@ use ratatui::buffer::CellWidth;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-/// The characters that a reader sees in `name`, each with its columns on the screen.
+/// The characters that a reader sees in `name`, each with its columns on the screen. Emoji lose
+/// their variants, joiners and skin tones, on whose widths terminals differ.
 fn glyphs(name: &str) -> Vec<(String, usize)> {
+    let name =
+        name.replace(|c| matches!(c, '\u{fe0e}' | '\u{fe0f}' | '\u{200d}' | '🏻'..='🏿'), "");
     let name = Span::raw(name.replace(['\t', '\u{2028}', '\u{2029}'], " "));
     let glyphs = name.styled_graphemes(Style::new()).map(|glyph| glyph.symbol);
     glyphs

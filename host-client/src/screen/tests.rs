@@ -182,6 +182,24 @@ fn wherever_the_command_for_friends_is_it_says_how_to_copy_it() {
 }
 
 #[test]
+fn a_name_is_written_so_that_any_terminal_gives_it_the_same_width() {
+    let view = crowd(&["I ❤\u{fe0f} it", "👩🏽\u{200d}🔬", "Jose\u{301}"]);
+    let rows = standings::table(&view, screen().theme, 20, 3);
+    assert_eq!(
+        Vec::from_iter(rows.iter().map(|row| row.to_string())),
+        ["A I ❤ it   0 L1  ", "B 👩🔬     0 L1  ", "C Jose\u{301}     0 L1  "]
+    );
+}
+
+#[test]
+fn text_without_spaces_is_wrapped_whole() {
+    let panel = Panel { title: "", lines: vec!["金".repeat(60).into()], footer: String::new() };
+    let mut frame = Buffer::empty(Rect::new(0, 0, 41, 10));
+    panel.draw(&mut 0, screen().theme, frame.area, &mut frame);
+    assert_eq!(text(&frame).matches('金').count(), 60);
+}
+
+#[test]
 fn the_quest_log_shows_trees_progress_locks_and_rewards() {
     let (view, mut screen) = (crowd(&["Ada"]), screen());
     assert!(screen.turn_page(Action::QuestLog));
