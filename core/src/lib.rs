@@ -73,6 +73,7 @@ mod sight;
 mod testing;
 mod text;
 mod time;
+pub mod view;
 mod wire;
 
 pub use capacity::{Capacity, Desktop};

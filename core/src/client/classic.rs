@@ -1,12 +1,12 @@
 //! The client's end of the classic protocol.
 
-use super::view::Square;
 use super::{Client, Ending, Line, Notice, Occupant, Phase, View};
 use crate::bytes::Writer;
 use crate::game::Letter;
 use crate::map::{Direction, Pos, Size, Tile};
 use crate::text;
 use crate::time::Millis;
+use crate::view::Square;
 use crate::wire::classic::{self, Reply, Request};
 
 /// Most C servers take a second `PLAY` for a second player, so a slow one must have time.

@@ -2,15 +2,13 @@
 
 mod classic;
 mod notice;
-mod roster;
 #[cfg(feature = "sync")]
 mod sync;
 #[cfg(test)]
 mod tests;
-mod view;
 
+pub use crate::view::{Occupant, View, Wait};
 pub use notice::{Ending, Line, Notice, Phase};
-pub use view::{Occupant, View, Wait};
 
 use crate::bytes::Writer;
 use crate::game::{Move, Name};

@@ -10,14 +10,14 @@ use crate::{
 };
 
 #[derive(Clone)]
-pub(super) struct Row {
+pub(crate) struct Row {
     /// Names and purses travel apart, and either may come first.
-    pub(super) name: Option<Name>,
-    pub(super) purse: u16,
-    pub(super) is_playing: bool,
-    pub(super) level: u8,
+    pub(crate) name: Option<Name>,
+    pub(crate) purse: u16,
+    pub(crate) is_playing: bool,
+    pub(crate) level: u8,
     #[cfg(feature = "quests")]
-    pub(super) achievements: Achievements,
+    pub(crate) achievements: Achievements,
 }
 
 impl Row {
@@ -32,20 +32,20 @@ impl Row {
 }
 
 #[derive(Clone)]
-pub(super) struct Roster {
-    pub(super) rows: [Row; MAX_PLAYERS],
-    pub(super) joined: usize,
+pub(crate) struct Roster {
+    pub(crate) rows: [Row; MAX_PLAYERS],
+    pub(crate) joined: usize,
     #[cfg(feature = "quests")]
-    pub(super) progress: Progress,
+    pub(crate) progress: Progress,
     #[cfg(feature = "quests")]
-    pub(super) book: heapless::Vec<u8, { Book::MAX_BYTES }>,
+    pub(crate) book: heapless::Vec<u8, { Book::MAX_BYTES }>,
     /// A bit for each page of the book that hasn't come.
     #[cfg(feature = "quests")]
-    pub(super) missing_pages: [u32; 2],
+    pub(crate) missing_pages: [u32; 2],
 }
 
 impl Roster {
-    pub(super) const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self {
             rows: [Row::UNKNOWN; MAX_PLAYERS],
             joined: 0,
@@ -58,7 +58,7 @@ impl Roster {
         }
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.rows.fill(Row::UNKNOWN);
         self.joined = 0;
         #[cfg(feature = "quests")]
@@ -69,7 +69,7 @@ impl Roster {
         }
     }
 
-    pub(super) fn players(&self) -> impl Iterator<Item = Standing<'_>> + Clone {
+    pub(crate) fn players(&self) -> impl Iterator<Item = Standing<'_>> + Clone {
         self.rows.iter().take(self.joined).enumerate().filter_map(|(index, row)| {
             Some(Standing {
                 letter: Letter::from_index(index)?,
@@ -82,17 +82,17 @@ impl Roster {
     }
 
     #[cfg(feature = "quests")]
-    pub(super) fn book(&self) -> Option<Book<'_>> {
+    pub(crate) fn book(&self) -> Option<Book<'_>> {
         (self.missing_pages == [0; 2]).then(|| Book::from_bytes(&self.book).ok())?
     }
 
     #[cfg(feature = "quests")]
-    pub(super) fn achievements(&self, letter: Letter) -> Achievements {
+    pub(crate) fn achievements(&self, letter: Letter) -> Achievements {
         self.rows.get(letter.index()).map(|row| row.achievements).unwrap_or_default()
     }
 
     #[cfg_attr(not(feature = "quests"), allow(unused_variables))]
-    pub(super) fn copy<C: Capacity>(&mut self, round: &Round<C>, viewer: Option<Letter>) {
+    pub(crate) fn copy<C: Capacity>(&mut self, round: &Round<C>, viewer: Option<Letter>) {
         self.clear();
         self.joined = round.game.players.len();
         for ((row, player), standing) in

@@ -45,7 +45,7 @@ pub enum Wait {
 }
 
 impl Wait {
-    pub(super) fn new(is_held: bool, players_awaited: u8) -> Option<Self> {
+    pub(crate) fn new(is_held: bool, players_awaited: u8) -> Option<Self> {
         (players_awaited > 0)
             .then_some(Self::ForPlayers(players_awaited))
             .or(is_held.then_some(Self::ForHost))
@@ -53,14 +53,14 @@ impl Wait {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Square {
-    pub(super) tile: Tile,
-    pub(super) occupant: Option<Occupant>,
-    pub(super) is_in_sight: bool,
+pub(crate) struct Square {
+    pub(crate) tile: Tile,
+    pub(crate) occupant: Option<Occupant>,
+    pub(crate) is_in_sight: bool,
 }
 
 impl Square {
-    pub(super) const UNSEEN: Self = Self { tile: Tile::Rock, occupant: None, is_in_sight: false };
+    pub(crate) const UNSEEN: Self = Self { tile: Tile::Rock, occupant: None, is_in_sight: false };
 }
 
 /// One player's screen, or the spectator's, for a map of up to `CELLS` = rows × (columns + 1).
@@ -79,13 +79,13 @@ impl Square {
 #[derive(Clone)]
 pub struct View<const CELLS: usize = MAX_CELLS> {
     size: Size,
-    pub(super) squares: heapless::Vec<Square, CELLS>,
-    pub(super) me: Option<Pos>,
-    pub(super) letter: Option<Letter>,
-    pub(super) purse: u32,
-    pub(super) unclaimed: Option<u32>,
-    pub(super) wait: Option<Wait>,
-    pub(super) roster: Roster,
+    pub(crate) squares: heapless::Vec<Square, CELLS>,
+    pub(crate) me: Option<Pos>,
+    pub(crate) letter: Option<Letter>,
+    pub(crate) purse: u32,
+    pub(crate) unclaimed: Option<u32>,
+    pub(crate) wait: Option<Wait>,
+    pub(crate) roster: Roster,
 }
 
 impl<const CELLS: usize> Default for View<CELLS> {
@@ -213,7 +213,7 @@ impl<const CELLS: usize> View<CELLS> {
     }
 
     /// Forgets the map. Rows that don't fit are cut off.
-    pub(super) fn reset(&mut self, size: Size) {
+    pub(crate) fn reset(&mut self, size: Size) {
         let rows = usize::from(size.rows).min(CELLS.min(MAX_CELLS) / size.stride());
         self.size = Size { rows: rows as u16, ..size };
         self.squares.clear();
@@ -221,7 +221,7 @@ impl<const CELLS: usize> View<CELLS> {
         self.me = None;
     }
 
-    pub(super) fn place(&mut self, pos: Pos, occupant: Occupant) {
+    pub(crate) fn place(&mut self, pos: Pos, occupant: Occupant) {
         let size = self.size;
         if let Some(square) = self.squares.get_mut(size.cell(pos)).filter(|_| size.contains(pos)) {
             (square.occupant, square.is_in_sight) = (Some(occupant), true);
@@ -231,25 +231,25 @@ impl<const CELLS: usize> View<CELLS> {
         }
     }
 
-    pub(super) fn place_player(&mut self, pos: Pos, letter: Letter) {
+    pub(crate) fn place_player(&mut self, pos: Pos, letter: Letter) {
         let is_me = Some(letter) == self.letter;
         self.place(pos, if is_me { Occupant::Me } else { Occupant::Player(letter) });
     }
 
     #[cfg(feature = "sync")]
-    pub(super) fn clear_occupants(&mut self) {
+    pub(crate) fn clear_occupants(&mut self) {
         for square in self.squares.iter_mut() {
             (square.occupant, square.is_in_sight) = (None, false);
         }
         self.me = None;
     }
 
-    pub(super) fn light_everything(&mut self) {
+    pub(crate) fn light_everything(&mut self) {
         self.squares.iter_mut().for_each(|square| square.is_in_sight = true);
     }
 
     /// Works out what is in sight from the tiles that are known.
-    pub(super) fn light_around_me(&mut self, radius: Option<u16>) {
+    pub(crate) fn light_around_me(&mut self, radius: Option<u16>) {
         let Some(me) = self.me else { return };
         let squares = Cell::from_mut(self.squares.as_mut_slice()).as_slice_of_cells();
         let is_clear = |cell: usize| squares.get(cell).is_some_and(|s| s.get().tile == Tile::Room);
