@@ -12,7 +12,7 @@ pub use notice::{Ending, Line, Notice, Phase};
 
 use crate::bytes::Writer;
 use crate::game::{Move, Name};
-use crate::map::{MAX_CELLS, Size};
+use crate::map::MAX_CELLS;
 use crate::text;
 use crate::time::Millis;
 use crate::wire::BufferTooSmall;
@@ -91,10 +91,7 @@ impl<const CELLS: usize> Client<CELLS> {
         self.keys.clear();
         while self.notices.pop_front().is_some() {}
         self.explanation.clear();
-        let view = &mut self.view;
-        view.reset(Size::default());
-        view.roster.clear();
-        (view.letter, view.purse, view.unclaimed, view.wait) = (None, 0, None, None);
+        self.view.clear();
         #[cfg(feature = "sync")]
         {
             (self.offer, self.session) = (None, None);

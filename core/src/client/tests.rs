@@ -1,5 +1,5 @@
 use super::*;
-use crate::map::{Pos, Tile};
+use crate::map::{Pos, Size, Tile};
 use crate::testing::{config, letter, name, scene, screen};
 use proptest::prelude::*;
 use std::prelude::rust_2024::*;

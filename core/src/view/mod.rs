@@ -1,7 +1,16 @@
-//! What one player knows.
+//! What one seat knows.
+//!
+//! A [`View`] is a copy, such as a client keeps. A [`Vantage`] reads the same straight from a
+//! round, and copies nothing. Both are [`Viewpoint`]s, so a bot or a screen is written once.
 
 mod picture;
+#[cfg_attr(not(feature = "quests"), path = "no_quest_log.rs")]
+mod quest_log;
 mod roster;
+mod vantage;
+mod viewpoint;
 
 pub(crate) use picture::Square;
-pub use picture::{Occupant, View, Wait};
+pub use picture::View;
+pub use vantage::Vantage;
+pub use viewpoint::{Occupant, Viewpoint, Wait};

@@ -1,56 +1,15 @@
-//! What a client knows of the game.
+//! A copy of what one seat knows, as a client keeps it.
 
+use super::quest_log::QuestLog;
 use super::roster::Roster;
+use super::viewpoint::{Occupant, Sealed, Viewpoint, Wait};
 use crate::capacity::Capacity;
 use crate::game::Letter;
 use crate::map::{MAX_CELLS, Pos, Size, Tile};
 use crate::round::{Round, Standing};
 use crate::sight::Light;
 use core::cell::Cell;
-
-/// What stands on a spot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Occupant {
-    /// The player whose view this is.
-    Me,
-    /// Another player.
-    Player(Letter),
-    /// A pile.
-    Gold,
-    /// A printable ASCII symbol of some other server's own.
-    Other(u8),
-}
-
-impl Occupant {
-    /// Its character in a display.
-    pub const fn symbol(self) -> char {
-        match self {
-            Self::Me => '@',
-            Self::Player(letter) => letter.to_char(),
-            Self::Gold => '*',
-            Self::Other(symbol) => symbol as char,
-        }
-    }
-}
-
-/// Why nobody may move yet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Wait {
-    /// So many more must join.
-    ForPlayers(u8),
-    /// The host hasn't started the game.
-    ForHost,
-}
-
-impl Wait {
-    pub(crate) fn new(is_held: bool, players_awaited: u8) -> Option<Self> {
-        (players_awaited > 0)
-            .then_some(Self::ForPlayers(players_awaited))
-            .or(is_held.then_some(Self::ForHost))
-    }
-}
+use core::fmt;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Square {
@@ -79,6 +38,7 @@ impl Square {
 #[derive(Clone)]
 pub struct View<const CELLS: usize = MAX_CELLS> {
     size: Size,
+    is_cropped: bool,
     pub(crate) squares: heapless::Vec<Square, CELLS>,
     pub(crate) me: Option<Pos>,
     pub(crate) letter: Option<Letter>,
@@ -86,6 +46,7 @@ pub struct View<const CELLS: usize = MAX_CELLS> {
     pub(crate) unclaimed: Option<u32>,
     pub(crate) wait: Option<Wait>,
     pub(crate) roster: Roster,
+    pub(crate) quests: QuestLog,
 }
 
 impl<const CELLS: usize> Default for View<CELLS> {
@@ -99,6 +60,7 @@ impl<const CELLS: usize> View<CELLS> {
     pub const fn new() -> Self {
         Self {
             size: Size { rows: 0, columns: 0 },
+            is_cropped: false,
             squares: heapless::Vec::new(),
             me: None,
             letter: None,
@@ -106,12 +68,19 @@ impl<const CELLS: usize> View<CELLS> {
             unclaimed: None,
             wait: None,
             roster: Roster::new(),
+            quests: QuestLog::new(),
         }
     }
 
     /// The size of the map; 0 by 0 until the server has said.
     pub fn size(&self) -> Size {
         self.size
+    }
+
+    /// Whether the map has more than `CELLS`, so that its last rows are missing. A client leaves
+    /// such a game, and says why.
+    pub fn is_cropped(&self) -> bool {
+        self.is_cropped
     }
 
     /// The bare tile. An unseen one looks like rock.
@@ -164,34 +133,15 @@ impl<const CELLS: usize> View<CELLS> {
         Standing::ranked(self.roster.players())
     }
 
-    /// The quest book, once all of it has come.
-    #[cfg(feature = "quests")]
-    pub fn book(&self) -> Option<crate::quest::Book<'_>> {
-        self.roster.book()
-    }
-
-    /// The quest records of the player whose view this is.
-    #[cfg(feature = "quests")]
-    pub fn progress(&self) -> &crate::quest::Progress {
-        &self.roster.progress
-    }
-
-    /// What any player has completed. A server tells this only at the end.
-    #[cfg(feature = "quests")]
-    pub fn achievements(&self, letter: Letter) -> crate::quest::Achievements {
-        self.roster.achievements(letter)
-    }
-
     /// Becomes what `viewer` sees in `round` now; with `None`, what the spectator sees.
     pub fn show<C: Capacity>(&mut self, round: &Round<C>, viewer: Option<Letter>) {
-        let game = &round.game;
+        let (game, vantage) = (&round.game, round.vantage(viewer));
         self.reset(game.map.size());
         for (cell, square) in self.squares.iter_mut().enumerate() {
             square.tile = game.known_tile(viewer, cell);
         }
         self.letter = viewer;
-        game.piles_seen(viewer).for_each(|pos| self.place(pos, Occupant::Gold));
-        game.players_seen(viewer).for_each(|(letter, pos)| self.place_player(pos, letter));
+        vantage.occupants().for_each(|(pos, occupant)| self.place(pos, occupant));
         if viewer.is_none() {
             self.light_everything();
         } else if let Some(me) = self.me {
@@ -201,10 +151,19 @@ impl<const CELLS: usize> View<CELLS> {
                 }
             });
         }
-        self.purse = viewer.and_then(|letter| game.player(letter)).map_or(0, |p| p.purse.into());
+        self.purse = vantage.purse();
         self.unclaimed = Some(game.unclaimed().into());
         self.wait = Wait::new(game.is_held, game.players_awaited());
-        self.roster.copy(round, viewer);
+        self.roster.copy(round);
+        self.quests.copy(round, viewer);
+    }
+
+    /// Becomes a view of nothing.
+    pub(crate) fn clear(&mut self) {
+        self.reset(Size::default());
+        self.roster.clear();
+        self.quests.clear();
+        (self.letter, self.purse, self.unclaimed, self.wait) = (None, 0, None, None);
     }
 
     fn square(&self, pos: Pos) -> Square {
@@ -216,6 +175,7 @@ impl<const CELLS: usize> View<CELLS> {
     pub(crate) fn reset(&mut self, size: Size) {
         let rows = usize::from(size.rows).min(CELLS.min(MAX_CELLS) / size.stride());
         self.size = Size { rows: rows as u16, ..size };
+        self.is_cropped = self.size != size;
         self.squares.clear();
         let _fits = self.squares.resize(self.size.cells(), Square::UNSEEN);
         self.me = None;
@@ -231,12 +191,6 @@ impl<const CELLS: usize> View<CELLS> {
         }
     }
 
-    pub(crate) fn place_player(&mut self, pos: Pos, letter: Letter) {
-        let is_me = Some(letter) == self.letter;
-        self.place(pos, if is_me { Occupant::Me } else { Occupant::Player(letter) });
-    }
-
-    #[cfg(feature = "sync")]
     pub(crate) fn clear_occupants(&mut self) {
         for square in self.squares.iter_mut() {
             (square.occupant, square.is_in_sight) = (None, false);
@@ -258,5 +212,67 @@ impl<const CELLS: usize> View<CELLS> {
                 square.set(Square { is_in_sight: true, ..square.get() });
             }
         });
+    }
+}
+
+#[cfg(feature = "quests")]
+impl<const CELLS: usize> View<CELLS> {
+    /// The quest book, once all of it has come.
+    pub fn book(&self) -> Option<crate::quest::Book<'_>> {
+        self.quests.book()
+    }
+
+    /// The quest records of the player whose view this is.
+    pub fn progress(&self) -> &crate::quest::Progress {
+        &self.quests.progress
+    }
+
+    /// What any player has completed. A server tells this only at the end.
+    pub fn achievements(&self, letter: Letter) -> crate::quest::Achievements {
+        self.quests.achievements(letter)
+    }
+}
+
+impl<const CELLS: usize> Sealed for View<CELLS> {}
+
+impl<const CELLS: usize> Viewpoint for View<CELLS> {
+    fn size(&self) -> Size {
+        self.size
+    }
+
+    fn tile(&self, pos: Pos) -> Tile {
+        self.square(pos).tile
+    }
+
+    fn me(&self) -> Option<Pos> {
+        self.me
+    }
+
+    fn is_in_sight(&self, pos: Pos) -> bool {
+        self.square(pos).is_in_sight
+    }
+
+    fn look(&self, visit: impl FnMut(Pos)) {
+        self.size.positions().filter(|pos| self.is_in_sight(*pos)).for_each(visit);
+    }
+
+    fn occupants(&self) -> impl Iterator<Item = (Pos, Occupant)> {
+        self.size.positions().filter_map(|pos| Some((pos, self.occupant(pos)?)))
+    }
+
+    fn purse(&self) -> u32 {
+        self.purse
+    }
+}
+
+impl<const CELLS: usize> fmt::Debug for View<CELLS> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("View")
+            .field("size", &self.size)
+            .field("letter", &self.letter)
+            .field("me", &self.me)
+            .field("purse", &self.purse)
+            .field("unclaimed", &self.unclaimed)
+            .finish_non_exhaustive()
     }
 }

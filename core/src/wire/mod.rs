@@ -9,6 +9,9 @@ mod tests;
 
 use core::fmt;
 
+/// How much of the compiled quest book one page of the sync protocol holds.
+pub(crate) const BOOK_PAGE_BYTES: usize = 240;
+
 /// The buffer can't hold every message that might be next. Nothing was lost: ask again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -81,10 +81,7 @@ impl<const CELLS: usize> Client<CELLS> {
         self.view.reset(self.view.size());
         self.view.letter = letter;
         self.view.purse = self.purse_in_table();
-        #[cfg(feature = "quests")]
-        {
-            self.view.roster.progress = crate::quest::Progress::new();
-        }
+        self.view.quests.forget_progress();
         true
     }
 

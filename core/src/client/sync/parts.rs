@@ -73,19 +73,11 @@ impl<const CELLS: usize> Client<CELLS> {
         if self.phase == Phase::Joining {
             self.phase = Phase::Playing;
         }
-        #[cfg(feature = "quests")]
-        {
-            let (roster, len) = (&mut self.view.roster, usize::from(intro.book_bytes));
-            roster.book.resize(len, 0).ok()?;
-            for page in 0..len.div_ceil(Page::BOOK_BYTES) {
-                bits::insert(&mut roster.missing_pages, page);
-            }
-        }
+        self.view.quests.expect_book(intro.book_bytes);
         Some(())
     }
 
     fn take_page(&mut self, page: Page, bytes: &[u8], intro: Intro) -> Option<()> {
-        let roster = &mut self.view.roster;
         match page {
             Page::Tiles(block) => {
                 let squares = self.view.squares.get_mut(intro.size.block(block))?;
@@ -95,15 +87,10 @@ impl<const CELLS: usize> Client<CELLS> {
                     }
                 }
             }
-            Page::Name(letter) => roster.rows.get_mut(letter.index())?.name = Name::recorded(bytes),
-            #[cfg(feature = "quests")]
-            Page::Book(index) => {
-                let page = roster.book.chunks_mut(Page::BOOK_BYTES).nth(index.into())?;
-                page.iter_mut().zip(bytes).for_each(|(slot, byte)| *slot = *byte);
-                bits::remove(&mut roster.missing_pages, index.into());
+            Page::Name(letter) => {
+                self.view.roster.rows.get_mut(letter.index())?.name = Name::recorded(bytes)
             }
-            #[cfg(not(feature = "quests"))]
-            Page::Book(_) => {}
+            Page::Book(index) => self.view.quests.take_page(index, bytes),
         }
         Some(())
     }
@@ -150,7 +137,7 @@ impl<const CELLS: usize> Client<CELLS> {
             let count = u16::from_le_bytes([low, high]);
             now.tasks.add(TaskRecord { task, is_completed: is_completed != 0, count });
         }
-        let before = core::mem::replace(&mut self.view.roster.progress, now.clone());
+        let before = core::mem::replace(&mut self.view.quests.progress, now.clone());
         if !is_news {
             return;
         }
@@ -170,12 +157,10 @@ impl<const CELLS: usize> Client<CELLS> {
         }
     }
 
-    #[cfg_attr(not(feature = "quests"), allow(unused_variables))]
     fn take_end(&mut self, has_next_round: bool, achievements: &[[u8; 10]]) {
-        #[cfg(feature = "quests")]
-        for (row, [low, high, tasks @ ..]) in self.view.roster.rows.iter_mut().zip(achievements) {
-            row.achievements.quests = u16::from_le_bytes([*low, *high]);
-            row.achievements.tasks = u64::from_le_bytes(*tasks);
+        for (index, [low, high, tasks @ ..]) in achievements.iter().enumerate() {
+            let (quests, tasks) = (u16::from_le_bytes([*low, *high]), u64::from_le_bytes(*tasks));
+            self.view.quests.take_achievements(index, quests, tasks);
         }
         self.keys.clear();
         self.end(Ending::GameOver { has_next_round }, "");

@@ -73,7 +73,10 @@ impl<const CELLS: usize> Client<CELLS> {
         }
         view.clear_occupants();
         scene.piles.iter().for_each(|pos| view.place(*pos, Occupant::Gold));
-        scene.players.iter().for_each(|(letter, pos)| view.place_player(*pos, *letter));
+        scene
+            .players
+            .iter()
+            .for_each(|(letter, pos)| view.place(*pos, Occupant::player(*letter, view.letter)));
         match view.letter {
             Some(_) => view.light_around_me(session.intro.and_then(|intro| intro.sight_radius)),
             None => view.light_everything(),

@@ -38,7 +38,7 @@ pub(crate) enum Page {
 
 impl Page {
     pub(crate) const COUNT: usize = 128;
-    pub(crate) const BOOK_BYTES: usize = 240;
+    pub(crate) const BOOK_BYTES: usize = crate::wire::BOOK_PAGE_BYTES;
     const FIRST_NAME: usize = 64;
     const FIRST_BOOK: usize = Self::FIRST_NAME + MAX_PLAYERS;
 

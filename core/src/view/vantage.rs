@@ -1,0 +1,122 @@
+//! What one seat knows, read straight from the round.
+
+use super::viewpoint::{Occupant, Sealed, Viewpoint};
+use crate::capacity::Capacity;
+use crate::game::Letter;
+use crate::map::{Pos, Size, Tile};
+use crate::round::Round;
+
+/// What one seat knows of a [`Round`]. It is only a reference, and hides what the seat hasn't seen.
+///
+/// ```
+/// use nuggets_core::view::Viewpoint;
+/// use nuggets_core::{Input, Letter, Name, Round, Setup, map::Pos, map::Tile};
+///
+/// let mut round: Box<Round> = Box::default();
+/// round.start(&Setup::new(b"..####", 1))?;
+/// round.apply(Input::Join(&Name::new(b"Ada").unwrap()));
+/// let far_end = Pos { row: 0, column: 5 };
+/// assert_eq!(round.vantage(Letter::from_char('A')).tile(far_end), Tile::Rock);
+/// assert_eq!(round.vantage(None).tile(far_end), Tile::Passage);
+/// # Ok::<(), nuggets_core::SetupError>(())
+/// ```
+#[derive(Clone)]
+pub struct Vantage<'a, C: Capacity> {
+    round: &'a Round<C>,
+    viewer: Option<Letter>,
+}
+
+impl<C: Capacity> Round<C> {
+    /// What `viewer` knows; with `None`, what the spectator does.
+    pub fn vantage(&self, viewer: Option<Letter>) -> Vantage<'_, C> {
+        Vantage { round: self, viewer }
+    }
+}
+
+impl<C: Capacity> Sealed for Vantage<'_, C> {}
+
+impl<C: Capacity> Viewpoint for Vantage<'_, C> {
+    fn size(&self) -> Size {
+        self.round.map().size()
+    }
+
+    fn tile(&self, pos: Pos) -> Tile {
+        match self.size() {
+            size if size.contains(pos) => self.round.game.known_tile(self.viewer, size.cell(pos)),
+            _ => Tile::Rock,
+        }
+    }
+
+    fn me(&self) -> Option<Pos> {
+        self.round.position(self.viewer?)
+    }
+
+    fn is_in_sight(&self, pos: Pos) -> bool {
+        let is_lit = |me| self.round.game.light().joins(me, pos);
+        self.size().contains(pos) && (self.viewer.is_none() || self.me().is_some_and(is_lit))
+    }
+
+    fn look(&self, mut visit: impl FnMut(Pos)) {
+        let size = self.size();
+        if let Some(me) = self.me() {
+            self.round.game.light().look(me, |cell| visit(size.pos(cell)));
+        } else if self.viewer.is_none() {
+            size.positions().for_each(visit);
+        }
+    }
+
+    fn occupants(&self) -> impl Iterator<Item = (Pos, Occupant)> {
+        let (game, viewer) = (&self.round.game, self.viewer);
+        let players = game.players_seen(viewer);
+        let players = players.map(move |(letter, pos)| (pos, Occupant::player(letter, viewer)));
+        game.piles_seen(viewer).map(|pos| (pos, Occupant::Gold)).chain(players)
+    }
+
+    fn purse(&self) -> u32 {
+        let player = self.viewer.and_then(|letter| self.round.game.player(letter));
+        player.map_or(0, |player| player.purse.into())
+    }
+}
+
+impl<C: Capacity> core::fmt::Debug for Vantage<'_, C> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Vantage").field("viewer", &self.viewer).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{any_map_text, config, letter, name};
+    use crate::view::View;
+    use crate::{Input, Setup};
+    use proptest::prelude::*;
+    use std::collections::BTreeSet;
+    use std::prelude::rust_2024::*;
+
+    fn all_known(view: &impl Viewpoint) -> String {
+        let mut lit = BTreeSet::new();
+        view.look(|pos| _ = lit.insert(pos));
+        let tiles = view.size().positions().map(|pos| (view.tile(pos), view.is_in_sight(pos)));
+        let mut occupants: Vec<_> = view.occupants().collect();
+        occupants.sort_by_key(|(pos, _)| *pos);
+        format!("{:?}", (Vec::from_iter(tiles), lit, occupants, view.me(), view.purse()))
+    }
+
+    proptest! {
+        #![proptest_config(config(100))]
+
+        #[test]
+        fn a_vantage_knows_what_a_view_does(map in any_map_text(8, 12), keys in "[hjklHJKL]{0,9}") {
+            let (mut round, mut view) = <(Box<Round>, Box<View>)>::default();
+            round.start(&Setup::new(map.as_bytes(), 1)).unwrap();
+            ["Ada", "Bo", "Cy"].iter().for_each(|player| _ = round.apply(Input::Join(&name(player))));
+            round.press('A', &keys);
+            round.apply(Input::Leave(letter('C')));
+            for viewer in [None, Some(letter('A')), Some(letter('B')), Some(letter('C'))] {
+                view.show(&round, viewer);
+                prop_assert_eq!(all_known(&round.vantage(viewer)), all_known(&*view));
+            }
+        }
+    }
+}
