@@ -20,6 +20,8 @@ pub trait Capacity: Clone {
     #[doc(hidden)]
     type Strips<T: Clone>: List<T>;
     #[doc(hidden)]
+    type Cells<T: Clone>: List<T>;
+    #[doc(hidden)]
     type Tiles<T: Clone>: List<T>;
     #[doc(hidden)]
     type Runs<T: Clone>: List<T>;
@@ -86,6 +88,7 @@ macro_rules! capacity {
 
             impl $crate::Capacity for $name {
                 type Strips<T: Clone> = Vec<T, { LIMITS.strips() }, u16>;
+                type Cells<T: Clone> = Vec<T, { LIMITS.strips() }, u16>;
                 type Tiles<T: Clone> = Vec<T, { LIMITS.tiles() }, u16>;
                 type Runs<T: Clone> = Vec<T, { LIMITS.runs() }, u16>;
                 type Players<T: Clone> = Vec<T, { LIMITS.players }, u8>;

@@ -57,6 +57,7 @@
 extern crate std;
 
 mod bits;
+pub mod bot;
 mod bytes;
 mod capacity;
 pub mod client;
