@@ -29,7 +29,8 @@ side == "proof" {
 
 /^impl/ {
     header = without_generics($0)
-    is_trait = header ~ / for /
+    # The proof keeps `Viewpoint` for each implementor at once, by a type parameter.
+    is_trait = header ~ / for / && header !~ /^impl Viewpoint /
     owner = header
     sub(/^impl (.* for )?([a-z_]+::)*/, "", owner)
     sub(/[^A-Za-z0-9_].*/, "", owner)

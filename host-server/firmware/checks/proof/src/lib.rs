@@ -17,6 +17,7 @@ macro_rules! keep {
     };
 }
 
+pub mod bot;
 pub mod client;
 pub mod game;
 #[cfg(feature = "quests")]

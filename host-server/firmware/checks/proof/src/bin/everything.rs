@@ -4,7 +4,7 @@
 #![no_main]
 
 use core::net::{SocketAddr, SocketAddrV4};
-use nuggets_proof::{Chip, client, game, server};
+use nuggets_proof::{Chip, bot, client, game, server};
 
 #[expect(unsafe_code, reason = "start-up: the linker looks for this name")]
 #[unsafe(no_mangle)]
@@ -12,6 +12,7 @@ extern "C" fn _start() {
     server::keep_all::<SocketAddrV4, Chip>();
     server::keep_all::<SocketAddr, Chip>();
     game::keep_all::<Chip>();
+    bot::keep_all::<{ 21 * 80 }, Chip>();
     client::keep_all::<{ 21 * 80 }, Chip>();
     #[cfg(feature = "quests")]
     nuggets_proof::quest::keep_all::<Chip>();

@@ -1,0 +1,112 @@
+//! Bots that sit in a round, and take their turns by the clock.
+
+use super::rival::{Rival, Skill};
+use super::router::Router;
+use crate::bytes::Writer;
+use crate::capacity::Capacity;
+use crate::game::dice::Dice;
+use crate::game::{Letter, Move, Name};
+use crate::round::{Outcome, Round};
+use crate::time::Millis;
+use core::fmt;
+
+const NAMES: &str = "Flint Pyrite Quartz Mica Slate Jasper Onyx Galena Basalt Agate Cobalt Garnet \
+    Shale Topaz Beryl Gneiss Opal Talc Zircon Pumice Jade Chalk Marble Gypsum Spinel Amber";
+
+/// Within a quarter of `pace`, as two bots in step in a passage would swap places for ever.
+pub(crate) fn uneven(pace: Millis, dice: &mut Dice) -> Millis {
+    let spread = (pace / 2).min((u16::MAX - 1).into());
+    (pace - spread / 2).saturating_add(dice.below(spread as u16 + 1).into())
+}
+
+#[derive(Clone)]
+struct Member<C: Capacity> {
+    letter: Letter,
+    rival: Rival<C>,
+    /// `None` until it has seen the round under way, so that it never has a head start.
+    due_at: Option<Millis>,
+}
+
+/// Up to `BOTS` bots in one [`Round`]. They need no socket, thread or copy of the map.
+#[derive(Clone)]
+pub struct Crew<C: Capacity, const BOTS: usize> {
+    members: heapless::Vec<Member<C>, BOTS>,
+}
+
+impl<C: Capacity, const BOTS: usize> Default for Crew<C, BOTS> {
+    fn default() -> Self {
+        const { Self::new() }
+    }
+}
+
+impl<C: Capacity, const BOTS: usize> Crew<C, BOTS> {
+    /// A crew of nobody.
+    pub const fn new() -> Self {
+        Self { members: heapless::Vec::new() }
+    }
+
+    /// Lets every bot go, as for a new round.
+    pub fn clear(&mut self) {
+        self.members.clear();
+    }
+
+    /// Adds a bot, if there is room here and `join` gets it a letter. Its name ends in `(bot)`.
+    /// Bots that are given the same seed still differ.
+    pub fn hire(&mut self, skill: Skill, seed: u64, join: impl FnOnce(&Name) -> Outcome) -> bool {
+        let mut text = [0; 12];
+        let mut out = Writer::new(&mut text);
+        let mut names = NAMES.as_bytes().split(|byte| *byte == b' ');
+        out.bytes(names.nth(self.members.len()).unwrap_or_default());
+        out.text(" (bot)");
+        let name = out.written().and_then(Name::new).filter(|_| !self.members.is_full());
+        let Some(Outcome::Joined(letter)) = name.as_ref().map(join) else { return false };
+        self.take_on(letter, skill, seed)
+    }
+
+    /// Has a bot play a letter that is in the round already.
+    pub(crate) fn take_on(&mut self, letter: Letter, skill: Skill, seed: u64) -> bool {
+        let rival = Rival::new(skill, seed ^ (letter.index() as u64) << 56);
+        self.members.push(Member { letter, rival, due_at: None }).is_ok()
+    }
+
+    /// When to call [`Self::poll_move`]. `None` while no bot may move.
+    pub fn poll_at(&self, now: Millis, round: &Round<C>) -> Option<Millis> {
+        let is_paused = round.game.is_waiting();
+        let on_map = self.members.iter().filter(|member| round.position(member.letter).is_some());
+        let due = on_map.filter_map(|member| match member.due_at {
+            Some(_) if is_paused => Some(now),
+            None if is_paused => None,
+            due_at => Some(due_at.unwrap_or(now).max(now)),
+        });
+        due.min().filter(|_| !round.is_over())
+    }
+
+    /// The key of one bot whose turn has come, for the caller to play.
+    pub fn poll_move(
+        &mut self,
+        now: Millis,
+        round: &Round<C>,
+        router: &mut Router<C>,
+    ) -> Option<(Letter, Move)> {
+        for Member { letter, rival, due_at } in &mut self.members {
+            if round.is_over() || round.game.is_waiting() {
+                *due_at = None;
+            } else if due_at.is_none_or(|due_at| due_at <= now) {
+                let next_at = now.saturating_add(uneven(rival.skill.pace(), &mut rival.dice));
+                if due_at.replace(next_at).is_some()
+                    && let Some(key) = rival.key(&round.vantage(Some(*letter)), router)
+                {
+                    return Some((*letter, key));
+                }
+            }
+        }
+        None
+    }
+}
+
+impl<C: Capacity, const BOTS: usize> fmt::Debug for Crew<C, BOTS> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let members = self.members.iter().map(|member| (member.letter, &member.rival));
+        f.debug_map().entries(members).finish()
+    }
+}
