@@ -6,7 +6,6 @@
 
 pub mod bot;
 mod connection;
-mod explore;
 mod keys;
 mod play;
 mod program;
@@ -21,7 +20,6 @@ mod testing;
 /// What the program and its tests share. It is not public API, and changes freely.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::explore::{Memory, route};
     pub use crate::program::main;
     pub use crate::replay::Timeline;
 }

@@ -2,7 +2,7 @@
 //!
 //! `cargo run --release -p nuggets-tests --example tournament`
 
-use nuggets::bot::Skill::{Easy, Hard, Normal};
+use nuggets_core::bot::Skill::{Easy, Hard, Normal};
 use nuggets_tests::stand_in::{EXPERT, LEARNER, NEWCOMER};
 use nuggets_tests::tournament::{Entrant, Score, contest};
 

@@ -1,8 +1,9 @@
 //! A model of a person at the keyboard, to set the bots' skills against.
 
-use nuggets::bot::{Move, Pos, View};
-use nuggets::internal::{Memory, route};
-use nuggets_core::Millis;
+use nuggets_core::bot::{Gait, Memory, Router};
+use nuggets_core::map::Pos;
+use nuggets_core::view::Viewpoint;
+use nuggets_core::{Millis, Move};
 
 /// It takes the shortest way and never sprints. It stops to think whenever its errand changes.
 #[derive(Clone, Copy, Debug)]
@@ -31,17 +32,21 @@ impl StandIn {
     }
 
     /// A key, if any, and the time until its next turn.
-    pub fn turn(&mut self, view: &View) -> (Option<Move>, Millis) {
+    pub fn turn(&mut self, view: &impl Viewpoint, router: &mut Router) -> (Option<Move>, Millis) {
         self.memory.observe(view);
-        let memory = &self.memory;
-        let kept = self.pile.filter(|pile| memory.has_gold(*pile));
-        let to_gold =
-            route(view, false, |pos| kept.map_or(memory.has_gold(pos), |pile| pile == pos));
-        let pile = to_gold.map(|(_, pile)| pile);
+        let (memory, me) = (&self.memory, view.me().expect("it never leaves"));
+        let kept = self.pile.filter(|pile| memory.piles().contains(pile));
+        let to_gold = match kept {
+            Some(pile) => router.towards(view, me, Gait::Steps, pile),
+            None => router.nearest(view, me, Gait::Steps, &|pos| memory.piles().contains(&pos)),
+        };
+        let pile = to_gold.map(|route| route.goal);
         if std::mem::replace(&mut self.pile, pile) != pile {
             return (None, self.habits.thought_ms);
         }
-        let way = to_gold.or_else(|| route(view, false, |pos| memory.is_unexplored(view, pos)));
-        (way.map(|(key, _)| key), self.habits.step_ms)
+        let way = to_gold.or_else(|| {
+            router.nearest(view, me, Gait::Steps, &|pos| memory.is_unexplored(view, pos))
+        });
+        (way.map(|route| route.key), self.habits.step_ms)
     }
 }

@@ -2,8 +2,9 @@
 
 use crate::Dice;
 use crate::stand_in::{Habits, StandIn};
-use nuggets::bot::{Bot, Move, Rival, Skill, View};
-use nuggets_core::{Input, Millis, Name, Outcome, Round, Setup};
+use nuggets_core::bot::{Rival, Router, Skill};
+use nuggets_core::view::Vantage;
+use nuggets_core::{Desktop, Input, Millis, Move, Name, Outcome, Round, Setup};
 use rand::{RngExt, SeedableRng};
 
 #[derive(Clone, Copy, Debug)]
@@ -13,18 +14,18 @@ pub enum Entrant {
 }
 
 /// Gives a key, if any, and the time until the next turn.
-type Turn = Box<dyn FnMut(&View) -> (Option<Move>, Millis)>;
+type Turn = Box<dyn FnMut(&Vantage<'_, Desktop>, &mut Router) -> (Option<Move>, Millis)>;
 
 impl Entrant {
     fn sit_down(self, seed: u64) -> Turn {
         match self {
             Self::Bot(skill) => {
                 let mut rival = Rival::new(skill, seed);
-                Box::new(move |view| (rival.key(view), skill.pace().as_millis() as Millis))
+                Box::new(move |view, router| (rival.key(view, router), skill.pace()))
             }
             Self::Person(habits) => {
                 let mut person = StandIn::new(habits);
-                Box::new(move |view| person.turn(view))
+                Box::new(move |view, router| person.turn(view, router))
             }
         }
     }
@@ -58,7 +59,7 @@ pub fn contest(map: &str, entrant: Entrant, bots: &[Skill], games: u64) -> Score
 /// One whole game. Returns each purse, and how long it took.
 pub fn play(map: &str, table: &[Entrant], seed: u64) -> (Vec<u16>, Millis) {
     const LONGEST_GAME_MS: Millis = 3_600_000;
-    let (mut round, mut view) = (Box::<Round>::default(), Box::<View>::default());
+    let (mut round, mut router) = (Box::<Round>::default(), Router::new());
     round.start(&Setup::new(map.as_bytes(), seed)).unwrap();
     let (mut dice, name) = (Dice::seed_from_u64(seed), Name::new(b"bot").unwrap());
     let mut seat = |entrant: &Entrant| {
@@ -70,8 +71,7 @@ pub fn play(map: &str, table: &[Entrant], seed: u64) -> (Vec<u16>, Millis) {
         let (next_at, letter, turn) = players.iter_mut().min_by_key(|player| player.0).unwrap();
         now = *next_at;
         assert!(now < LONGEST_GAME_MS, "nobody finishes seed {seed} of\n{map}");
-        view.show(&round, Some(*letter));
-        let (key, pause) = turn(&view);
+        let (key, pause) = turn(&round.vantage(Some(*letter)), &mut router);
         if let Some(key) = key {
             round.apply(Input::Move(*letter, key));
         }

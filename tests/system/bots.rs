@@ -1,5 +1,6 @@
 use crate::{bot, serve};
-use nuggets::bot::{Bot, Move, Rival, Skill, View};
+use nuggets::bot::{Bot, Move, Rival, View};
+use nuggets_core::bot::Skill;
 use nuggets_core::map::Size;
 use nuggets_map_tools::generate;
 use nuggets_tests::classic::Peer;
@@ -74,7 +75,7 @@ fn a_bot_of_ones_own_plays_through_the_library() {
     }
 
     let (_server, port) = serve(&["closet", "1"]);
-    let mut dreamer = Dreamer(Rival::new(Skill::Hard, 0), false);
+    let mut dreamer = Dreamer(Rival::new(nuggets::bot::Skill::Hard, 0), false);
     let summary = nuggets::bot::play(&mut dreamer, "localhost", port, "Dreamer", Duration::ZERO);
     assert_eq!(summary.unwrap(), "GAME OVER:\nA        250 Dreamer\n");
 }

@@ -89,7 +89,7 @@ fn a_hint_points_to_the_help() {
     let mut ada = Terminal::joining(port, &["Ada"]);
     ada.shows("press ? for help");
     ada.press("?");
-    assert!(ada.shows("Esc closes").contains("walk to the nearest gold in sight"));
+    assert!(ada.shows("Esc closes").contains("walk to the nearest gold that you have seen"));
     ada.press("?");
     ada.until(|screen| !screen.contains("Esc closes"));
 }

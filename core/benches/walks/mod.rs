@@ -1,7 +1,7 @@
 //! Games that are ready to be timed.
 
-use nuggets_core::client::{Occupant, View};
 use nuggets_core::map::Direction;
+use nuggets_core::view::Viewpoint;
 use nuggets_core::{Input, Letter, Move, Name, Round, Setup};
 use rand_core::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro128StarStar;
@@ -16,7 +16,7 @@ pub(crate) struct Walk {
 
 impl Walk {
     pub(crate) fn new(map: &str, players: usize, kind: fn(Direction) -> Move) -> Self {
-        let (mut start, mut view) = (Box::<Round>::default(), Box::<View>::default());
+        let mut start = Box::<Round>::default();
         start.start(&Setup::new(map.as_bytes(), 1)).expect("the map is sound");
         let name = Name::new(b"walker").expect("not blank");
         (0..players).for_each(|_| _ = start.apply(Input::Join(&name)));
@@ -25,14 +25,9 @@ impl Walk {
         let mut letters = (0..players).filter_map(Letter::from_index).cycle();
         let mut try_a_move = || {
             let (letter, way) = (letters.next()?, Direction::ALL[dice.next_u32() as usize % 8]);
-            view.show(&round, None);
-            let is_mover = |pos: &_| view.occupant(*pos) == Some(Occupant::Player(letter));
-            let from = view.size().positions().find(is_mover)?;
-            let ahead = std::iter::successors(Some(from.step(way)), |pos| Some(pos.step(way)));
-            let reach = if matches!(kind(way), Move::Step(_)) { 1 } else { usize::MAX };
-            let track: Vec<_> =
-                ahead.take(reach).take_while(|pos| view.tile(*pos).is_spot()).collect();
-            let has_gold = track.iter().any(|pos| view.occupant(*pos) == Some(Occupant::Gold));
+            let (from, view) = (round.position(letter)?, round.vantage(None));
+            let track: Vec<_> = view.track(from, kind(way)).collect();
+            let has_gold = round.piles().any(|(pos, _)| track.contains(&pos));
             let input = Input::Move(letter, kind(way));
             (!track.is_empty() && !has_gold).then(|| (round.apply(input), input).1)
         };

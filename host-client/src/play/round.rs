@@ -1,15 +1,15 @@
 //! One round: keys in, frames out, from connecting until the server has had its last word.
 
 use super::news::News;
-use super::travel::{Errand, Progress, Travel};
+use super::travel::{Progress, Travel};
 use super::{Organiser, Session};
 use crate::connection::SUMMARY_LOST;
-use crate::explore::Memory;
 use crate::keys::{Action, action};
 use crate::screen::{Content, next_viewer};
 use crate::terminal::Gesture;
 use anyhow::Result;
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
+use nuggets_core::bot::{Errand, Memory, Router};
 use nuggets_core::client::{Ending, Phase, Wait};
 use nuggets_core::{Millis, Move};
 use ratatui::style::Style;
@@ -23,7 +23,8 @@ struct Round<'a> {
     session: &'a mut Session,
     organiser: &'a mut dyn Organiser,
     news: News,
-    memory: Memory,
+    memory: Box<Memory>,
+    router: Box<Router>,
     travel: Option<Travel>,
     has_moved: bool,
     /// Whether the help or the quest log covers a game that is under way.
@@ -37,12 +38,13 @@ pub(super) fn play(
     session: &mut Session,
     organiser: &mut dyn Organiser,
 ) -> Result<(Ending, String)> {
-    let (news, memory) = Default::default();
+    let (news, memory, router) = Default::default();
     let mut round = Round {
         session,
         organiser,
         news,
         memory,
+        router,
         travel: None,
         has_moved: false,
         is_reading: false,
@@ -128,7 +130,7 @@ impl Round<'_> {
     }
 
     fn act(&mut self, action: Action) {
-        let stopped = self.travel.take().map(|travel| travel.errand);
+        let stopped = self.travel.take().map(|travel| travel.walk.errand());
         let sprints = std::mem::take(&mut self.sprints_next);
         let Session { connection, screen, .. } = &mut *self.session;
         if screen.turn_page(action) {
@@ -184,7 +186,7 @@ impl Round<'_> {
     }
 
     fn set_out(&mut self, errand: Errand) {
-        self.travel = Some(Travel::new(errand, self.session.connection.client().view()));
+        self.travel = Some(Travel::new(errand));
     }
 
     fn press(&mut self, key: Move) {
@@ -201,7 +203,12 @@ impl Round<'_> {
     fn walk(&mut self) -> Option<Millis> {
         let connection = &self.session.connection;
         let now = connection.now();
-        match self.travel.as_mut()?.advance(now, connection.client(), &self.memory) {
+        match self.travel.as_mut()?.advance(
+            now,
+            connection.client(),
+            &self.memory,
+            &mut self.router,
+        ) {
             Progress::Press(key) => {
                 self.press(key);
                 Some(now)

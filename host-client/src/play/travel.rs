@@ -1,22 +1,12 @@
-//! Walks for the player: to a spot, to gold, or into the unknown. It only presses ordinary keys.
+//! Paces a walk to what the server answers.
 
-use crate::explore::{Memory, route};
-use nuggets_core::client::{Occupant, View};
+use nuggets_core::bot::{Errand, Memory, Router, Walk};
 use nuggets_core::map::Pos;
 use nuggets_core::{Client, Millis, Move};
 
-/// About the rate at which a held key repeats.
-const STEP_MS: Millis = 40;
 /// A step that shows no effect for this long was lost, or refused.
 const PATIENCE_MS: Millis = 600;
 const ATTEMPTS: u8 = 4;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Errand {
-    To(Pos),
-    Gold,
-    Explore,
-}
 
 pub(super) enum Progress {
     Press(Move),
@@ -26,31 +16,31 @@ pub(super) enum Progress {
 }
 
 pub(super) struct Travel {
-    pub(super) errand: Errand,
+    pub(super) walk: Walk,
     /// When the last step was pressed, and from where.
     last_step: Option<(Millis, Pos)>,
     failed_steps: u8,
-    /// Exploring stops for gold other than this. A walk to gold narrows it to the nearest pile.
-    known_gold: Vec<Pos>,
-}
-
-fn gold_in_sight(view: &View) -> impl Iterator<Item = Pos> {
-    view.size().positions().filter(|pos| view.occupant(*pos) == Some(Occupant::Gold))
 }
 
 impl Travel {
-    pub(super) fn new(errand: Errand, view: &View) -> Self {
-        Self { errand, last_step: None, failed_steps: 0, known_gold: gold_in_sight(view).collect() }
+    pub(super) fn new(errand: Errand) -> Self {
+        Self { walk: Walk::new(errand), last_step: None, failed_steps: 0 }
     }
 
     /// Each step waits for the answer to the last, so that a slow link can't make it overshoot.
-    pub(super) fn advance(&mut self, now: Millis, client: &Client, memory: &Memory) -> Progress {
+    pub(super) fn advance(
+        &mut self,
+        now: Millis,
+        client: &Client,
+        memory: &Memory,
+        router: &mut Router,
+    ) -> Progress {
         let view = client.view();
         let Some(me) = view.me() else { return Progress::Ended(None) };
         if let Some((pressed_at, from)) = self.last_step {
             let is_sure =
-                client.keys_waiting() < if self.errand == Errand::Explore { 1 } else { 8 };
-            let wait = if me != from && is_sure { STEP_MS } else { PATIENCE_MS };
+                client.keys_waiting() < if self.walk.errand() == Errand::Explore { 1 } else { 8 };
+            let wait = if me != from && is_sure { Walk::STEP_MS } else { PATIENCE_MS };
             if now < pressed_at + wait {
                 return Progress::WaitUntil(pressed_at + wait);
             } else if !is_sure {
@@ -61,42 +51,13 @@ impl Travel {
         if self.failed_steps >= ATTEMPTS {
             return Progress::Ended(Some("can't get any further"));
         }
-        match self.next_step(me, view, memory) {
+        match self.walk.step(view, memory, router) {
             Ok(key) => {
                 self.last_step = Some((now, me));
                 Progress::Press(key)
             }
-            Err(why) => Progress::Ended(why),
+            Err(halt) => Progress::Ended(halt.reason()),
         }
-    }
-
-    fn next_step(
-        &mut self,
-        me: Pos,
-        view: &View,
-        memory: &Memory,
-    ) -> Result<Move, Option<&'static str>> {
-        let found = match self.errand {
-            Errand::To(goal) if goal == me => return Err(None),
-            Errand::To(goal) => route(view, false, |pos| pos == goal).ok_or("no known way there"),
-            Errand::Gold if self.known_gold == [me] => return Err(None),
-            Errand::Gold if self.known_gold.is_empty() => Err("no gold in sight"),
-            Errand::Gold => {
-                let found = route(view, false, |pos| self.known_gold.contains(&pos));
-                found
-                    .inspect(|(_, pile)| self.known_gold = vec![*pile])
-                    .ok_or("no known way to the gold")
-            }
-            Errand::Explore if gold_in_sight(view).any(|pile| !self.known_gold.contains(&pile)) => {
-                Err("gold! g walks to it")
-            }
-            Errand::Explore => {
-                let unexplored = route(view, false, |pos| memory.is_unexplored(view, pos));
-                let remembered = || route(view, false, |pos| memory.has_gold(pos));
-                unexplored.or_else(remembered).ok_or("nothing left to explore")
-            }
-        };
-        found.map(|(key, _)| key).map_err(Some)
     }
 }
 
@@ -107,12 +68,11 @@ mod tests {
 
     /// What a travel does when shown each screen in turn, at the time given.
     fn story(errand: Errand, screens: &[(Millis, &str)]) -> Vec<String> {
-        let (mut travel, mut memory) =
-            (Travel::new(errand, shown(screens[0].1).view()), Memory::default());
+        let (mut travel, mut memory) = (Travel::new(errand), Memory::default());
         let advance = |(now, screen): &(Millis, &str)| {
             let client = shown(screen);
             memory.observe(client.view());
-            match travel.advance(*now, &client, &memory) {
+            match travel.advance(*now, &client, &memory, &mut Router::new()) {
                 Progress::Press(key) => key.key().into(),
                 Progress::WaitUntil(time) => time.to_string(),
                 Progress::Ended(why) => why.unwrap_or("there").into(),
@@ -125,7 +85,7 @@ mod tests {
     fn it_walks_to_the_nearest_gold_at_the_pace_of_a_held_key() {
         let screens = [(0, "*..@.*"), (5, "*..@.*"), (9, "*...@*"), (40, "*...@*"), (80, "*....@")];
         assert_eq!(story(Errand::Gold, &screens), ["l", "600", "40", "l", "there"]);
-        assert_eq!(story(Errand::Gold, &[(0, "@.")]), ["no gold in sight"]);
+        assert_eq!(story(Errand::Gold, &[(0, "@.")]), ["no gold seen; o explores"]);
     }
 
     #[test]

@@ -11,7 +11,7 @@ pub(crate) type Keys = &'static [(&'static str, &'static str, &'static str)];
 pub(crate) const PLAYER: Keys = &[
     ("arrows, h j k l", "step", "step; y u b n and the number pad go diagonally too"),
     ("Shift + a step", "sprint", "sprint until something blocks (or 5, then a step)"),
-    ("g", "walk to gold", "walk to the nearest gold in sight"),
+    ("g", "walk to gold", "walk to the nearest gold that you have seen"),
     ("o", "explore", "explore, until new gold comes into sight"),
     ("click", "walk there", "walk to a spot that you know; any key stops a walk"),
     ("Tab", "quest log", "quest log"),
