@@ -109,18 +109,18 @@ mod sync {
         #[test]
         fn datagrams_round_trip_and_any_flipped_bit_breaks_the_seal(
             [counter, restarts, number, first_key]: [u32; 4],
-            [seat, lens]: [u8; 2],
+            [seat, switches]: [u8; 2],
             [is_ping, is_leaving]: [bool; 2],
             cookie: Option<[u8; 8]>,
             keys in vec(any::<u8>(), 0..64),
             receipts in vec(any::<[u8; 3]>(), 0..128),
             flip: prop::sample::Index,
         ) {
-            let (serial, follows) = (Serial { restarts, number }, crate::Letter::from_index(lens.into()));
+            let (serial, follows) = (Serial { restarts, number }, crate::Letter::from_index(switches.into()));
             let (keys, receipts) = (&keys[..], &receipts[..]);
-            let input = Input { seat, counter, newest_update: serial, is_ping, is_leaving, lens, follows, cookie, first_key, keys, receipts };
-            let join = ToServer::Join { ticket: [seat; 8], cookie: [lens; 8], name: is_ping.then_some(keys) };
-            for message in [ToServer::Input(input), join] {
+            let report = Report { seat, counter, newest_update: serial, is_ping, is_leaving, switches, follows, cookie, first_key, keys, receipts };
+            let join = ToServer::Join { ticket: [seat; 8], cookie: [switches; 8], name: is_ping.then_some(keys) };
+            for message in [ToServer::Report(report), join] {
                 let mut bytes = emitted(|out| message.emit(&TOKEN, out));
                 prop_assert!(bytes.len() <= crate::Client::MAX_DATAGRAM && TOKEN.has_sealed(&bytes));
                 prop_assert_eq!(ToServer::parse(&bytes), Some(message));
@@ -128,9 +128,9 @@ mod sync {
                 bytes[bit / 8] ^= 1 << (bit % 8);
                 prop_assert!(!TOKEN.has_sealed(&bytes));
             }
-            let update = ToClient::Update { lens, serial, keys_applied: first_key };
+            let update = ToClient::Update { switches, serial, keys_applied: first_key };
             let dismiss = ToClient::Dismiss(Dismissal::ALL[usize::from(seat) % 6]);
-            for head in [update, dismiss, ToClient::Pages { lens }, ToClient::Probe([seat; 8])] {
+            for head in [update, dismiss, ToClient::Pages { switches }, ToClient::Probe([seat; 8])] {
                 let bytes = emitted(|out| {
                     head.emit(out);
                     out.bytes(keys);

@@ -11,7 +11,7 @@ use crate::map::Tile;
 use crate::time::Millis;
 use crate::wire::classic;
 use crate::wire::sync::{
-    Cookie, Dismissal, Input, Intro, Invite, Key, Page, Serial, Ticket, ToClient, ToServer,
+    Cookie, Dismissal, Intro, Invite, Key, Page, Report, Serial, Ticket, ToClient, ToServer,
 };
 use scene::Scene;
 
@@ -43,7 +43,7 @@ pub(super) struct Session {
     send_at: Option<Millis>,
     final_acknowledgements: u8,
     receipts: [u32; Page::COUNT / 32],
-    lens: u8,
+    switches: u8,
     follows: Option<Letter>,
     scene: Scene,
     /// Whether the next quest records are no news, but how things already stood.
@@ -74,13 +74,13 @@ impl<const CELLS: usize> Client<CELLS> {
     pub fn follow(&mut self, letter: Option<Letter>) -> bool {
         let may_follow = self.name.is_none() && self.phase == Phase::Playing;
         let Some(session) = self.session.as_mut().filter(|_| may_follow) else { return false };
-        (session.lens, session.follows) = (session.lens.wrapping_add(1), letter);
+        (session.switches, session.follows) = (session.switches.wrapping_add(1), letter);
         (session.scene, session.is_catching_up) = (Scene::EMPTY, true);
         (0..64).for_each(|block| bits::remove(&mut session.receipts, block));
         session.send_by(0);
         self.view.reset(self.view.size());
         self.view.letter = letter;
-        self.view.purse = self.purse_in_table();
+        self.view.purse = self.purse_in_standings();
         self.view.quests.forget_progress();
         true
     }
@@ -124,8 +124,8 @@ impl<const CELLS: usize> Client<CELLS> {
                 }
             }
             ToClient::Dismiss(why) => self.dismissed(why),
-            ToClient::Pages { lens } => self.take_parts(now, lens, false, parts),
-            ToClient::Update { lens, serial, keys_applied } => {
+            ToClient::Pages { switches } => self.take_parts(now, switches, false, parts),
+            ToClient::Update { switches, serial, keys_applied } => {
                 let is_newest = serial > session.newest_update;
                 if is_newest {
                     let applied = keys_applied.wrapping_sub(session.first_key);
@@ -133,7 +133,7 @@ impl<const CELLS: usize> Client<CELLS> {
                     (session.heard_at, session.cookie) = (now, None);
                     self.drop_keys(applied as usize);
                 }
-                self.take_parts(now, lens, is_newest, parts);
+                self.take_parts(now, switches, is_newest, parts);
             }
         }
         true
@@ -158,7 +158,7 @@ impl<const CELLS: usize> Client<CELLS> {
             send_at: Some(now),
             final_acknowledgements: 0,
             receipts: [0; _],
-            lens: 0,
+            switches: 0,
             follows: None,
             scene: Scene::EMPTY,
             is_catching_up: false,
@@ -222,19 +222,19 @@ impl<const CELLS: usize> Client<CELLS> {
         }
         session.counter = session.counter.saturating_add(1);
         let is_over = matches!(self.phase, Phase::Ended(_));
-        let input = Input {
+        let report = Report {
             seat: intro.seat,
             counter: session.counter,
             newest_update: session.newest_update,
             is_ping: !is_over && now >= session.heard_at.saturating_add(HEARTBEAT_MS),
             is_leaving: self.phase == Phase::Leaving,
-            lens: session.lens,
+            switches: session.switches,
             follows: session.follows,
             cookie: session.cookie,
             first_key: session.first_key,
             keys: if is_over { &[] } else { &self.keys },
             receipts: &receipts,
         };
-        ToServer::Input(input).emit(&session.token, out);
+        ToServer::Report(report).emit(&session.token, out);
     }
 }

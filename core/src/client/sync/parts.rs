@@ -14,23 +14,24 @@ impl<const CELLS: usize> Client<CELLS> {
     pub(super) fn take_parts<'a>(
         &mut self,
         now: Millis,
-        lens: u8,
+        switches: u8,
         is_newest: bool,
         parts: impl Iterator<Item = Part<'a>>,
     ) {
         for part in parts.filter(|part| is_newest || matches!(part, Part::Page(..))) {
-            self.take_part(now, lens, part);
+            self.take_part(now, switches, part);
         }
         // The server hasn't heard whom the spectator follows now.
-        if let Some(session) = self.session.as_mut().filter(|session| session.lens != lens) {
+        if let Some(session) = self.session.as_mut().filter(|session| session.switches != switches)
+        {
             session.send_by(now.saturating_add(ACKNOWLEDGE_MS));
         }
         self.repaint();
     }
 
-    fn take_part(&mut self, now: Millis, lens: u8, part: Part<'_>) -> Option<()> {
+    fn take_part(&mut self, now: Millis, switches: u8, part: Part<'_>) -> Option<()> {
         let session = self.session.as_mut()?;
-        let is_our_view = lens == session.lens;
+        let is_our_view = switches == session.switches;
         session.send_by(now.saturating_add(ACKNOWLEDGE_MS));
         match (part, session.intro) {
             (Part::Intro(intro), None) => self.take_intro(intro)?,
@@ -44,10 +45,10 @@ impl<const CELLS: usize> Client<CELLS> {
                 bits::insert(&mut session.receipts, page.number());
                 self.take_page(page, bytes, intro)?;
             }
-            (Part::Table { unclaimed, is_held, players_awaited, rows }, _) => {
+            (Part::Standings { unclaimed, is_held, players_awaited, rows }, _) => {
                 self.view.unclaimed = Some(unclaimed.into());
                 self.view.wait = Wait::new(is_held, players_awaited);
-                self.take_table(rows);
+                self.take_standings(rows);
             }
             #[cfg(feature = "quests")]
             (Part::Progress { experience, quests, tasks }, _) => {
@@ -95,18 +96,18 @@ impl<const CELLS: usize> Client<CELLS> {
         Some(())
     }
 
-    pub(super) fn purse_in_table(&self) -> u32 {
+    pub(super) fn purse_in_standings(&self) -> u32 {
         let row = self.view.letter.and_then(|letter| self.view.roster.rows.get(letter.index()));
         row.map_or(0, |row| row.purse.into())
     }
 
-    fn take_table(&mut self, rows: &[[u8; 4]]) {
+    fn take_standings(&mut self, rows: &[[u8; 4]]) {
         self.view.roster.joined = rows.len();
         for (row, &[is_playing, level, low, high]) in self.view.roster.rows.iter_mut().zip(rows) {
             (row.is_playing, row.level) = (is_playing != 0, level);
             row.purse = u16::from_le_bytes([low, high]);
         }
-        let (before, purse) = (self.view.purse, self.purse_in_table());
+        let (before, purse) = (self.view.purse, self.purse_in_standings());
         self.view.purse = purse;
         if purse > before {
             self.notify(Notice::Gold(purse - before));

@@ -7,7 +7,7 @@ use crate::game::Letter;
 use crate::map::Tile;
 use crate::round::{self, Round};
 use crate::time::{Millis, Recent};
-use crate::wire::sync::{Input, Page, Ticket, Topic};
+use crate::wire::sync::{Page, Report, Ticket, Topic};
 
 /// What others do is gathered for this long after a datagram, to share the next one.
 const GATHER_MS: u32 = 50;
@@ -24,7 +24,7 @@ pub(in crate::server) struct Ledger {
     sent_at: Recent,
     /// When the oldest page without a receipt was last sent.
     pages_at: Recent,
-    /// Of the newest input taken in.
+    /// Of the newest report taken in.
     counter: u32,
     /// Of the newest update sent.
     serial: u32,
@@ -35,11 +35,11 @@ pub(in crate::server) struct Ledger {
     unreceipted: Pages,
     unsent: Pages,
     /// How often its address has changed.
-    pub(super) moves: u8,
+    pub(super) address_changes: u8,
     must_reply: bool,
     /// Whether the last datagram had no room for all the pages.
     is_overflowing: bool,
-    pub(super) lens: u8,
+    pub(super) switches: u8,
     follows: Option<Letter>,
 }
 
@@ -61,14 +61,14 @@ impl Ledger {
             topics: [0; _],
             unreceipted: [0; _],
             unsent: [0; _],
-            moves: 0,
+            address_changes: 0,
             must_reply: true,
             is_overflowing: false,
-            lens: 0,
+            switches: 0,
             follows: None,
         };
         ledger.owe(Topic::Intro);
-        ledger.owe(Topic::Table);
+        ledger.owe(Topic::Standings);
         ledger.owe_view(now, round);
         for player in round.players() {
             ledger.owe_page(now, Page::Name(player.letter).number());
@@ -84,7 +84,7 @@ impl Ledger {
         Letter::from_index(seat.into()).or(self.follows)
     }
 
-    pub(super) fn has_had_input(&self) -> bool {
+    pub(super) fn has_had_report(&self) -> bool {
         self.counter > 0
     }
 
@@ -148,7 +148,7 @@ impl Ledger {
             }
         }
         if changes.standings {
-            self.owe(Topic::Table);
+            self.owe(Topic::Standings);
         }
         #[cfg(feature = "quests")]
         if viewer.is_some_and(|viewer| changes.progress.contains(viewer)) {
@@ -165,30 +165,30 @@ impl Ledger {
         self.must_reply |= wants_reply;
     }
 
-    /// Takes in all of an input but its keys. `None` if it is a replay, or was overtaken.
+    /// Takes in all of a report but its keys. `None` if it is a replay, or was overtaken.
     pub(super) fn take_in<C: Capacity>(
         &mut self,
         now: Millis,
-        input: &Input<'_>,
+        report: &Report<'_>,
         round: &Round<C>,
         restarts: u32,
     ) -> Option<()> {
-        self.counter = Some(input.counter).filter(|counter| *counter > self.counter)?;
-        self.hear(now, input.is_ping || input.is_leaving || !input.keys.is_empty());
-        // A restart forgets the counter, so an input from before it may be a replay.
-        if input.newest_update.restarts != restarts {
+        self.counter = Some(report.counter).filter(|counter| *counter > self.counter)?;
+        self.hear(now, report.is_ping || report.is_leaving || !report.keys.is_empty());
+        // A restart forgets the counter, so a report from before it may be a replay.
+        if report.newest_update.restarts != restarts {
             return Some(());
         }
-        self.acknowledged = input.newest_update.number.min(self.serial).max(self.acknowledged);
-        if input.lens != self.lens && Letter::from_index(input.seat.into()).is_none() {
-            (self.lens, self.follows) = (input.lens, input.follows);
+        self.acknowledged = report.newest_update.number.min(self.serial).max(self.acknowledged);
+        if report.switches != self.switches && Letter::from_index(report.seat.into()).is_none() {
+            (self.switches, self.follows) = (report.switches, report.follows);
             self.owe_view(now, round);
         }
         // A player's tiles only grow, so a client that knows as many as we do knows the same ones.
-        for &[number, low, high] in input.receipts {
+        for &[number, low, high] in report.receipts {
             let known = match Page::from_number(number.into()) {
                 Some(Page::Tiles(block)) => {
-                    let tiles = super::update::known_tiles(round, self.viewer(input.seat), block);
+                    let tiles = super::update::known_tiles(round, self.viewer(report.seat), block);
                     tiles.filter(|tile| *tile != Tile::Rock).count()
                 }
                 _ => 0,

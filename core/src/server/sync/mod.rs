@@ -15,7 +15,7 @@ use crate::round;
 use crate::time::{Millis, Recent};
 use crate::wire::classic::{self, Request};
 use crate::wire::sync::{
-    self, Cookie, Dismissal, Input, Invite, Key, Nonce, Ticket, ToClient, ToServer,
+    self, Cookie, Dismissal, Invite, Key, Nonce, Report, Ticket, ToClient, ToServer,
 };
 
 /// How long the server waits, after the game, for the standings to be acknowledged.
@@ -48,8 +48,8 @@ pub(super) enum Answer {
 #[derive(Clone, Copy)]
 pub(super) enum Purpose {
     Join,
-    /// After this many moves, so that each move spends the cookies from before it.
-    Move(u8),
+    /// After this many changes of address, so that each spends the cookies from before it.
+    NewAddress(u8),
 }
 
 impl Options {
@@ -68,7 +68,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
     fn cookie(&self, ticket: &Ticket, address: A, purpose: Purpose) -> Cookie {
         let (label, generation) = match purpose {
             Purpose::Join => (b'j', self.sync.generation),
-            Purpose::Move(moves) => (b'm', moves.into()),
+            Purpose::NewAddress(address_changes) => (b'm', address_changes.into()),
         };
         self.options.derive(label, ticket, (self.options.restarts, generation, address))
     }
@@ -106,10 +106,10 @@ impl<A: Address, C: Capacity> Server<A, C> {
                 self.options.token(&ticket).has_sealed(datagram).then_some(())?;
                 self.serve_join(now, from, (ticket, cookie), name, observer);
             }
-            Some(ToServer::Input(input)) => {
-                let ticket = self.sessions.get(input.seat)?.ledger()?.ticket;
+            Some(ToServer::Report(report)) => {
+                let ticket = self.sessions.get(report.seat)?.ledger()?.ticket;
                 self.options.token(&ticket).has_sealed(datagram).then_some(())?;
-                self.serve_input(now, from, ticket, &input, observer);
+                self.serve_report(now, from, ticket, &report, observer);
             }
             None => {
                 let (message, extension) = classic::split(datagram);
@@ -179,7 +179,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         Ok(())
     }
 
-    /// A join has no counter to tell it from a replay, so it counts only until the first input.
+    /// A join has no counter to tell it from a replay, so it counts only until the first report.
     fn serve_join_again(
         &mut self,
         now: Millis,
@@ -189,7 +189,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         observer: Observer<'_, A, C>,
     ) -> Option<()> {
         self.still_seated(number, from)?;
-        self.sessions.get(number)?.ledger().filter(|ledger| !ledger.has_had_input())?;
+        self.sessions.get(number)?.ledger().filter(|ledger| !ledger.has_had_report())?;
         if self.follow_address(number, from, Some(cookie), observer)? {
             self.sessions.get_mut(number)?.ledger_mut()?.hear(now, true);
         }
@@ -214,44 +214,45 @@ impl<A: Address, C: Capacity> Server<A, C> {
         observer: Observer<'_, A, C>,
     ) -> Option<bool> {
         let session = self.sessions.get(number)?;
-        let &Ledger { ticket, moves, .. } = session.ledger()?;
+        let &Ledger { ticket, address_changes, .. } = session.ledger()?;
         if session.address == from {
             return Some(true);
-        } else if cookie != Some(self.cookie(&ticket, from, Purpose::Move(moves))) {
-            self.answer_sync(from, Answer::Probe(ticket, Purpose::Move(moves)));
+        } else if cookie != Some(self.cookie(&ticket, from, Purpose::NewAddress(address_changes))) {
+            self.answer_sync(from, Answer::Probe(ticket, Purpose::NewAddress(address_changes)));
             return Some(false);
         }
         let session = self.sessions.get_mut(number)?;
-        (session.address, session.ledger_mut()?.moves) = (from, moves.wrapping_add(1));
+        (session.address, session.ledger_mut()?.address_changes) =
+            (from, address_changes.wrapping_add(1));
         let seat = session.seat();
         observer(self, Event::Moved(seat));
         Some(true)
     }
 
-    fn serve_input(
+    fn serve_report(
         &mut self,
         now: Millis,
         from: A,
         ticket: Ticket,
-        input: &Input<'_>,
+        report: &Report<'_>,
         observer: Observer<'_, A, C>,
     ) -> Option<()> {
-        self.still_seated(input.seat, from)?;
-        let ledger = self.sessions.get_mut(input.seat)?.ledger_mut()?;
-        ledger.take_in(now, input, &self.round, self.options.restarts)?;
-        if let Some(letter) = Letter::from_index(input.seat.into()) {
+        self.still_seated(report.seat, from)?;
+        let ledger = self.sessions.get_mut(report.seat)?.ledger_mut()?;
+        ledger.take_in(now, report, &self.round, self.options.restarts)?;
+        if let Some(letter) = Letter::from_index(report.seat.into()) {
             let applied = self.round.game.player(letter)?.presses;
-            let new_keys = input.keys.iter().skip(applied.wrapping_sub(input.first_key) as usize);
+            let new_keys = report.keys.iter().skip(applied.wrapping_sub(report.first_key) as usize);
             for key in new_keys.map_while(|key| Move::from_key((*key).into())) {
                 self.play(now, round::Input::Move(letter, key), observer);
             }
         }
         // Someone whose last key ended the game gets the standings instead of a goodbye.
-        if input.is_leaving && !self.round.is_over() {
-            self.unseat(now, input.seat, Departure::Quit, observer);
+        if report.is_leaving && !self.round.is_over() {
+            self.unseat(now, report.seat, Departure::Quit, observer);
             self.answer_sync(from, Answer::Dismiss(ticket, Dismissal::Left));
         } else {
-            self.follow_address(input.seat, from, input.cookie, observer);
+            self.follow_address(report.seat, from, report.cookie, observer);
         }
         Some(())
     }

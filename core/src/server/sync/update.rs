@@ -25,20 +25,20 @@ impl Ledger {
         if self.wait(now) != Some(0) {
             return;
         }
-        let (viewer, lens) = (self.viewer(seat), self.lens);
+        let (viewer, switches) = (self.viewer(seat), self.switches);
         if let Some(number) = self.begin_datagram(now) {
             let player =
                 Letter::from_index(seat.into()).and_then(|letter| round.game.player(letter));
             let keys_applied = player.map_or(0, |player| player.presses);
             let serial = Serial { restarts: options.restarts, number };
-            ToClient::Update { lens, serial, keys_applied }.emit(out);
+            ToClient::Update { switches, serial, keys_applied }.emit(out);
             // All the topics together take at most 1,080 bytes, so they always fit.
             for topic in Topic::ALL.into_iter().filter(|topic| self.is_owed(*topic)) {
                 topic.emit_tag(out);
                 emit_topic(topic, round, options, seat, viewer, out);
             }
         } else {
-            ToClient::Pages { lens }.emit(out);
+            ToClient::Pages { switches }.emit(out);
         }
         self.send_pages(|page| {
             let start = out.len();
@@ -117,7 +117,7 @@ fn emit_topic<C: Capacity>(
             emit_counted(players, out);
             emit_counted(game.piles_seen(viewer).map(cell), out);
         }
-        Topic::Table => {
+        Topic::Standings => {
             out.u16(game.unclaimed());
             out.bytes(&[game.is_held.into(), game.players_awaited()]);
             let rows =

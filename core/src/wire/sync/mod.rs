@@ -19,7 +19,7 @@ const OFFER_MAGIC: [u8; 4] = *b"SYNC";
 const INVITE_BYTES: usize = 42;
 
 const JOIN: u8 = 0x81;
-const INPUT: u8 = 0x82;
+const REPORT: u8 = 0x82;
 const INVITE: u8 = 0x90;
 const PROBE: u8 = 0x91;
 const DISMISS: u8 = 0x92;
@@ -107,19 +107,19 @@ pub(crate) enum ToServer<'a> {
         /// `None` to spectate.
         name: Option<&'a [u8]>,
     },
-    Input(Input<'a>),
+    Report(Report<'a>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Input<'a> {
+pub(crate) struct Report<'a> {
     pub(crate) seat: u8,
-    /// Rises with every input that the client sends.
+    /// Rises with every report that the client sends.
     pub(crate) counter: u32,
     pub(crate) newest_update: Serial,
     pub(crate) is_ping: bool,
     pub(crate) is_leaving: bool,
     /// Changes whenever `follows` does.
-    pub(crate) lens: u8,
+    pub(crate) switches: u8,
     pub(crate) follows: Option<Letter>,
     pub(crate) cookie: Option<Cookie>,
     /// How many keys came before these.
@@ -139,13 +139,13 @@ impl<'a> ToServer<'a> {
                 let name = if fields.u8()? == 0 { None } else { Some(fields.counted()?) };
                 Self::Join { ticket, cookie, name }
             }
-            INPUT => {
-                let [seat, flags, lens, follows] = fields.array()?;
-                Self::Input(Input {
+            REPORT => {
+                let [seat, flags, switches, follows] = fields.array()?;
+                Self::Report(Report {
                     seat,
                     is_ping: flags & PING != 0,
                     is_leaving: flags & LEAVE != 0,
-                    lens,
+                    switches,
                     follows: Letter::from_index(follows.into()),
                     counter: fields.varint()?,
                     newest_update: Serial::parse(&mut fields)?,
@@ -170,18 +170,18 @@ impl<'a> ToServer<'a> {
                     out.counted(name);
                 }
             }
-            Self::Input(input) => {
-                let flags = (u8::from(input.is_ping) * PING)
-                    | (u8::from(input.is_leaving) * LEAVE)
-                    | (u8::from(input.cookie.is_some()) * HAS_COOKIE);
-                let follows = input.follows.map_or(NOBODY, |letter| letter.index() as u8);
-                out.bytes(&[INPUT, input.seat, flags, input.lens, follows]);
-                out.varint(input.counter);
-                input.newest_update.emit(out);
-                out.bytes(input.cookie.as_slice().as_flattened());
-                out.varint(input.first_key);
-                out.counted(input.keys);
-                emit_counted(input.receipts.iter().copied(), out);
+            Self::Report(report) => {
+                let flags = (u8::from(report.is_ping) * PING)
+                    | (u8::from(report.is_leaving) * LEAVE)
+                    | (u8::from(report.cookie.is_some()) * HAS_COOKIE);
+                let follows = report.follows.map_or(NOBODY, |letter| letter.index() as u8);
+                out.bytes(&[REPORT, report.seat, flags, report.switches, follows]);
+                out.varint(report.counter);
+                report.newest_update.emit(out);
+                out.bytes(report.cookie.as_slice().as_flattened());
+                out.varint(report.first_key);
+                out.counted(report.keys);
+                emit_counted(report.receipts.iter().copied(), out);
             }
         }
         token.seal(out);
@@ -217,13 +217,13 @@ pub(crate) enum ToClient {
     Probe(Cookie),
     Dismiss(Dismissal),
     Update {
-        lens: u8,
+        switches: u8,
         serial: Serial,
         keys_applied: u32,
     },
     /// The pages that didn't fit an update.
     Pages {
-        lens: u8,
+        switches: u8,
     },
 }
 
@@ -238,11 +238,11 @@ impl ToClient {
             PROBE => Self::Probe(fields.array()?),
             DISMISS => Self::Dismiss(*Dismissal::ALL.get(usize::from(fields.u8()?))?),
             UPDATE => Self::Update {
-                lens: fields.u8()?,
+                switches: fields.u8()?,
                 serial: Serial::parse(&mut fields)?,
                 keys_applied: fields.varint()?,
             },
-            PAGES => Self::Pages { lens: fields.u8()? },
+            PAGES => Self::Pages { switches: fields.u8()? },
             _ => return None,
         };
         Some((head, core::iter::from_fn(move || Part::parse(&mut fields))))
@@ -256,12 +256,12 @@ impl ToClient {
                 out.bytes(&cookie);
             }
             Self::Dismiss(why) => out.bytes(&[DISMISS, why as u8]),
-            Self::Update { lens, serial, keys_applied } => {
-                out.bytes(&[UPDATE, lens]);
+            Self::Update { switches, serial, keys_applied } => {
+                out.bytes(&[UPDATE, switches]);
                 serial.emit(out);
                 out.varint(keys_applied);
             }
-            Self::Pages { lens } => out.bytes(&[PAGES, lens]),
+            Self::Pages { switches } => out.bytes(&[PAGES, switches]),
         }
     }
 }

@@ -13,14 +13,14 @@ use crate::map::Size;
 pub(crate) enum Topic {
     Intro,
     Scene,
-    Table,
+    Standings,
     Progress,
     End,
 }
 
 impl Topic {
     pub(crate) const ALL: [Self; 5] =
-        [Self::Intro, Self::Scene, Self::Table, Self::Progress, Self::End];
+        [Self::Intro, Self::Scene, Self::Standings, Self::Progress, Self::End];
     const FIRST_TAG: u8 = 0xf0;
 
     pub(crate) fn emit_tag(self, out: &mut Writer<'_>) {
@@ -104,7 +104,7 @@ pub(crate) enum Part<'a> {
         /// A cell.
         piles: &'a [[u8; 2]],
     },
-    Table {
+    Standings {
         unclaimed: u16,
         is_held: bool,
         players_awaited: u8,
@@ -138,7 +138,7 @@ impl<'a> Part<'a> {
         Some(match Topic::ALL.get(usize::from(tag.checked_sub(Topic::FIRST_TAG)?))? {
             Topic::Intro => Self::Intro(Intro::parse(fields)?),
             Topic::Scene => Self::Scene { players: counted(fields)?, piles: counted(fields)? },
-            Topic::Table => Self::Table {
+            Topic::Standings => Self::Standings {
                 unclaimed: fields.u16()?,
                 is_held: fields.u8()? != 0,
                 players_awaited: fields.u8()?,
