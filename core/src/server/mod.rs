@@ -6,12 +6,17 @@
 mod address;
 pub(crate) mod allowance;
 mod classic;
+#[cfg(feature = "sync")]
+mod ledger;
 mod options;
+mod owed;
 mod sessions;
 #[cfg(feature = "sync")]
 mod sync;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "sync")]
+mod update;
 
 pub use address::Address;
 pub use options::{Departure, Event, Options, Seat, Transmit};
@@ -30,7 +35,7 @@ type Observer<'a, A, C> = &'a mut dyn FnMut(&Server<A, C>, Event<'_, A>);
 /// A one-off answer to someone who has no seat.
 #[derive(Clone, Copy)]
 enum Answer {
-    Classic(classic::Refusal),
+    Classic(owed::Refusal),
     #[cfg(feature = "sync")]
     Sync(sync::Answer),
 }
@@ -205,11 +210,11 @@ impl<A: Address, C: Capacity> Server<A, C> {
             return false;
         }
         let link = match seat.ticket {
-            None => Link::Classic(classic::Owed::resumed(self.round.is_over())),
+            None => Link::Classic(owed::Owed::resumed(self.round.is_over())),
             #[cfg(feature = "sync")]
             Some(ticket) => {
                 self.sync.note_play(now);
-                Link::Sync(sync::Ledger::new(now, ticket, &self.round))
+                Link::Sync(ledger::Ledger::new(now, ticket, &self.round))
             }
             #[cfg(not(feature = "sync"))]
             Some(_) => return false,

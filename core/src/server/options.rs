@@ -112,3 +112,22 @@ pub struct Transmit<A> {
     /// How many bytes.
     pub len: usize,
 }
+
+#[cfg(feature = "sync")]
+impl Options {
+    pub(super) fn derive(
+        &self,
+        label: u8,
+        source: &[u8; 8],
+        more: impl core::hash::Hash,
+    ) -> [u8; 8] {
+        let [a, b, c, d, e, f, g, h] = *source;
+        crate::wire::sync::Key(self.secret.unwrap_or_default())
+            .digest(&[label, a, b, c, d, e, f, g, h], more)
+    }
+
+    pub(super) fn token(&self, ticket: &[u8; 8]) -> crate::wire::sync::Key {
+        let half = |label| u128::from(u64::from_le_bytes(self.derive(label, ticket, ())));
+        crate::wire::sync::Key((half(b'k') << 64 | half(b'K')).to_le_bytes())
+    }
+}

@@ -1,6 +1,7 @@
 //! Who is in which seat.
 
-use super::{Departure, Seat, classic};
+use super::options::{Departure, Seat};
+use super::owed::Owed;
 use crate::capacity::{Capacity, List};
 use crate::game::{Letter, MAX_PLAYERS};
 
@@ -9,9 +10,9 @@ pub(super) const CLASSIC_SPECTATOR: u8 = MAX_PLAYERS as u8;
 
 #[derive(Clone)]
 pub(super) enum Link {
-    Classic(classic::Owed),
+    Classic(Owed),
     #[cfg(feature = "sync")]
-    Sync(super::sync::Ledger),
+    Sync(super::ledger::Ledger),
 }
 
 #[derive(Clone)]
@@ -32,7 +33,7 @@ impl<A: Copy> Session<A> {
         self.departure.is_none()
     }
 
-    pub(super) fn classic(&mut self) -> Option<&mut classic::Owed> {
+    pub(super) fn classic(&mut self) -> Option<&mut Owed> {
         match &mut self.link {
             Link::Classic(owed) => Some(owed),
             #[cfg(feature = "sync")]
@@ -41,12 +42,12 @@ impl<A: Copy> Session<A> {
     }
 
     #[cfg(feature = "sync")]
-    pub(super) fn ledger(&self) -> Option<&super::sync::Ledger> {
+    pub(super) fn ledger(&self) -> Option<&super::ledger::Ledger> {
         if let Link::Sync(ledger) = &self.link { Some(ledger) } else { None }
     }
 
     #[cfg(feature = "sync")]
-    pub(super) fn ledger_mut(&mut self) -> Option<&mut super::sync::Ledger> {
+    pub(super) fn ledger_mut(&mut self) -> Option<&mut super::ledger::Ledger> {
         if let Link::Sync(ledger) = &mut self.link { Some(ledger) } else { None }
     }
 

@@ -1,13 +1,9 @@
 //! Serves sync clients: admits them, and takes in what they send.
 
-mod ledger;
-mod update;
-
-pub(super) use ledger::Ledger;
-
 use super::allowance::Limited;
+use super::ledger::Ledger;
 use super::sessions::Link;
-use super::{Address, Departure, Event, Observer, Options, Server};
+use super::{Address, Departure, Event, Observer, Server};
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
 use crate::game::{Letter, Move, Name};
@@ -15,7 +11,7 @@ use crate::round;
 use crate::time::{Millis, Recent};
 use crate::wire::classic::{self, Request};
 use crate::wire::sync::{
-    self, Cookie, Dismissal, Invite, Key, Nonce, Report, Ticket, ToClient, ToServer,
+    self, Cookie, Dismissal, Invite, Nonce, Report, Ticket, ToClient, ToServer,
 };
 
 /// How long the server waits, after the game, for the standings to be acknowledged.
@@ -50,18 +46,6 @@ pub(super) enum Purpose {
     Join,
     /// After this many changes of address, so that each spends the cookies from before it.
     NewAddress(u8),
-}
-
-impl Options {
-    fn derive(&self, label: u8, source: &[u8; 8], more: impl core::hash::Hash) -> [u8; 8] {
-        let [a, b, c, d, e, f, g, h] = *source;
-        Key(self.secret.unwrap_or_default()).digest(&[label, a, b, c, d, e, f, g, h], more)
-    }
-
-    fn token(&self, ticket: &Ticket) -> Key {
-        let half = |label| u128::from(u64::from_le_bytes(self.derive(label, ticket, ())));
-        Key((half(b'k') << 64 | half(b'K')).to_le_bytes())
-    }
 }
 
 impl<A: Address, C: Capacity> Server<A, C> {

@@ -1,6 +1,6 @@
 //! Writes what a sync client is owed, straight from the game.
 
-use super::Ledger;
+use super::ledger::{Ledger, book_bytes, known_tiles};
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
 use crate::game::Letter;
@@ -14,7 +14,7 @@ use crate::wire::sync::{
 
 impl Ledger {
     /// Writes nothing if nothing is due.
-    pub(in crate::server) fn emit_due<C: Capacity>(
+    pub(super) fn emit_due<C: Capacity>(
         &mut self,
         now: Millis,
         round: &Round<C>,
@@ -51,23 +51,6 @@ impl Ledger {
         });
         options.token(&self.ticket).seal(out);
     }
-}
-
-pub(super) fn known_tiles<C: Capacity>(
-    round: &Round<C>,
-    viewer: Option<Letter>,
-    block: u8,
-) -> impl Iterator<Item = Tile> {
-    round.map().size().block(block).map(move |cell| round.game.known_tile(viewer, cell))
-}
-
-#[cfg_attr(not(feature = "quests"), allow(unused_variables))]
-pub(super) fn book_bytes<C: Capacity>(round: &Round<C>) -> &'static [u8] {
-    #[cfg(feature = "quests")]
-    if let Some(book) = round.book() {
-        return book.as_bytes();
-    }
-    &[]
 }
 
 fn emit_page<C: Capacity>(

@@ -18,8 +18,8 @@ const QUIET_MS: u32 = 5000;
 type Pages = [u32; Page::COUNT / 32];
 
 #[derive(Clone)]
-pub(in crate::server) struct Ledger {
-    pub(in crate::server) ticket: Ticket,
+pub(super) struct Ledger {
+    pub(super) ticket: Ticket,
     pub(super) heard_at: Recent,
     sent_at: Recent,
     /// When the oldest page without a receipt was last sent.
@@ -45,11 +45,7 @@ pub(in crate::server) struct Ledger {
 
 impl Ledger {
     /// Owes everything.
-    pub(in crate::server) fn new<C: Capacity>(
-        now: Millis,
-        ticket: Ticket,
-        round: &Round<C>,
-    ) -> Self {
+    pub(super) fn new<C: Capacity>(now: Millis, ticket: Ticket, round: &Round<C>) -> Self {
         let mut ledger = Self {
             ticket,
             heard_at: Recent::new(now),
@@ -73,14 +69,14 @@ impl Ledger {
         for player in round.players() {
             ledger.owe_page(now, Page::Name(player.letter).number());
         }
-        for index in 0..super::update::book_bytes(round).len().div_ceil(Page::BOOK_BYTES) {
+        for index in 0..book_bytes(round).len().div_ceil(Page::BOOK_BYTES) {
             ledger.owe_page(now, Page::Book(index as u8).number());
         }
         ledger
     }
 
     /// Whose view a client in this seat has; `None` for the whole map.
-    pub(in crate::server) fn viewer(&self, seat: u8) -> Option<Letter> {
+    pub(super) fn viewer(&self, seat: u8) -> Option<Letter> {
         Letter::from_index(seat.into()).or(self.follows)
     }
 
@@ -133,7 +129,7 @@ impl Ledger {
     }
 
     /// Owes whatever `input` changed for this client.
-    pub(in crate::server) fn note<C: Capacity>(
+    pub(super) fn note<C: Capacity>(
         &mut self,
         now: Millis,
         round: &Round<C>,
@@ -188,7 +184,7 @@ impl Ledger {
         for &[number, low, high] in report.receipts {
             let known = match Page::from_number(number.into()) {
                 Some(Page::Tiles(block)) => {
-                    let tiles = super::update::known_tiles(round, self.viewer(report.seat), block);
+                    let tiles = known_tiles(round, self.viewer(report.seat), block);
                     tiles.filter(|tile| *tile != Tile::Rock).count()
                 }
                 _ => 0,
@@ -243,4 +239,21 @@ impl Ledger {
             bits::remove(&mut self.unsent, number);
         }
     }
+}
+
+pub(super) fn known_tiles<C: Capacity>(
+    round: &Round<C>,
+    viewer: Option<Letter>,
+    block: u8,
+) -> impl Iterator<Item = Tile> {
+    round.map().size().block(block).map(move |cell| round.game.known_tile(viewer, cell))
+}
+
+#[cfg_attr(not(feature = "quests"), allow(unused_variables))]
+pub(super) fn book_bytes<C: Capacity>(round: &Round<C>) -> &'static [u8] {
+    #[cfg(feature = "quests")]
+    if let Some(book) = round.book() {
+        return book.as_bytes();
+    }
+    &[]
 }
