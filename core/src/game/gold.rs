@@ -94,11 +94,16 @@ impl<C: Capacity> Game<C> {
             let seen_by = self.watchers_of(pos);
             self.piles.add(Pile { pos, nuggets, seen_by });
             self.changes.views.add(seen_by);
-        } else if let Some(pile) =
-            least(self.piles.iter_mut(), |pile| pile.pos.distance_squared(from))
-        {
-            pile.nuggets += nuggets;
+        } else {
+            self.add_to_nearest_pile(from, nuggets);
         }
         self.changes.gold = true;
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(super) fn add_to_nearest_pile(&mut self, from: Pos, nuggets: u16) {
+        if let Some(pile) = least(self.piles.iter_mut(), |pile| pile.pos.distance_squared(from)) {
+            pile.nuggets += nuggets;
+        }
     }
 }

@@ -42,6 +42,18 @@ impl<C: Capacity> Game<C> {
         self.changes.standings = true;
     }
 
+    pub(crate) fn take_over(&mut self, letter: Letter, name: &Name) {
+        let Some(player) = self.player_mut(letter) else { return };
+        let (pos, nuggets) = (player.pos, player.purse);
+        *player = Player {
+            tiles_known: player.tiles_known,
+            sees: player.sees,
+            ..Player::new(letter, name, pos)
+        };
+        self.add_to_nearest_pile(pos, nuggets);
+        (self.changes.gold, self.changes.standings) = (true, true);
+    }
+
     pub(crate) fn leave(&mut self, letter: Letter) {
         self.note_seen(letter);
         self.playing.set(letter, false);

@@ -65,9 +65,21 @@ impl<C: Capacity> Tracker<C> {
         self.book.is_some()
     }
 
+    pub(crate) fn book_bytes(&self) -> &'static [u8] {
+        self.book.map_or(&[], |book| book.as_bytes())
+    }
+
     pub(crate) fn joined(&mut self, game: &mut Game<C>, letter: Letter) {
-        self.tallies.add(Tally { players_seen: Letters::NONE, rooms_visited: 0, room: None });
-        self.visits.add_copies(game.map.room_numbers().div_ceil(32), 0);
+        let fresh = Tally { players_seen: Letters::NONE, rooms_visited: 0, room: None };
+        let words = game.map.room_numbers().div_ceil(32);
+        if let Some(taken_over) = self.tallies.get_mut(letter.index()) {
+            *taken_over = fresh;
+            self.visits.iter_mut().skip(letter.index() * words).take(words).for_each(|w| *w = 0);
+            game.changes.progress.set(letter, true);
+        } else {
+            self.tallies.add(fresh);
+            self.visits.add_copies(words, 0);
+        }
         self.watch(game, letter, Deed { arrived: true, ..Deed::default() }, true);
         self.watch_onlookers(game, letter);
     }

@@ -3,7 +3,7 @@
 use super::setup::{Setup, SetupError};
 use super::tracker::Tracker;
 use crate::capacity::{Capacity, Desktop};
-use crate::features::quests;
+use crate::features::{quests, sync};
 use crate::game::{Game, Letter, Move, Name, Progress, Rules};
 use crate::least::least;
 use crate::map::{Map, Pos};
@@ -23,6 +23,9 @@ pub enum Input<'a> {
     Hold(bool),
     /// The host ends the game.
     End,
+    /// Someone takes the letter and the spot of a player who is on the map, as when a bot makes
+    /// room. They know its tiles, but its gold goes to the nearest pile, and quests start again.
+    TakeOver(Letter, &'a Name),
 }
 
 /// What came of an [`Input`].
@@ -135,7 +138,9 @@ impl<C: Capacity> Round<C> {
         game.forget_changes();
         match input {
             _ if game.is_over() => return Outcome::Refused,
-            Input::Move(letter, _) | Input::Leave(letter) if !game.playing.contains(letter) => {
+            Input::Move(letter, _) | Input::Leave(letter) | Input::TakeOver(letter, _)
+                if !game.playing.contains(letter) =>
+            {
                 return Outcome::Refused;
             }
             Input::Join(name) => {
@@ -152,6 +157,11 @@ impl<C: Capacity> Round<C> {
             Input::Leave(letter) => game.leave(letter),
             Input::Hold(is_held) => game.hold(is_held),
             Input::End => game.end(),
+            Input::TakeOver(letter, name) => {
+                game.take_over(letter, name);
+                self.quests.joined(game, letter);
+                return Outcome::Joined(letter);
+            }
         }
         Outcome::Done
     }
@@ -189,6 +199,16 @@ impl<C: Capacity> Round<C> {
     /// Everyone who has joined, richest first, ties by letter.
     pub fn standings(&self) -> impl Iterator<Item = Standing<'_>> {
         Standing::ranked(self.players())
+    }
+
+    /// The compiled quest book; empty if there is none.
+    pub(crate) fn book_bytes(&self) -> &'static [u8] {
+        self.quests.book_bytes()
+    }
+
+    /// How many moves a player has asked for, blocked ones too.
+    pub(crate) fn presses(&self, letter: Letter) -> u32 {
+        self.game.player(letter).and_then(|player| sync::get(&player.presses)).map_or(0, |n| *n)
     }
 
     /// Everyone who has joined, by letter.

@@ -52,6 +52,10 @@ mod chosen {
             false
         }
 
+        pub(crate) fn book_bytes(&self) -> &'static [u8] {
+            &[]
+        }
+
         pub(crate) fn joined(&mut self, _: &mut Game<C>, _: Letter) {}
 
         pub(crate) fn stepped(&mut self, _: &mut Game<C>, _: Step) {}
