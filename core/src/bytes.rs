@@ -16,7 +16,6 @@ impl<'a> Writer<'a> {
     }
 
     /// What was written, or `None` if it didn't fit.
-    #[cfg(any(feature = "sync", test))]
     pub(crate) fn written(&self) -> Option<&[u8]> {
         self.buffer.get(..self.len)
     }
@@ -55,15 +54,11 @@ impl<'a> Writer<'a> {
             rest /= 10;
         }
     }
-}
 
-#[cfg(any(feature = "sync", feature = "quests"))]
-impl Writer<'_> {
     pub(crate) fn u16(&mut self, number: u16) {
         self.bytes(&number.to_le_bytes());
     }
 
-    #[cfg(feature = "quests")]
     pub(crate) fn u64(&mut self, number: u64) {
         self.bytes(&number.to_le_bytes());
     }
@@ -73,10 +68,7 @@ impl Writer<'_> {
         self.u8(bytes.len() as u8);
         self.bytes(bytes);
     }
-}
 
-#[cfg(feature = "sync")]
-impl Writer<'_> {
     /// Unsigned LEB128.
     pub(crate) fn varint(&mut self, number: u32) {
         let mut rest = number;
@@ -87,6 +79,21 @@ impl Writer<'_> {
         self.u8(rest as u8);
     }
 
+    /// A length byte, then what `write` writes.
+    pub(crate) fn measured(&mut self, write: impl FnOnce(&mut Self)) {
+        let at = self.len;
+        self.u8(0);
+        write(self);
+        self.patch(at, self.len.wrapping_sub(at).wrapping_sub(1) as u8);
+    }
+
+    /// Fills in a byte that was written before it was known.
+    pub(crate) fn patch(&mut self, at: usize, byte: u8) {
+        if let Some(slot) = self.buffer.get_mut(at) {
+            *slot = byte;
+        }
+    }
+
     /// Goes on writing at another offset.
     pub(crate) fn seek(&mut self, len: usize) {
         self.len = len;
@@ -94,11 +101,9 @@ impl Writer<'_> {
 }
 
 /// Takes fields off the front of a byte string. Every method gives `None` past its end.
-#[cfg(any(feature = "sync", feature = "quests"))]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Reader<'a>(pub(crate) &'a [u8]);
 
-#[cfg(any(feature = "sync", feature = "quests"))]
 impl<'a> Reader<'a> {
     pub(crate) fn bytes(&mut self, count: usize) -> Option<&'a [u8]> {
         self.0.split_off(..count)
@@ -116,7 +121,6 @@ impl<'a> Reader<'a> {
         self.array().map(u16::from_le_bytes)
     }
 
-    #[cfg(feature = "quests")]
     pub(crate) fn u64(&mut self) -> Option<u64> {
         self.array().map(u64::from_le_bytes)
     }
@@ -126,7 +130,6 @@ impl<'a> Reader<'a> {
         self.bytes(count.into())
     }
 
-    #[cfg(feature = "sync")]
     pub(crate) fn varint(&mut self) -> Option<u32> {
         let mut number = 0;
         for shift in [0, 7, 14, 21, 28] {
@@ -162,7 +165,6 @@ mod tests {
         assert_eq!((out.len(), out.written()), (3, None));
     }
 
-    #[cfg(feature = "sync")]
     #[test]
     fn varints_round_trip_and_refuse_a_33rd_bit() {
         for number in [0, 127, 128, 16_384, u32::MAX] {

@@ -4,11 +4,9 @@
 pub type Millis = u64;
 
 /// The low 32 bits of a time, which is all that a recent one needs.
-#[cfg(feature = "sync")]
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Recent(u32);
 
-#[cfg(feature = "sync")]
 impl Recent {
     pub(crate) const ZERO: Self = Self(0);
 
