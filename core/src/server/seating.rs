@@ -1,0 +1,135 @@
+//! Seats and unseats clients, plays inputs, and notes what each then is owed.
+
+use super::classic::Farewell;
+use super::owed::Owed;
+use super::sessions::Link;
+use super::{Address, Answer, Departure, Event, Objection, Observer, Server};
+use crate::capacity::{Capacity, List};
+use crate::features::sync;
+use crate::game::{Letter, Name};
+use crate::round::{Input, Outcome};
+use crate::time::Millis;
+
+impl<A: Address, C: Capacity> Server<A, C> {
+    /// Plays any input but a client's join.
+    pub(crate) fn play(
+        &mut self,
+        now: Millis,
+        input: Input<'_>,
+        observer: Observer<'_, A, C>,
+    ) -> Outcome {
+        let outcome = self.round.apply(input);
+        if !matches!(outcome, Outcome::Refused | Outcome::Full) {
+            self.spread(now, input, outcome, observer);
+        }
+        outcome
+    }
+
+    pub(super) fn has_letter_left(&self) -> bool {
+        let unused = C::Players::<u8>::CAPACITY.saturating_sub(self.round.game.players.len());
+        unused > self.door.letters_kept.into() || self.door.bots.first().is_some()
+    }
+
+    /// Gives a player the next letter, or if there is no room for that, a bot's.
+    pub(super) fn admit(
+        &mut self,
+        now: Millis,
+        name: &Name,
+        address: A,
+        link: Link,
+        observer: Observer<'_, A, C>,
+    ) -> Result<(), Objection> {
+        let mut input = Some(Input::Join(name)).filter(|_| self.has_letter_left());
+        let mut bot = self.door.bots.first();
+        loop {
+            let tried = input.ok_or(Objection::Full)?;
+            if let outcome @ Outcome::Joined(letter) = self.round.apply(tried) {
+                self.door.bots.set(letter, false);
+                self.seat(letter.index() as u8, address, link, observer);
+                self.spread(now, tried, outcome, observer);
+                return Ok(());
+            }
+            input = bot.take().map(|letter| Input::TakeOver(letter, name));
+        }
+    }
+
+    pub(super) fn seat(
+        &mut self,
+        number: u8,
+        address: A,
+        link: Link,
+        observer: Observer<'_, A, C>,
+    ) {
+        if let Some(seat) = self.sessions.open(number, address, link).map(|session| session.seat())
+        {
+            self.serve_first(number);
+            observer(self, Event::Seated(seat));
+        }
+    }
+
+    /// Returns whether the seat was taken. A sync client is told when it next speaks.
+    pub(super) fn dismiss(
+        &mut self,
+        now: Millis,
+        number: u8,
+        why: Departure,
+        observer: Observer<'_, A, C>,
+    ) -> bool {
+        let seated = self.sessions.get_mut(number).filter(|session| session.is_seated());
+        let Some(session) = seated else { return false };
+        session.departure = Some(why);
+        let seat = session.seat();
+        match (session.classic(), seat.letter()) {
+            (Some(owed), Some(_)) => *owed = Owed::GOODBYE,
+            // The next spectator may have this seat at once.
+            (Some(owed), None) => {
+                *owed = Owed::NOTHING;
+                self.answer(seat.address, Answer::Classic(Farewell::Spectator(why)));
+            }
+            (None, _) => {}
+        }
+        self.serve_first(number);
+        if let Some(letter) = seat.letter() {
+            self.play(now, Input::Leave(letter), observer);
+        }
+        observer(self, Event::Unseated(seat, why));
+        true
+    }
+
+    /// Whoever acted hears of it first, unless others are still waiting to hear of something else.
+    fn serve_first(&mut self, number: u8) {
+        if !self.turn.is_under_way {
+            self.turn.seat = number;
+        }
+    }
+
+    /// Tells the host of an input, and notes what each client is owed for it.
+    fn spread(
+        &mut self,
+        now: Millis,
+        input: Input<'_>,
+        outcome: Outcome,
+        observer: Observer<'_, A, C>,
+    ) {
+        observer(self, Event::Played(input, outcome));
+        let mover = if let Input::Move(letter, _) = input { Some(letter) } else { None };
+        let newcomer = if let Outcome::Joined(letter) = outcome { Some(letter) } else { None };
+        for number in 0..self.sessions.numbers() {
+            let Some(session) = self.sessions.get_mut(number).filter(|s| s.is_seated()) else {
+                continue;
+            };
+            let letter = Letter::from_index(number.into());
+            if let Some(owed) = session.classic() {
+                owed.note(&self.round, mover.is_some() && mover == letter);
+            } else if let Some(ledger) = session.ledger_mut() {
+                ledger.note(now, &self.round, letter, newcomer);
+            }
+        }
+        if let Some(mover) = mover {
+            self.serve_first(mover.index() as u8);
+        }
+        if let Some(terms) = sync::get_mut(&mut self.terms) {
+            terms.played_at = now;
+        }
+    }
+}
