@@ -1,0 +1,77 @@
+//! What became of the last key. A classic server doesn't say, so it is inferred from the displays.
+
+use super::Client;
+use crate::map::Pos;
+use crate::time::Millis;
+
+const LONGEST_PATIENCE_MS: Millis = 500;
+
+/// What became of the last key that was pressed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LastKey {
+    /// The player has moved since, or has pressed none.
+    Answered,
+    /// It is on its way. With a time, it counts as fruitless from then on; with none, the server
+    /// will say.
+    Awaited(Option<Millis>),
+    /// This many keys in a row have moved nobody. They were blocked, or on a classic server lost.
+    Fruitless(u32),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Echo {
+    /// Keys in a row that were pressed with the player at `from`.
+    keys: u32,
+    from: Option<Pos>,
+    /// When the first of them was sent to a classic server, and the last, until a display answers.
+    sent_at: Option<(Millis, Millis)>,
+    /// A slowly fading maximum.
+    round_trip: Millis,
+}
+
+impl Echo {
+    pub(super) const NEW: Self = Self { keys: 0, from: None, sent_at: None, round_trip: 0 };
+
+    pub(super) fn pressed(&mut self, me: Option<Pos>) {
+        let before = if me == self.from { self.keys } else { 0 };
+        (self.keys, self.from) = (before.saturating_add(1), me);
+    }
+
+    pub(super) fn sent(&mut self, now: Millis) {
+        self.sent_at = Some((self.sent_at.map_or(now, |(first, _)| first), now));
+    }
+
+    pub(super) fn shown(&mut self, now: Millis, me: Option<Pos>) {
+        if let Some((_, last)) = self.sent_at.take_if(|_| me != self.from) {
+            self.round_trip = now.saturating_sub(last).max(self.round_trip - self.round_trip / 8);
+            self.keys = 0;
+        }
+    }
+
+    /// Since when a classic server has answered no key.
+    pub(super) fn unanswered_since(&self) -> Option<Millis> {
+        self.sent_at.map(|(first, _)| first)
+    }
+
+    /// It grows as keys go unanswered, in case the link is only slower than it was.
+    fn patience(&self) -> Millis {
+        let patience = 2 * self.round_trip.min(LONGEST_PATIENCE_MS) + 20;
+        (patience << (self.keys / 4).min(8)).min(LONGEST_PATIENCE_MS)
+    }
+}
+
+impl<const CELLS: usize> Client<CELLS> {
+    /// What became of the last key. Whatever presses keys by itself waits for this, so that a slow
+    /// link can't make it overshoot.
+    pub fn last_key(&self, now: Millis) -> LastKey {
+        let echo = &self.echo;
+        let lost_at = echo.sent_at.map(|(_, last)| last.saturating_add(echo.patience()));
+        match lost_at {
+            _ if !self.keys.is_empty() => LastKey::Awaited((!self.is_synced()).then_some(now)),
+            _ if echo.keys == 0 || self.view.me() != echo.from => LastKey::Answered,
+            Some(lost_at) if now < lost_at => LastKey::Awaited(Some(lost_at)),
+            _ => LastKey::Fruitless(echo.keys),
+        }
+    }
+}

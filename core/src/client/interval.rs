@@ -1,0 +1,91 @@
+//! From one round into the next: the client makes a new offer, until the server has a seat for it.
+
+use super::{Client, Ending, Phase};
+use crate::time::Millis;
+use crate::wire::sync::Dismissal;
+
+const ASK_AGAIN_MS: Millis = 400;
+/// With a countdown it asks less often, but still soon hears if the host cuts that short.
+const CHECK_COUNTDOWN_MS: Millis = 2000;
+/// A join that takes this long was begun under a secret that the server no longer has.
+const STUCK_MS: Millis = 2000;
+const HOST_GONE_MS: Millis = 30_000;
+
+impl<const CELLS: usize> Client<CELLS> {
+    /// Once it has ended, asks for a seat in the next round, if the server has said that one may
+    /// follow. Returns whether it has. The phase is then [`Phase::Interval`] until it plays again.
+    /// If the server is silent for 30 seconds, it ends as it did before, with no next round.
+    pub fn stay(&mut self, now: Millis) -> bool {
+        let (Phase::Ended(ending), Some(link)) = (self.phase(), self.link_mut()) else {
+            return false;
+        };
+        let Some(session) = link.session.as_ref().filter(|_| link.next_round.is_some()) else {
+            return false;
+        };
+        // Unguessable without the token, so the host needs no more randomness.
+        link.offer = link.offer.map(|nonce| session.token.digest(&nonce, ()));
+        link.staying_after = Some(ending);
+        (self.ask_at, self.heard_at, self.give_up_at) = (now, now, None);
+        true
+    }
+
+    /// How long until the next round, in an interval whose length the server has told.
+    pub fn next_round_in(&self, now: Millis) -> Option<Millis> {
+        let at = self.link().filter(|_| self.is_staying())?.next_round??;
+        Some(at.saturating_sub(now))
+    }
+
+    pub(super) fn is_staying(&self) -> bool {
+        self.link().is_some_and(|link| link.staying_after.is_some())
+    }
+
+    /// Gives how the last round ended, if it was staying.
+    pub(super) fn stop_staying(&mut self) -> Option<Ending> {
+        let link = self.link_mut()?;
+        link.staying_after.take().inspect(|_| link.next_round = None)
+    }
+
+    pub(super) fn told_too_late(&mut self, now: Millis) {
+        let next_round = self.link().and_then(|link| link.next_round);
+        match next_round {
+            _ if !self.is_staying() => self.dismissed(Dismissal::AlreadyOver),
+            None => self.go_home(),
+            Some(at) => {
+                let left = at.map_or(ASK_AGAIN_MS, |at| at.saturating_sub(now));
+                let pause = left.clamp(ASK_AGAIN_MS / 4, CHECK_COUNTDOWN_MS);
+                (self.ask_at, self.heard_at) = (now.saturating_add(pause), now);
+                self.phase = Phase::Ended(Ending::TooLate);
+            }
+        }
+    }
+
+    /// When it is next to make its offer again, or to go home.
+    pub(super) fn interval_due_at(&self) -> Option<Millis> {
+        let due = match self.phase {
+            Phase::Ended(_) => self.ask_at,
+            Phase::Joining => self.heard_at.saturating_add(STUCK_MS),
+            _ => self.heard_at.saturating_add(HOST_GONE_MS),
+        };
+        self.is_staying().then_some(due)
+    }
+
+    pub(super) fn tend_interval(&mut self, now: Millis) {
+        let is_acknowledging = self.session().is_some_and(|s| s.final_acknowledgements > 0);
+        if is_acknowledging || self.interval_due_at().is_none_or(|due| now < due) {
+            return;
+        }
+        if self.phase == Phase::Calling {
+            self.go_home();
+        } else if let Some(link) = self.link_mut() {
+            link.session = None;
+            (self.phase, self.ask_at) = (Phase::Calling, now);
+        }
+    }
+
+    fn go_home(&mut self) {
+        self.phase = Phase::Ended(match self.stop_staying() {
+            Some(Ending::GameOver { .. }) => Ending::GameOver { has_next_round: false },
+            _ => Ending::TooLate,
+        });
+    }
+}

@@ -1,0 +1,83 @@
+//! Gives a bot its turns at a client, on either protocol and on a network that loses datagrams.
+
+use super::{Client, Ending, LastKey, Phase, View};
+use crate::bot::uneven;
+use crate::game::Move;
+use crate::game::dice::Dice;
+use crate::map::Direction;
+use crate::time::Millis;
+use core::fmt;
+
+/// How soon a bot that passed is asked again, at the fastest pace.
+const PASS_MS: Millis = 20;
+/// A classic server that ignores every key for this long is gone. It leaves time for a resume.
+const SILENCE_MS: Millis = 30_000;
+
+/// Presses a bot's keys at a [`Client`]: one about every `pace`, once the last is answered.
+///
+/// A classic server doesn't answer a blocked key or repeat a lost screen, so after two keys without
+/// an answer the pilot takes a random step to draw one. After 30 seconds of silence it leaves.
+#[derive(Clone)]
+pub struct Pilot {
+    pace: Millis,
+    dice: Dice,
+    /// `None` while nobody may move.
+    next_at: Option<Millis>,
+}
+
+impl Pilot {
+    /// The seed makes the pace uneven.
+    pub fn new(pace: Millis, seed: u64) -> Self {
+        Self { pace, dice: Dice::seeded(seed), next_at: Some(0) }
+    }
+
+    /// Asks `bot` for a key if it is time, and presses it. Call it whenever the host wakes, before
+    /// [`Client::poll_transmit`]. Returns when to call it again if nothing happens first.
+    pub fn steer<const CELLS: usize>(
+        &mut self,
+        now: Millis,
+        client: &mut Client<CELLS>,
+        bot: impl FnOnce(&View<CELLS>) -> Option<Move>,
+    ) -> Option<Millis> {
+        if client.phase() != Phase::Playing || client.summary_deadline().is_some() {
+            return None;
+        } else if client.view.wait.is_some() {
+            self.next_at = None;
+            return None;
+        }
+        let next_at = match self.next_at {
+            Some(next_at) => next_at,
+            None => *self.next_at.insert(now.saturating_add(uneven(self.pace, &mut self.dice))),
+        };
+        let is_blind = match client.last_key(now) {
+            LastKey::Awaited(until) => return until,
+            LastKey::Fruitless(keys) if keys >= 2 => true,
+            _ => client.view.me.is_none(),
+        };
+        let silent_since = client.echo.unanswered_since().map(|sent| sent.max(client.heard_at));
+        if silent_since.is_some_and(|since| now.saturating_sub(since) > SILENCE_MS) {
+            client.give_up(now, Ending::LostContact, "The server has stopped answering.");
+            return None;
+        } else if now < next_at {
+            return Some(next_at);
+        }
+
+        let key = if is_blind && !client.is_synced() {
+            Direction::ALL.get(usize::from(self.dice.below(8))).map(|way| Move::Step(*way))
+        } else {
+            bot(&client.view)
+        };
+        let pause = uneven(self.pace, &mut self.dice).max(if key.is_some() { 0 } else { PASS_MS });
+        self.next_at = Some(now.saturating_add(pause));
+        if let Some(key) = key {
+            let _none_wait = client.press(key);
+        }
+        Some(now)
+    }
+}
+
+impl fmt::Debug for Pilot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pilot").field("pace", &self.pace).finish_non_exhaustive()
+    }
+}
