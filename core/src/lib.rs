@@ -84,7 +84,7 @@ pub use rand_core;
 pub use round::{Input, Outcome, Round, Setup, SetupError, Shortfall, Standing};
 pub use server::Server;
 pub use time::Millis;
-pub use wire::BufferTooSmall;
+pub use wire::{BufferTooSmall, MaxDatagram};
 
 /// The largest UDP payload, and so the largest message.
 pub const MAX_DATAGRAM: usize = 65_507;
@@ -95,6 +95,5 @@ pub const MAX_DATAGRAM: usize = 65_507;
 pub mod __private {
     pub use crate::capacity::Limits;
     pub use crate::game::recorded_name;
-    pub use crate::server::allowance::Allowance;
     pub use heapless::{String, Vec};
 }

@@ -2,8 +2,7 @@
 
 use crate::files::printable;
 use crate::net::Peer;
-use nuggets_core::__private::Allowance;
-use nuggets_core::server::{Departure, Event};
+use nuggets_core::server::{Allowance, Departure, Event};
 use nuggets_core::{Input, Millis, Outcome, Round};
 use std::fmt::Display;
 use std::io::Write;

@@ -35,6 +35,7 @@ mod tests;
 mod walk;
 
 pub use crew::Crew;
+pub(crate) use crew::uneven;
 pub use memory::Memory;
 pub use rival::{Rival, Skill};
 pub use router::{Gait, Route, Router};

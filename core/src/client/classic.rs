@@ -4,28 +4,42 @@ use super::{Client, Ending, Line, Notice, Occupant, Phase, View};
 use crate::bytes::Writer;
 use crate::game::Letter;
 use crate::map::{Direction, Pos, Size, Tile};
-use crate::text;
 use crate::time::Millis;
 use crate::view::Square;
-use crate::wire::classic::{self, Reply, Request};
+use crate::wire::classic::{self, Misread, Reply, Request};
 
 /// Most C servers take a second `PLAY` for a second player, so a slow one must have time.
 const CALL_AGAIN_MS: Millis = 1200;
 const QUIT_AGAIN_MS: Millis = 400;
 pub(super) const LEAVING_MS: Millis = 1000;
+/// The summary is sent only once, straight after the last `GOLD`.
+const SUMMARY_MS: Millis = 3000;
+
+pub(super) const SUMMARY_LOST: &str =
+    "GAME OVER: all the gold is taken, but the summary never came.";
 
 impl<const CELLS: usize> Client<CELLS> {
-    pub(super) fn handle_classic(&mut self, datagram: &[u8]) {
-        let reply = Reply::parse(classic::split(datagram).0);
-        let Some(reply) = reply.filter(|_| !matches!(self.phase, Phase::Ended(_))) else { return };
-        let is_player = self.name.is_some();
+    pub(super) fn handle_classic(&mut self, now: Millis, datagram: &[u8]) {
+        // Between rounds only the sync protocol counts, and the last round's may still arrive.
+        if matches!(self.phase(), Phase::Ended(_) | Phase::Interval) {
+            return;
+        }
+        self.heard_at = now;
+        let (message, is_player) = (classic::split(datagram).0, self.name.is_some());
+        let reply = match Reply::parse(message) {
+            Ok(reply) => reply,
+            Err(misread) => {
+                let line =
+                    Line::new(message.split(|byte| *byte == b'\n').next().unwrap_or_default());
+                return self.notify(match misread {
+                    Misread::Unknown => Notice::Unknown(line),
+                    Misread::Malformed => Notice::Malformed(line),
+                });
+            }
+        };
         match reply {
             Reply::Quit(explanation) => return self.end(self.ending_of(explanation), explanation),
-            Reply::Error(reason) => {
-                let mut line = Line(heapless::String::new());
-                text::fill(&mut line.0, text::clean(reason, b""));
-                return self.notify(Notice::Error(line));
-            }
+            Reply::Error(reason) => return self.notify(Notice::Error(Line::new(reason))),
             Reply::Ok(letter) => {
                 self.view.letter = letter.filter(|_| is_player).or(self.view.letter)
             }
@@ -42,7 +56,10 @@ impl<const CELLS: usize> Client<CELLS> {
                     self.notify(Notice::Robbed(before - purse));
                 }
             }
-            Reply::Display(rows) => self.view.read_display(rows, is_player),
+            Reply::Display(rows) => {
+                self.view.read_display(rows, is_player);
+                self.echo.shown(now, self.view.me());
+            }
         }
         if self.phase == Phase::Calling {
             self.phase = Phase::Playing;
@@ -50,13 +67,23 @@ impl<const CELLS: usize> Client<CELLS> {
     }
 
     fn ending_of(&self, explanation: &[u8]) -> Ending {
-        if explanation.get(..9).is_some_and(|start| start.eq_ignore_ascii_case(b"GAME OVER")) {
+        let starts_with = |heading: &[u8]| {
+            explanation
+                .get(..heading.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(heading))
+        };
+        if starts_with(b"GAME OVER") || starts_with(b"GAMEOVER") {
             Ending::GameOver { has_next_round: false }
         } else if self.phase == Phase::Leaving {
             Ending::Left
         } else {
             Ending::SentAway
         }
+    }
+
+    pub(super) fn summary_deadline(&self) -> Option<Millis> {
+        let is_awaited = !self.is_synced() && self.view.unclaimed == Some(0);
+        is_awaited.then(|| self.heard_at.saturating_add(SUMMARY_MS))
     }
 
     pub(super) fn classic_due_at(&self) -> Option<Millis> {
@@ -74,14 +101,12 @@ impl<const CELLS: usize> Client<CELLS> {
         if self.phase == Phase::Calling {
             let name = self.name.as_ref().map(|name| name.as_str().as_bytes());
             name.map_or(Request::Spectate, Request::Play).emit(out);
-            #[cfg(feature = "sync")]
-            if let Some(nonce) = self.offer {
-                crate::wire::sync::emit_offer(nonce, out);
-            }
+            self.offer().into_iter().for_each(|offer| offer.emit(out));
             self.ask_at = now.saturating_add(CALL_AGAIN_MS);
         } else if let Some(key) = self.keys.get(..1) {
             Request::Key(key).emit(out);
             self.drop_keys(1);
+            self.echo.sent(now);
         } else {
             Request::Key(b"Q").emit(out);
             self.ask_at = now.saturating_add(QUIT_AGAIN_MS);

@@ -1,22 +1,33 @@
 //! The other end: datagrams in, a view out; keys in, datagrams out.
 
 mod classic;
+mod echo;
+mod interval;
 mod notice;
-#[cfg(feature = "sync")]
+mod pilot;
+mod scene;
+mod session;
 mod sync;
 #[cfg(test)]
 mod tests;
+mod updates;
 
 pub use crate::view::{Occupant, View, Wait};
+pub use echo::LastKey;
 pub use notice::{Ending, Line, Notice, Phase};
+pub use pilot::Pilot;
 
 use crate::bytes::Writer;
+use crate::features::sync::{self as feature, Field};
 use crate::game::{Move, Name};
 use crate::map::MAX_CELLS;
 use crate::text;
 use crate::time::Millis;
-use crate::wire::BufferTooSmall;
+use crate::wire::{BufferTooSmall, MaxDatagram};
 use core::convert::Infallible;
+use core::fmt;
+use echo::Echo;
+use session::Link;
 
 /// How many keys can wait to be sent or acknowledged.
 const KEYS: usize = 64;
@@ -43,21 +54,40 @@ pub struct Client<const CELLS: usize = MAX_CELLS> {
     phase: Phase,
     /// When the next call, or request to leave, is due.
     ask_at: Millis,
-    /// When to stop waiting to hear that it has left.
-    give_up_at: Millis,
+    /// When to stop calling, or waiting to hear that it has left.
+    give_up_at: Option<Millis>,
+    /// How it is to end, if it is leaving for a reason of its own.
+    parting: Option<Ending>,
+    heard_at: Millis,
+    echo: Echo,
     /// The keys, oldest first, that a classic server hasn't been sent or a sync one acknowledged.
     keys: heapless::Vec<u8, KEYS>,
     notices: heapless::Deque<Notice, 32>,
     explanation: heapless::String<4096>,
-    #[cfg(feature = "sync")]
-    offer: Option<crate::wire::sync::Nonce>,
-    #[cfg(feature = "sync")]
-    session: Option<sync::Session>,
+    link: Field<Link>,
 }
 
 impl Client {
-    /// The length of buffer that [`Self::poll_transmit`] needs.
+    /// The length of buffer that [`Self::poll_transmit`] needs. For a client of another size,
+    /// `Client::<N>::MAX_DATAGRAM` comes with [`MaxDatagram`].
     pub const MAX_DATAGRAM: usize = 512;
+}
+
+// Were the constant itself generic, `Client::MAX_DATAGRAM` would have no size to infer.
+impl<const CELLS: usize> MaxDatagram for Client<CELLS> {
+    const MAX_DATAGRAM: usize = Client::<MAX_CELLS>::MAX_DATAGRAM;
+}
+
+impl<const CELLS: usize> fmt::Debug for Client<CELLS> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Client")
+            .field("name", &self.name)
+            .field("phase", &self.phase())
+            .field("is_synced", &self.is_synced())
+            .field("keys_waiting", &self.keys_waiting())
+            .field("view", &self.view)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<const CELLS: usize> Default for Client<CELLS> {
@@ -74,45 +104,40 @@ impl<const CELLS: usize> Client<CELLS> {
             name: None,
             phase: Phase::Ended(Ending::Left),
             ask_at: 0,
-            give_up_at: 0,
+            give_up_at: None,
+            parting: None,
+            heard_at: 0,
+            echo: Echo::NEW,
             keys: heapless::Vec::new(),
             notices: heapless::Deque::new(),
             explanation: heapless::String::new(),
-            #[cfg(feature = "sync")]
-            offer: None,
-            #[cfg(feature = "sync")]
-            session: None,
+            link: feature::field(Link::NONE),
         }
     }
 
     /// Forgets any game, and starts asking to play, or with no name to spectate.
     pub fn call(&mut self, now: Millis, name: Option<Name>) {
-        (self.name, self.phase, self.ask_at) = (name, Phase::Calling, now);
-        self.keys.clear();
-        while self.notices.pop_front().is_some() {}
-        self.explanation.clear();
-        self.view.clear();
-        #[cfg(feature = "sync")]
-        {
-            (self.offer, self.session) = (None, None);
-        }
+        (self.name, self.phase, self.ask_at, self.heard_at) = (name, Phase::Calling, now, now);
+        (self.give_up_at, self.parting) = (None, None);
+        self.link = feature::field(Link::NONE);
+        self.forget_round();
     }
 
-    /// Like [`Self::call`], but offers the sync protocol. `nonce` must be fresh random bytes.
-    #[cfg(feature = "sync")]
-    pub fn call_with_offer(&mut self, now: Millis, name: Option<Name>, nonce: [u8; 8]) {
-        self.call(now, name);
-        self.offer = Some(nonce);
+    /// Ends a call that has had no answer by `deadline`, with [`Ending::NoAnswer`].
+    pub fn stop_calling_at(&mut self, deadline: Millis) {
+        if self.phase == Phase::Calling {
+            self.give_up_at = Some(deadline);
+        }
     }
 
     /// Takes in one datagram from the server, of any size or content.
-    #[cfg_attr(not(feature = "sync"), allow(unused_variables))]
     pub fn handle(&mut self, now: Millis, datagram: &[u8]) {
-        #[cfg(feature = "sync")]
-        if self.handle_sync(now, datagram) {
-            return;
+        if self.handle_sync(now, datagram).is_none() {
+            self.handle_classic(now, datagram);
         }
-        self.handle_classic(datagram);
+        if self.view.is_cropped() {
+            self.give_up(now, Ending::GaveUp, "The map is too large for this client.");
+        }
     }
 
     /// Queues a move. On a sync server the view shows it at once. A spectator's moves are ignored.
@@ -120,17 +145,22 @@ impl<const CELLS: usize> Client<CELLS> {
     /// # Errors
     /// `WouldBlock` if 64 keys are already waiting.
     pub fn press(&mut self, key: Move) -> nb::Result<(), Infallible> {
-        if self.name.is_none() || matches!(self.phase, Phase::Leaving | Phase::Ended(_)) {
+        if self.name.is_none()
+            || !matches!(self.phase(), Phase::Calling | Phase::Joining | Phase::Playing)
+        {
             return Ok(());
         }
         self.keys.push(key.key() as u8).map_err(|_| nb::Error::WouldBlock)?;
-        #[cfg(feature = "sync")]
+        self.echo.pressed(self.view.me());
         self.note_key();
         Ok(())
     }
 
     /// Asks to leave, after the keys that are waiting.
     pub fn leave(&mut self, now: Millis) {
+        if let (Some(ending), Phase::Ended(_)) = (self.stop_staying(), self.phase) {
+            self.phase = Phase::Ended(ending);
+        }
         if matches!(self.phase, Phase::Leaving | Phase::Ended(_)) {
             return;
         }
@@ -138,8 +168,7 @@ impl<const CELLS: usize> Client<CELLS> {
             self.keys.clear();
         }
         (self.phase, self.ask_at) = (Phase::Leaving, now);
-        self.give_up_at = now.saturating_add(classic::LEAVING_MS);
-        #[cfg(feature = "sync")]
+        self.give_up_at = Some(now.saturating_add(classic::LEAVING_MS));
         self.leave_sync(now);
     }
 
@@ -154,26 +183,39 @@ impl<const CELLS: usize> Client<CELLS> {
         buffer: &mut [u8],
     ) -> nb::Result<usize, BufferTooSmall> {
         BufferTooSmall::check(buffer, Client::MAX_DATAGRAM)?;
-        if self.phase == Phase::Leaving && now >= self.give_up_at {
-            self.end(Ending::Left, "You have left, though the server didn't confirm it.");
+        if self.deadline().is_some_and(|deadline| deadline <= now) {
+            match self.phase {
+                Phase::Calling => self.give_up(now, Ending::NoAnswer, "The server didn't answer."),
+                Phase::Playing => {
+                    self.end(Ending::GameOver { has_next_round: false }, classic::SUMMARY_LOST);
+                }
+                _ => self.end(Ending::Left, "You have left, though the server didn't confirm it."),
+            }
         }
+        self.tend_interval(now);
         let mut out = Writer::new(buffer);
-        #[cfg(feature = "sync")]
-        self.emit_sync(now, &mut out);
-        if !self.is_synced() {
-            self.emit_classic(now, &mut out);
+        if self.is_synced() {
+            self.emit_sync(now, &mut out)
+        } else {
+            self.emit_classic(now, &mut out)
         }
         Some(out.len()).filter(|len| *len > 0).ok_or(nb::Error::WouldBlock)
     }
 
     /// When to call [`Self::poll_transmit`] if nothing happens first.
     pub fn poll_at(&self, now: Millis) -> Option<Millis> {
-        #[cfg(feature = "sync")]
         let due = if self.is_synced() { self.sync_due_at() } else { self.classic_due_at() };
-        #[cfg(not(feature = "sync"))]
-        let due = self.classic_due_at();
-        let give_up = (self.phase == Phase::Leaving).then_some(self.give_up_at);
-        due.into_iter().chain(give_up).min().map(|at| at.max(now))
+        let timers = [due, self.deadline(), self.interval_due_at()];
+        timers.into_iter().flatten().min().map(|at| at.max(now))
+    }
+
+    /// When the present phase has lasted too long.
+    fn deadline(&self) -> Option<Millis> {
+        match self.phase {
+            Phase::Calling | Phase::Leaving => self.give_up_at,
+            Phase::Playing => self.summary_deadline(),
+            _ => None,
+        }
     }
 
     /// The oldest notice not yet taken. Only the newest 32 are kept.
@@ -183,7 +225,7 @@ impl<const CELLS: usize> Client<CELLS> {
 
     /// Where the client is in its life.
     pub fn phase(&self) -> Phase {
-        self.phase
+        if self.is_staying() { Phase::Interval } else { self.phase }
     }
 
     /// What it knows of the game.
@@ -198,15 +240,30 @@ impl<const CELLS: usize> Client<CELLS> {
 
     /// Whether the server took up the offer of the sync protocol.
     pub fn is_synced(&self) -> bool {
-        #[cfg(feature = "sync")]
-        return self.session.is_some();
-        #[cfg(not(feature = "sync"))]
-        return false;
+        self.session().is_some()
     }
 
     /// How many keys haven't been sent yet, or on a sync server acknowledged.
     pub fn keys_waiting(&self) -> usize {
         self.keys.len()
+    }
+
+    fn forget_round(&mut self) {
+        self.keys.clear();
+        while self.notices.pop_front().is_some() {}
+        self.explanation.clear();
+        self.view.clear();
+        self.echo = Echo::NEW;
+    }
+
+    /// Leaves, and then ends in this way whatever the server says.
+    fn give_up(&mut self, now: Millis, ending: Ending, explanation: &str) {
+        if !matches!(self.phase, Phase::Leaving | Phase::Ended(_)) {
+            self.explain(explanation.as_bytes());
+            self.parting = Some(ending);
+            self.keys.clear();
+            self.leave(now);
+        }
     }
 
     fn drop_keys(&mut self, count: usize) {
@@ -225,8 +282,15 @@ impl<const CELLS: usize> Client<CELLS> {
     }
 
     fn end(&mut self, ending: Ending, explanation: impl AsRef<[u8]>) {
-        self.phase = Phase::Ended(ending);
-        let characters = text::clean(explanation.as_ref(), b"\t\n\r");
+        self.stop_staying();
+        self.phase = Phase::Ended(self.parting.unwrap_or(ending));
+        if self.parting.is_none() {
+            self.explain(explanation.as_ref());
+        }
+    }
+
+    fn explain(&mut self, explanation: &[u8]) {
+        let characters = text::clean(explanation, b"\t\n\r");
         text::fill(&mut self.explanation, characters.filter(|c| *c != '\r'));
     }
 }

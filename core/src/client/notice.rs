@@ -1,10 +1,18 @@
 //! What a client tells its host besides the view.
 
+use crate::text;
+
 /// A line of text from the server, safe to print, cut to 120 bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line(pub(super) heapless::String<120, u8>);
+pub struct Line(heapless::String<120, u8>);
 
 impl Line {
+    pub(super) fn new(bytes: &[u8]) -> Self {
+        let mut line = heapless::String::new();
+        text::fill(&mut line, text::clean(bytes, b""));
+        Self(line)
+    }
+
     /// The text.
     pub fn as_str(&self) -> &str {
         &self.0
@@ -30,13 +38,18 @@ pub enum Notice {
     /// A new level.
     #[cfg(feature = "quests")]
     Level(u8),
+    /// A classic server sent a kind of message that isn't in the protocol. This is its first line.
+    Unknown(Line),
+    /// A classic server sent a message with the wrong fields. This is its first line.
+    Malformed(Line),
 }
 
 /// Where a client is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {
-    /// Asking to join, with no answer yet. It keeps asking until the host gives up.
+    /// Asking to join, with no answer yet. It keeps asking, until any time that
+    /// [`Client::stop_calling_at`](super::Client::stop_calling_at) has set.
     Calling,
     /// A sync server has answered, but hasn't given a seat yet.
     Joining,
@@ -46,6 +59,9 @@ pub enum Phase {
     Leaving,
     /// [`Client::explanation`](super::Client::explanation) says more.
     Ended(Ending),
+    /// Asking for a seat in the next round, after [`Client::stay`](super::Client::stay). The view
+    /// and the explanation are still those of the last.
+    Interval,
 }
 
 /// How a client's game ended.
@@ -63,6 +79,10 @@ pub enum Ending {
     TooLate,
     /// Any other `QUIT`: the game is full, say.
     SentAway,
-    /// A sync session was silent for longer than the server allows.
+    /// The server has been silent for too long.
     LostContact,
+    /// Nothing answered its call in time.
+    NoAnswer,
+    /// It left, as it can't play this game: the map is too large for it, say.
+    GaveUp,
 }

@@ -41,7 +41,7 @@ fn it_plays_through_the_quirks_of_other_servers() {
     let view = client.view();
     assert_eq!(screen(view), "|..@\n|..B");
     assert_eq!((view.letter(), view.purse(), view.unclaimed()), (Some(letter('C')), 7, Some(993)));
-    assert_eq!(notices(&mut client), [Notice::Gold(7)]);
+    assert_eq!(notices(&mut client), [Notice::Unknown(Line::new(b"HELLO there")), Notice::Gold(7)]);
 }
 
 #[test]
@@ -118,9 +118,99 @@ fn a_view_of_a_round_is_the_display() {
 }
 
 #[test]
-fn a_ragged_display_cannot_outgrow_the_view() {
+fn a_map_that_is_too_large_is_left_and_named_as_the_cause() {
     let ragged = format!("DISPLAY\n{}{}", "@".repeat(30_000), "\n.".repeat(15_000));
-    assert_eq!(told(Some("Ada"), &[&ragged]).view().size(), Size { rows: 2, columns: 30_000 });
+    let mut client = told(Some("Ada"), &[&ragged]);
+    assert_eq!(client.view().size(), Size { rows: 2, columns: 30_000 });
+    assert_eq!(sent(&mut client, 0), ["KEY Q"]);
+    client.handle(0, b"QUIT Thanks for playing!");
+    assert_eq!(client.phase(), Phase::Ended(Ending::GaveUp));
+    assert_eq!(client.explanation(), "The map is too large for this client.");
+}
+
+#[test]
+fn a_message_that_makes_no_sense_is_noted_and_changes_nothing() {
+    let mut client = told(Some("Ada"), &["GOLD 0 3 9", "GOLD x", "DISPLAY", "HUH \x1b\nmore", ""]);
+    let [gold, display, huh, empty] =
+        ["GOLD x", "DISPLAY", "HUH _", ""].map(|text| Line::new(text.as_bytes()));
+    assert_eq!(
+        notices(&mut client),
+        [
+            Notice::Malformed(gold),
+            Notice::Malformed(display),
+            Notice::Unknown(huh),
+            Notice::Unknown(empty)
+        ]
+    );
+    assert_eq!((client.phase(), client.view().purse()), (Phase::Playing, 3));
+}
+
+#[test]
+fn the_words_of_2019_mean_what_quit_does() {
+    let refused = told(Some("Ada"), &["NO Game is full"]);
+    assert_eq!(refused.phase(), Phase::Ended(Ending::SentAway));
+    assert_eq!(refused.explanation(), "Game is full");
+    let over = told(Some("Ada"), &["OK A", "GAMEOVER\nA 300 Ada\n"]);
+    assert_eq!(over.phase(), Phase::Ended(Ending::GameOver { has_next_round: false }));
+    assert_eq!(over.explanation(), "GAMEOVER\nA 300 Ada");
+}
+
+#[test]
+fn a_call_with_a_deadline_ends_there_and_says_goodbye_in_case_it_was_heard() {
+    let mut client = told(Some("Ada"), &[]);
+    client.stop_calling_at(1000);
+    assert_eq!(client.poll_at(0), Some(1000));
+    assert_eq!(sent(&mut client, 1000), ["KEY Q"]);
+    sent(&mut client, 2000);
+    assert_eq!(client.phase(), Phase::Ended(Ending::NoAnswer));
+
+    let mut answered = told(Some("Ada"), &[]);
+    answered.stop_calling_at(1000);
+    answered.handle(0, b"OK A");
+    assert_eq!((sent(&mut answered, 5000), answered.phase()), (vec![], Phase::Playing));
+}
+
+#[test]
+fn a_summary_that_was_lost_is_awaited_for_three_seconds() {
+    let mut client = told(Some("Ada"), &["OK A", "GOLD 250 250 0"]);
+    assert_eq!(client.poll_at(0), Some(3000));
+    sent(&mut client, 3000);
+    assert_eq!(client.phase(), Phase::Ended(Ending::GameOver { has_next_round: false }));
+    assert!(client.explanation().contains("the summary never came"));
+}
+
+#[test]
+fn a_key_that_no_display_answers_counts_as_fruitless_in_time() {
+    let mut client = told(Some("Ada"), &["DISPLAY\n@..\n"]);
+    let press = |client: &mut Client, now| {
+        client.press(Move::from_key('l').unwrap()).unwrap();
+        sent(client, now);
+    };
+    press(&mut client, 0);
+    assert_eq!(
+        [19, 20].map(|now| client.last_key(now)),
+        [LastKey::Awaited(Some(20)), LastKey::Fruitless(1)]
+    );
+    press(&mut client, 20);
+    assert_eq!(client.last_key(40), LastKey::Fruitless(2));
+    client.handle(120, b"DISPLAY\n.@.\n");
+    assert_eq!(client.last_key(120), LastKey::Answered);
+    press(&mut client, 200);
+    assert_eq!(client.last_key(200), LastKey::Awaited(Some(420)), "it has learnt the round trip");
+}
+
+#[test]
+fn a_pilot_steps_at_random_for_a_lost_screen_and_leaves_a_silent_server() {
+    let (mut client, mut pilot) = (told(Some("Ada"), &["DISPLAY\n@..\n"]), Pilot::new(0, 1));
+    let (mut now, mut keys) = (0, Vec::new());
+    while let Some(next) = pilot.steer(now, &mut client, |_| Move::from_key('L')) {
+        keys.extend(sent(&mut client, now));
+        now = next;
+    }
+    assert_eq!(keys.iter().filter(|key| *key == "KEY L").count(), 2);
+    assert!(keys.len() > 60 && (30_000..31_000).contains(&now), "{now} {keys:?}");
+    sent(&mut client, now + 1000);
+    assert_eq!(client.phase(), Phase::Ended(Ending::LostContact));
 }
 
 proptest! {

@@ -100,7 +100,7 @@ impl<C: Capacity> Map<C> {
     }
 
     /// The rows and columns.
-    pub fn size(&self) -> Size {
+    pub const fn size(&self) -> Size {
         self.size
     }
 

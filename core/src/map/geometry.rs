@@ -99,12 +99,12 @@ impl Size {
         Pos { row: (cell / self.stride()) as u16, column: (cell % self.stride()) as u16 }
     }
 
-    pub(crate) fn stride(self) -> usize {
-        usize::from(self.columns) + 1
+    pub(crate) const fn stride(self) -> usize {
+        self.columns as usize + 1
     }
 
-    pub(crate) fn cells(self) -> usize {
-        usize::from(self.rows) * self.stride()
+    pub(crate) const fn cells(self) -> usize {
+        self.rows as usize * self.stride()
     }
 
     /// The map is cut into at most 64 *blocks* of `1 << block_shift` cells, 32 at least.

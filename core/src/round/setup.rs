@@ -48,6 +48,8 @@ pub enum SetupError {
     Rules(RulesError),
     #[cfg(feature = "quests")]
     Book(crate::quest::BookError),
+    /// A server was told to turn classic clients away, and can't speak the sync protocol.
+    NoProtocol,
 }
 
 impl fmt::Display for SetupError {
@@ -57,6 +59,9 @@ impl fmt::Display for SetupError {
             Self::Rules(error) => error.fmt(f),
             #[cfg(feature = "quests")]
             Self::Book(error) => error.fmt(f),
+            Self::NoProtocol => {
+                f.write_str("nobody could join: no_classic needs a secret and the sync feature")
+            }
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Rate limits in constant memory.
 
-use super::Address;
+use super::address::Address;
 use crate::time::Millis;
 
 /// Lets `BURST` things through at once, and after that one every `INTERVAL_MS`.
 ///
 /// ```
-/// let mut lines = nuggets_core::__private::Allowance::<2, 50>::default();
+/// let mut lines = nuggets_core::server::Allowance::<2, 50>::default();
 /// assert_eq!([0, 0, 0, 49, 50].map(|now| lines.take(now)), [true, true, false, false, true]);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,11 +34,10 @@ pub(super) enum Limited {
     Welcome,
     Refusal,
     Error,
-    #[cfg(feature = "sync")]
     SyncJoin,
 }
 
-const KINDS: usize = 3 + cfg!(feature = "sync") as usize;
+const KINDS: usize = 3 + crate::features::sync::IS_ON as usize;
 const HOST_GROUP_BITS: u32 = 3;
 
 /// Hosts are hashed into eight groups that share allowances. Forged addresses can't make it grow.

@@ -1,14 +1,37 @@
 //! Serves classic clients.
 
 use super::allowance::Limited;
-use super::owed::{Complaint, GOODBYE, Owed, Refusal};
+use super::owed::{Owed, goodbye};
 use super::sessions::{CLASSIC_SPECTATOR, Link};
-use super::{Address, Answer, Departure, Observer, Server};
+use super::{Address, Answer, Departure, Objection, Observer, Server};
+use crate::bytes::Writer;
 use crate::capacity::Capacity;
 use crate::game::{Letter, Move, Name};
 use crate::round::{Input, Outcome};
 use crate::time::Millis;
-use crate::wire::classic::{self, Request};
+use crate::wire::classic::{self, Reply, Request};
+
+/// A `QUIT` to someone without a seat.
+#[derive(Clone, Copy)]
+pub(super) enum Farewell {
+    /// With the length of their request. With `no_classic`, the answer mustn't pass it.
+    Refused(Objection, u8),
+    Spectator(Departure),
+}
+
+impl Farewell {
+    pub(super) fn emit(self, out: &mut Writer<'_>) {
+        let explanation = match self {
+            Self::Refused(why @ Objection::NoClassic, room) => [why.classic_text(), "sync only"]
+                .into_iter()
+                .find(|text| "QUIT ".len() + text.len() <= room.into())
+                .unwrap_or_default(),
+            Self::Refused(why, _) => why.classic_text(),
+            Self::Spectator(why) => goodbye(Some(why), false),
+        };
+        Reply::Quit(explanation.as_bytes()).emit(out);
+    }
+}
 
 impl<A: Address, C: Capacity> Server<A, C> {
     pub(super) fn handle_classic(
@@ -17,22 +40,31 @@ impl<A: Address, C: Capacity> Server<A, C> {
         from: A,
         datagram: &[u8],
         observer: Observer<'_, A, C>,
-    ) {
+    ) -> Option<Objection> {
         let request = Request::parse(classic::split(datagram).0);
         if let Some(number) = self.classic_seat(from) {
-            if !self.round.is_over()
-                && let Err(complaint) = self.serve_seated(now, number, from, request, observer)
+            if self.round.is_over() {
+                return Some(Objection::AlreadyOver);
+            }
+            let why = self.serve_seated(now, number, from, request, observer).err()?;
+            if !matches!(why, Objection::Blocked | Objection::TooOften)
                 && self.limiter.allows(now, Limited::Error, from)
                 && let Some(owed) = self.owed(number)
             {
-                owed.complaint = Some(complaint);
+                owed.complain(why);
             }
-        } else if let Some(request @ (Request::Play(_) | Request::Spectate)) = request
-            && let Err(refusal) = self.serve_stranger(now, from, request, datagram.len(), observer)
-            && self.limiter.allows(now, Limited::Refusal, from)
-        {
-            self.answer(from, Answer::Classic(refusal));
+            return Some(why);
         }
+        let why = match request {
+            None => return Some(Objection::UnknownMessage),
+            Some(Request::Key(_)) => return Some(Objection::Stranger),
+            Some(request) => self.serve_stranger(now, from, request, observer).err()?,
+        };
+        if why != Objection::TooOften && self.limiter.allows(now, Limited::Refusal, from) {
+            let room = datagram.len().try_into().unwrap_or(u8::MAX);
+            self.answer(from, Answer::Classic(Farewell::Refused(why, room)));
+        }
+        Some(why)
     }
 
     pub(super) fn classic_seat(&self, address: A) -> Option<u8> {
@@ -49,53 +81,37 @@ impl<A: Address, C: Capacity> Server<A, C> {
         now: Millis,
         from: A,
         request: Request<'_>,
-        request_len: usize,
         observer: Observer<'_, A, C>,
-    ) -> Result<(), Refusal> {
-        if self.options.no_classic {
-            return Err(Refusal::NoClassic(request_len.try_into().unwrap_or(u8::MAX)));
-        }
+    ) -> Result<(), Objection> {
         let name = match request {
-            _ if self.round.is_over() => return Err(Refusal::AlreadyOver),
-            Request::Play(typed) => Some(Name::new(typed).ok_or(Refusal::NoName)?),
-            _ if self.options.no_spectators => return Err(Refusal::NoSpectators),
+            _ if self.door.no_classic => return Err(Objection::NoClassic),
+            _ if self.round.is_over() => return Err(Objection::AlreadyOver),
+            Request::Play(typed) => Some(Name::new(typed).ok_or(Objection::NoName)?),
+            _ if self.door.no_spectators => return Err(Objection::NoSpectators),
             _ => None,
         };
-        if name.is_some() && !self.round.game.has_letter_left() {
-            return Err(Refusal::Full);
+        if name.is_some() && !self.has_letter_left() {
+            return Err(Objection::Full);
         }
         if !self.limiter.allows(now, Limited::Welcome, from) {
-            return Ok(());
+            return Err(Objection::TooOften);
         }
         // A goodbye that is still owed to this address would now end the wrong session.
         for number in 0..CLASSIC_SPECTATOR {
             let session = self.sessions.get_mut(number).filter(|session| session.address == from);
             if let Some(owed) = session.and_then(|session| session.classic()) {
-                *owed = Owed::new(0);
+                *owed = Owed::NOTHING;
             }
         }
         let link = Link::Classic(Owed::welcome(name.is_some()));
         match name {
-            Some(name) => {
-                self.admit(now, &name, from, link, observer).then_some(()).ok_or(Refusal::Full)
-            }
+            Some(name) => self.admit(now, &name, from, link, observer),
             None => {
-                self.dismiss_spectator(now, Departure::Replaced, observer);
+                self.dismiss(now, CLASSIC_SPECTATOR, Departure::Replaced, observer);
                 self.seat(CLASSIC_SPECTATOR, from, link, observer);
                 Ok(())
             }
         }
-    }
-
-    fn dismiss_spectator(&mut self, now: Millis, why: Departure, observer: Observer<'_, A, C>) {
-        let seated = self.sessions.get_mut(CLASSIC_SPECTATOR).filter(|session| session.is_seated());
-        let Some(session) = seated else { return };
-        session.link = Link::Classic(Owed::new(0));
-        let address = session.address;
-        let goodbye =
-            if why == Departure::Quit { Refusal::StoppedWatching } else { Refusal::Replaced };
-        self.answer(address, Answer::Classic(goodbye));
-        self.unseat(now, CLASSIC_SPECTATOR, why, observer);
     }
 
     fn serve_seated(
@@ -105,7 +121,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         from: A,
         request: Option<Request<'_>>,
         observer: Observer<'_, A, C>,
-    ) -> Result<(), Complaint> {
+    ) -> Result<(), Objection> {
         let letter = Letter::from_index(number.into());
         // The address is equal, but may carry more, such as where the datagram arrived.
         if let Some(session) = self.sessions.get_mut(number) {
@@ -115,36 +131,31 @@ impl<A: Address, C: Capacity> Server<A, C> {
             let player = self.round.game.player(letter);
             player.zip(Name::new(typed)).is_some_and(|(player, name)| player.name == name)
         };
-        match (request.ok_or(Complaint::UnknownMessage)?, letter) {
-            (Request::Key(b"Q"), None) => self.dismiss_spectator(now, Departure::Quit, observer),
-            (Request::Key(b"Q"), Some(_)) => {
-                if let Some(owed) = self.owed(number) {
-                    *owed = Owed::new(GOODBYE);
-                }
-                self.unseat(now, number, Departure::Quit, observer);
+        match (request.ok_or(Objection::UnknownMessage)?, letter) {
+            (Request::Key(b"Q"), _) => {
+                self.dismiss(now, number, Departure::Quit, observer);
+                Ok(())
             }
-            (Request::Key(_), None) => return Err(Complaint::SpectatorKey),
+            (Request::Key(_), None) => Err(Objection::SpectatorKey),
             (Request::Key(&[key]), Some(letter)) => {
-                let key = Move::from_key(key.into()).ok_or(Complaint::UnknownKey)?;
-                if self.play(now, Input::Move(letter, key), observer) == Outcome::Waiting {
-                    return Err(Complaint::Waiting);
+                let key = Move::from_key(key.into()).ok_or(Objection::UnknownKey)?;
+                match self.play(now, Input::Move(letter, key), observer) {
+                    Outcome::Waiting => Err(Objection::Waiting),
+                    Outcome::Blocked => Err(Objection::Blocked),
+                    _ => Ok(()),
                 }
             }
-            (Request::Key(_), Some(_)) => return Err(Complaint::UnknownKey),
-            (Request::Play(typed), Some(letter)) if has_name(letter, typed) => {
-                self.welcome_again(now, number, from);
+            (Request::Key(_), Some(_)) => Err(Objection::UnknownKey),
+            (Request::Play(typed), Some(letter)) if !has_name(letter, typed) => {
+                Err(Objection::AlreadyJoined)
             }
-            (Request::Spectate, None) => self.welcome_again(now, number, from),
-            (Request::Play(_) | Request::Spectate, _) => return Err(Complaint::AlreadyJoined),
-        }
-        Ok(())
-    }
-
-    fn welcome_again(&mut self, now: Millis, number: u8, from: A) {
-        if self.limiter.allows(now, Limited::Welcome, from)
-            && let Some(owed) = self.owed(number)
-        {
-            *owed = Owed::welcome(number != CLASSIC_SPECTATOR);
+            (Request::Play(_), Some(_)) | (Request::Spectate, None) => {
+                let is_allowed = self.limiter.allows(now, Limited::Welcome, from);
+                let owed = self.owed(number).filter(|_| is_allowed).ok_or(Objection::TooOften)?;
+                *owed = Owed::welcome(letter.is_some());
+                Ok(())
+            }
+            (Request::Play(_) | Request::Spectate, _) => Err(Objection::AlreadyJoined),
         }
     }
 }

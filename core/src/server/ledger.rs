@@ -3,11 +3,12 @@
 
 use crate::bits;
 use crate::capacity::Capacity;
+use crate::features::{quests, sync};
 use crate::game::Letter;
 use crate::map::Tile;
-use crate::round::{self, Round};
+use crate::round::Round;
 use crate::time::{Millis, Recent};
-use crate::wire::sync::{Page, Report, Ticket, Topic};
+use crate::wire::sync::{Page, Receipt, Report, Ticket, Topic};
 
 /// What others do is gathered for this long after a datagram, to share the next one.
 const GATHER_MS: u32 = 50;
@@ -20,6 +21,7 @@ type Pages = [u32; Page::COUNT / 32];
 #[derive(Clone)]
 pub(super) struct Ledger {
     pub(super) ticket: Ticket,
+    pub(super) version: u8,
     pub(super) heard_at: Recent,
     sent_at: Recent,
     /// When the oldest page without a receipt was last sent.
@@ -45,9 +47,15 @@ pub(super) struct Ledger {
 
 impl Ledger {
     /// Owes everything.
-    pub(super) fn new<C: Capacity>(now: Millis, ticket: Ticket, round: &Round<C>) -> Self {
+    pub(super) fn new<C: Capacity>(
+        now: Millis,
+        ticket: Ticket,
+        version: u8,
+        round: &Round<C>,
+    ) -> Self {
         let mut ledger = Self {
             ticket,
+            version,
             heard_at: Recent::new(now),
             sent_at: Recent::ZERO,
             pages_at: Recent::ZERO,
@@ -69,7 +77,7 @@ impl Ledger {
         for player in round.players() {
             ledger.owe_page(now, Page::Name(player.letter).number());
         }
-        for index in 0..book_bytes(round).len().div_ceil(Page::BOOK_BYTES) {
+        for index in 0..round.book_bytes().len().div_ceil(Page::BOOK_BYTES) {
             ledger.owe_page(now, Page::Book(index as u8).number());
         }
         ledger
@@ -128,30 +136,30 @@ impl Ledger {
         }
     }
 
-    /// Owes whatever `input` changed for this client.
+    /// Owes whatever the latest input changed for this client.
     pub(super) fn note<C: Capacity>(
         &mut self,
         now: Millis,
         round: &Round<C>,
         letter: Option<Letter>,
-        input: round::Input<'_>,
+        newcomer: Option<Letter>,
     ) {
         let (changes, viewer) = (&round.game.changes, letter.or(self.follows));
         if viewer.map_or(changes.board, |viewer| changes.views.contains(viewer)) {
             self.owe(Topic::Scene);
-            if let Some(player) = viewer.and_then(|viewer| round.game.player(viewer)) {
-                bits::members(player.revealed_blocks).for_each(|block| self.owe_page(now, block));
+            let player = viewer.and_then(|viewer| round.game.player(viewer));
+            if let Some(blocks) = player.and_then(|player| sync::get(&player.revealed_blocks)) {
+                bits::members(*blocks).for_each(|block| self.owe_page(now, block));
             }
         }
         if changes.standings {
             self.owe(Topic::Standings);
         }
-        #[cfg(feature = "quests")]
-        if viewer.is_some_and(|viewer| changes.progress.contains(viewer)) {
+        if viewer.zip(quests::get(&changes.progress)).is_some_and(|(v, all)| all.contains(v)) {
             self.owe(Topic::Progress);
         }
-        if let (round::Input::Join(_), Some(newcomer)) = (input, round.game.players.last()) {
-            self.owe_page(now, Page::Name(newcomer.letter).number());
+        if let Some(newcomer) = newcomer {
+            self.owe_page(now, Page::Name(newcomer).number());
         }
         self.owe_end_when_ready(round);
     }
@@ -180,26 +188,36 @@ impl Ledger {
             (self.switches, self.follows) = (report.switches, report.follows);
             self.owe_view(now, round);
         }
-        // A player's tiles only grow, so a client that knows as many as we do knows the same ones.
-        for &[number, low, high] in report.receipts {
-            let known = match Page::from_number(number.into()) {
-                Some(Page::Tiles(block)) => {
-                    let tiles = known_tiles(round, self.viewer(report.seat), block);
-                    tiles.filter(|tile| *tile != Tile::Rock).count()
-                }
-                _ => 0,
-            };
-            if known == u16::from_le_bytes([low, high]).into() {
-                self.settle_page(number.into());
-            }
+        for receipt in report.receipts.clone() {
+            self.take_receipt(now, receipt, round, self.viewer(report.seat));
         }
         self.owe_end_when_ready(round);
         Some(())
     }
 
-    fn settle_page(&mut self, number: usize) {
-        bits::remove(&mut self.unreceipted, number);
-        bits::remove(&mut self.unsent, number);
+    fn take_receipt<C: Capacity>(
+        &mut self,
+        now: Millis,
+        Receipt { page, count }: Receipt,
+        round: &Round<C>,
+        viewer: Option<Letter>,
+    ) {
+        let expected = match page {
+            // Tiles only grow, so a client that knows as many as we do knows the same ones.
+            Page::Tiles(block) => {
+                known_tiles(round, viewer, block).filter(|tile| *tile != Tile::Rock).count() as u16
+            }
+            Page::Name(letter) if self.version > 1 => {
+                Receipt::count_for(round.game.player(letter).map_or("", |p| p.name.as_str()))
+            }
+            _ => 0,
+        };
+        if count == expected {
+            bits::remove(&mut self.unreceipted, page.number());
+            bits::remove(&mut self.unsent, page.number());
+        } else if let Page::Name(_) = page {
+            self.owe_page(now, page.number());
+        }
     }
 
     /// How long until a datagram is due.
@@ -247,13 +265,4 @@ pub(super) fn known_tiles<C: Capacity>(
     block: u8,
 ) -> impl Iterator<Item = Tile> {
     round.map().size().block(block).map(move |cell| round.game.known_tile(viewer, cell))
-}
-
-#[cfg_attr(not(feature = "quests"), allow(unused_variables))]
-pub(super) fn book_bytes<C: Capacity>(round: &Round<C>) -> &'static [u8] {
-    #[cfg(feature = "quests")]
-    if let Some(book) = round.book() {
-        return book.as_bytes();
-    }
-    &[]
 }

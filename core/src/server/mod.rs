@@ -4,54 +4,100 @@
 //! message only when the host has a buffer for it, so there is no queue to overflow.
 
 mod address;
-pub(crate) mod allowance;
+mod allowance;
 mod classic;
-#[cfg(feature = "sync")]
 mod ledger;
+mod objection;
 mod options;
 mod owed;
+mod seating;
 mod sessions;
-#[cfg(feature = "sync")]
 mod sync;
+mod terms;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "sync")]
 mod update;
 
 pub use address::Address;
+pub use allowance::Allowance;
+pub use objection::Objection;
 pub use options::{Departure, Event, Options, Seat, Transmit};
 
 use crate::bytes::Writer;
-use crate::capacity::{Capacity, Desktop};
-use crate::game::Name;
+use crate::capacity::{Capacity, Desktop, List};
+use crate::features::sync::{self as feature, Field};
+use crate::game::Letters;
 use crate::round::{Input, Outcome, Round, Setup, SetupError};
 use crate::time::Millis;
-use crate::wire::{self, BufferTooSmall};
+use crate::wire::screens::LONGEST_SUMMARY;
+use crate::wire::{self, BufferTooSmall, MaxDatagram};
 use allowance::Limiter;
-use sessions::{Link, Sessions};
+use core::fmt;
+use sessions::{Link, Session, Sessions};
+use terms::Terms;
 
-type Observer<'a, A, C> = &'a mut dyn FnMut(&Server<A, C>, Event<'_, A>);
+pub(crate) type Observer<'a, A, C> = &'a mut dyn FnMut(&Server<A, C>, Event<'_, A>);
 
 /// A one-off answer to someone who has no seat.
 #[derive(Clone, Copy)]
 enum Answer {
-    Classic(owed::Refusal),
-    #[cfg(feature = "sync")]
-    Sync(sync::Answer),
+    Classic(classic::Farewell),
+    Sync(Field<sync::Answer>),
+}
+
+/// Who is let in.
+pub(crate) struct Door {
+    no_classic: bool,
+    no_spectators: bool,
+    /// How many letters a newcomer can't have, as they are kept for others.
+    pub(crate) letters_kept: u8,
+    /// The letters of bots, which give way to a person when there is no other room.
+    pub(crate) bots: Letters,
+}
+
+/// Which seat is served next. It goes round, so that a slow link starves nobody.
+struct Turn {
+    seat: u8,
+    /// What that seat has been sent in this turn.
+    sent: u8,
+    /// Whether the host may have left anything unsent. If not, any seat can go first.
+    is_under_way: bool,
 }
 
 /// The server's end of both protocols, around one [`Round`]. The crate page shows its run loop.
 pub struct Server<A: Address, C: Capacity = Desktop> {
     pub(crate) round: Round<C>,
-    options: Options,
+    pub(crate) door: Door,
+    pub(crate) terms: Field<Terms>,
     sessions: Sessions<A, C>,
     /// May drop, but only if the host keeps handling datagrams without sending any.
     answers: heapless::Deque<(A, Answer), 4>,
     limiter: Limiter,
-    /// The seat to serve next. It goes round, so that a slow link starves nobody.
-    turn: u8,
-    #[cfg(feature = "sync")]
-    sync: sync::Shared,
+    turn: Turn,
+    /// With whether there is one, as an `Option` of it wouldn't start as zeros.
+    objection: (bool, Objection),
+}
+
+impl<A: Address, C: Capacity> MaxDatagram for Server<A, C> {
+    const MAX_DATAGRAM: usize = {
+        let display = "DISPLAY\n".len() + 32 * C::Cells::<u8>::CAPACITY;
+        match display {
+            ..LONGEST_SUMMARY => LONGEST_SUMMARY,
+            crate::MAX_DATAGRAM.. => crate::MAX_DATAGRAM,
+            _ => display,
+        }
+    };
+}
+
+impl<A: Address + fmt::Debug, C: Capacity> fmt::Debug for Server<A, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let seats = || self.seats().map(|seat| (seat.number, seat.address));
+        let seats = fmt::from_fn(|f| f.debug_map().entries(seats()).finish());
+        f.debug_struct("Server")
+            .field("round", &self.round)
+            .field("seats", &seats)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<A: Address, C: Capacity> Default for Server<A, C> {
@@ -66,24 +112,35 @@ impl<A: Address, C: Capacity> Server<A, C> {
     pub const fn new() -> Self {
         Self {
             round: Round::new(),
-            options: Options::ZERO,
+            door: Door {
+                no_classic: false,
+                no_spectators: false,
+                letters_kept: 0,
+                bots: Letters::NONE,
+            },
+            terms: feature::field(Terms::NONE),
             sessions: Sessions::new(),
             answers: heapless::Deque::new(),
             limiter: Limiter::UNUSED,
-            turn: 0,
-            #[cfg(feature = "sync")]
-            sync: sync::Shared::NEW,
+            turn: Turn { seat: 0, sent: 0, is_under_way: false },
+            objection: (false, Objection::UnknownMessage),
         }
     }
 
     /// Starts a new game in place of any before it, and forgets every client.
     ///
     /// # Errors
-    /// If the map, the rules or the book is refused.
+    /// If the map, the rules or the book is refused, or the options let nobody in.
     pub fn start(&mut self, setup: &Setup<'_>, options: Options) -> Result<(), SetupError> {
-        self.options = options;
+        let Options { no_classic, no_spectators, .. } = options;
+        self.door = Door { no_classic, no_spectators, letters_kept: 0, bots: Letters::NONE };
+        feature::get_mut(&mut self.terms).into_iter().for_each(|terms| terms.start(&options));
         self.sessions.clear();
         while self.answers.pop_front().is_some() {}
+        if no_classic && self.terms().is_none() {
+            self.round.game.end();
+            return Err(SetupError::NoProtocol);
+        }
         self.round.start(setup)
     }
 
@@ -93,8 +150,13 @@ impl<A: Address, C: Capacity> Server<A, C> {
     }
 
     /// The length of buffer that [`Self::poll_transmit`] needs for this game.
-    pub fn max_datagram(&self) -> usize {
-        self.round.display_len().max(wire::screens::LONGEST_SUMMARY)
+    /// [`MaxDatagram`] gives one that is enough for any game of this capacity.
+    pub const fn max_datagram(&self) -> usize {
+        match self.round.display_len() {
+            _ if self.door.no_classic => wire::sync::MAX_DATAGRAM,
+            ..LONGEST_SUMMARY => LONGEST_SUMMARY,
+            display => display,
+        }
     }
 
     /// Takes in one datagram, of any size or content.
@@ -105,17 +167,21 @@ impl<A: Address, C: Capacity> Server<A, C> {
         datagram: &[u8],
         mut observer: impl FnMut(&Self, Event<'_, A>),
     ) {
-        #[cfg(feature = "sync")]
-        if self.handle_sync(now, from, datagram, &mut observer).is_some() {
-            return;
+        self.objection.0 = false;
+        if self.handle_sync(now, from, datagram, &mut observer).is_none()
+            && let Some(objection) = self.handle_classic(now, from, datagram, &mut observer)
+        {
+            self.objection = (true, objection);
         }
-        self.handle_classic(now, from, datagram, &mut observer);
+    }
+
+    /// Why the datagram that was last handled was refused or had no effect, if that is so.
+    pub fn objection(&self) -> Option<Objection> {
+        self.objection.0.then_some(self.objection.1)
     }
 
     /// Lets go of the sync clients that have been silent for too long.
-    #[cfg_attr(not(feature = "sync"), allow(unused_mut, unused_variables))]
     pub fn handle_timeouts(&mut self, now: Millis, mut observer: impl FnMut(&Self, Event<'_, A>)) {
-        #[cfg(feature = "sync")]
         self.time_out(now, &mut observer);
     }
 
@@ -129,60 +195,73 @@ impl<A: Address, C: Capacity> Server<A, C> {
         self.play(now, Input::End, &mut observer);
     }
 
+    /// Sends away the client in the seat of this [number](Seat::number), and tells it so. Returns
+    /// whether there was one.
+    pub fn unseat(
+        &mut self,
+        now: Millis,
+        number: u8,
+        mut observer: impl FnMut(&Self, Event<'_, A>),
+    ) -> bool {
+        self.dismiss(now, number, Departure::Removed, &mut observer)
+    }
+
     /// Writes the next datagram that is due into `buffer`. Call it until `WouldBlock` after each
     /// datagram handled, and clients hear of every move. If the link is too busy for that, call
-    /// it later: they then get only the latest state.
+    /// it later: each client in turn then gets only the latest state.
     ///
     /// # Errors
     /// `WouldBlock` if nothing is due. `Other` if `buffer` is shorter than [`Self::max_datagram`].
-    #[cfg_attr(not(feature = "sync"), allow(unused_variables))]
     pub fn poll_transmit(
         &mut self,
         now: Millis,
         buffer: &mut [u8],
     ) -> nb::Result<Transmit<A>, BufferTooSmall> {
         BufferTooSmall::check(buffer, self.max_datagram())?;
-        let mut out = Writer::new(buffer);
+        let (mut out, terms) = (Writer::new(buffer), feature::get(&self.terms));
         if let Some((to, answer)) = self.answers.pop_front() {
-            match answer {
-                Answer::Classic(refusal) => refusal.emit(&mut out),
-                #[cfg(feature = "sync")]
-                Answer::Sync(answer) => self.emit_answer(to, answer, &mut out),
+            match &answer {
+                Answer::Classic(farewell) => farewell.emit(&mut out),
+                Answer::Sync(answer) => {
+                    if let Some((answer, terms)) = feature::get(answer).zip(terms) {
+                        answer.emit(now, terms, to, &mut out);
+                    }
+                }
             }
             return Ok(Transmit { to, len: out.len() });
         }
-        let seats = self.sessions.numbers();
-        for _ in 0..seats {
-            if let Some(session) = self.sessions.get_mut(self.turn) {
-                let letter = session.letter();
-                match &mut session.link {
-                    Link::Classic(owed) => owed.emit_next(&self.round, letter, &mut out),
-                    #[cfg(feature = "sync")]
-                    Link::Sync(ledger) if session.departure.is_none() => {
-                        ledger.emit_due(now, &self.round, &self.options, session.number, &mut out);
-                    }
-                    #[cfg(feature = "sync")]
-                    Link::Sync(_) => {}
+        let (seats, turn) = (self.sessions.numbers(), &mut self.turn);
+        // The first seat may be at the end of its turn, so it is looked at again last.
+        for _ in 0..=seats {
+            if let Some(session) = self.sessions.get_mut(turn.seat) {
+                let who = (session.letter(), session.departure);
+                if let Some(owed) = session.classic() {
+                    owed.emit_next(&mut turn.sent, &self.round, who, &mut out);
+                } else if session.is_seated()
+                    && core::mem::replace(&mut turn.sent, 1) == 0
+                    && let Some((ledger, terms)) = session.ledger_mut().zip(terms)
+                {
+                    ledger.emit_due(now, &self.round, terms, turn.seat, &mut out);
                 }
                 if out.len() > 0 {
+                    turn.is_under_way = true;
                     return Ok(Transmit { to: session.address, len: out.len() });
                 }
             }
-            self.turn = if self.turn + 1 < seats { self.turn + 1 } else { 0 };
+            (turn.seat, turn.sent) = (if turn.seat + 1 < seats { turn.seat + 1 } else { 0 }, 0);
         }
+        turn.is_under_way = false;
         Err(nb::Error::WouldBlock)
     }
 
     /// When to call [`Self::handle_timeouts`] and [`Self::poll_transmit`] if no datagram comes
     /// first. `None` means that only a datagram can give the server anything to do.
     pub fn poll_at(&self, now: Millis) -> Option<Millis> {
-        if self.owes_classic() {
+        let is_owed = |session: &Session<A>| matches!(&session.link, Link::Classic(owed) if !owed.is_nothing());
+        if !self.answers.is_empty() || self.sessions.iter().any(is_owed) {
             return Some(now);
         }
-        #[cfg(feature = "sync")]
-        return self.sync_wait(now).map(|wait| now.saturating_add(wait.into()));
-        #[cfg(not(feature = "sync"))]
-        return None;
+        self.sync_wait(now).map(|wait| now.saturating_add(wait.into()))
     }
 
     /// Whether the game is over and everyone has been told. Sync clients get up to ten seconds to
@@ -193,7 +272,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
 
     /// The seats that are taken.
     pub fn seats(&self) -> impl Iterator<Item = Seat<A>> {
-        self.sessions.iter().filter(|session| session.is_seated()).map(sessions::Session::seat)
+        self.sessions.iter().filter(|session| session.is_seated()).map(Session::seat)
     }
 
     /// To resume a game: [`Self::start`] it as before, replay each input that was
@@ -203,101 +282,28 @@ impl<A: Address, C: Capacity> Server<A, C> {
     }
 
     /// Gives a client of a resumed game its seat back, and owes it the state of the game. Returns
-    /// whether it did: the seat of a player who isn't in the game is ignored.
-    #[cfg_attr(not(feature = "sync"), allow(unused_variables))]
+    /// whether it did: the seat of a player who isn't in the game is ignored, and so is one of a
+    /// protocol that the server doesn't speak.
     pub fn reseat(&mut self, now: Millis, seat: Seat<A>) -> bool {
         if seat.letter().is_some_and(|letter| !self.round.game.playing.contains(letter)) {
             return false;
         }
-        let link = match seat.ticket {
-            None => Link::Classic(owed::Owed::resumed(self.round.is_over())),
-            #[cfg(feature = "sync")]
-            Some(ticket) => {
-                self.sync.note_play(now);
-                Link::Sync(ledger::Ledger::new(now, ticket, &self.round))
+        let link = match (seat.ticket, feature::get_mut(&mut self.terms)) {
+            (None, _) if !self.door.no_classic => {
+                Link::Classic(owed::Owed::resumed(self.round.is_over()))
             }
-            #[cfg(not(feature = "sync"))]
-            Some(_) => return false,
+            (Some(ticket), Some(terms)) if terms.has_secret() => {
+                terms.played_at = now;
+                let ledger = ledger::Ledger::new(now, ticket, seat.version, &self.round);
+                Link::Sync(feature::field(ledger))
+            }
+            _ => return false,
         };
         self.sessions.open(seat.number, seat.address, link).is_some()
-    }
-
-    fn owes_classic(&self) -> bool {
-        let is_owed = |session: &sessions::Session<A>| matches!(&session.link, Link::Classic(owed) if !owed.is_nothing());
-        !self.answers.is_empty() || self.sessions.iter().any(is_owed)
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
     fn answer(&mut self, to: A, answer: Answer) {
         let _dropped = self.answers.push_back((to, answer));
-    }
-
-    /// Plays any input but a join.
-    fn play(&mut self, now: Millis, input: Input<'_>, observer: Observer<'_, A, C>) -> Outcome {
-        let outcome = self.round.apply(input);
-        if outcome != Outcome::Refused {
-            observer(self, Event::Played(input, outcome));
-            self.spread(now, input);
-        }
-        outcome
-    }
-
-    /// Gives a player the next letter. Returns whether there was room.
-    fn admit(
-        &mut self,
-        now: Millis,
-        name: &Name,
-        address: A,
-        link: Link,
-        observer: Observer<'_, A, C>,
-    ) -> bool {
-        let outcome @ Outcome::Joined(letter) = self.round.apply(Input::Join(name)) else {
-            return false;
-        };
-        self.seat(letter.index() as u8, address, link, observer);
-        observer(self, Event::Played(Input::Join(name), outcome));
-        self.spread(now, Input::Join(name));
-        true
-    }
-
-    fn seat(&mut self, number: u8, address: A, link: Link, observer: Observer<'_, A, C>) {
-        if let Some(seat) = self.sessions.open(number, address, link).map(|session| session.seat())
-        {
-            self.turn = number;
-            observer(self, Event::Seated(seat));
-        }
-    }
-
-    fn unseat(&mut self, now: Millis, number: u8, why: Departure, observer: Observer<'_, A, C>) {
-        let Some(session) = self.sessions.get_mut(number) else { return };
-        session.departure = Some(why);
-        let seat = session.seat();
-        self.turn = number;
-        if let Some(letter) = seat.letter() {
-            self.play(now, Input::Leave(letter), observer);
-        }
-        observer(self, Event::Unseated(seat, why));
-    }
-
-    /// Notes what each client is owed after an input.
-    #[cfg_attr(not(feature = "sync"), allow(unused_variables))]
-    fn spread(&mut self, now: Millis, input: Input<'_>) {
-        let mover = if let Input::Move(letter, _) = input { Some(letter) } else { None };
-        for number in 0..self.sessions.numbers() {
-            let Some(session) = self.sessions.get_mut(number).filter(|s| s.is_seated()) else {
-                continue;
-            };
-            let letter = session.letter();
-            match &mut session.link {
-                Link::Classic(owed) => owed.note(&self.round, mover.is_some() && mover == letter),
-                #[cfg(feature = "sync")]
-                Link::Sync(ledger) => ledger.note(now, &self.round, letter, input),
-            }
-        }
-        if let Some(mover) = mover {
-            self.turn = mover.index() as u8;
-        }
-        #[cfg(feature = "sync")]
-        self.sync.note_play(now);
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::game::Letter;
 use crate::round::{Input, Outcome};
+use core::fmt;
 
 /// Who a server lets in. These change no rule of the game.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -12,44 +13,42 @@ pub struct Options {
     pub no_classic: bool,
     /// Turn spectators away.
     pub no_spectators: bool,
-    /// Unguessable bytes, new for each game, that session tokens derive from. Never take them from
-    /// the seed. Without them the server speaks only the classic protocol.
-    #[cfg(feature = "sync")]
+    /// Unguessable bytes, new for each game or each table, that session tokens derive from. Never
+    /// take them from the seed. Without them, or without the `sync` feature, the server speaks only
+    /// the classic protocol.
     pub secret: Option<[u8; 16]>,
     /// A sync client that is silent for this long has left. 120 by default.
-    #[cfg(feature = "sync")]
     pub timeout_seconds: u16,
     /// Tell sync clients at the end that another round may follow at this address.
-    #[cfg(feature = "sync")]
     pub has_next_round: bool,
     /// How often this game has been resumed. Raise it by one each time, keeping the secret.
-    #[cfg(feature = "sync")]
     pub restarts: u32,
 }
 
-impl Options {
-    pub(super) const ZERO: Self = Self {
-        no_classic: false,
-        no_spectators: false,
-        #[cfg(feature = "sync")]
-        secret: None,
-        #[cfg(feature = "sync")]
-        timeout_seconds: 0,
-        #[cfg(feature = "sync")]
-        has_next_round: false,
-        #[cfg(feature = "sync")]
-        restarts: 0,
-    };
-}
-
-#[cfg_attr(not(feature = "sync"), allow(clippy::derivable_impls))]
 impl Default for Options {
     fn default() -> Self {
         Self {
-            #[cfg(feature = "sync")]
+            no_classic: false,
+            no_spectators: false,
+            secret: None,
             timeout_seconds: 120,
-            ..Self::ZERO
+            has_next_round: false,
+            restarts: 0,
         }
+    }
+}
+
+/// Leaves out the secret.
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("no_classic", &self.no_classic)
+            .field("no_spectators", &self.no_spectators)
+            .field("has_secret", &self.secret.is_some())
+            .field("timeout_seconds", &self.timeout_seconds)
+            .field("has_next_round", &self.has_next_round)
+            .field("restarts", &self.restarts)
+            .finish()
     }
 }
 
@@ -63,12 +62,14 @@ pub struct Seat<A> {
     pub address: A,
     /// Names a sync session; `None` for a classic one.
     pub ticket: Option<[u8; 8]>,
+    /// The version of the sync protocol that the session agreed on.
+    pub version: u8,
 }
 
 impl<A> Seat<A> {
-    /// Rebuilds a seat from its fields.
+    /// Rebuilds a seat from its fields, at version 1.
     pub const fn new(number: u8, address: A, ticket: Option<[u8; 8]>) -> Self {
-        Self { number, address, ticket }
+        Self { number, address, ticket, version: 1 }
     }
 
     /// `None` for a spectator.
@@ -101,6 +102,8 @@ pub enum Departure {
     TimedOut,
     /// Another classic spectator came.
     Replaced,
+    /// The host unseated it.
+    Removed,
 }
 
 /// A datagram to send, which is at the front of the host's buffer.
@@ -111,23 +114,4 @@ pub struct Transmit<A> {
     pub to: A,
     /// How many bytes.
     pub len: usize,
-}
-
-#[cfg(feature = "sync")]
-impl Options {
-    pub(super) fn derive(
-        &self,
-        label: u8,
-        source: &[u8; 8],
-        more: impl core::hash::Hash,
-    ) -> [u8; 8] {
-        let [a, b, c, d, e, f, g, h] = *source;
-        crate::wire::sync::Key(self.secret.unwrap_or_default())
-            .digest(&[label, a, b, c, d, e, f, g, h], more)
-    }
-
-    pub(super) fn token(&self, ticket: &[u8; 8]) -> crate::wire::sync::Key {
-        let half = |label| u128::from(u64::from_le_bytes(self.derive(label, ticket, ())));
-        crate::wire::sync::Key((half(b'k') << 64 | half(b'K')).to_le_bytes())
-    }
 }

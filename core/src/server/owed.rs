@@ -1,5 +1,7 @@
 //! What a classic client is owed, in a few bits.
 
+use super::objection::Objection;
+use super::options::Departure;
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
 use crate::game::Letter;
@@ -11,20 +13,24 @@ const OK: u8 = 1;
 const GRID: u8 = 2;
 const GOLD: u8 = 4;
 const DISPLAY: u8 = 8;
-pub(super) const GOODBYE: u8 = 16;
-const SUMMARY: u8 = 32;
+const ERROR: u8 = 16;
+const GOODBYE: u8 = 32;
+const SUMMARY: u8 = 64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Owed {
     messages: u8,
-    pub(super) complaint: Option<Complaint>,
+    complaint: Objection,
     /// The `n` of the next `GOLD`.
     collected: u16,
 }
 
 impl Owed {
-    pub(super) const fn new(messages: u8) -> Self {
-        Self { messages, complaint: None, collected: 0 }
+    pub(super) const NOTHING: Self = Self::new(0);
+    pub(super) const GOODBYE: Self = Self::new(GOODBYE);
+
+    const fn new(messages: u8) -> Self {
+        Self { messages, complaint: Objection::UnknownMessage, collected: 0 }
     }
 
     pub(super) fn welcome(is_player: bool) -> Self {
@@ -36,7 +42,11 @@ impl Owed {
     }
 
     pub(super) fn is_nothing(&self) -> bool {
-        self.messages == 0 && self.complaint.is_none()
+        self.messages == 0
+    }
+
+    pub(super) fn complain(&mut self, complaint: Objection) {
+        (self.messages, self.complaint) = (self.messages | ERROR, complaint);
     }
 
     pub(super) fn note<C: Capacity>(&mut self, round: &Round<C>, is_mover: bool) {
@@ -49,18 +59,26 @@ impl Owed {
         }
     }
 
-    /// Writes nothing if nothing is owed.
+    /// Writes the next message of this client's turn, or nothing if its turn is over. `sent` is the
+    /// last message of the turn. None comes twice in one turn, so every turn ends.
     pub(super) fn emit_next<C: Capacity>(
         &mut self,
+        sent: &mut u8,
         round: &Round<C>,
-        letter: Option<Letter>,
+        (letter, departure): (Option<Letter>, Option<Departure>),
         out: &mut Writer<'_>,
     ) {
-        let next = self.messages & self.messages.wrapping_neg();
-        if let Some(complaint) = self.complaint.take_if(|_| next == 0 || next > DISPLAY) {
-            return Reply::Error(complaint.reason().as_bytes()).emit(out);
+        // More gold in the middle of a turn mustn't put off the display.
+        let messages = if *sent == GOLD && self.messages & (GOLD | DISPLAY) == GOLD | DISPLAY {
+            self.messages & !GOLD
+        } else {
+            self.messages
+        };
+        let next = messages & messages.wrapping_neg();
+        if next <= *sent {
+            return;
         }
-        self.messages &= !next;
+        (self.messages, *sent) = (self.messages & !next, next);
         let reply = match next {
             OK => Reply::Ok(letter),
             GRID => Reply::Grid(round.map().size()),
@@ -70,62 +88,19 @@ impl Owed {
                 unclaimed: round.unclaimed().into(),
             },
             DISPLAY => return round.emit_display(letter, out),
-            GOODBYE => Reply::Quit(classic::THANKS_FOR_PLAYING.as_bytes()),
-            SUMMARY => return round.emit_summary(out),
-            _ => return,
+            ERROR => Reply::Error(self.complaint.classic_text().as_bytes()),
+            GOODBYE => Reply::Quit(goodbye(departure, true).as_bytes()),
+            _ => return round.emit_summary(out),
         };
         reply.emit(out);
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Complaint {
-    UnknownMessage,
-    UnknownKey,
-    SpectatorKey,
-    AlreadyJoined,
-    Waiting,
-}
-
-impl Complaint {
-    fn reason(self) -> &'static str {
-        match self {
-            Self::UnknownMessage => "unknown message",
-            Self::UnknownKey => "unknown keystroke",
-            Self::SpectatorKey => "a spectator's only key is Q",
-            Self::AlreadyJoined => "already joined with another name or role",
-            Self::Waiting => "the game has not started",
-        }
-    }
-}
-
-/// A `QUIT` to someone without a seat.
-#[derive(Clone, Copy)]
-pub(super) enum Refusal {
-    NoName,
-    Full,
-    NoSpectators,
-    AlreadyOver,
-    Replaced,
-    StoppedWatching,
-    /// With the length of their request, which the answer mustn't pass.
-    NoClassic(u8),
-}
-
-impl Refusal {
-    pub(super) fn emit(self, out: &mut Writer<'_>) {
-        let explanation = match self {
-            Self::NoName => classic::NO_NAME,
-            Self::Full => classic::FULL,
-            Self::NoSpectators => classic::NO_SPECTATORS,
-            Self::AlreadyOver => classic::ALREADY_OVER,
-            Self::Replaced => classic::REPLACED,
-            Self::StoppedWatching => classic::THANKS_FOR_WATCHING,
-            Self::NoClassic(room) => ["This server takes no classic clients.", "sync only"]
-                .into_iter()
-                .find(|text| "QUIT ".len() + text.len() <= room.into())
-                .unwrap_or_default(),
-        };
-        Reply::Quit(explanation.as_bytes()).emit(out);
+pub(super) fn goodbye(why: Option<Departure>, is_player: bool) -> &'static str {
+    match why {
+        Some(Departure::Removed) => classic::REMOVED,
+        Some(Departure::Replaced) => classic::REPLACED,
+        _ if is_player => classic::THANKS_FOR_PLAYING,
+        _ => classic::THANKS_FOR_WATCHING,
     }
 }

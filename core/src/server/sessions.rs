@@ -1,8 +1,10 @@
 //! Who is in which seat.
 
+use super::ledger::Ledger;
 use super::options::{Departure, Seat};
 use super::owed::Owed;
 use crate::capacity::{Capacity, List};
+use crate::features::sync;
 use crate::game::{Letter, MAX_PLAYERS};
 
 /// Players' seats come before this one, and sync spectators' after it.
@@ -11,8 +13,7 @@ pub(super) const CLASSIC_SPECTATOR: u8 = MAX_PLAYERS as u8;
 #[derive(Clone)]
 pub(super) enum Link {
     Classic(Owed),
-    #[cfg(feature = "sync")]
-    Sync(super::ledger::Ledger),
+    Sync(sync::Field<Ledger>),
 }
 
 #[derive(Clone)]
@@ -36,35 +37,28 @@ impl<A: Copy> Session<A> {
     pub(super) fn classic(&mut self) -> Option<&mut Owed> {
         match &mut self.link {
             Link::Classic(owed) => Some(owed),
-            #[cfg(feature = "sync")]
             Link::Sync(_) => None,
         }
     }
 
-    #[cfg(feature = "sync")]
-    pub(super) fn ledger(&self) -> Option<&super::ledger::Ledger> {
-        if let Link::Sync(ledger) = &self.link { Some(ledger) } else { None }
+    pub(super) fn ledger(&self) -> Option<&Ledger> {
+        if let Link::Sync(ledger) = &self.link { sync::get(ledger) } else { None }
     }
 
-    #[cfg(feature = "sync")]
-    pub(super) fn ledger_mut(&mut self) -> Option<&mut super::ledger::Ledger> {
-        if let Link::Sync(ledger) = &mut self.link { Some(ledger) } else { None }
+    pub(super) fn ledger_mut(&mut self) -> Option<&mut Ledger> {
+        if let Link::Sync(ledger) = &mut self.link { sync::get_mut(ledger) } else { None }
     }
 
     pub(super) fn seat(&self) -> Seat<A> {
-        #[cfg(feature = "sync")]
-        let ticket = self.ledger().map(|ledger| ledger.ticket);
-        #[cfg(not(feature = "sync"))]
-        let ticket = None;
-        Seat::new(self.number, self.address, ticket)
+        let (ticket, version) = self.ledger().map(|l| (l.ticket, l.version)).unzip();
+        Seat { number: self.number, address: self.address, ticket, version: version.unwrap_or(1) }
     }
 }
 
 pub(super) struct Sessions<A: Copy, C: Capacity> {
     players: C::Players<Option<Session<A>>>,
     classic_spectator: heapless::Vec<Option<Session<A>>, 1, u8>,
-    #[cfg(feature = "sync")]
-    sync_spectators: C::Spectators<Option<Session<A>>>,
+    sync_spectators: sync::Field<C::Spectators<Option<Session<A>>>>,
 }
 
 impl<A: Copy, C: Capacity> Sessions<A, C> {
@@ -72,31 +66,25 @@ impl<A: Copy, C: Capacity> Sessions<A, C> {
         Self {
             players: List::EMPTY,
             classic_spectator: List::EMPTY,
-            #[cfg(feature = "sync")]
-            sync_spectators: List::EMPTY,
+            sync_spectators: sync::field(List::EMPTY),
         }
     }
 
     pub(super) fn clear(&mut self) {
         self.players.clear();
         self.classic_spectator.clear();
-        #[cfg(feature = "sync")]
-        self.sync_spectators.clear();
+        sync::get_mut(&mut self.sync_spectators).into_iter().for_each(List::clear);
     }
 
     /// One more than the highest seat number in use.
     pub(super) fn numbers(&self) -> u8 {
-        #[cfg(feature = "sync")]
-        return CLASSIC_SPECTATOR + 1 + self.sync_spectators.len() as u8;
-        #[cfg(not(feature = "sync"))]
-        return CLASSIC_SPECTATOR + 1;
+        CLASSIC_SPECTATOR + 1 + sync::get(&self.sync_spectators).map_or(0, |all| all.len() as u8)
     }
 
     pub(super) fn get(&self, number: u8) -> Option<&Session<A>> {
         match usize::from(number).checked_sub(CLASSIC_SPECTATOR.into()) {
             None => self.players.get(usize::from(number)),
-            #[cfg(feature = "sync")]
-            Some(index @ 1..) => self.sync_spectators.get(index - 1),
+            Some(index @ 1..) => sync::get(&self.sync_spectators)?.get(index - 1),
             Some(index) => self.classic_spectator.get(index),
         }?
         .as_ref()
@@ -106,8 +94,7 @@ impl<A: Copy, C: Capacity> Sessions<A, C> {
     fn slot(&mut self, number: u8) -> Option<&mut Option<Session<A>>> {
         match usize::from(number).checked_sub(CLASSIC_SPECTATOR.into()) {
             None => self.players.get_mut(usize::from(number)),
-            #[cfg(feature = "sync")]
-            Some(index @ 1..) => self.sync_spectators.get_mut(index - 1),
+            Some(index @ 1..) => sync::get_mut(&mut self.sync_spectators)?.get_mut(index - 1),
             Some(index) => self.classic_spectator.get_mut(index),
         }
     }
@@ -125,9 +112,8 @@ impl<A: Copy, C: Capacity> Sessions<A, C> {
         while self.slot(number).is_none() {
             match number {
                 ..CLASSIC_SPECTATOR => self.players.add(None),
-                #[cfg(feature = "sync")]
-                _ if number > CLASSIC_SPECTATOR => self.sync_spectators.add(None),
-                _ => self.classic_spectator.add(None),
+                CLASSIC_SPECTATOR => self.classic_spectator.add(None),
+                _ => sync::get_mut(&mut self.sync_spectators)?.add(None),
             }
             .then_some(())?;
         }
@@ -135,7 +121,6 @@ impl<A: Copy, C: Capacity> Sessions<A, C> {
     }
 
     /// A seat never used if there is one, so that departed sessions are remembered longest.
-    #[cfg(feature = "sync")]
     pub(super) fn free_spectator_seat(&self) -> Option<u8> {
         let first = CLASSIC_SPECTATOR + 1;
         let mut seats = first..first + C::Spectators::<u8>::CAPACITY as u8;

@@ -2,41 +2,27 @@
 
 use super::allowance::Limited;
 use super::ledger::Ledger;
-use super::sessions::Link;
-use super::{Address, Departure, Event, Observer, Server};
+use super::sessions::{Link, Session};
+use super::terms::Terms;
+use super::{Address, Departure, Event, Objection, Observer, Server};
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
+use crate::features::sync;
 use crate::game::{Letter, Move, Name};
-use crate::round;
+use crate::round::Input;
 use crate::time::{Millis, Recent};
 use crate::wire::classic::{self, Request};
 use crate::wire::sync::{
-    self, Cookie, Dismissal, Invite, Nonce, Report, Ticket, ToClient, ToServer,
+    Cookie, Dismissal, Invite, Join, Offer, Report, Ticket, ToClient, ToServer,
 };
 
 /// How long the server waits, after the game, for the standings to be acknowledged.
 const LINGER_MS: u32 = 10_000;
 
-pub(super) struct Shared {
-    /// When the latest input was played. Once the game is over, that is when it ended.
-    played_at: Millis,
-    /// Part of every cookie for joining. It rises when the server forgets that it has seen a
-    /// join, so that a replay of that join can't take a seat.
-    generation: u32,
-}
-
-impl Shared {
-    pub(super) const NEW: Self = Self { played_at: 0, generation: 0 };
-
-    pub(super) fn note_play(&mut self, now: Millis) {
-        self.played_at = now;
-    }
-}
-
 /// Each is no longer than the datagram that it answers, so it is safe to send to any address.
 #[derive(Clone, Copy)]
 pub(super) enum Answer {
-    Invite(Nonce),
+    Invite(Offer),
     Probe(Ticket, Purpose),
     Dismiss(Ticket, Dismissal),
 }
@@ -48,32 +34,44 @@ pub(super) enum Purpose {
     NewAddress(u8),
 }
 
-impl<A: Address, C: Capacity> Server<A, C> {
-    fn cookie(&self, ticket: &Ticket, address: A, purpose: Purpose) -> Cookie {
-        let (label, generation) = match purpose {
-            Purpose::Join => (b'j', self.sync.generation),
-            Purpose::NewAddress(address_changes) => (b'm', address_changes.into()),
+impl Purpose {
+    fn cookie(self, terms: &Terms, ticket: &Ticket, address: impl Address) -> Cookie {
+        let (label, generation) = match self {
+            Self::Join => (b'j', terms.generation),
+            Self::NewAddress(changes) => (b'm', changes.into()),
         };
-        self.options.derive(label, ticket, (self.options.restarts, generation, address))
+        terms.derive(label, ticket, (terms.restarts, generation, address))
     }
+}
 
-    pub(super) fn emit_answer(&self, to: A, answer: Answer, out: &mut Writer<'_>) {
-        let (ticket, message) = match answer {
-            Answer::Invite(nonce) => {
-                let ticket = self.options.derive(b't', &nonce, (0u32, 0u32, to));
-                let cookie = self.cookie(&ticket, to, Purpose::Join);
-                return Invite { nonce, ticket, token: self.options.token(&ticket), cookie }
-                    .emit(out);
+impl Answer {
+    pub(super) fn emit(self, now: Millis, terms: &Terms, to: impl Address, out: &mut Writer<'_>) {
+        let (ticket, message) = match self {
+            Self::Invite(Offer { version, nonce }) => {
+                let ticket = terms.derive(b't', &nonce, (0u32, 0u32, to));
+                let (token, cookie) =
+                    (terms.token(&ticket), Purpose::Join.cookie(terms, &ticket, to));
+                return Invite { version, nonce, ticket, token, cookie }.emit(out);
             }
-            Answer::Probe(ticket, why) => (ticket, ToClient::Probe(self.cookie(&ticket, to, why))),
-            Answer::Dismiss(ticket, why) => (ticket, ToClient::Dismiss(why)),
+            Self::Probe(ticket, why) => (ticket, ToClient::Probe(why.cookie(terms, &ticket, to))),
+            Self::Dismiss(ticket, why) => {
+                let next_round = terms.next_round(now).filter(|_| why == Dismissal::AlreadyOver);
+                (ticket, ToClient::Dismiss(why, next_round))
+            }
         };
         message.emit(out);
-        self.options.token(&ticket).seal(out);
+        terms.token(&ticket).seal(out);
+    }
+}
+
+impl<A: Address, C: Capacity> Server<A, C> {
+    /// `None` unless the server speaks the sync protocol.
+    pub(super) fn terms(&self) -> Option<&Terms> {
+        sync::get(&self.terms).filter(|terms| terms.has_secret())
     }
 
     fn answer_sync(&mut self, to: A, answer: Answer) {
-        self.answer(to, super::Answer::Sync(answer));
+        self.answer(to, super::Answer::Sync(sync::field(answer)));
     }
 
     /// `None` if the datagram is neither an offer nor rightly sealed.
@@ -84,24 +82,24 @@ impl<A: Address, C: Capacity> Server<A, C> {
         datagram: &[u8],
         observer: Observer<'_, A, C>,
     ) -> Option<()> {
-        self.options.secret?;
+        let terms = self.terms()?;
         match ToServer::parse(datagram) {
-            Some(ToServer::Join { ticket, cookie, name }) => {
-                self.options.token(&ticket).has_sealed(datagram).then_some(())?;
-                self.serve_join(now, from, (ticket, cookie), name, observer);
+            Some(ToServer::Join(join)) => {
+                terms.token(&join.ticket).has_sealed(datagram).then_some(())?;
+                self.serve_join(now, from, &join, observer);
             }
             Some(ToServer::Report(report)) => {
                 let ticket = self.sessions.get(report.seat)?.ledger()?.ticket;
-                self.options.token(&ticket).has_sealed(datagram).then_some(())?;
-                self.serve_report(now, from, ticket, &report, observer);
+                terms.token(&ticket).has_sealed(datagram).then_some(())?;
+                self.serve_report(now, from, &report, observer);
             }
             None => {
                 let (message, extension) = classic::split(datagram);
-                let nonce = sync::parse_offer(extension)?;
+                let offer = Offer::parse(extension)?;
                 let is_join =
                     matches!(Request::parse(message)?, Request::Play(_) | Request::Spectate);
                 (is_join && self.classic_seat(from).is_none()).then_some(())?;
-                self.answer_sync(from, Answer::Invite(nonce));
+                self.answer_sync(from, Answer::Invite(offer));
             }
         }
         Some(())
@@ -111,53 +109,57 @@ impl<A: Address, C: Capacity> Server<A, C> {
         &mut self,
         now: Millis,
         from: A,
-        (ticket, cookie): (Ticket, Cookie),
-        name: Option<&[u8]>,
+        join: &Join<'_>,
         observer: Observer<'_, A, C>,
-    ) {
-        let has_ticket =
-            |session: &&super::sessions::Session<A>| session.seat().ticket == Some(ticket);
+    ) -> Option<()> {
+        let has_ticket = |session: &&Session<A>| session.seat().ticket == Some(join.ticket);
         let seat = self.sessions.iter().find(has_ticket).map(|session| session.number);
         if let Some(number) = seat {
-            self.serve_join_again(now, from, number, cookie, observer);
-        } else if cookie != self.cookie(&ticket, from, Purpose::Join) {
-            self.answer_sync(from, Answer::Probe(ticket, Purpose::Join));
-        } else if self.limiter.allows(now, Limited::SyncJoin, from)
-            && let Err(why) = self.admit_sync(now, from, ticket, name, observer)
-        {
-            let may_clear = name.is_none() || self.round.game.has_letter_left();
+            self.serve_join_again(now, from, number, join.cookie, observer);
+        } else if join.cookie != Purpose::Join.cookie(self.terms()?, &join.ticket, from) {
+            self.answer_sync(from, Answer::Probe(join.ticket, Purpose::Join));
+        } else if !self.limiter.allows(now, Limited::SyncJoin, from) {
+            self.objection = (true, Objection::TooOften);
+        } else if let Err(objection) = self.admit_sync(now, from, join, observer) {
+            let why = match objection {
+                Objection::NoName => Dismissal::NoName,
+                Objection::NoSpectators => Dismissal::NoSpectators,
+                Objection::AlreadyOver => Dismissal::AlreadyOver,
+                _ => Dismissal::Full,
+            };
+            let may_clear = join.name.is_none() || self.round.game.has_letter_left();
             if why == Dismissal::Full && may_clear {
-                self.sync.generation = self.sync.generation.wrapping_add(1);
+                sync::get_mut(&mut self.terms)?.forget_joins();
             }
-            self.answer_sync(from, Answer::Dismiss(ticket, why));
+            self.objection = (true, objection);
+            self.answer_sync(from, Answer::Dismiss(join.ticket, why));
         }
+        Some(())
     }
 
     fn admit_sync(
         &mut self,
         now: Millis,
         from: A,
-        ticket: Ticket,
-        name: Option<&[u8]>,
+        join: &Join<'_>,
         observer: Observer<'_, A, C>,
-    ) -> Result<(), Dismissal> {
+    ) -> Result<(), Objection> {
         if self.round.is_over() {
-            return Err(Dismissal::AlreadyOver);
+            return Err(Objection::AlreadyOver);
         }
-        let link = Link::Sync(Ledger::new(now, ticket, &self.round));
-        if let Some(typed) = name {
-            let name = Name::new(typed).ok_or(Dismissal::NoName)?;
-            return self
-                .admit(now, &name, from, link, observer)
-                .then_some(())
-                .ok_or(Dismissal::Full);
+        let link =
+            Link::Sync(sync::field(Ledger::new(now, join.ticket, join.version, &self.round)));
+        if let Some(typed) = join.name {
+            let name = Name::new(typed).ok_or(Objection::NoName)?;
+            return self.admit(now, &name, from, link, observer);
         }
-        if self.options.no_spectators {
-            return Err(Dismissal::NoSpectators);
+        if self.door.no_spectators {
+            return Err(Objection::NoSpectators);
         }
-        let number = self.sessions.free_spectator_seat().ok_or(Dismissal::Full)?;
-        if self.sessions.get(number).is_some() {
-            self.sync.generation = self.sync.generation.wrapping_add(1);
+        let number = self.sessions.free_spectator_seat().ok_or(Objection::Full)?;
+        if let (Some(_), Some(terms)) = (self.sessions.get(number), sync::get_mut(&mut self.terms))
+        {
+            terms.forget_joins();
         }
         self.seat(number, from, link, observer);
         Ok(())
@@ -184,8 +186,13 @@ impl<A: Address, C: Capacity> Server<A, C> {
     fn still_seated(&mut self, number: u8, from: A) -> Option<()> {
         let session = self.sessions.get(number)?;
         let Some(departure) = session.departure else { return Some(()) };
-        let why = if departure == Departure::Quit { Dismissal::Left } else { Dismissal::TimedOut };
-        self.answer_sync(from, Answer::Dismiss(session.ledger()?.ticket, why));
+        let why = match departure {
+            Departure::TimedOut => Dismissal::TimedOut,
+            Departure::Removed => Dismissal::Removed,
+            Departure::Quit | Departure::Replaced => Dismissal::Left,
+        };
+        let &Ledger { ticket, version, .. } = session.ledger()?;
+        self.answer_sync(from, Answer::Dismiss(ticket, why.in_version(version)));
         None
     }
 
@@ -199,10 +206,11 @@ impl<A: Address, C: Capacity> Server<A, C> {
     ) -> Option<bool> {
         let session = self.sessions.get(number)?;
         let &Ledger { ticket, address_changes, .. } = session.ledger()?;
+        let purpose = Purpose::NewAddress(address_changes);
         if session.address == from {
             return Some(true);
-        } else if cookie != Some(self.cookie(&ticket, from, Purpose::NewAddress(address_changes))) {
-            self.answer_sync(from, Answer::Probe(ticket, Purpose::NewAddress(address_changes)));
+        } else if cookie != Some(purpose.cookie(self.terms()?, &ticket, from)) {
+            self.answer_sync(from, Answer::Probe(ticket, purpose));
             return Some(false);
         }
         let session = self.sessions.get_mut(number)?;
@@ -217,24 +225,24 @@ impl<A: Address, C: Capacity> Server<A, C> {
         &mut self,
         now: Millis,
         from: A,
-        ticket: Ticket,
         report: &Report<'_>,
         observer: Observer<'_, A, C>,
     ) -> Option<()> {
         self.still_seated(report.seat, from)?;
+        let restarts = self.terms()?.restarts;
         let ledger = self.sessions.get_mut(report.seat)?.ledger_mut()?;
-        ledger.take_in(now, report, &self.round, self.options.restarts)?;
+        ledger.take_in(now, report, &self.round, restarts)?;
         if let Some(letter) = Letter::from_index(report.seat.into()) {
-            let applied = self.round.game.player(letter)?.presses;
+            let applied = self.round.presses(letter);
             let new_keys = report.keys.iter().skip(applied.wrapping_sub(report.first_key) as usize);
             for key in new_keys.map_while(|key| Move::from_key((*key).into())) {
-                self.play(now, round::Input::Move(letter, key), observer);
+                self.play(now, Input::Move(letter, key), observer);
             }
         }
         // Someone whose last key ended the game gets the standings instead of a goodbye.
         if report.is_leaving && !self.round.is_over() {
-            self.unseat(now, report.seat, Departure::Quit, observer);
-            self.answer_sync(from, Answer::Dismiss(ticket, Dismissal::Left));
+            self.dismiss(now, report.seat, Departure::Quit, observer);
+            self.still_seated(report.seat, from);
         } else {
             self.follow_address(report.seat, from, report.cookie, observer);
         }
@@ -242,7 +250,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
     }
 
     fn timeout_ms(&self) -> u32 {
-        u32::from(self.options.timeout_seconds) * 1000
+        self.terms().map_or(0, |terms| u32::from(terms.timeout_seconds) * 1000)
     }
 
     fn ledgers(&self) -> impl Iterator<Item = &Ledger> {
@@ -250,19 +258,19 @@ impl<A: Address, C: Capacity> Server<A, C> {
     }
 
     pub(super) fn time_out(&mut self, now: Millis, observer: Observer<'_, A, C>) {
-        for number in 0..self.sessions.numbers() {
+        for number in (0..self.sessions.numbers()).filter(|_| sync::IS_ON) {
             let seated = self.sessions.get(number).filter(|session| session.is_seated());
             let heard_at = seated.and_then(|session| Some(session.ledger()?.heard_at));
             let is_silent = |heard_at: Recent| heard_at.age(now) >= self.timeout_ms();
             if heard_at.is_some_and(is_silent) && !self.round.is_over() {
-                self.unseat(now, number, Departure::TimedOut, observer);
+                self.dismiss(now, number, Departure::TimedOut, observer);
             }
         }
     }
 
     /// How long until there is something to do for a sync client.
     pub(super) fn sync_wait(&self, now: Millis) -> Option<u32> {
-        let since_play = now.saturating_sub(self.sync.played_at).try_into().unwrap_or(u32::MAX);
+        let since_play = now.saturating_sub(self.terms()?.played_at).try_into().unwrap_or(u32::MAX);
         let wait = |ledger: &Ledger| {
             let deadline = if self.round.is_over() {
                 LINGER_MS.checked_sub(since_play).filter(|left| *left > 0 && !ledger.is_done())?

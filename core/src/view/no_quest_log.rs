@@ -1,7 +1,7 @@
 //! Stands in for the quest log in a build without quests.
 
 use crate::capacity::Capacity;
-use crate::game::Letter;
+use crate::game::{Achievements, Letter};
 use crate::round::Round;
 
 #[derive(Clone)]
@@ -16,6 +16,6 @@ impl QuestLog {
     pub(crate) fn forget_progress(&mut self) {}
     pub(crate) fn expect_book(&mut self, _len: u16) {}
     pub(crate) fn take_page(&mut self, _index: u8, _bytes: &[u8]) {}
-    pub(crate) fn take_achievements(&mut self, _player: usize, _quests: u16, _tasks: u64) {}
+    pub(crate) fn take_achievements(&mut self, _player: usize, _: Achievements) {}
     pub(super) fn copy<C: Capacity>(&mut self, _: &Round<C>, _viewer: Option<Letter>) {}
 }

@@ -5,7 +5,7 @@ use crate::capacity::{Capacity, List};
 use crate::game::{Letter, MAX_PLAYERS};
 use crate::quest::{Achievements, Book, Progress};
 use crate::round::Round;
-use crate::wire::BOOK_PAGE_BYTES;
+use crate::wire::sync::Page;
 
 #[derive(Clone)]
 pub(crate) struct QuestLog {
@@ -40,20 +40,20 @@ impl QuestLog {
         self.book.clear();
         self.missing_pages = [0; 2];
         let _too_long = self.book.resize(len.into(), 0);
-        for page in 0..self.book.len().div_ceil(BOOK_PAGE_BYTES) {
+        for page in 0..self.book.len().div_ceil(Page::BOOK_BYTES) {
             bits::insert(&mut self.missing_pages, page);
         }
     }
 
     pub(crate) fn take_page(&mut self, index: u8, bytes: &[u8]) {
-        let page = self.book.chunks_mut(BOOK_PAGE_BYTES).nth(index.into()).unwrap_or_default();
+        let page = self.book.chunks_mut(Page::BOOK_BYTES).nth(index.into()).unwrap_or_default();
         page.iter_mut().zip(bytes).for_each(|(slot, byte)| *slot = *byte);
         bits::remove(&mut self.missing_pages, index.into());
     }
 
-    pub(crate) fn take_achievements(&mut self, player: usize, quests: u16, tasks: u64) {
+    pub(crate) fn take_achievements(&mut self, player: usize, completed: Achievements) {
         if let Some(achievements) = self.achievements.get_mut(player) {
-            *achievements = Achievements { quests, tasks };
+            *achievements = completed;
         }
     }
 

@@ -11,6 +11,7 @@ pub(crate) const REPLACED: &str = "You have been replaced by a new spectator.";
 pub(crate) const THANKS_FOR_PLAYING: &str = "Thanks for playing!";
 pub(crate) const THANKS_FOR_WATCHING: &str = "Thanks for watching!";
 pub(crate) const NO_SPECTATORS: &str = "This server takes no spectators.";
+pub(crate) const REMOVED: &str = "The host has removed you from the game.";
 pub(crate) const ALREADY_OVER: &str = "The game is already over.";
 
 /// From a client.
@@ -70,27 +71,37 @@ pub(crate) enum Reply<'a> {
     Quit(&'a [u8]),
 }
 
+/// Why a datagram is no [`Reply`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Misread {
+    Unknown,
+    /// Its first word is known, and the rest is wrong.
+    Malformed,
+}
+
 impl<'a> Reply<'a> {
-    pub(crate) fn parse(message: &'a [u8]) -> Option<Self> {
+    pub(crate) fn parse(message: &'a [u8]) -> Result<Self, Misread> {
         let message = message.trim_ascii_start();
         let word_end = message.iter().position(u8::is_ascii_whitespace).unwrap_or(message.len());
-        let (word, rest) = message.split_at_checked(word_end)?;
+        let (word, rest) = message.split_at_checked(word_end).unwrap_or_default();
         let mut numbers = rest.split(u8::is_ascii_whitespace).filter(|n| !n.is_empty()).map(number);
-        let mut number = || numbers.next().flatten();
-        Some(match word {
+        let mut number = || numbers.next().flatten().ok_or(Misread::Malformed);
+        let length = |number: u32| number.try_into().or(Err(Misread::Malformed));
+        Ok(match word {
             b"OK" => Self::Ok(match rest.trim_ascii() {
                 [letter] => Letter::from_char((*letter).into()),
                 _ => None,
             }),
-            b"GRID" => Self::Grid(Size {
-                rows: number()?.try_into().ok()?,
-                columns: number()?.try_into().ok()?,
-            }),
+            b"GRID" => Self::Grid(Size { rows: length(number()?)?, columns: length(number()?)? }),
             b"GOLD" => Self::Gold { collected: number()?, purse: number()?, unclaimed: number()? },
-            b"DISPLAY" => Self::Display(rest.splitn(2, |byte| *byte == b'\n').nth(1)?),
+            b"DISPLAY" => Self::Display(
+                rest.splitn(2, |byte| *byte == b'\n').nth(1).ok_or(Misread::Malformed)?,
+            ),
             b"ERROR" => Self::Error(rest.trim_ascii()),
-            b"QUIT" => Self::Quit(rest.trim_ascii()),
-            _ => return None,
+            // Servers from 2019 say `NO` and `GAMEOVER`. The latter stays, as the summary's heading.
+            b"QUIT" | b"NO" => Self::Quit(rest.trim_ascii()),
+            b"GAMEOVER" => Self::Quit(message.trim_ascii()),
+            _ => return Err(Misread::Unknown),
         })
     }
 

@@ -32,11 +32,17 @@ impl<C: Capacity> Round<C> {
 
     /// The text that ends the game: `GAME OVER:` and a row for each player.
     pub fn summary(&self) -> impl fmt::Display {
-        fmt::from_fn(|f| write_summary(self.standings(), f))
+        fmt::from_fn(|f| {
+            let mut result = Ok(());
+            write_summary(self.standings(), &mut |piece| {
+                result = result.and_then(|()| f.write_str(piece))
+            });
+            result
+        })
     }
 
-    pub(crate) fn display_len(&self) -> usize {
-        "DISPLAY\n".len() + self.map().size().cells()
+    pub(crate) const fn display_len(&self) -> usize {
+        "DISPLAY\n".len() + self.game.map.size().cells()
     }
 
     pub(crate) fn emit_display(&self, viewer: Option<Letter>, out: &mut Writer<'_>) {
@@ -45,32 +51,25 @@ impl<C: Capacity> Round<C> {
     }
 
     pub(crate) fn emit_summary(&self, out: &mut Writer<'_>) {
-        Reply::Quit(HEADING.as_bytes()).emit(out);
-        for row in self.standings() {
-            out.bytes(&row_start(row));
-            out.text(row.name);
-            out.text("\n");
-        }
+        out.text("QUIT ");
+        write_summary(self.standings(), &mut |piece| out.text(piece));
     }
 }
 
-/// All that comes before the name, which is ASCII.
-fn row_start(row: Standing<'_>) -> [u8; ROW_START] {
-    let mut start = [b' '; ROW_START];
-    let mut out = Writer::new(&mut start);
-    out.u8(row.letter.to_char() as u8);
-    out.spaced_decimal(row.purse.into(), 10);
-    start
-}
-
+/// Hands `put` the summary piece by piece. `fmt` would do it too, in a kilobyte more of flash.
+#[cfg_attr(target_os = "none", inline(never))]
 pub(crate) fn write_summary<'a>(
-    mut rows: impl Iterator<Item = Standing<'a>>,
-    text: &mut dyn fmt::Write,
-) -> fmt::Result {
-    text.write_str(HEADING)?;
-    rows.try_for_each(|row| {
-        row_start(row).iter().try_for_each(|byte| text.write_char((*byte).into()))?;
-        text.write_str(row.name)?;
-        text.write_char('\n')
-    })
+    rows: impl Iterator<Item = Standing<'a>>,
+    put: &mut dyn FnMut(&str),
+) {
+    put(HEADING);
+    for row in rows {
+        let mut start = [b' '; ROW_START];
+        let mut out = Writer::new(&mut start);
+        out.u8(row.letter.to_char() as u8);
+        out.spaced_decimal(row.purse.into(), 10);
+        start.iter().for_each(|byte| put(char::from(byte & 0x7f).encode_utf8(&mut [0; 4])));
+        put(row.name);
+        put("\n");
+    }
 }

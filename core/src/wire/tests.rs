@@ -1,4 +1,4 @@
-use super::classic::{Reply, Request, split};
+use super::classic::{Misread, Reply, Request, split};
 use crate::bytes::Writer;
 use crate::map::Size;
 use crate::testing::{config, letter};
@@ -31,12 +31,16 @@ fn requests_are_read_strictly() {
 #[test]
 fn replies_are_read_as_other_servers_write_them() {
     let gold = Reply::Gold { collected: 0, purse: 0, unclaimed: 300 };
-    assert_eq!(Reply::parse(b"GOLD  0 -1  300 "), Some(gold));
-    assert_eq!(Reply::parse(b"OK  a"), Some(Reply::Ok(Some(letter('A')))));
-    assert_eq!(Reply::parse(b"OK"), Some(Reply::Ok(None)));
-    assert_eq!(Reply::parse(b"QUIT"), Some(Reply::Quit(b"")));
-    assert_eq!(Reply::parse(b"DISPLAY \n  .\n"), Some(Reply::Display(b"  .\n")));
-    assert_eq!([b"GOLDEN 1 2 3", b"GOLD 1 two 3"].map(|text| Reply::parse(text)), [None; 2]);
+    assert_eq!(Reply::parse(b"GOLD  0 -1  300 "), Ok(gold));
+    assert_eq!(Reply::parse(b"OK  a"), Ok(Reply::Ok(Some(letter('A')))));
+    assert_eq!(Reply::parse(b"OK"), Ok(Reply::Ok(None)));
+    assert_eq!(Reply::parse(b"QUIT"), Ok(Reply::Quit(b"")));
+    assert_eq!(Reply::parse(b"NO Game is full"), Ok(Reply::Quit(b"Game is full")));
+    assert_eq!(Reply::parse(b"DISPLAY \n  .\n"), Ok(Reply::Display(b"  .\n")));
+    assert_eq!(
+        [b"GOLDEN 1 2 3", b"GOLD 1 two 3"].map(|text| Reply::parse(text)),
+        [Err(Misread::Unknown), Err(Misread::Malformed)]
+    );
 }
 
 proptest! {
@@ -53,19 +57,22 @@ proptest! {
         let ok = Reply::Ok(crate::Letter::from_index(usize::from(rows) % 26));
         for reply in [ok, grid, gold, Reply::Display(text), Reply::Error(text), Reply::Quit(text)] {
             let bytes = emitted(|out| reply.emit(out));
-            prop_assert_eq!(Reply::parse(split(&bytes).0), Some(reply));
+            prop_assert_eq!(Reply::parse(split(&bytes).0), Ok(reply));
         }
     }
 
     #[test]
-    fn whatever_parses_is_a_known_word(word in "(|OK|GRID |GOLD |DISPLAY|PLAY|KEY )", rest in vec(any::<u8>(), 0..20)) {
-        let bytes = [word.as_bytes(), &rest].concat();
-        let is_message = Request::parse(&bytes).is_some() || Reply::parse(&bytes).is_some();
-        prop_assert!(!is_message || !word.is_empty());
+    fn a_reply_is_unknown_unless_its_first_word_is_whole(
+        word in "OK|GRID|GOLD|DISPLAY|ERROR|QUIT|NO|GAMEOVER",
+        glued in "[!-~]{1,3}",
+    ) {
+        let reply = |text: String| Reply::parse(text.as_bytes()).err();
+        prop_assert_eq!(reply(format!("{word} 1 2 3\n.")), None);
+        prop_assert_eq!(reply(format!("{word}{glued} 1 2 3\n.")), Some(Misread::Unknown));
+        prop_assert_eq!(reply(format!("{glued}{word} 1 2 3\n.")), Some(Misread::Unknown));
     }
 }
 
-#[cfg(feature = "sync")]
 mod sync {
     use super::*;
     use crate::map::Tile;
@@ -81,14 +88,42 @@ mod sync {
     }
 
     #[test]
-    fn an_offer_is_as_long_as_its_answer_and_a_later_version_is_taken() {
-        let mut offer = emitted(|out| emit_offer([1; 8], out));
-        let invite = Invite { nonce: [1; 8], ticket: [2; 8], token: TOKEN, cookie: [3; 8] };
-        let answer = emitted(|out| invite.emit(out));
-        assert_eq!((offer.len() - 1, Invite::parse(&answer)), (answer.len(), Some(invite)));
-        assert_eq!(parse_offer(&offer[1..offer.len() - 1]), None);
-        offer[5] = 9;
-        assert_eq!(parse_offer(&offer[1..]), Some([1; 8]));
+    fn an_offer_is_no_shorter_than_its_answer_and_settles_on_the_highest_shared_version() {
+        let nonce = [1; 8];
+        for (offered, agreed) in [(1, 1), (2, 2), (9, 2)] {
+            let offer = emitted(|out| Offer { version: offered, nonce }.emit(out));
+            assert_eq!(Offer::parse(&offer[1..]), Some(Offer { version: agreed, nonce }));
+            assert_eq!(Offer::parse(&offer[1..43]), Some(Offer { version: 1, nonce }));
+            assert_eq!(Offer::parse(&offer[1..42]), None);
+            let invite =
+                Invite { version: agreed, nonce, ticket: [2; 8], token: TOKEN, cookie: [3; 8] };
+            let answer = emitted(|out| invite.emit(out));
+            assert!(answer.len() < offer.len());
+            assert_eq!(Invite::parse(&answer), Some(invite));
+        }
+    }
+
+    fn sealed(emit: impl FnOnce(&mut Writer<'_>)) -> Vec<u8> {
+        emitted(|out| {
+            emit(out);
+            TOKEN.seal(out);
+        })
+    }
+
+    #[test]
+    fn what_a_later_release_adds_is_skipped_by_its_length() {
+        let later = sealed(|out| {
+            ToClient::Pages { switches: 0 }.emit(out);
+            out.bytes(&[0xfe, 3, 0xf0, 0xf1, 0xff, 200, 2, 0, 0xff]);
+            Page::Name(letter('B')).emit(b"Bo", out);
+        });
+        let parts: Vec<_> = ToClient::open(&later, &TOKEN).unwrap().1.collect();
+        let name = Part::Page(Page::Name(letter('B')), b"Bo");
+        assert_eq!(parts, [Part::Unknown, Part::Page(Page::Unknown(200), &[0, 0xff]), name]);
+
+        let dismiss = sealed(|out| out.bytes(&[0x92, 77, 9, 2, 1, 1, 1, 1, 50]));
+        let expected = ToClient::Dismiss(Dismissal::Other, Some(NextRound::InMillis(50)));
+        assert_eq!(ToClient::open(&dismiss, &TOKEN).unwrap().0, expected);
     }
 
     proptest! {
@@ -107,39 +142,81 @@ mod sync {
         }
 
         #[test]
-        fn datagrams_round_trip_and_any_flipped_bit_breaks_the_seal(
+        fn a_clients_datagrams_round_trip_and_any_flipped_bit_breaks_the_seal(
             [counter, restarts, number, first_key]: [u32; 4],
             [seat, switches]: [u8; 2],
             [is_ping, is_leaving]: [bool; 2],
             cookie: Option<[u8; 8]>,
-            keys in vec(any::<u8>(), 0..64),
-            receipts in vec(any::<[u8; 3]>(), 0..128),
+            keys in vec(any::<u8>(), 0..=64),
+            receipts in vec((0..0xf0usize, any::<u16>()), 0..=Receipt::MOST),
             flip: prop::sample::Index,
         ) {
-            let (serial, follows) = (Serial { restarts, number }, crate::Letter::from_index(switches.into()));
-            let (keys, receipts) = (&keys[..], &receipts[..]);
-            let report = Report { seat, counter, newest_update: serial, is_ping, is_leaving, switches, follows, cookie, first_key, keys, receipts };
-            let join = ToServer::Join { ticket: [seat; 8], cookie: [switches; 8], name: is_ping.then_some(keys) };
-            for message in [ToServer::Report(report), join] {
-                let mut bytes = emitted(|out| message.emit(&TOKEN, out));
+            let receipt = |&(number, count)| Receipt { page: Page::from_number(number).unwrap(), count };
+            let (newest_update, keys) = (Serial { restarts, number }, &keys[..]);
+            let follows = crate::Letter::from_index(switches.into());
+            let report = emitted(|out| {
+                let receipts = receipts.iter().map(receipt);
+                Report { seat, counter, newest_update, is_ping, is_leaving, switches, follows, cookie, first_key, keys, receipts }.emit(&TOKEN, out)
+            });
+            let Some(ToServer::Report(read)) = ToServer::parse(&report) else { std::panic!() };
+            prop_assert!(read.receipts.clone().eq(receipts.iter().map(receipt)));
+            let receipts = read.receipts.clone();
+            prop_assert_eq!(read, Report { seat, counter, newest_update, is_ping, is_leaving, switches, follows, cookie, first_key, keys, receipts });
+
+            let join = Join { ticket: [seat; 8], cookie: [switches; 8], name: is_ping.then_some(keys), version: 1 + seat % 2 };
+            let joining = emitted(|out| join.emit(&TOKEN, out));
+            prop_assert_eq!(ToServer::parse(&joining), Some(ToServer::Join(join)));
+            for mut bytes in [report, joining] {
                 prop_assert!(bytes.len() <= crate::Client::MAX_DATAGRAM && TOKEN.has_sealed(&bytes));
-                prop_assert_eq!(ToServer::parse(&bytes), Some(message));
                 let bit = flip.index(bytes.len() * 8);
                 bytes[bit / 8] ^= 1 << (bit % 8);
                 prop_assert!(!TOKEN.has_sealed(&bytes));
             }
-            let update = ToClient::Update { switches, serial, keys_applied: first_key };
-            let dismiss = ToClient::Dismiss(Dismissal::ALL[usize::from(seat) % 6]);
-            for head in [update, dismiss, ToClient::Pages { switches }, ToClient::Probe([seat; 8])] {
-                let bytes = emitted(|out| {
-                    head.emit(out);
-                    out.bytes(keys);
-                    TOKEN.seal(out);
-                });
-                let (opened, parts) = ToClient::open(&bytes, &TOKEN).unwrap();
-                prop_assert_eq!(opened, head);
-                prop_assert!(parts.count() <= keys.len());
+        }
+
+        #[test]
+        fn a_servers_datagrams_round_trip([restarts, number]: [u32; 2], switches: u8, millis: Option<Option<u32>>) {
+            let next_round = millis.map(|millis| millis.map_or(NextRound::Untimed, NextRound::InMillis));
+            for head in [
+                ToClient::Update { switches, serial: Serial { restarts, number }, keys_applied: !number },
+                ToClient::Dismiss(Dismissal::ALL[usize::from(switches) % Dismissal::ALL.len()], next_round),
+                ToClient::Pages { switches },
+                ToClient::Probe([switches; 8]),
+            ] {
+                prop_assert_eq!(ToClient::open(&sealed(|out| head.emit(out)), &TOKEN).unwrap().0, head);
             }
+        }
+
+        #[test]
+        fn every_topic_round_trips(values in vec(any::<(u8, u16, bool)>(), 0..26), word: u16, flag: bool) {
+            use crate::game::{Achievements, QuestRecord, Status, TaskRecord};
+            use crate::wire::sync::topics::*;
+
+            let each = || values.iter().copied();
+            let size = Size { rows: word, columns: !word };
+            let intro = Intro { seat: 3, size, sight_radius: flag.then_some(4), timeout_seconds: 5, book_bytes: 6 };
+            let players = || each().map(|(n, cell, _)| Sighting(crate::Letter::from_index(usize::from(n) % 26).unwrap(), Cell(cell)));
+            let piles = || each().map(|(_, cell, _)| Cell(!cell));
+            let rows = || each().map(|(level, purse, is_playing)| Row { is_playing, level, purse });
+            let quests = || each().map(|(quest, steps, won)| QuestRecord { quest, steps, status: if won { Status::Completed } else { Status::Failed } });
+            let tasks = || each().map(|(task, count, is_completed)| TaskRecord { task, is_completed, count });
+            let achievements = || each().map(|(n, quests, _)| Achievements { quests, tasks: u64::from(n) << 50 });
+            let datagram = sealed(|out| {
+                ToClient::Pages { switches: 0 }.emit(out);
+                intro.emit(out);
+                Scene { players: players(), piles: piles() }.emit(out);
+                Standings { unclaimed: word, is_held: flag, players_awaited: 7, rows: rows() }.emit(out);
+                Progress { experience: 70_000, quests: quests(), tasks: tasks() }.emit(out);
+                End { has_next_round: flag, achievements: achievements() }.emit(out);
+            });
+            let parts: Vec<_> = ToClient::open(&datagram, &TOKEN).unwrap().1.collect();
+            let Ok([Part::Intro(read), Part::Scene(scene), Part::Standings(standings), Part::Progress(progress), Part::End(end)]) = <[_; 5]>::try_from(parts) else { std::panic!() };
+            prop_assert_eq!(read, intro);
+            prop_assert!(scene.players.eq(players()) && scene.piles.eq(piles()));
+            prop_assert_eq!((standings.unclaimed, standings.is_held, standings.players_awaited), (word, flag, 7));
+            prop_assert!(standings.rows.eq(rows()));
+            prop_assert!(progress.experience == 70_000 && progress.quests.eq(quests()) && progress.tasks.eq(tasks()));
+            prop_assert!(end.has_next_round == flag && end.achievements.eq(achievements()));
         }
     }
 }

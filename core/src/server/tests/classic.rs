@@ -57,6 +57,61 @@ fn a_sprint_sends_gold_and_the_display_once_and_a_blocked_move_nothing() {
 }
 
 #[test]
+fn on_a_slow_link_every_seat_gets_a_display_however_busy_the_first() {
+    let mut table = table_with("A1111111111111111|*|B|C", |_| {});
+    let (mut buffer, mut shown) = (vec![0; table.server.max_datagram()], Vec::new());
+    for _ in 0..8 {
+        table.take(1, "KEY l");
+        let to = table.server.poll_transmit(0, &mut buffer).unwrap().to;
+        shown.extend(buffer.starts_with(b"DISPLAY").then_some(to));
+    }
+    assert_eq!(shown, [1, 2, 3, 99]);
+}
+
+#[test]
+fn a_host_unseats_a_player_or_the_spectator_and_they_are_told() {
+    let mut table = table("A*B");
+    assert_eq!([1, 1, 26].map(|seat| table.server.unseat(0, seat, |_, _| {})), [true, false, true]);
+    let quit = "QUIT The host has removed you from the game.";
+    let mut sent = as_text(table.drain());
+    sent.sort();
+    assert_eq!(sent, ["1 DISPLAY\n@*.\n".into(), format!("2 {quit}"), format!("99 {quit}")]);
+}
+
+#[test]
+fn the_server_can_say_why_a_datagram_came_to_nothing() {
+    let mut table = table("A.*");
+    for (from, message, objection) in [
+        (1, "KEY l", None),
+        (1, "KEY k", Some(Objection::Blocked)),
+        (1, "KEY ll", Some(Objection::UnknownKey)),
+        (7, "KEY l", Some(Objection::Stranger)),
+        (7, "play Bo", Some(Objection::UnknownMessage)),
+        (7, "PLAY ", Some(Objection::NoName)),
+        (99, "SPECTATE", None),
+    ] {
+        table.take(from, message);
+        assert_eq!(table.server.objection(), objection, "{message}");
+    }
+}
+
+#[test]
+fn a_game_that_nobody_could_join_is_refused() {
+    let (mut server, setup) = (Box::<Server<u16>>::default(), Setup::new(b"..", 0));
+    server.start(&setup, Options::default()).unwrap();
+    let options = Options { no_classic: true, ..Options::default() };
+    assert_eq!(server.start(&setup, options), Err(SetupError::NoProtocol));
+    assert!(server.round().is_over());
+}
+
+#[test]
+fn debug_shows_the_seats_and_never_the_secret() {
+    assert!(format!("{:?}", table("A*").server).contains("seats: {0: 1, 26: 99}"));
+    let options = format!("{:?}", Options { secret: Some([77; 16]), ..Options::default() });
+    assert!(options.contains("has_secret: true") && !options.contains("77"), "{options}");
+}
+
+#[test]
 fn the_last_move_is_shown_before_the_summary() {
     let mut table = table("A*");
     let sent = table.say(1, "KEY l");
@@ -128,14 +183,17 @@ fn joins_are_refused_with_the_reason() {
     let mut table = table("A*");
     assert_eq!(table.say(5, "PLAY \t "), ["5 QUIT Sorry - you must provide player's name."]);
     assert_eq!(table.say(5, "PLAY Bo"), ["5 QUIT Game is full: no more players can join."]);
-    table.server.options.no_spectators = true;
+    table.server.door.no_spectators = true;
     assert_eq!(table.say(5, "SPECTATE"), ["5 QUIT This server takes no spectators."]);
 }
 
+#[cfg(feature = "sync")]
 #[test]
 fn without_classic_nobody_is_sent_more_than_they_sent() {
-    let mut table =
-        Harness::new(&Setup::new(ROOM, 1), Options { no_classic: true, ..Options::default() });
+    let mut table = Harness::new(
+        &Setup::new(ROOM, 1),
+        Options { no_classic: true, secret: Some([1; 16]), ..Options::default() },
+    );
     assert_eq!(table.say(5, "PLAY"), ["5 QUIT"]);
     assert_eq!(table.say(5, "PLAY Ada Lovelace"), ["5 QUIT sync only"]);
     assert_eq!(table.server.seats().count(), 0);

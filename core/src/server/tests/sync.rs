@@ -82,7 +82,7 @@ impl Story {
     }
 
     fn presses(&self, player: char) -> u32 {
-        self.table.server.round.game.player(letter(player)).unwrap().presses
+        self.table.server.round.presses(letter(player))
     }
 
     fn phase(&self, peer: usize) -> Phase {
@@ -348,4 +348,51 @@ fn gold_is_announced() {
     story.run(100);
     assert_eq!(story.peers[0].client.poll_notice(), Some(Notice::Gold(250)));
     assert_eq!(story.phase(0), Phase::Ended(Ending::GameOver { has_next_round: false }));
+}
+
+#[test]
+fn without_classic_clients_a_small_buffer_is_enough_on_any_map() {
+    let map = ".".repeat(5000);
+    let options = Options { no_classic: true, ..options() };
+    let mut story =
+        Story { table: Harness::new(&Setup::new(map.as_bytes(), 1), options), peers: vec![] };
+    assert_eq!(story.table.server.max_datagram(), 1200);
+    story.join(None);
+    story.assert_agrees(0);
+}
+
+#[test]
+fn the_version_is_the_highest_that_both_speak_and_each_is_told_of_its_removal() {
+    let mut story = Story::new(&[Some("Ada")]);
+    let (mut old, mut buffer) = (Box::<Client>::default(), [0; Client::MAX_DATAGRAM]);
+    old.call_with_offer(story.table.now, Some(name("Bo")), [1; 8]);
+    let len = old.poll_transmit(story.table.now, &mut buffer).unwrap();
+    buffer["PLAY Bo\0SYNC".len()] = 1;
+    old.handle(story.table.now, &story.table.exchange(1, &buffer[..len])[0].1);
+    story.peers.push(Peer {
+        client: old,
+        address: 1,
+        is_linked: true,
+        sent: vec![],
+        received: vec![],
+    });
+    story.run(300);
+    assert_eq!(story.table.server.seats().map(|seat| seat.version).collect::<Vec<_>>(), [2, 1]);
+
+    story.join(Some("Cy"));
+    [0, 1].iter().for_each(|seat| assert!(story.table.server.unseat(0, *seat, |_, _| {})));
+    story.run(1500);
+    assert_eq!(story.peers[0].client.explanation(), "The host has removed you from the game.");
+    assert_eq!(story.phase(1), Phase::Ended(Ending::Left));
+}
+
+#[test]
+fn a_sync_client_leaves_a_map_that_it_has_no_room_for() {
+    let (mut table, mut small) = (Harness::new(&setup(), options()), Client::<30>::new());
+    small.call_with_offer(0, None, [0; 8]);
+    let mut buffer = [0; <Client<30> as MaxDatagram>::MAX_DATAGRAM];
+    while let Ok(len) = small.poll_transmit(0, &mut buffer) {
+        table.exchange(0, &buffer[..len]).iter().for_each(|(_, answer)| small.handle(0, answer));
+    }
+    assert_eq!((small.phase(), table.server.seats().count()), (Phase::Ended(Ending::GaveUp), 0));
 }

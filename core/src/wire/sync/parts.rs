@@ -3,30 +3,12 @@
 //! A [`Topic`] is small and is replaced whole, so the newest update wins. A [`Page`] only ever
 //! grows, so pages can arrive in any order, any number of times.
 
+use super::list::{Item, Items};
 use super::tiles;
+use super::topics::{Cell, End, Intro, Progress, Row, Scene, Sighting, Standings, Topic};
 use crate::bytes::{Reader, Writer};
-use crate::game::{Letter, MAX_PLAYERS};
-use crate::map::Size;
-
-/// State that every update repeats, from when it changes until that is acknowledged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Topic {
-    Intro,
-    Scene,
-    Standings,
-    Progress,
-    End,
-}
-
-impl Topic {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Intro, Self::Scene, Self::Standings, Self::Progress, Self::End];
-    const FIRST_TAG: u8 = 0xf0;
-
-    pub(crate) fn emit_tag(self, out: &mut Writer<'_>) {
-        out.u8(Self::FIRST_TAG + self as u8);
-    }
-}
+use crate::game::{Achievements, Letter, MAX_PLAYERS, QuestRecord, TaskRecord};
+use crate::map::Tile;
 
 /// State that is sent until the client gives a receipt for it. Its number is also its tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,11 +16,14 @@ pub(crate) enum Page {
     Tiles(u8),
     Name(Letter),
     Book(u8),
+    /// From a later release, with this number. It gets its receipt, and is otherwise skipped.
+    Unknown(u8),
 }
 
 impl Page {
+    /// How many numbers have a meaning so far.
     pub(crate) const COUNT: usize = 128;
-    pub(crate) const BOOK_BYTES: usize = crate::wire::BOOK_PAGE_BYTES;
+    pub(crate) const BOOK_BYTES: usize = 240;
     const FIRST_NAME: usize = 64;
     const FIRST_BOOK: usize = Self::FIRST_NAME + MAX_PLAYERS;
 
@@ -46,6 +31,9 @@ impl Page {
         match number {
             ..Self::FIRST_NAME => Some(Self::Tiles(number as u8)),
             Self::FIRST_BOOK..Self::COUNT => Some(Self::Book((number - Self::FIRST_BOOK) as u8)),
+            Self::COUNT.. => {
+                (number < Topic::FIRST_TAG.into()).then_some(Self::Unknown(number as u8))
+            }
             _ => Letter::from_index(number - Self::FIRST_NAME).map(Self::Name),
         }
     }
@@ -55,7 +43,48 @@ impl Page {
             Self::Tiles(block) => block.into(),
             Self::Name(letter) => Self::FIRST_NAME + letter.index(),
             Self::Book(index) => Self::FIRST_BOOK + usize::from(index),
+            Self::Unknown(number) => number.into(),
         }
+    }
+
+    pub(crate) fn emit_tiles(self, block: impl Iterator<Item = Tile>, out: &mut Writer<'_>) {
+        out.u8(self.number() as u8);
+        tiles::emit(block, out);
+    }
+
+    pub(crate) fn emit(self, bytes: &[u8], out: &mut Writer<'_>) {
+        out.u8(self.number() as u8);
+        out.counted(bytes);
+    }
+}
+
+/// Says that a page has come, and what the client now holds of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Receipt {
+    pub(crate) page: Page,
+    pub(crate) count: u16,
+}
+
+impl Receipt {
+    /// The most in one report.
+    pub(crate) const MOST: usize = 128;
+
+    /// The count for a name, from version 2. A letter's name changes when a bot gives it up.
+    pub(crate) fn count_for(name: &str) -> u16 {
+        name.bytes().fold(0, |count: u16, byte| count.wrapping_mul(31).wrapping_add(byte.into()))
+    }
+}
+
+impl Item for Receipt {
+    const BYTES: usize = 3;
+
+    fn parse(fields: &mut Reader<'_>) -> Option<Self> {
+        Some(Self { page: Page::from_number(fields.u8()?.into())?, count: fields.u16()? })
+    }
+
+    fn emit(self, out: &mut Writer<'_>) {
+        out.u8(self.page.number() as u8);
+        out.u16(self.count);
     }
 }
 
@@ -63,67 +92,17 @@ impl Page {
 const _: () =
     assert!(crate::quest::Book::MAX_BYTES <= (Page::COUNT - Page::FIRST_BOOK) * Page::BOOK_BYTES);
 
-/// What never changes in a session.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Intro {
-    /// A player's seat is the index of their letter.
-    pub(crate) seat: u8,
-    pub(crate) size: Size,
-    pub(crate) sight_radius: Option<u16>,
-    pub(crate) timeout_seconds: u16,
-    pub(crate) book_bytes: u16,
-}
-
-impl Intro {
-    fn parse(fields: &mut Reader<'_>) -> Option<Self> {
-        Some(Self {
-            seat: fields.u8()?,
-            size: Size { rows: fields.u16()?, columns: fields.u16()? },
-            sight_radius: Some(fields.u16()?).filter(|radius| *radius > 0),
-            timeout_seconds: fields.u16()?,
-            book_bytes: fields.u16()?,
-        })
-    }
-
-    pub(crate) fn emit(&self, out: &mut Writer<'_>) {
-        let (Size { rows, columns }, radius) = (self.size, self.sight_radius.unwrap_or(0));
-        out.u8(self.seat);
-        for number in [rows, columns, radius, self.timeout_seconds, self.book_bytes] {
-            out.u16(number);
-        }
-    }
-}
-
-/// A part as it was received. Records are raw, with numbers little-endian.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A part as it was received.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Part<'a> {
     Intro(Intro),
-    Scene {
-        /// A letter's index, and a cell.
-        players: &'a [[u8; 3]],
-        /// A cell.
-        piles: &'a [[u8; 2]],
-    },
-    Standings {
-        unclaimed: u16,
-        is_held: bool,
-        players_awaited: u8,
-        /// By letter: whether they are playing, a level, and a purse.
-        rows: &'a [[u8; 4]],
-    },
-    Progress {
-        experience: u32,
-        /// A quest, its status, and steps.
-        quests: &'a [[u8; 4]],
-        /// A task, whether it is completed, and a count.
-        tasks: &'a [[u8; 4]],
-    },
-    End {
-        has_next_round: bool,
-        /// By letter: the quests completed as 16 bits, and the tasks as 64.
-        achievements: &'a [[u8; 10]],
-    },
+    Scene(Scene<Items<'a, Sighting>, Items<'a, Cell>>),
+    Standings(Standings<Items<'a, Row>>),
+    Progress(Progress<Items<'a, QuestRecord>, Items<'a, TaskRecord>>),
+    End(End<Items<'a, Achievements>>),
     Page(Page, &'a [u8]),
+    /// A topic from a later release.
+    Unknown,
 }
 
 impl<'a> Part<'a> {
@@ -135,45 +114,13 @@ impl<'a> Part<'a> {
             fields.u8()?;
             return Some(Self::Page(page, codes));
         }
-        Some(match Topic::ALL.get(usize::from(tag.checked_sub(Topic::FIRST_TAG)?))? {
-            Topic::Intro => Self::Intro(Intro::parse(fields)?),
-            Topic::Scene => Self::Scene { players: counted(fields)?, piles: counted(fields)? },
-            Topic::Standings => Self::Standings {
-                unclaimed: fields.u16()?,
-                is_held: fields.u8()? != 0,
-                players_awaited: fields.u8()?,
-                rows: counted(fields)?,
-            },
-            Topic::Progress => Self::Progress {
-                experience: fields.varint()?,
-                quests: counted(fields)?,
-                tasks: counted(fields)?,
-            },
-            Topic::End => {
-                Self::End { has_next_round: fields.u8()? != 0, achievements: counted(fields)? }
-            }
+        Some(match Topic::ALL.get(usize::from(tag.checked_sub(Topic::FIRST_TAG)?)) {
+            Some(Topic::Intro) => Self::Intro(Intro::parse(fields)?),
+            Some(Topic::Scene) => Self::Scene(Scene::parse(fields)?),
+            Some(Topic::Standings) => Self::Standings(Standings::parse(fields)?),
+            Some(Topic::Progress) => Self::Progress(Progress::parse(fields)?),
+            Some(Topic::End) => Self::End(End::parse(fields)?),
+            None => fields.counted().map(|_| Self::Unknown)?,
         })
     }
-}
-
-/// A count byte, then that many records.
-pub(super) fn counted<'a, const N: usize>(fields: &mut Reader<'a>) -> Option<&'a [[u8; N]]> {
-    let count = usize::from(fields.u8()?);
-    Some(fields.bytes(count * N)?.as_chunks().0)
-}
-
-pub(crate) fn emit_counted<const N: usize>(
-    records: impl Iterator<Item = [u8; N]>,
-    out: &mut Writer<'_>,
-) {
-    let (count_at, mut count) = (out.len(), 0u8);
-    out.u8(0);
-    for record in records {
-        out.bytes(&record);
-        count = count.wrapping_add(1);
-    }
-    let end = out.len();
-    out.seek(count_at);
-    out.u8(count);
-    out.seek(end);
 }

@@ -4,6 +4,8 @@ use crate::bytes::Writer;
 use core::hash::{Hash, Hasher};
 use siphasher::sip::SipHasher24;
 
+/// No sync datagram is longer.
+pub(crate) const MAX_DATAGRAM: usize = 1200;
 pub(crate) const SEAL_BYTES: usize = 8;
 
 /// A SipHash-2-4 key: the server's secret, or a session's token.
@@ -36,5 +38,5 @@ impl Key {
 /// What comes before the seal.
 pub(super) fn body(datagram: &[u8]) -> Option<&[u8]> {
     let (body, _) = datagram.split_last_chunk::<SEAL_BYTES>()?;
-    (datagram.len() <= super::MAX_DATAGRAM).then_some(body)
+    (datagram.len() <= MAX_DATAGRAM).then_some(body)
 }

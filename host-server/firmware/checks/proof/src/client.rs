@@ -1,8 +1,8 @@
 //! The entry points of the client.
 
 use crate::{drain, keep_value};
-use nuggets_core::client::{Ending, Line, Notice, Occupant, Phase, View, Wait};
-use nuggets_core::{Capacity, Client};
+use nuggets_core::client::{Ending, Line, Notice, Occupant, Phase, Pilot, View, Wait};
+use nuggets_core::{Capacity, Client, Move};
 
 /// The whole `client` module.
 pub fn keep_all<const CELLS: usize, C: Capacity>() {
@@ -21,6 +21,13 @@ pub fn keep_all<const CELLS: usize, C: Capacity>() {
         Client::<CELLS>::explanation => (_);
         Client::<CELLS>::is_synced => (_);
         Client::<CELLS>::keys_waiting => (_);
+
+        Client::<CELLS>::stop_calling_at => (_, _);
+        Client::<CELLS>::last_key => (_, _);
+        Client::<CELLS>::stay => (_, _);
+        Client::<CELLS>::next_round_in => (_, _);
+        Pilot::new => (_, _);
+        Pilot::steer::<CELLS> => (_, _, _, fn(&View<CELLS>) -> Option<Move>);
 
         View::<CELLS>::new => ();
         View::<CELLS>::default => ();

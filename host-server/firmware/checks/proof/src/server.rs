@@ -2,8 +2,7 @@
 
 use crate::{drain, keep_text, keep_value};
 use core::fmt::Display;
-use nuggets_core::__private::Allowance;
-use nuggets_core::server::{Address, Departure, Event, Options, Seat, Transmit};
+use nuggets_core::server::{Address, Allowance, Departure, Event, Objection, Options, Seat, Transmit};
 use nuggets_core::{BufferTooSmall, Capacity, Round, Server};
 
 /// What a host needs to serve a game and print its summary.
@@ -30,6 +29,9 @@ pub fn keep_all<A: Address, C: Capacity>() {
         Server::<A, C>::default => ();
         Server::<A, C>::hold => (_, _, _, fn(&Server<A, C>, Event<'_, A>));
         Server::<A, C>::end => (_, _, fn(&Server<A, C>, Event<'_, A>));
+        Server::<A, C>::unseat => (_, _, _, fn(&Server<A, C>, Event<'_, A>));
+        Server::<A, C>::objection => (_);
+        Objection::fmt => (_, _);
         Server::<A, C>::replay => (_, _);
         Server::<A, C>::reseat => (_, _, _);
         |server: &Server<A, C>| drain(Server::seats(server)) => (_);

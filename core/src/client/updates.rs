@@ -1,13 +1,20 @@
 //! Takes the parts of an update into the view.
 
-use super::{ACKNOWLEDGE_MS, FINAL_ACKNOWLEDGEMENTS};
+use super::session::ACKNOWLEDGE_MS;
+use super::{Client, Ending, Notice, Phase, Wait};
 use crate::bits;
-use crate::client::{Client, Ending, Notice, Phase, Wait};
-use crate::game::{Letter, Name};
+use crate::features::sync;
+use crate::game::{Achievements, Letter, Name, QuestRecord, TaskRecord};
 use crate::map::Tile;
 use crate::time::Millis;
 use crate::wire::screens::write_summary;
-use crate::wire::sync::{Intro, Page, Part, tiles};
+use crate::wire::sync::topics::{self, End, Row, Standings};
+use crate::wire::sync::{Intro, Items, Page, Part, tiles};
+
+/// Nothing acknowledges the last acknowledgement, so it is sent several times over.
+const FINAL_ACKNOWLEDGEMENTS: u8 = 4;
+
+type Records<'a> = topics::Progress<Items<'a, QuestRecord>, Items<'a, TaskRecord>>;
 
 impl<const CELLS: usize> Client<CELLS> {
     /// Pages count from any datagram, and topics only from the newest update.
@@ -22,60 +29,62 @@ impl<const CELLS: usize> Client<CELLS> {
             self.take_part(now, switches, part);
         }
         // The server hasn't heard whom the spectator follows now.
-        if let Some(session) = self.session.as_mut().filter(|session| session.switches != switches)
-        {
+        if let Some(session) = self.session_mut().filter(|session| session.switches != switches) {
             session.send_by(now.saturating_add(ACKNOWLEDGE_MS));
         }
         self.repaint();
     }
 
+    pub(super) fn repaint(&mut self) {
+        // In an interval the view is still the last round's, and the session the next one's.
+        let session = sync::get(&self.link).and_then(|link| link.session.as_ref());
+        if let Some((session, intro)) = session.and_then(|session| Some((session, session.intro?)))
+        {
+            session.scene.paint(&self.keys, intro.sight_radius, &mut self.view);
+        }
+    }
+
     fn take_part(&mut self, now: Millis, switches: u8, part: Part<'_>) -> Option<()> {
-        let session = self.session.as_mut()?;
+        let session = self.session_mut()?;
         let is_our_view = switches == session.switches;
         session.send_by(now.saturating_add(ACKNOWLEDGE_MS));
         match (part, session.intro) {
-            (Part::Intro(intro), None) => self.take_intro(intro)?,
-            (Part::Intro(_), Some(_)) | (_, None) => {}
-            (Part::Scene { .. } | Part::Progress { .. } | Part::Page(Page::Tiles(_), _), _)
-                if !is_our_view => {}
-            (Part::Scene { players, piles }, Some(intro)) => {
-                session.scene.read(players, piles, intro.size);
+            (Part::Intro(intro), None) => {
+                session.intro = Some(intro);
+                session.send_by(0);
+                self.take_intro(intro);
             }
+            (Part::Intro(_) | Part::Unknown, Some(_)) | (_, None) => {}
+            (Part::Scene(_) | Part::Progress(_) | Part::Page(Page::Tiles(_), _), _)
+                if !is_our_view => {}
+            (Part::Scene(scene), Some(intro)) => session.scene.read(scene, intro.size),
             (Part::Page(page, bytes), Some(intro)) => {
                 bits::insert(&mut session.receipts, page.number());
                 self.take_page(page, bytes, intro)?;
             }
-            (Part::Standings { unclaimed, is_held, players_awaited, rows }, _) => {
-                self.view.unclaimed = Some(unclaimed.into());
-                self.view.wait = Wait::new(is_held, players_awaited);
-                self.take_standings(rows);
-            }
-            #[cfg(feature = "quests")]
-            (Part::Progress { experience, quests, tasks }, _) => {
+            (Part::Standings(standings), _) => self.take_standings(standings),
+            (Part::Progress(records), _) => {
                 let is_news = !core::mem::take(&mut session.is_catching_up);
-                self.take_progress(experience, quests, tasks, is_news);
+                self.take_progress(records, is_news);
             }
-            #[cfg(not(feature = "quests"))]
-            (Part::Progress { .. }, _) => {}
-            (Part::End { has_next_round, achievements }, _) => {
+            (Part::End(end), _) => {
                 session.final_acknowledgements = FINAL_ACKNOWLEDGEMENTS;
-                self.take_end(has_next_round, achievements);
+                self.take_end(end);
             }
         }
         Some(())
     }
 
-    fn take_intro(&mut self, intro: Intro) -> Option<()> {
-        let session = self.session.as_mut()?;
-        session.intro = Some(intro);
-        session.send_by(0);
+    fn take_intro(&mut self, intro: Intro) {
+        if self.stop_staying().is_some() {
+            self.forget_round();
+        }
         self.view.reset(intro.size);
         self.view.letter = Letter::from_index(intro.seat.into());
         if self.phase == Phase::Joining {
             self.phase = Phase::Playing;
         }
         self.view.quests.expect_book(intro.book_bytes);
-        Some(())
     }
 
     fn take_page(&mut self, page: Page, bytes: &[u8], intro: Intro) -> Option<()> {
@@ -92,6 +101,7 @@ impl<const CELLS: usize> Client<CELLS> {
                 self.view.roster.rows.get_mut(letter.index())?.name = Name::recorded(bytes)
             }
             Page::Book(index) => self.view.quests.take_page(index, bytes),
+            Page::Unknown(_) => {}
         }
         Some(())
     }
@@ -101,11 +111,14 @@ impl<const CELLS: usize> Client<CELLS> {
         row.map_or(0, |row| row.purse.into())
     }
 
-    fn take_standings(&mut self, rows: &[[u8; 4]]) {
-        self.view.roster.joined = rows.len();
-        for (row, &[is_playing, level, low, high]) in self.view.roster.rows.iter_mut().zip(rows) {
-            (row.is_playing, row.level) = (is_playing != 0, level);
-            row.purse = u16::from_le_bytes([low, high]);
+    fn take_standings(&mut self, standings: Standings<Items<'_, Row>>) {
+        self.view.unclaimed = Some(standings.unclaimed.into());
+        self.view.wait = Wait::new(standings.is_held, standings.players_awaited);
+        let roster = &mut self.view.roster;
+        roster.joined = 0;
+        for (row, told) in roster.rows.iter_mut().zip(standings.rows) {
+            (row.is_playing, row.level, row.purse) = (told.is_playing, told.level, told.purse);
+            roster.joined += 1;
         }
         let (before, purse) = (self.view.purse, self.purse_in_standings());
         self.view.purse = purse;
@@ -116,28 +129,17 @@ impl<const CELLS: usize> Client<CELLS> {
         }
     }
 
-    #[cfg(feature = "quests")]
-    fn take_progress(
-        &mut self,
-        experience: u32,
-        quests: &[[u8; 4]],
-        tasks: &[[u8; 4]],
-        is_news: bool,
-    ) {
-        use crate::capacity::List;
-        use crate::game::{QuestRecord, TaskRecord};
-        use crate::quest::{Book, Progress, Status};
+    #[cfg(not(feature = "quests"))]
+    fn take_progress(&mut self, _: Records<'_>, _is_news: bool) {}
 
-        let mut now: Progress = Progress { experience, ..Progress::new() };
-        for &[quest, status, low, high] in quests {
-            let statuses = [Status::NotStarted, Status::Started, Status::Completed, Status::Failed];
-            let status = statuses.get(usize::from(status)).copied().unwrap_or(Status::NotStarted);
-            now.quests.add(QuestRecord { quest, status, steps: u16::from_le_bytes([low, high]) });
-        }
-        for &[task, is_completed, low, high] in tasks {
-            let count = u16::from_le_bytes([low, high]);
-            now.tasks.add(TaskRecord { task, is_completed: is_completed != 0, count });
-        }
+    #[cfg(feature = "quests")]
+    fn take_progress(&mut self, records: Records<'_>, is_news: bool) {
+        use crate::capacity::List;
+        use crate::quest::{Book, Progress};
+
+        let mut now: Progress = Progress { experience: records.experience, ..Progress::new() };
+        records.quests.for_each(|record| _ = now.quests.add(record));
+        records.tasks.for_each(|record| _ = now.tasks.add(record));
         let before = core::mem::replace(&mut self.view.quests.progress, now.clone());
         if !is_news {
             return;
@@ -158,13 +160,18 @@ impl<const CELLS: usize> Client<CELLS> {
         }
     }
 
-    fn take_end(&mut self, has_next_round: bool, achievements: &[[u8; 10]]) {
-        for (index, [low, high, tasks @ ..]) in achievements.iter().enumerate() {
-            let (quests, tasks) = (u16::from_le_bytes([*low, *high]), u64::from_le_bytes(*tasks));
-            self.view.quests.take_achievements(index, quests, tasks);
+    fn take_end(&mut self, End { has_next_round, achievements }: End<Items<'_, Achievements>>) {
+        for (player, completed) in achievements.enumerate() {
+            self.view.quests.take_achievements(player, completed);
         }
         self.keys.clear();
+        let will_stay = has_next_round && self.phase != Phase::Leaving;
         self.end(Ending::GameOver { has_next_round }, "");
-        let _fits = write_summary(self.view.standings(), &mut self.explanation);
+        if self.parting.is_none() {
+            write_summary(self.view.standings(), &mut |piece| _ = self.explanation.push_str(piece));
+        }
+        if let Some(link) = self.link_mut() {
+            link.next_round = will_stay.then_some(None);
+        }
     }
 }

@@ -1,9 +1,11 @@
 //! Who and what is in sight, and how that will look once the waiting keys are played.
 
 use crate::capacity::MAX_PILES_ON_MAP;
-use crate::client::{Client, Occupant, View};
 use crate::game::{Letter, MAX_PLAYERS, Move};
 use crate::map::{Pos, Size, Tile};
+use crate::view::{Occupant, View};
+use crate::wire::sync::Items;
+use crate::wire::sync::topics::{self, Cell, Sighting};
 
 #[derive(Clone)]
 pub(super) struct Scene {
@@ -15,16 +17,36 @@ impl Scene {
     pub(super) const EMPTY: Self =
         Self { players: heapless::Vec::new(), piles: heapless::Vec::new() };
 
-    pub(super) fn read(&mut self, players: &[[u8; 3]], piles: &[[u8; 2]], size: Size) {
-        let pos = |cell: [u8; 2]| size.pos(u16::from_le_bytes(cell).into());
+    pub(super) fn read(
+        &mut self,
+        told: topics::Scene<Items<'_, Sighting>, Items<'_, Cell>>,
+        size: Size,
+    ) {
+        let pos = |Cell(cell)| size.pos(cell.into());
         self.players.clear();
         self.piles.clear();
-        for &[index, low, high] in players {
-            if let Some(letter) = Letter::from_index(index.into()) {
-                let _ = self.players.push((letter, pos([low, high])));
-            }
+        let players = told.players.map(|Sighting(letter, cell)| (letter, pos(cell)));
+        players.for_each(|player| _ = self.players.push(player));
+        told.piles.for_each(|cell| _ = self.piles.push(pos(cell)));
+    }
+
+    /// Shows the scene as it will be after `keys`.
+    pub(super) fn paint<const CELLS: usize>(
+        &self,
+        keys: &[u8],
+        radius: Option<u16>,
+        view: &mut View<CELLS>,
+    ) {
+        let (mut scene, viewer) = (self.clone(), view.letter);
+        if let Some(me) = viewer.filter(|_| view.wait.is_none()) {
+            scene.predict(me, keys, view);
         }
-        let _ = piles.iter().try_for_each(|cell| self.piles.push(pos(*cell)));
+        view.clear_occupants();
+        scene.piles.iter().for_each(|pos| view.place(*pos, Occupant::Gold));
+        for (letter, pos) in &scene.players {
+            view.place(*pos, Occupant::player(*letter, viewer));
+        }
+        if viewer.is_some() { view.light_around_me(radius) } else { view.light_everything() }
     }
 
     /// Plays keys on the known tiles, and stops at the first whose outcome they don't tell.
@@ -61,25 +83,5 @@ impl Scene {
             }
         }
         Some(())
-    }
-}
-
-impl<const CELLS: usize> Client<CELLS> {
-    pub(super) fn repaint(&mut self) {
-        let (Some(session), view) = (&self.session, &mut self.view) else { return };
-        let mut scene = session.scene.clone();
-        if let Some(me) = view.letter.filter(|_| view.wait.is_none()) {
-            scene.predict(me, &self.keys, view);
-        }
-        view.clear_occupants();
-        scene.piles.iter().for_each(|pos| view.place(*pos, Occupant::Gold));
-        scene
-            .players
-            .iter()
-            .for_each(|(letter, pos)| view.place(*pos, Occupant::player(*letter, view.letter)));
-        match view.letter {
-            Some(_) => view.light_around_me(session.intro.and_then(|intro| intro.sight_radius)),
-            None => view.light_everything(),
-        }
     }
 }

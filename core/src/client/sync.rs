@@ -1,0 +1,235 @@
+//! The client's end of the sync protocol: the session and its timers.
+
+use super::scene::Scene;
+use super::session::{Link, Session};
+use super::{Client, Ending, Phase};
+use crate::bits;
+use crate::bytes::Writer;
+use crate::features::sync;
+use crate::game::{Letter, Name};
+use crate::map::Tile;
+use crate::time::Millis;
+use crate::view::View;
+use crate::wire::classic;
+use crate::wire::sync::{
+    Dismissal, Invite, Join, NextRound, Offer, Page, Receipt, Report, ToClient, VERSION,
+};
+
+const RESEND_MS: Millis = 150;
+/// After this long without an update, the client asks for one.
+const HEARTBEAT_MS: Millis = 1000;
+const PING_AGAIN_MS: Millis = 250;
+const OUT_OF_CONTACT_MS: Millis = 3000;
+const LEAVING_MS: Millis = 3000;
+
+#[cfg(feature = "sync")]
+impl<const CELLS: usize> Client<CELLS> {
+    /// Like [`Self::call`], but offers the sync protocol. `nonce` must be fresh random bytes.
+    pub fn call_with_offer(&mut self, now: Millis, name: Option<Name>, nonce: [u8; 8]) {
+        self.call(now, name);
+        self.link.offer = Some(nonce);
+    }
+
+    /// For how long a sync server has been out of contact, if it is.
+    pub fn out_of_contact(&self, now: Millis) -> Option<Millis> {
+        let is_in_session = self.is_synced() && !matches!(self.phase, Phase::Ended(_));
+        let silence = now.saturating_sub(self.heard_at);
+        (silence >= OUT_OF_CONTACT_MS && is_in_session).then_some(silence)
+    }
+
+    /// Gives a sync spectator the view of one player, or with `None` the whole map again.
+    /// Returns whether this client can do that.
+    pub fn follow(&mut self, letter: Option<Letter>) -> bool {
+        let may_follow = self.name.is_none() && self.phase == Phase::Playing;
+        let Some(session) = self.session_mut().filter(|_| may_follow) else { return false };
+        (session.switches, session.follows) = (session.switches.wrapping_add(1), letter);
+        (session.scene, session.is_catching_up) = (Scene::EMPTY, true);
+        (0..64).for_each(|block| bits::remove(&mut session.receipts, block));
+        session.send_by(0);
+        self.view.reset(self.view.size());
+        self.view.letter = letter;
+        self.view.purse = self.purse_in_standings();
+        self.view.quests.forget_progress();
+        true
+    }
+}
+
+impl<const CELLS: usize> Client<CELLS> {
+    pub(super) fn link(&self) -> Option<&Link> {
+        sync::get(&self.link)
+    }
+
+    pub(super) fn link_mut(&mut self) -> Option<&mut Link> {
+        sync::get_mut(&mut self.link)
+    }
+
+    pub(super) fn session(&self) -> Option<&Session> {
+        self.link()?.session.as_ref()
+    }
+
+    pub(super) fn session_mut(&mut self) -> Option<&mut Session> {
+        self.link_mut()?.session.as_mut()
+    }
+
+    pub(super) fn offer(&self) -> Option<Offer> {
+        self.link()?.offer.map(|nonce| Offer { version: VERSION, nonce })
+    }
+
+    pub(super) fn note_key(&mut self) {
+        if let Some(session) = self.session_mut() {
+            session.send_by(0);
+            self.repaint();
+        }
+    }
+
+    pub(super) fn leave_sync(&mut self, now: Millis) {
+        let Some(session) = self.session_mut() else { return };
+        session.send_by(0);
+        if session.sent_at.is_none() {
+            self.dismissed(Dismissal::Left);
+        } else if now.saturating_sub(self.heard_at) < OUT_OF_CONTACT_MS {
+            self.give_up_at = Some(now.saturating_add(LEAVING_MS));
+        }
+    }
+
+    /// `None` unless the datagram was for the sync protocol. In a session every datagram is, so
+    /// that nobody without the token can send a `QUIT`.
+    pub(super) fn handle_sync(&mut self, now: Millis, datagram: &[u8]) -> Option<()> {
+        let (phase, link) = (self.phase, self.link_mut()?);
+        let Some(session) = &mut link.session else {
+            let invite =
+                Invite::parse(datagram).filter(|invite| Some(invite.nonce) == link.offer)?;
+            match phase {
+                Phase::Calling => {
+                    link.session = Some(Session::new(now, invite));
+                    (self.phase, self.heard_at) = (Phase::Joining, now);
+                }
+                Phase::Leaving => self.dismissed(Dismissal::Left),
+                _ => {}
+            }
+            return Some(());
+        };
+        let Some((head, parts)) = ToClient::open(datagram, &session.token) else { return Some(()) };
+        match head {
+            ToClient::Update { .. } if matches!(phase, Phase::Ended(Ending::GameOver { .. })) => {
+                session.final_acknowledgements = session.final_acknowledgements.max(1);
+            }
+            _ if matches!(phase, Phase::Ended(_)) => {}
+            ToClient::Probe(cookie) => {
+                if session.cookie.replace(cookie) != Some(cookie) {
+                    session.send_by(0);
+                }
+            }
+            ToClient::Dismiss(Dismissal::AlreadyOver, next_round) => {
+                let at = |when| match when {
+                    NextRound::InMillis(millis) => Some(now.saturating_add(millis.into())),
+                    NextRound::Untimed => None,
+                };
+                // Version 1 doesn't say, so there it goes on asking.
+                let unsaid = link.next_round.filter(|_| session.version == 1);
+                link.next_round = next_round.map(at).or(unsaid);
+                self.told_too_late(now);
+            }
+            ToClient::Dismiss(why, _) => self.dismissed(why),
+            ToClient::Pages { switches } => self.take_parts(now, switches, false, parts),
+            ToClient::Update { switches, serial, keys_applied } => {
+                let is_newest = serial > session.newest_update;
+                if is_newest {
+                    let applied = keys_applied.wrapping_sub(session.first_key);
+                    (session.newest_update, session.first_key) = (serial, keys_applied);
+                    (session.cookie, self.heard_at) = (None, now);
+                    self.drop_keys(applied as usize);
+                }
+                self.take_parts(now, switches, is_newest, parts);
+            }
+        }
+        Some(())
+    }
+
+    pub(super) fn dismissed(&mut self, why: Dismissal) {
+        let (ending, explanation) = match why {
+            Dismissal::Left if self.name.is_some() => (Ending::Left, classic::THANKS_FOR_PLAYING),
+            Dismissal::Left => (Ending::Left, classic::THANKS_FOR_WATCHING),
+            Dismissal::TimedOut => {
+                (Ending::LostContact, "Out of contact with the server for too long: you have left.")
+            }
+            Dismissal::Full if self.name.is_some() => (Ending::SentAway, classic::FULL),
+            Dismissal::Full => (Ending::SentAway, "Every spectator's seat is taken."),
+            Dismissal::NoName => (Ending::SentAway, classic::NO_NAME),
+            Dismissal::NoSpectators => (Ending::SentAway, classic::NO_SPECTATORS),
+            Dismissal::AlreadyOver => (Ending::TooLate, classic::ALREADY_OVER),
+            Dismissal::Removed => (Ending::SentAway, classic::REMOVED),
+            Dismissal::Other => {
+                (Ending::SentAway, "The server has no seat for you; a newer client could say why.")
+            }
+        };
+        self.end(ending, explanation);
+    }
+
+    pub(super) fn sync_due_at(&self) -> Option<Millis> {
+        let session = self.session()?;
+        if let Phase::Ended(_) = self.phase {
+            return (session.final_acknowledgements > 0).then_some(0);
+        }
+        let sent_at = session.sent_at.unwrap_or(0);
+        let awaits_answer = self.phase != Phase::Playing || !self.keys.is_empty();
+        let is_in_contact = sent_at < self.heard_at.saturating_add(OUT_OF_CONTACT_MS);
+        let repeat_at = if awaits_answer && is_in_contact {
+            sent_at.saturating_add(RESEND_MS)
+        } else {
+            sent_at.saturating_add(PING_AGAIN_MS).max(self.heard_at.saturating_add(HEARTBEAT_MS))
+        };
+        Some(session.send_at.map_or(repeat_at, |at| at.min(repeat_at)))
+    }
+
+    pub(super) fn emit_sync(&mut self, now: Millis, out: &mut Writer<'_>) {
+        let is_due = self.sync_due_at().is_some_and(|due| due <= now);
+        let session = sync::get_mut(&mut self.link).and_then(|link| link.session.as_mut());
+        let Some(session) = session.filter(|_| is_due) else { return };
+        let is_over = matches!(self.phase, Phase::Ended(_));
+        // It gives up only once it has asked, in case it was the client that slept.
+        if !is_over && session.sent_at.is_some_and(|at| at >= session.lost_at(self.heard_at)) {
+            return self.end(Ending::LostContact, "The server has stopped answering.");
+        }
+        (session.sent_at, session.send_at) = (Some(now), None);
+        session.final_acknowledgements = session.final_acknowledgements.saturating_sub(1);
+        let Session { version, ticket, token, .. } = *session;
+        let Some(intro) = session.intro else {
+            let name = self.name.as_ref().map(|name| name.as_str().as_bytes());
+            let cookie = session.cookie.unwrap_or_default();
+            return Join { ticket, cookie, name, version }.emit(&token, out);
+        };
+        // Those that don't fit are dropped, and the server sends their pages again.
+        let pages = bits::members(core::mem::take(&mut session.receipts)).take(Receipt::MOST);
+        let receipt = |page| Receipt { page, count: count_held(&self.view, page, version) };
+        session.counter = session.counter.saturating_add(1);
+        let report = Report {
+            seat: intro.seat,
+            counter: session.counter,
+            newest_update: session.newest_update,
+            is_ping: !is_over && now >= self.heard_at.saturating_add(HEARTBEAT_MS),
+            is_leaving: self.phase == Phase::Leaving,
+            switches: session.switches,
+            follows: session.follows,
+            cookie: session.cookie,
+            first_key: session.first_key,
+            keys: if is_over { &[] } else { &self.keys },
+            receipts: pages.filter_map(Page::from_number).map(receipt),
+        };
+        report.emit(&token, out);
+    }
+}
+
+fn count_held<const CELLS: usize>(view: &View<CELLS>, page: Page, version: u8) -> u16 {
+    match page {
+        Page::Tiles(block) => {
+            let squares = view.squares.get(view.size().block(block)).unwrap_or_default();
+            squares.iter().filter(|square| square.tile != Tile::Rock).count() as u16
+        }
+        Page::Name(letter) if version > 1 => {
+            let name = view.roster.rows.get(letter.index()).and_then(|row| row.name.as_ref());
+            Receipt::count_for(name.map_or("", Name::as_str))
+        }
+        _ => 0,
+    }
+}
