@@ -16,8 +16,8 @@ fn called(args: &[&str]) -> (Peer, Terminal, String) {
 
 #[test]
 fn the_offer_follows_a_nul_and_classic_makes_none() {
-    assert!(called(&["Ada"]).2.starts_with("PLAY Ada\0SYNC\x01"));
-    assert!(called(&[]).2.starts_with("SPECTATE\0SYNC\x01"));
+    assert!(called(&["Ada"]).2.starts_with("PLAY Ada\0SYNC\x02"));
+    assert!(called(&[]).2.starts_with("SPECTATE\0SYNC\x02"));
     assert_eq!(called(&["Ada L", "--classic"]).2, "PLAY Ada L");
 }
 

@@ -207,7 +207,8 @@ impl Ledger {
             Page::Tiles(block) => {
                 known_tiles(round, viewer, block).filter(|tile| *tile != Tile::Rock).count() as u16
             }
-            Page::Name(letter) if self.version > 1 => {
+            // Version 1 says 0, whatever name it holds.
+            Page::Name(letter) if count != 0 => {
                 Receipt::count_for(round.game.player(letter).map_or("", |p| p.name.as_str()))
             }
             _ => 0,

@@ -5,6 +5,7 @@ use crate::capacity::Capacity;
 use crate::game::Letter;
 use crate::map::{Pos, Size, Tile};
 use crate::round::Round;
+use core::fmt;
 
 /// What one seat knows of a [`Round`]. It is only a reference, and hides what the seat hasn't seen.
 ///
@@ -78,8 +79,8 @@ impl<C: Capacity> Viewpoint for Vantage<'_, C> {
     }
 }
 
-impl<C: Capacity> core::fmt::Debug for Vantage<'_, C> {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+impl<C: Capacity> fmt::Debug for Vantage<'_, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Vantage").field("viewer", &self.viewer).finish_non_exhaustive()
     }
 }

@@ -295,13 +295,18 @@ fn a_resumed_server_neither_loses_nor_doubles_a_key() {
     };
     story.table.server.replay(Input::Join(&name("Ada")));
     story.table.server.round.press('A', "jk");
-    assert!(story.table.server.reseat(story.table.now, seats[0]));
+    // As a host does that knows nothing of versions.
+    let seat = Seat::new(seats[0].number, seats[0].address, seats[0].ticket);
+    assert!(story.table.server.reseat(story.table.now, seat));
 
     story.peers[0].is_linked = true;
     story.press(0, "h");
     story.run(500);
     assert_eq!((story.presses('A'), story.peers[0].client.keys_waiting()), (3, 0));
     story.assert_agrees(0);
+    story.table.server.end(story.table.now, |_, _| {});
+    story.run(500);
+    assert_eq!(story.phase(0), Phase::Ended(Ending::GameOver { has_next_round: false }));
 }
 
 #[test]
