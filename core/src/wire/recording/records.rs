@@ -1,0 +1,231 @@
+//! What is inside the frames.
+
+use super::error::{Fault, Label};
+use crate::bytes::{Reader, Writer};
+use crate::capacity::Capacity;
+use crate::game::{Letter, Move, Name};
+use crate::map::Pos;
+use crate::round::{Input, Round, Setup};
+
+const SETUP: u8 = 1;
+const START: u8 = 2;
+const FINISH: u8 = 3;
+const PAUSE: u8 = 4;
+const JOIN: u8 = 5;
+const HOLD: u8 = 6;
+const END: u8 = 7;
+const EXTENSION: u8 = 8;
+/// Plus the index of the letter.
+const MOVE: u8 = 0x40;
+const LEAVE: u8 = 0x60;
+
+const TAKE_OVER: &[u8] = b"TakeOver";
+
+/// Something that version 2 can carry and an older reader can tell the length of. If its name
+/// begins with a capital it changes the game, and a reader that doesn't know it must refuse.
+#[derive(Clone, Copy)]
+struct Extension<'a> {
+    name: &'a [u8],
+    value: &'a [u8],
+}
+
+impl<'a> Extension<'a> {
+    fn parse(fields: &mut Reader<'a>) -> Option<Self> {
+        let (name, value) = (fields.counted()?, fields.counted()?);
+        let is_sound = (1..=size_of::<Label>()).contains(&name.len())
+            && name.iter().all(u8::is_ascii_alphanumeric);
+        is_sound.then_some(Self { name, value })
+    }
+
+    fn skip(self) -> Result<(), Fault> {
+        let mut label = Label::default();
+        Writer::new(&mut label).bytes(self.name);
+        if matches!(label, [b'A'..=b'Z', ..]) {
+            Err(Fault::UnknownExtension(label))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// An [`Input`] that owns its name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Stored {
+    Join(Name),
+    TakeOver(Letter, Name),
+    Other(Input<'static>),
+}
+
+impl Stored {
+    pub(super) fn input(&self) -> Input<'_> {
+        match self {
+            Self::Join(name) => Input::Join(name),
+            Self::TakeOver(letter, name) => Input::TakeOver(*letter, name),
+            Self::Other(input) => *input,
+        }
+    }
+}
+
+/// `I` is a [`Stored`] input when read, and a borrowed one when written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Record<'a, I> {
+    /// The next piece of the set-up.
+    Setup(&'a [u8]),
+    /// The set-up is complete, and deals a game with this fingerprint.
+    Start(u32),
+    /// Everyone has been sent the summary of a game with this fingerprint.
+    Finish(u32),
+    /// Milliseconds that didn't fit the next input's delay.
+    Pause(u32),
+    Played {
+        delay: u16,
+        fingerprint: u16,
+        input: I,
+    },
+}
+
+impl<'a> Record<'a, Stored> {
+    /// An extension that can be skipped reads as the pause that it took.
+    pub(super) fn parse(bytes: &'a [u8]) -> Result<Self, Fault> {
+        let mut fields = Reader(bytes);
+        if fields.u8() != Some(EXTENSION) {
+            return Self::parse_plain(bytes).ok_or(Fault::Misplaced);
+        }
+        let (Some(delay), Some(fingerprint), Some(extension)) =
+            (fields.u16(), fields.u16(), Extension::parse(&mut fields))
+        else {
+            return Err(Fault::Misplaced);
+        };
+        let input = match (extension.name, extension.value) {
+            (TAKE_OVER, [letter, name @ ..]) => {
+                let who = Letter::from_index((*letter).into()).zip(Name::recorded(name));
+                who.map(|(letter, name)| Stored::TakeOver(letter, name)).ok_or(Fault::Misplaced)?
+            }
+            _ => return extension.skip().map(|()| Self::Pause(delay.into())),
+        };
+        Ok(Self::Played { delay, fingerprint, input })
+    }
+
+    fn parse_plain(bytes: &'a [u8]) -> Option<Self> {
+        let mut fields = Reader(bytes);
+        let kind = fields.u8()?;
+        let word = || fields.0.try_into().ok().map(u32::from_le_bytes);
+        match kind {
+            SETUP => return Some(Self::Setup(fields.0)),
+            START => return word().map(Self::Start),
+            FINISH => return word().map(Self::Finish),
+            PAUSE => return word().map(Self::Pause),
+            _ => {}
+        }
+        let (delay, fingerprint) = (fields.u16()?, fields.u16()?);
+        let letter = || Letter::from_index((kind % 0x20).into());
+        let input = match (kind, fields.0) {
+            (JOIN, name) => Stored::Join(Name::recorded(name)?),
+            (HOLD, [is_held @ 0..=1]) => Stored::Other(Input::Hold(*is_held == 1)),
+            (END, []) => Stored::Other(Input::End),
+            (MOVE..LEAVE, [key]) => {
+                Stored::Other(Input::Move(letter()?, Move::from_key((*key).into())?))
+            }
+            (LEAVE..0x80, []) => Stored::Other(Input::Leave(letter()?)),
+            _ => return None,
+        };
+        Some(Self::Played { delay, fingerprint, input })
+    }
+}
+
+impl Record<'_, Input<'_>> {
+    pub(super) fn emit(&self, out: &mut Writer<'_>) {
+        let (kind, word, rest): (u8, &[u8], &[u8]) = match *self {
+            Self::Setup(piece) => (SETUP, &[], piece),
+            Self::Start(fingerprint) => (START, &fingerprint.to_le_bytes(), &[]),
+            Self::Finish(fingerprint) => (FINISH, &fingerprint.to_le_bytes(), &[]),
+            Self::Pause(millis) => (PAUSE, &millis.to_le_bytes(), &[]),
+            Self::Played { delay, fingerprint, input } => {
+                let mut begin = |kind| {
+                    out.u8(kind);
+                    out.u16(delay);
+                    out.u16(fingerprint);
+                };
+                let (kind, rest): (u8, &[u8]) = match input {
+                    Input::Join(name) => (JOIN, name.as_str().as_bytes()),
+                    Input::Hold(is_held) => (HOLD, &[is_held.into()]),
+                    Input::End => (END, &[]),
+                    Input::Move(letter, key) => (MOVE + letter.index() as u8, &[key.key() as u8]),
+                    Input::Leave(letter) => (LEAVE + letter.index() as u8, &[]),
+                    Input::TakeOver(letter, name) => {
+                        begin(EXTENSION);
+                        out.counted(TAKE_OVER);
+                        return out.measured(|out| {
+                            out.u8(letter.index() as u8);
+                            out.text(name.as_str());
+                        });
+                    }
+                };
+                begin(kind);
+                return out.bytes(rest);
+            }
+        };
+        out.u8(kind);
+        out.bytes(word);
+        out.bytes(rest);
+    }
+}
+
+/// How a recorded game began.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Opening<'a> {
+    /// All but the book, which a round borrows for good.
+    pub setup: Setup<'a>,
+    /// The compiled quest book; empty if there is none.
+    pub book: &'a [u8],
+}
+
+impl<'a> Opening<'a> {
+    /// Space that is enough for the set-up of any recording.
+    pub const MAX_BYTES: usize = 1 << 18;
+
+    pub(super) fn parse(bytes: &'a [u8], version: u16) -> Result<Self, Fault> {
+        let mut fields = Reader(bytes);
+        let opening = Self::parse_plain(&mut fields, version).ok_or(Fault::MalformedSetup)?;
+        while !fields.0.is_empty() {
+            Extension::parse(&mut fields).ok_or(Fault::MalformedSetup)?.skip()?;
+        }
+        Ok(opening)
+    }
+
+    fn parse_plain(fields: &mut Reader<'a>, version: u16) -> Option<Self> {
+        let (seed, gold, radius) = (fields.u64()?, fields.u16()?, fields.u16()?);
+        let [min_piles, max_piles, wait_for, flags @ 0..8] = fields.array()? else { return None };
+        let map_len = fields.u16()?;
+        let mut setup = Setup::new(fields.bytes(map_len.into())?, seed);
+        let rules = &mut setup.rules;
+        (rules.gold, rules.wait_for) = (gold, wait_for);
+        rules.sight_radius = Some(radius).filter(|radius| *radius > 0);
+        [rules.min_piles, rules.max_piles] = [min_piles, max_piles].map(|n| (n > 0).then_some(n));
+        [rules.steal, rules.drop_on_quit, rules.keep_open] = [1, 2, 4].map(|bit| flags & bit != 0);
+        let book_len = if version == 1 { fields.0.len() } else { fields.u16()?.into() };
+        Some(Self { setup, book: fields.bytes(book_len)? })
+    }
+
+    /// Gives the set-up of a round that has just started, a few bytes at a time.
+    pub(super) fn emit<C: Capacity>(seed: u64, round: &Round<C>, put: &mut dyn FnMut(&[u8])) {
+        let (rules, map, book) = (round.rules(), round.map(), round.book_bytes());
+        let flags = u8::from(rules.steal)
+            | u8::from(rules.drop_on_quit) << 1
+            | u8::from(rules.keep_open) << 2;
+        put(&seed.to_le_bytes());
+        put(&rules.gold.to_le_bytes());
+        put(&rules.sight_radius.unwrap_or(0).to_le_bytes());
+        put(&[rules.min_piles.unwrap_or(0), rules.max_piles.unwrap_or(0), rules.wait_for, flags]);
+        put(&(map.size().cells() as u16).to_le_bytes());
+        for row in 0..map.size().rows {
+            for column in 0..map.size().columns {
+                put(&[map.tile(Pos { row, column }).symbol() as u8]);
+            }
+            put(b"\n");
+        }
+        put(&(book.len() as u16).to_le_bytes());
+        put(book);
+    }
+}
