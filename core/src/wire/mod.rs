@@ -1,6 +1,7 @@
-//! Messages to bytes and back, for both protocols. `docs/protocol.md` specifies them.
+//! Messages to bytes and back, for both protocols and for recordings.
 
 pub(crate) mod classic;
+pub mod recording;
 pub(crate) mod screens;
 pub(crate) mod sync;
 #[cfg(test)]
