@@ -13,6 +13,14 @@ use core::fmt;
 const NAMES: &str = "Flint Pyrite Quartz Mica Slate Jasper Onyx Galena Basalt Agate Cobalt Garnet \
     Shale Topaz Beryl Gneiss Opal Talc Zircon Pumice Jade Chalk Marble Gypsum Spinel Amber";
 
+fn name(number: usize) -> Option<Name> {
+    let mut text = [0; 12];
+    let mut out = Writer::new(&mut text);
+    out.bytes(NAMES.as_bytes().split(|byte| *byte == b' ').nth(number)?);
+    out.text(" (bot)");
+    Name::new(out.written()?)
+}
+
 /// Within a quarter of `pace`, as two bots in step in a passage would swap places for ever.
 pub(crate) fn uneven(pace: Millis, dice: &mut Dice) -> Millis {
     let spread = (pace / 2).min((u16::MAX - 1).into());
@@ -53,18 +61,36 @@ impl<C: Capacity, const BOTS: usize> Crew<C, BOTS> {
     /// Adds a bot, if there is room here and `join` gets it a letter. Its name ends in `(bot)`.
     /// Bots that are given the same seed still differ.
     pub fn hire(&mut self, skill: Skill, seed: u64, join: impl FnOnce(&Name) -> Outcome) -> bool {
-        let mut text = [0; 12];
-        let mut out = Writer::new(&mut text);
-        let mut names = NAMES.as_bytes().split(|byte| *byte == b' ');
-        out.bytes(names.nth(self.members.len()).unwrap_or_default());
-        out.text(" (bot)");
-        let name = out.written().and_then(Name::new).filter(|_| !self.members.is_full());
+        let name = name(self.members.len()).filter(|_| !self.members.is_full());
         let Some(Outcome::Joined(letter)) = name.as_ref().map(join) else { return false };
         self.take_on(letter, skill, seed)
     }
 
-    /// Has a bot play a letter that is in the round already.
-    pub(crate) fn take_on(&mut self, letter: Letter, skill: Skill, seed: u64) -> bool {
+    /// Has a bot go on with a letter of a resumed round, if the name there is a bot's.
+    pub(crate) fn take_back(
+        &mut self,
+        letter: Letter,
+        round: &Round<C>,
+        skill: Skill,
+        seed: u64,
+    ) -> bool {
+        let is_named = |name| round.game.player(letter).is_some_and(|player| player.name == name);
+        (0..).map_while(name).any(is_named) && self.take_on(letter, skill, seed)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    pub(crate) fn has(&self, letter: Letter) -> bool {
+        self.members.iter().any(|member| member.letter == letter)
+    }
+
+    pub(crate) fn keep(&mut self, is_wanted: impl Fn(Letter) -> bool) {
+        self.members.retain(|member| is_wanted(member.letter));
+    }
+
+    fn take_on(&mut self, letter: Letter, skill: Skill, seed: u64) -> bool {
         let rival = Rival::new(skill, seed ^ (letter.index() as u64) << 56);
         self.members.push(Member { letter, rival, due_at: None }).is_ok()
     }

@@ -23,6 +23,20 @@ pub enum Skill {
 }
 
 impl Skill {
+    /// `easy`, `normal` or `hard`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Easy => "easy",
+            Self::Normal => "normal",
+            Self::Hard => "hard",
+        }
+    }
+
+    /// The skill of that [name](Self::name).
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Easy, Self::Normal, Self::Hard].into_iter().find(|skill| skill.name() == name)
+    }
+
     /// The mean time between its keys, which a person can match.
     pub const fn pace(self) -> Millis {
         match self {

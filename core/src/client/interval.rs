@@ -14,8 +14,14 @@ const HOST_GONE_MS: Millis = 30_000;
 impl<const CELLS: usize> Client<CELLS> {
     /// Once it has ended, asks for a seat in the next round, if the server has said that one may
     /// follow. Returns whether it has. The phase is then [`Phase::Interval`] until it plays again.
+    /// Calling this again makes it ask at once.
+    ///
     /// If the server is silent for 30 seconds, it ends as it did before, with no next round.
     pub fn stay(&mut self, now: Millis) -> bool {
+        if self.is_staying() {
+            self.ask_at = now;
+            return true;
+        }
         let (Phase::Ended(ending), Some(link)) = (self.phase(), self.link_mut()) else {
             return false;
         };
@@ -82,7 +88,7 @@ impl<const CELLS: usize> Client<CELLS> {
         }
     }
 
-    fn go_home(&mut self) {
+    pub(super) fn go_home(&mut self) {
         self.phase = Phase::Ended(match self.stop_staying() {
             Some(Ending::GameOver { .. }) => Ending::GameOver { has_next_round: false },
             _ => Ending::TooLate,

@@ -55,6 +55,10 @@ impl Letters {
         Self(self.0 | 1 << letter.0)
     }
 
+    pub(crate) fn within(self, others: Self) -> Self {
+        Self(self.0 & others.0)
+    }
+
     pub(crate) fn first(self) -> Option<Letter> {
         Letter::from_index(self.0.trailing_zeros() as usize)
     }

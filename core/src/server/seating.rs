@@ -25,6 +25,19 @@ impl<A: Address, C: Capacity> Server<A, C> {
         outcome
     }
 
+    pub(crate) fn seat_bot(
+        &mut self,
+        now: Millis,
+        name: &Name,
+        observer: Observer<'_, A, C>,
+    ) -> Outcome {
+        let outcome = self.play(now, Input::Join(name), observer);
+        if let Outcome::Joined(letter) = outcome {
+            self.door.bots.set(letter, true);
+        }
+        outcome
+    }
+
     pub(super) fn has_letter_left(&self) -> bool {
         let unused = C::Players::<u8>::CAPACITY.saturating_sub(self.round.game.players.len());
         unused > self.door.letters_kept.into() || self.door.bots.first().is_some()

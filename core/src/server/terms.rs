@@ -8,7 +8,7 @@ use core::hash::Hash;
 pub(crate) struct Terms {
     secret: Option<[u8; 16]>,
     pub(super) timeout_seconds: u16,
-    pub(super) has_next_round: bool,
+    pub(crate) has_next_round: bool,
     pub(super) restarts: u32,
     /// When the latest input was played. Once the game is over, that is when it ended.
     pub(super) played_at: Millis,

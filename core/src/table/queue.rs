@@ -1,0 +1,42 @@
+//! Who has asked for a seat in the next round.
+
+use crate::capacity::{Capacity, List};
+use crate::time::{Millis, Recent};
+
+/// A client that waits asks at least every two seconds, so one silent for longer has gone.
+const GONE_MS: u32 = 3000;
+
+pub(super) struct Queue<A: Copy, C: Capacity>(C::Players<(A, Recent)>);
+
+impl<A: Copy + Eq, C: Capacity> Queue<A, C> {
+    pub(super) const fn new() -> Self {
+        Self(List::EMPTY)
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// First come, first served: with more than there are letters, the last get none kept.
+    pub(super) fn note(&mut self, now: Millis, address: A) {
+        self.drop_those_gone(now);
+        self.remove(address);
+        self.0.add((address, Recent::new(now)));
+    }
+
+    pub(super) fn remove(&mut self, address: A) {
+        self.0.keep(|(waiting, _)| *waiting != address);
+    }
+
+    pub(super) fn drop_those_gone(&mut self, now: Millis) {
+        self.0.keep(|(_, asked_at)| asked_at.age(now) < GONE_MS);
+    }
+
+    pub(super) fn others_than(&self, address: A) -> u8 {
+        self.0.iter().filter(|(waiting, _)| *waiting != address).count() as u8
+    }
+}
