@@ -76,7 +76,7 @@ pub(crate) fn scene_with(picture: &str, adjust: impl FnOnce(&mut Setup<'_>)) -> 
     round
 }
 
-impl Round {
+impl<C: crate::Capacity> Round<C> {
     /// Returns the outcome of the last key.
     pub(crate) fn press(&mut self, player: char, keys: &str) -> Outcome {
         let moves =
