@@ -70,6 +70,7 @@ pub mod quest;
 mod round;
 pub mod server;
 mod sight;
+pub mod table;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -83,8 +84,9 @@ pub use game::{Letter, MAX_PLAYERS, Move, Name, Rules, RulesError};
 pub use rand_core;
 pub use round::{Input, Outcome, Round, Setup, SetupError, Shortfall, Standing};
 pub use server::Server;
+pub use table::Table;
 pub use time::Millis;
-pub use wire::{BufferTooSmall, MaxDatagram};
+pub use wire::{BufferTooSmall, MaxDatagram, recording};
 
 /// The largest UDP payload, and so the largest message.
 pub const MAX_DATAGRAM: usize = 65_507;
@@ -94,6 +96,5 @@ pub const MAX_DATAGRAM: usize = 65_507;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::capacity::Limits;
-    pub use crate::game::recorded_name;
     pub use heapless::{String, Vec};
 }

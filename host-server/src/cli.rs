@@ -7,8 +7,15 @@ use clap::error::{ContextKind, ErrorKind};
 use std::io::Write;
 use std::process::ExitCode;
 
+/// A program's whole `main`: parses the command line, runs `program`, and reports any error in one
+/// line. A write past `ulimit -f` then fails like one to a full disk, rather than kill the process.
+pub fn run<T: Parser>(program: impl FnOnce(T) -> Result<ExitCode>) -> ExitCode {
+    let result = crate::signals::survive_file_size_limit().and_then(|()| program(parse_args()));
+    exit_code(T::command().get_name(), result)
+}
+
 /// Parses the command line, or exits with a complaint of one line.
-pub fn parse_args<T: Parser>() -> T {
+fn parse_args<T: Parser>() -> T {
     T::try_parse().unwrap_or_else(|error| {
         if !error.use_stderr() {
             error.exit();
@@ -44,8 +51,7 @@ fn misplaced_flag(error: &clap::Error, command: &clap::Command) -> Option<String
     )
 }
 
-/// Reports an error in one line.
-pub fn exit_code(program: &str, result: Result<ExitCode>) -> ExitCode {
+fn exit_code(program: &str, result: Result<ExitCode>) -> ExitCode {
     result.unwrap_or_else(|error| {
         complain(program, &format!("{error:#}"));
         ExitCode::FAILURE
@@ -56,20 +62,25 @@ fn complain(program: &str, cause: &str) {
     let _ = writeln!(std::io::stderr(), "{program}: {}", printable(cause));
 }
 
-/// For clap.
+/// Reads a seed, for clap.
+///
+/// # Errors
+/// With the range of seeds.
 pub fn parse_seed(text: &str) -> Result<u64, String> {
     text.parse().map_err(|_| format!("a seed is a whole number from 0 to {}", u64::MAX))
 }
 
-/// From the system's randomness.
-pub fn random_bytes<const N: usize>() -> Result<[u8; N]> {
+pub(crate) fn random_bytes<const N: usize>() -> Result<[u8; N]> {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes)
         .map_err(|error| anyhow!("the system gave no randomness: {error}"))?;
     Ok(bytes)
 }
 
-/// Short enough to type again.
+/// A seed from the system's randomness, short enough to type again.
+///
+/// # Errors
+/// If the system has none.
 pub fn random_seed() -> Result<u64> {
     Ok(u32::from_le_bytes(random_bytes()?).into())
 }

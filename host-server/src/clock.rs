@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 const LONGEST_NAP: Duration = Duration::from_secs(1);
 
 /// A clock that stands still while the process is suspended, so that Ctrl-Z times nobody out.
+#[derive(Debug)]
 pub struct Clock {
     start: Instant,
 }

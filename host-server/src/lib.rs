@@ -1,10 +1,23 @@
-//! The desktop host of the Nuggets server: sockets, files and logs around
-//! [`nuggets_core::Server`].
+//! The desktop host of Nuggets: a socket, files and a log around [`nuggets_core::Table`].
 //!
-//! This crate is mainly the `nuggets-server` program. As a library it offers
-//! [`compile_quests`], with which a build script can give firmware its quest book.
+//! This crate is mainly the `nuggets-server` program. As a library it lets another program host
+//! games as that one does, and read their [`Recording`]s.
+//!
+//! ```
+//! use nuggets_server::{Command, GameArgs, Host, Settings};
+//!
+//! let mut settings = Settings::default();
+//! settings.bind = Some([127, 0, 0, 1].into());
+//! settings.plan.bots = 3;
+//! let (mut host, _warnings) = Host::new(GameArgs::default().load(&["temple"], 7)?, settings)?;
+//! println!("port {}", host.port());
+//!
+//! host.remote().send(Command::Close); // From any thread, at any time.
+//! host.run()?;
+//! # Ok::<(), anyhow::Error>(())
+//! ```
 
-mod cli;
+pub mod cli;
 mod clock;
 mod game;
 mod host;
@@ -12,8 +25,18 @@ mod log;
 mod net;
 mod program;
 mod recording;
+mod rota;
 mod signals;
 mod tools;
+mod witnesses;
+
+pub use clock::Clock;
+pub use game::Game;
+pub use host::{Command, Host, Remote, Settings};
+pub use net::grow_buffers;
+pub use program::main;
+pub use recording::{Recording, Timeline};
+pub use rota::{GameArgs, Rota};
 
 use nuggets_map_tools::files;
 
@@ -28,19 +51,4 @@ pub fn compile_quests(
     map: &nuggets_core::map::Map,
 ) -> anyhow::Result<Vec<u8>> {
     nuggets_map_tools::compile_quests(file_name, file, map)
-}
-
-/// What the two programs and their tests share. It is not public API, and changes freely.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::cli::{exit_code, parse_args, parse_seed, random_bytes, random_seed};
-    pub use crate::clock::Clock;
-    pub use crate::files::{plain, printable};
-    pub use crate::game::{Game, GameArgs};
-    pub use crate::host::{Command, Host, Remote, Until};
-    pub use crate::log::Log;
-    pub use crate::net::{Endpoint, grow_buffers};
-    pub use crate::program::main;
-    pub use crate::recording::{Entry, Recording, Stored, refuse_to_overwrite};
-    pub use nuggets_map_tools::is_random;
 }

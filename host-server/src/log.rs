@@ -2,7 +2,7 @@
 
 use crate::files::printable;
 use crate::net::Peer;
-use nuggets_core::server::{Allowance, Departure, Event};
+use nuggets_core::server::{Allowance, Departure, Event, Objection};
 use nuggets_core::{Input, Millis, Outcome, Round};
 use std::fmt::Display;
 use std::io::Write;
@@ -15,7 +15,7 @@ const BACKLOG: usize = 2000;
 const EXCERPT_BYTES: usize = 120;
 
 /// Where a host's log lines go.
-pub struct Log {
+pub(crate) struct Log {
     lines: Option<SyncSender<String>>,
     /// Disconnects when every line is written.
     done: Option<Receiver<()>>,
@@ -27,7 +27,7 @@ pub struct Log {
 
 impl Log {
     /// Sends warnings, and nothing else, to the returned channel.
-    pub fn warnings_only() -> (Self, Receiver<String>) {
+    pub(crate) fn warnings_only() -> (Self, Receiver<String>) {
         let (lines, warnings) = mpsc::sync_channel(16);
         (Self::new(lines, None, false), warnings)
     }
@@ -68,6 +68,7 @@ impl Log {
             Event::Moved(seat) => (seat, "changed address"),
             Event::Unseated(seat, Departure::TimedOut) => (seat, "left (silent for too long)"),
             Event::Unseated(seat, Departure::Replaced) => (seat, "left (replaced)"),
+            Event::Unseated(seat, Departure::Removed) => (seat, "left (removed)"),
             Event::Unseated(seat, _) => (seat, "left"),
             Event::Played(Input::End, Outcome::Done) => return self.note(now, "ending the game"),
             _ => return,
@@ -97,6 +98,13 @@ impl Log {
         };
         let is_allowed = self.messages.take(now);
         self.send_if(is_allowed, format_args!("{way} {peer}: {}{rest}", shown.escape_ascii()));
+    }
+
+    pub(crate) fn objection(&mut self, now: Millis, peer: Peer, objection: Option<Objection>) {
+        if let Some(objection) = objection.filter(|_| self.is_verbose) {
+            let is_allowed = self.messages.take(now);
+            self.send_if(is_allowed, format_args!("not taken from {peer}: {objection}"));
+        }
     }
 
     fn send_if(&mut self, is_allowed: bool, line: impl Display) {

@@ -1,5 +1,5 @@
 //! The `nuggets-server` program.
 
 fn main() -> std::process::ExitCode {
-    nuggets_server::internal::main()
+    nuggets_server::main()
 }

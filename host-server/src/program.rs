@@ -1,16 +1,13 @@
 //! The command line of `nuggets-server`.
 
-use crate::cli::{exit_code, parse_args, parse_seed, print, random_seed};
-use crate::game::GameArgs;
-use crate::host::{Command, Host, Until};
+use crate::cli::{self, parse_seed, print, random_seed};
+use crate::host::{Command, Host, Settings};
 use crate::log::Log;
-use crate::net::Endpoint;
-use crate::recording::refuse_to_overwrite;
+use crate::rota::GameArgs;
 use crate::signals;
 use crate::tools::Tool;
 use anyhow::Result;
 use clap::{Args, Parser};
-use nuggets_core::server::Options;
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -24,7 +21,7 @@ struct Cli {
     tool: Option<Tool>,
     #[command(flatten)]
     serve: ServeArgs,
-    /// Log every message too
+    /// Log every message too, and why any was ignored or refused
     #[arg(long, short)]
     verbose: bool,
     #[command(flatten)]
@@ -73,7 +70,7 @@ fn parse_address(text: &str) -> Result<IpAddr, &'static str> {
 
 /// Runs `nuggets-server`.
 pub fn main() -> ExitCode {
-    exit_code("nuggets-server", run(parse_args()))
+    cli::run(run)
 }
 
 fn run(cli: Cli) -> Result<ExitCode> {
@@ -87,18 +84,18 @@ fn run(cli: Cli) -> Result<ExitCode> {
 
 fn start(args: &ServeArgs, choices: &GameArgs, is_verbose: bool) -> Result<Host> {
     let seed = args.seed.map_or_else(random_seed, Ok)?;
-    let (mut game, warning) = choices.load(args.map.as_deref(), seed)?;
-    game.rules.keep_open = args.keep_open;
-    game.start()?;
-    choices.record.as_deref().map(refuse_to_overwrite).transpose()?;
-
-    let mut options = Options::default();
+    let mut rota = choices.load(args.map.as_slice(), seed)?;
+    if args.keep_open {
+        rota.keep_open();
+    }
+    let mut settings =
+        Settings { bind: args.bind, port: args.port.unwrap_or(0), ..Settings::default() };
+    let options = &mut settings.options;
     (options.no_classic, options.no_spectators) = (args.no_classic, args.no_spectators);
     options.timeout_seconds = args.timeout.unwrap_or(options.timeout_seconds);
-    let endpoint = Endpoint::bind(args.bind, args.port.unwrap_or(0))?;
-    let mut host = Host::new(endpoint, Log::to_stderr(is_verbose))?;
-    host.start(&game, options, choices.record.as_deref())?;
-    warning.into_iter().chain([format!("seed {seed}")]).for_each(|line| host.log().warn(line));
+    let notes = [rota.warnings(), &[format!("seed {seed}")]].concat();
+    let mut host = Host::with_log(rota, settings, Log::to_stderr(is_verbose))?;
+    notes.iter().for_each(|line| host.log().warn(line));
     Ok(host)
 }
 
@@ -107,13 +104,13 @@ fn serve(mut host: Host) -> Result<()> {
     // A second interrupt doesn't wait for the standings to be acknowledged.
     signals::on_interrupt(move || {
         remote.send(if std::mem::take(&mut is_first) {
-            Command::End
+            Command::Close
         } else {
             Command::StopWithin(0)
         });
     })?;
     print(format_args!("Nuggets is listening on port {}\n", host.port()))?;
-    host.run(Until::Finished)?;
+    host.run()?;
     let summary = host.round().summary().to_string();
     drop(host);
     print(summary)

@@ -20,7 +20,7 @@ pub use crate::capacity::MAX_PLAYERS;
 pub use letter::Letter;
 pub(crate) use letter::Letters;
 pub use moves::Move;
-pub use name::{Name, recorded_name};
+pub use name::Name;
 pub use progress::{Achievements, Progress, Status};
 pub(crate) use progress::{QuestRecord, TaskRecord};
 pub use rules::{Rules, RulesError};

@@ -73,11 +73,6 @@ impl<C: Capacity> PartialEq<Name> for KeptName<C> {
     }
 }
 
-/// [`Name::recorded`], for the host that reads recordings.
-pub fn recorded_name(stored: &[u8]) -> Option<Name> {
-    Name::recorded(stored)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -24,7 +24,7 @@ const SOCKET: Token = Token(0);
 const WAKER: Token = Token(1);
 
 /// A bound socket, and what waits to be sent on it.
-pub struct Endpoint {
+pub(crate) struct Endpoint {
     socket: UdpSocket,
     place: Place,
     poll: Poll,
@@ -70,7 +70,7 @@ fn open_at(
 
 impl Endpoint {
     /// Port 0 takes any free one.
-    pub fn bind(address: Option<IpAddr>, port: u16) -> Result<Self> {
+    pub(crate) fn bind(address: Option<IpAddr>, port: u16) -> Result<Self> {
         open_at((address, port), open).and_then(|socket| Self::new(socket, address)).map_err(
             |error| {
                 let on = address.map(|address| format!(" at {address}")).unwrap_or_default();

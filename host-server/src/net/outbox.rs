@@ -1,9 +1,9 @@
 //! Datagrams that are written and wait to be sent, so that one system call can send many.
 
-use super::Peer;
+use super::peer::Peer;
 use crate::files::plain;
-use nuggets_core::MAX_DATAGRAM;
 use nuggets_core::server::Transmit;
+use nuggets_core::{BufferTooSmall, MAX_DATAGRAM};
 use std::io::{self, ErrorKind};
 use std::ops::Range;
 
@@ -28,17 +28,19 @@ impl Outbox {
     /// Lets `write` add datagrams. Returns whether it ran out of them before the batch was full.
     pub(crate) fn fill(
         &mut self,
-        mut write: impl FnMut(&mut [u8]) -> Option<Transmit<Peer>>,
-    ) -> bool {
+        mut write: impl FnMut(&mut [u8]) -> nb::Result<Transmit<Peer>, BufferTooSmall>,
+    ) -> Result<bool, BufferTooSmall> {
         let mut used = self.waiting.last().map_or(0, |(_, range)| range.end);
         while used < BATCH_BYTES && self.waiting.len() < BATCH_DATAGRAMS {
-            let Some(Transmit { to, len, .. }) = write(&mut self.bytes[used..]) else {
-                return true;
+            let Transmit { to, len, .. } = match write(&mut self.bytes[used..]) {
+                Ok(transmit) => transmit,
+                Err(nb::Error::WouldBlock) => return Ok(true),
+                Err(nb::Error::Other(error)) => return Err(error),
             };
             self.waiting.push((to, used..used + len));
             used += len;
         }
-        false
+        Ok(false)
     }
 
     /// `send` takes as many as it can from the front of a batch, or fails on the first.

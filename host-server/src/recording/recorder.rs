@@ -1,21 +1,20 @@
 //! Appends to a recording as the game goes.
 
 use super::MAX_BYTES;
-use super::frames::{Chain, MAX_RECORD};
-use super::records::{Record, emit_setup};
 use super::secrets::Secrets;
 use crate::files::plain;
-use crate::game::Game;
 use crate::net::{Peer, Place};
 use anyhow::{Result, anyhow, ensure};
+use nuggets_core::recording::Journal;
 use nuggets_core::server::{Event, Options};
-use nuggets_core::{Input, Millis, Round, Server};
+use nuggets_core::table::Plan;
+use nuggets_core::{Millis, Round, Server};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// Fails if recording to `path` would replace anything.
-pub fn refuse_to_overwrite(path: &Path) -> Result<()> {
+pub(crate) fn refuse_to_overwrite(path: &Path) -> Result<()> {
     for path in [path, &Secrets::path(path)] {
         ensure!(
             path.symlink_metadata().is_err(),
@@ -26,44 +25,17 @@ pub fn refuse_to_overwrite(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Turns a game into the bytes of a recording.
-pub(super) struct Journal {
-    pub(super) chain: Chain,
-    /// When the last input was played.
-    pub(super) played_at: Millis,
-    pub(super) unwritten: Vec<u8>,
-}
-
-impl Journal {
-    pub(super) fn begin(now: Millis, game: &Game, round: &Round) -> Self {
-        let mut unwritten = Vec::new();
-        let mut journal =
-            Self { chain: Chain::write_header(&mut unwritten), played_at: now, unwritten };
-        emit_setup(game)
-            .chunks(MAX_RECORD - 1)
-            .for_each(|piece| journal.add(&Record::Setup(piece)));
-        journal.add(&Record::Start(round.fingerprint()));
-        journal
-    }
-
-    pub(super) fn played(&mut self, now: Millis, input: Input<'_>, round: &Round) {
-        let waited = now - std::mem::replace(&mut self.played_at, now);
-        let delay = u16::try_from(waited).unwrap_or_else(|_| {
-            self.add(&Record::Pause(waited.try_into().unwrap_or(u32::MAX)));
-            0
-        });
-        self.add(&Record::Input {
-            delay,
-            fingerprint: round.fingerprint() as u16,
-            input: input.into(),
-        });
-    }
-
-    pub(super) fn add(&mut self, record: &Record<'_>) {
-        let mut bytes = Vec::with_capacity(8);
-        record.emit(&mut bytes);
-        self.chain.write(&bytes, &mut self.unwritten);
-    }
+/// `game.nuggets` is followed by `game-2.nuggets`, and so on.
+pub(crate) fn free_name(first: &Path) -> PathBuf {
+    let numbered = |number: u64| {
+        let mut name = first.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}"));
+        first.with_file_name(name).with_added_extension(first.extension().unwrap_or_default())
+    };
+    (2..)
+        .map(numbered)
+        .find(|path| refuse_to_overwrite(path).is_ok())
+        .expect("numbers don't run out")
 }
 
 pub(crate) struct Recorder {
@@ -72,6 +44,7 @@ pub(crate) struct Recorder {
     pub(super) file: File,
     pub(super) len: u64,
     pub(super) journal: Journal,
+    pub(super) unwritten: Vec<u8>,
     pub(super) secrets: Secrets,
 }
 
@@ -79,19 +52,20 @@ impl Recorder {
     pub(crate) fn create(
         path: &Path,
         now: Millis,
-        game: &Game,
+        seed: u64,
         round: &Round,
         place: Place,
         options: Options,
+        plan: Plan,
     ) -> Result<Self> {
         refuse_to_overwrite(path)?;
-        crate::signals::survive_file_size_limit()?;
         let file = File::create_new(path).map_err(|error| cant_write(path, &error))?;
         // Without locks, as on some network file systems, the port in use still stops a resume.
         let _ = file.try_lock();
-        let journal = Journal::begin(now, game, round);
-        let secrets = Secrets::new(journal.chain.0, place, options);
-        let mut recorder = Self { path: path.into(), file, len: 0, journal, secrets };
+        let mut unwritten = Vec::new();
+        let journal = Journal::begin(now, seed, round, |bytes| unwritten.extend(bytes));
+        let secrets = Secrets::new(journal.checksum(), place, options, plan);
+        let mut recorder = Self { path: path.into(), file, len: 0, journal, unwritten, secrets };
         if let Err(error) = recorder.write().and_then(|()| recorder.secrets.save(path)) {
             let _ = fs::remove_file(path);
             return Err(cant_write(path, &error));
@@ -108,7 +82,7 @@ impl Recorder {
         event: Event<'_, Peer>,
     ) -> Result<()> {
         let written = if let Event::Played(input, _) = event {
-            self.journal.played(now, input, server.round());
+            self.journal.played(now, input, server.round(), |bytes| self.unwritten.extend(bytes));
             self.write()
         } else {
             self.secrets.set_seats(server.seats());
@@ -118,17 +92,17 @@ impl Recorder {
     }
 
     fn write(&mut self) -> io::Result<()> {
-        self.len += self.journal.unwritten.len() as u64;
+        self.len += self.unwritten.len() as u64;
         if self.len > MAX_BYTES {
             return Err(io::Error::other("it has reached the limit of 256 MiB"));
         }
-        self.file.write_all(&self.journal.unwritten)?;
-        self.journal.unwritten.clear();
+        self.file.write_all(&self.unwritten)?;
+        self.unwritten.clear();
         Ok(())
     }
 
     pub(crate) fn finish(mut self, round: &Round) -> Result<()> {
-        self.journal.add(&Record::Finish(round.fingerprint()));
+        self.journal.clone().finish(round, |bytes| self.unwritten.extend(bytes));
         let written = self.write().and_then(|()| self.file.sync_data());
         let written = written.map_err(|error| cant_write(&self.path, &error));
         self.abandon();

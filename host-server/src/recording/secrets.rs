@@ -3,14 +3,16 @@
 use crate::files;
 use crate::net::{Peer, Place};
 use anyhow::{Result, anyhow, ensure};
+use nuggets_core::bot::Skill;
 use nuggets_core::server::{Options, Seat};
+use nuggets_core::table::Plan;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Deserialize, Serialize)]
 pub(super) struct Secrets {
@@ -23,6 +25,11 @@ pub(super) struct Secrets {
     no_classic: bool,
     no_spectators: bool,
     timeout_seconds: u16,
+    /// From version 2, as is a seat's version.
+    #[serde(default)]
+    bots: u8,
+    #[serde(default)]
+    skill: String,
     seats: Vec<SavedSeat>,
 }
 
@@ -30,6 +37,7 @@ pub(super) struct Secrets {
 struct SavedSeat {
     number: u8,
     ticket: Option<[u8; 8]>,
+    version: Option<u8>,
     address: Peer,
 }
 
@@ -40,7 +48,7 @@ fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 }
 
 impl Secrets {
-    pub(super) fn new(recording: u32, (bind, port): Place, options: Options) -> Self {
+    pub(super) fn new(recording: u32, (bind, port): Place, options: Options, plan: Plan) -> Self {
         let Options { secret, restarts, no_classic, no_spectators, timeout_seconds, .. } = options;
         let seats = Vec::new();
         Self {
@@ -53,6 +61,8 @@ impl Secrets {
             no_classic,
             no_spectators,
             timeout_seconds,
+            bots: plan.bots,
+            skill: plan.skill.name().into(),
             seats,
         }
     }
@@ -74,9 +84,9 @@ impl Secrets {
         })?;
         let secrets: Self = toml::from_slice(&bytes)
             .map_err(|error| anyhow!("{} is damaged: {}", path.display(), error.message()))?;
-        ensure!(secrets.version == VERSION, "{} is from a newer release", path.display());
+        ensure!(secrets.version <= VERSION, "{} is from a newer release", path.display());
         ensure!(secrets.recording == identity, "{} belongs to another recording", path.display());
-        Ok(secrets)
+        Ok(Self { version: VERSION, ..secrets })
     }
 
     /// Replaces the file in one step, so that a crash leaves the old one or the new.
@@ -109,12 +119,27 @@ impl Secrets {
         options
     }
 
+    pub(super) fn plan(&self) -> Plan {
+        let mut plan = Plan::default();
+        (plan.bots, plan.skill) = (self.bots, Skill::named(&self.skill).unwrap_or(plan.skill));
+        plan
+    }
+
     pub(super) fn seats(&self) -> impl Iterator<Item = Seat<Peer>> {
-        self.seats.iter().map(|seat| Seat::new(seat.number, seat.address, seat.ticket))
+        self.seats.iter().map(|saved| {
+            let mut seat = Seat::new(saved.number, saved.address, saved.ticket);
+            seat.version = saved.version.unwrap_or(seat.version);
+            seat
+        })
     }
 
     pub(super) fn set_seats(&mut self, seats: impl Iterator<Item = Seat<Peer>>) {
-        let save = |Seat { number, ticket, address, .. }| SavedSeat { number, ticket, address };
+        let save = |Seat { number, ticket, version, address, .. }| SavedSeat {
+            number,
+            ticket,
+            version: Some(version),
+            address,
+        };
         self.seats = seats.map(save).collect();
     }
 }

@@ -39,6 +39,8 @@ pub fn keep_all<const CELLS: usize, C: Capacity>() {
         Memory::<C>::clear => (_);
         Memory::<C>::piles => (_);
         Rival::<C>::new => (_, _);
+        Skill::name => (_);
+        Skill::named => (_);
         Skill::pace => (_);
         Crew::<C, 3>::new => ();
         Crew::<C, 3>::default => ();

@@ -23,6 +23,7 @@ pub fn keep_all<const CELLS: usize, C: Capacity>() {
         Client::<CELLS>::keys_waiting => (_);
 
         Client::<CELLS>::stop_calling_at => (_, _);
+        Client::<CELLS>::handle_refusal => (_, _);
         Client::<CELLS>::last_key => (_, _);
         Client::<CELLS>::stay => (_, _);
         Client::<CELLS>::next_round_in => (_, _);

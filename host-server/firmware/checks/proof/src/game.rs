@@ -41,7 +41,6 @@ pub fn keep_all<C: Capacity>() {
         Move::key => (_);
         Move::direction => (_);
         Name::new => (_);
-        nuggets_core::__private::recorded_name => (_);
         Name::as_str => (_);
 
         Map::<C>::new => ();

@@ -23,6 +23,7 @@ pub mod game;
 #[cfg(feature = "quests")]
 pub mod quest;
 pub mod server;
+pub mod table;
 
 use core::fmt;
 use core::hint::black_box;

@@ -4,13 +4,14 @@
 #![no_main]
 
 use core::net::{SocketAddr, SocketAddrV4};
-use nuggets_proof::{Chip, bot, client, game, server};
+use nuggets_proof::{Chip, bot, client, game, server, table};
 
 #[expect(unsafe_code, reason = "start-up: the linker looks for this name")]
 #[unsafe(no_mangle)]
 extern "C" fn _start() {
     server::keep_all::<SocketAddrV4, Chip>();
     server::keep_all::<SocketAddr, Chip>();
+    table::keep_all::<SocketAddrV4, Chip>();
     game::keep_all::<Chip>();
     bot::keep_all::<{ 21 * 80 }, Chip>();
     client::keep_all::<{ 21 * 80 }, Chip>();

@@ -1,0 +1,154 @@
+//! From command-line choices to the games that will be played.
+
+use crate::files;
+use crate::game::{Game, keep_book};
+use crate::recording::refuse_to_overwrite;
+use anyhow::{Result, ensure};
+use clap::Args;
+use nuggets_core::Rules;
+use nuggets_core::quest::{Book, Mission};
+use nuggets_map_tools::{clean_text, compile_quests, cut_off_warning, is_random, load_map};
+use std::path::{Path, PathBuf};
+
+/// The flags that the server and the solo game share.
+#[derive(Args, Clone, Debug, Default)]
+#[group(id = "game")]
+pub struct GameArgs {
+    /// Play with this quest book instead of the built-in one
+    #[arg(long, value_name = "FILE", help_heading = "Quests")]
+    quests: Option<PathBuf>,
+    /// Play without quests
+    #[arg(long, conflicts_with = "quests", help_heading = "Quests")]
+    no_quests: bool,
+
+    /// How many nuggets there are, up to 65535 [default: 250]
+    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, allow_negative_numbers = true)]
+    gold: Option<u16>,
+    /// The fewest piles, up to 100 [default: 10]
+    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = up_to(100), allow_negative_numbers = true)]
+    min_piles: Option<u8>,
+    /// The most piles, up to 100 [default: 30]
+    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = up_to(100), allow_negative_numbers = true)]
+    max_piles: Option<u8>,
+    /// Nothing is seen beyond N tiles
+    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, allow_negative_numbers = true)]
+    sight_radius: Option<u16>,
+    /// A swap takes a quarter of the other's purse
+    #[arg(long, help_heading = HOUSE_RULES)]
+    steal: bool,
+    /// A leaver's purse becomes a pile on the nearest free room spot
+    #[arg(long, help_heading = HOUSE_RULES)]
+    drop_on_quit: bool,
+    /// Nobody moves until N players have joined
+    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = up_to(26), allow_negative_numbers = true)]
+    wait_for: Option<u8>,
+
+    /// Record the game to FILE, which must not exist yet
+    #[arg(long, value_name = "FILE", help_heading = "Recording")]
+    record: Option<PathBuf>,
+}
+
+const HOUSE_RULES: &str = "House rules";
+
+fn up_to(most: i64) -> clap::builder::RangedI64ValueParser<u8> {
+    clap::value_parser!(u8).range(1..=most)
+}
+
+/// The game of each round. Every file is read at the start, so none can be missing later.
+#[derive(Clone, Debug)]
+pub struct Rota {
+    /// One for each map, and the name of that map if it is made anew from each round's seed.
+    games: Vec<(Game, Option<PathBuf>)>,
+    pub(crate) record: Option<PathBuf>,
+    warnings: Vec<String>,
+}
+
+impl GameArgs {
+    /// Reads the book and the maps, which are played in turn; with none, the default map. Each
+    /// round takes the seed after the last.
+    ///
+    /// # Errors
+    /// If a file is refused, the rules don't suit a map, or the recording would replace a file.
+    pub fn load(&self, maps: &[impl AsRef<Path>], seed: u64) -> Result<Rota> {
+        let mut rules = Rules::default();
+        rules.gold = self.gold.unwrap_or(rules.gold);
+        (rules.min_piles, rules.max_piles) = (self.min_piles, self.max_piles);
+        (rules.steal, rules.drop_on_quit) = (self.steal, self.drop_on_quit);
+        (rules.sight_radius, rules.wait_for) = (self.sight_radius, self.wait_for.unwrap_or(0));
+
+        let mut rota =
+            Rota { games: Vec::new(), record: self.record.clone(), warnings: Vec::new() };
+        let default = maps.is_empty().then_some(Path::new(nuggets_maps::DEFAULT.name));
+        for name in maps.iter().map(AsRef::as_ref).chain(default) {
+            let map = load_map(name, seed.wrapping_add(rota.games.len() as u64))?;
+            let book = match &self.quests {
+                Some(path) => {
+                    Some(compile_quests(&path.display().to_string(), &files::read(path)?, &map)?)
+                }
+                None if self.no_quests => None,
+                None => Some(compile_quests(
+                    "the built-in book",
+                    nuggets_maps::QUESTS.as_bytes(),
+                    &map,
+                )?),
+            };
+            let book = book.as_deref().map(keep_book).transpose()?;
+            let game = Game { map: clean_text(&map).into(), seed, rules, book };
+            game.start()?;
+            rota.warnings.extend(cut_off_warning(name, &map));
+            rota.games.push((game, is_random(name).then(|| name.into())));
+        }
+        self.record.as_deref().map(refuse_to_overwrite).transpose()?;
+        Ok(rota)
+    }
+}
+
+impl Rota {
+    /// The game that follows so many rounds.
+    pub fn game(&self, rounds_before: u32) -> Game {
+        let (first, random) = &self.games[rounds_before as usize % self.games.len()];
+        let game = Game { seed: first.seed.wrapping_add(rounds_before.into()), ..first.clone() };
+        let map = random.as_ref().and_then(|name| load_map(name, game.seed).ok());
+        let fresh = map.map(|map| Game { map: clean_text(&map).into(), ..game.clone() });
+        // A new map may be too small for the rules, but the one made at the start was not.
+        fresh.filter(|fresh| fresh.start().is_ok()).unwrap_or(game)
+    }
+
+    /// What the person who chose the files should know, a line each.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub(crate) fn keep_open(&mut self) {
+        self.games.iter_mut().for_each(|(game, _)| game.rules.keep_open = true);
+    }
+
+    pub(crate) fn check_that_it_lasts(&self) -> Result<()> {
+        let mut random = self.games.iter().filter(|(_, random)| random.is_some());
+        ensure!(
+            !random.any(|(game, _)| game.book.is_some_and(names_a_spot)),
+            "the book has a visit-room-at, but the map random is a new one for each round"
+        );
+        Ok(())
+    }
+}
+
+fn names_a_spot(book: Book<'_>) -> bool {
+    let mut tasks = (0..book.task_count()).filter_map(|id| book.task(id));
+    tasks.any(|task| matches!(task.mission, Mission::VisitRoomAt(_)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn maps_go_round_with_the_seeds_and_all_share_one_copy_of_the_book() {
+        let load = || GameArgs::default().load(&["closet", "random"], 7).unwrap();
+        let games = [0, 1, 2, 3].map(|round| load().game(round));
+        assert_eq!(games.each_ref().map(|game| game.seed), [7, 8, 9, 10]);
+        assert!(games[0].map == games[2].map && games[1].map != games[3].map);
+        let copy = |game: &Game| game.book.unwrap().as_bytes().as_ptr();
+        assert!(games.iter().all(|game| copy(game) == copy(&games[0])));
+    }
+}
