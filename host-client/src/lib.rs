@@ -6,6 +6,7 @@
 
 pub mod bot;
 mod connection;
+mod console;
 mod keys;
 mod play;
 mod program;
@@ -17,9 +18,4 @@ mod terminal;
 #[cfg(test)]
 mod testing;
 
-/// What the program and its tests share. It is not public API, and changes freely.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::program::main;
-    pub use crate::replay::Timeline;
-}
+pub use program::main;

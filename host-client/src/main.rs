@@ -1,5 +1,5 @@
 //! The `nuggets` program.
 
 fn main() -> std::process::ExitCode {
-    nuggets::internal::main()
+    nuggets::main()
 }

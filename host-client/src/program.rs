@@ -4,12 +4,8 @@ use crate::bot::Skill;
 use crate::remote::{self, RemoteArgs};
 use crate::replay;
 use crate::solo::{self, SoloArgs};
-use anyhow::Result;
 use clap::{Parser, Subcommand};
-use nuggets_core::Name;
-use nuggets_server::internal::{GameArgs, exit_code, parse_args};
-use std::ffi::OsString;
-use std::io::Write;
+use nuggets_server::GameArgs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -48,30 +44,11 @@ enum Tool {
     },
 }
 
-/// For clap.
-pub(crate) fn parse_name(typed: OsString) -> Result<Name, &'static str> {
-    Name::new(typed.as_encoded_bytes()).ok_or("a name can't be blank")
-}
-
 /// Runs `nuggets`.
 pub fn main() -> ExitCode {
-    let cli: Cli = parse_args();
-    let result = match cli.tool {
+    nuggets_server::cli::run(|cli: Cli| match cli.tool {
         Some(Tool::Replay { file, summary }) => replay::run(&file, summary),
         None if cli.remote.is_given() => remote::run(cli.remote, cli.skill),
         None => solo::run(&cli.solo, &cli.game, cli.skill),
-    };
-    exit_code("nuggets", result)
-}
-
-/// Prints a whole number of lines. By then there may be no terminal left to print on.
-pub(crate) fn print_lines(text: &str) {
-    if !text.is_empty() {
-        let _ = writeln!(std::io::stdout(), "{}", text.trim_end_matches('\n'));
-    }
-}
-
-pub(crate) fn warn(warning: &str) {
-    let _ =
-        writeln!(std::io::stderr(), "nuggets: {}", nuggets_server::internal::printable(warning));
+    })
 }

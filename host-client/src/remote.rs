@@ -1,16 +1,15 @@
 //! Plays or watches on someone else's server.
 
-use crate::bot::{self, Rival, Skill};
+use crate::bot::{self, Bot, Rival, Skill};
 use crate::connection::{Connection, Server};
-use crate::play::{self, Exit, Session};
-use crate::program::{parse_name, print_lines};
+use crate::console::{parse_name, print_lines};
+use crate::play::{self, Session};
 use crate::terminal::Interrupts;
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use nuggets_core::Name;
-use nuggets_core::client::Ending;
-use nuggets_server::internal::random_seed;
+use nuggets_server::cli::random_seed;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -62,18 +61,11 @@ pub(crate) fn run(args: RemoteArgs, skill: Skill) -> Result<ExitCode> {
         let interrupts = Interrupts::watch(connection.waker())?;
         let pace = args.pace.map_or(skill.pace(), Duration::from_millis);
         let mut rival = Rival::new(skill, random_seed()?);
-        print_lines(&bot::drive(&mut rival, &mut connection, pace, &|| {
+        print_lines(&bot::drive(&mut |view| rival.key(view), &mut connection, pace, &|| {
             interrupts.exit_code().is_some()
         })?);
         return Ok(interrupts.exit_code().unwrap_or(ExitCode::SUCCESS));
     }
 
-    let mut session = Session::open(connection)?;
-    loop {
-        match session.play_round(&mut play::Guest)? {
-            Ending::GameOver { has_next_round: true }
-                if session.await_next_round()? == Exit::NextRound => {}
-            _ => return session.close(),
-        }
-    }
+    Session::open(connection)?.play(&mut play::Guest)
 }

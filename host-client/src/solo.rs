@@ -1,37 +1,25 @@
-//! A game of one's own: a server and its bots in this process, over loopback.
+//! A game of one's own: a table in this process, over loopback.
 
-use crate::bot::{self, Rival, Skill};
+use crate::bot::Skill;
 use crate::connection::{Connection, Server};
-use crate::play::{Exit, Organiser, Session};
-use crate::program::{parse_name, warn};
-use anyhow::{Result, anyhow, ensure};
+use crate::console::{parse_name, warn};
+use crate::play::{Organiser, Session};
+use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
-use nuggets_core::client::Ending;
-use nuggets_core::quest::{Book, Mission};
-use nuggets_core::server::Options;
 use nuggets_core::{Millis, Name};
-use nuggets_server::internal::{
-    Command, Endpoint, Game, GameArgs, Host, Log, Remote, Until, is_random, parse_seed,
-    random_seed, refuse_to_overwrite,
-};
+use nuggets_server::cli::{parse_seed, random_seed};
+use nuggets_server::{Command, GameArgs, Host, Remote, Settings};
 use std::net::{IpAddr, Ipv4Addr};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 
 pub(crate) const HEADING: &str = "Against bots";
 
 /// How long a friend who doesn't acknowledge the standings can keep the host waiting.
 const SUMMARY_GRACE_MS: Millis = 2000;
-
-const BOT_NAMES: [&str; 25] = [
-    "Flint", "Pyrite", "Quartz", "Mica", "Slate", "Jasper", "Onyx", "Galena", "Basalt", "Agate",
-    "Cobalt", "Garnet", "Shale", "Topaz", "Beryl", "Gneiss", "Opal", "Talc", "Zircon", "Pumice",
-    "Jade", "Chalk", "Marble", "Gypsum", "Spinel",
-];
 
 #[derive(Args)]
 #[group(id = "solo")]
@@ -59,47 +47,30 @@ pub(crate) struct SoloArgs {
 }
 
 pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<ExitCode> {
-    let mut seed = args.seed.map_or_else(random_seed, Ok)?;
-    let (mut game, warning) = choices.load(args.map.as_deref(), seed)?;
-    game.start()?;
-    let (wanted, present) = (game.rules.wait_for, args.bots + 1);
+    let seed = args.seed.map_or_else(random_seed, Ok)?;
+    let rota = choices.load(args.map.as_slice(), seed)?;
+    let (wanted, present) = (rota.game(0).rules.wait_for, args.bots + 1);
     ensure!(
         args.open || wanted <= present,
         "--wait-for {wanted} would wait for ever, as only {present} can join; add --open or more --bots"
     );
-    ensure!(
-        !(args.map.as_deref().is_some_and(is_random) && game.book.is_some_and(names_a_spot)),
-        "the book has a visit-room-at, but --map random makes a new map for each round"
-    );
-    choices.record.as_deref().map(refuse_to_overwrite).transpose()?;
-    warning.inspect(|warning| warn(warning));
+    rota.warnings().iter().for_each(|warning| warn(warning));
 
-    let address = (!args.open).then_some(Ipv4Addr::LOCALHOST.into());
-    let (log, warnings) = Log::warnings_only();
-    let host = Host::new(Endpoint::bind(address, args.open_port.unwrap_or(0))?, log)?;
-    let invitation =
-        args.open.then(|| format!("nuggets {} {} NAME", address_for_friends(), host.port()));
+    let mut settings = Settings::default();
+    settings.bind = (!args.open).then_some(Ipv4Addr::LOCALHOST.into());
+    (settings.port, settings.starts_held) = (args.open_port.unwrap_or(0), true);
+    let plan = &mut settings.plan;
+    (plan.rounds, plan.interval, plan.bots, plan.skill) = (None, None, args.bots, skill.in_core());
+    let (mut host, warnings) = Host::new(rota, settings)?;
     let (port, remote) = (host.port(), host.remote());
-    let table = Table { port, remote, invitation, warnings, bots: args.bots, skill };
+    let invitation = args.open.then(|| format!("nuggets {} {port} NAME", address_for_friends()));
+    let server = Some(thread::spawn(move || host.run()));
+    let mut own_game = OwnGame { remote, server, invitation, warnings, seed };
 
     let name = args.own_name.clone().unwrap_or_else(login_name);
-    let mut round = Round::start(&table, host, &game, choices.record.as_deref())?;
-    let mut session = Session::open(Connection::new(Server::loopback(port), Some(name), true)?)?;
-    while matches!(session.play_round(&mut round)?, Ending::GameOver { .. })
-        && session.offer_next_round(&round)? == Exit::NextRound
-    {
-        seed = seed.wrapping_add(1);
-        (game, _) = choices.load(args.map.as_deref(), seed)?;
-        let record = choices.record.as_deref().map(next_free_name);
-        round = Round::start(&table, round.stop()?, &game, record.as_deref())?;
-        session.call_again()?;
-    }
-    session.close()
-}
-
-fn names_a_spot(book: Book<'_>) -> bool {
-    let mut tasks = (0..book.task_count()).filter_map(|id| book.task(id));
-    tasks.any(|task| matches!(task.mission, Mission::VisitRoomAt(_)))
+    let session = Session::open(Connection::new(Server::loopback(port), Some(name), true)?)?;
+    let exit_code = session.play(&mut own_game);
+    own_game.stop().and(exit_code)
 }
 
 fn login_name() -> Name {
@@ -117,91 +88,44 @@ fn address_for_friends() -> IpAddr {
     best.map_or(Ipv4Addr::LOCALHOST.into(), |at| at.ip())
 }
 
-/// `game.nuggets` is followed by `game-2.nuggets`, and so on.
-fn next_free_name(first: &Path) -> PathBuf {
-    let numbered = |number: u64| {
-        let mut name = first.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("-{number}"));
-        first.with_file_name(name).with_added_extension(first.extension().unwrap_or_default())
-    };
-    (2..)
-        .map(numbered)
-        .find(|path| refuse_to_overwrite(path).is_ok())
-        .expect("numbers don't run out")
-}
-
-/// What stays the same from round to round.
-struct Table {
-    port: u16,
+/// The server's thread. Dropping it ends the game for any friends.
+struct OwnGame {
     remote: Remote,
+    server: Option<JoinHandle<Result<()>>>,
     invitation: Option<String>,
     warnings: mpsc::Receiver<String>,
-    bots: u8,
-    skill: Skill,
-}
-
-/// The server's thread and the bots' for one round. Dropping it ends the game for any friends.
-struct Round<'a> {
-    table: &'a Table,
+    /// This round's.
     seed: u64,
-    server: Option<JoinHandle<Result<Host>>>,
-    bots_must_leave: Arc<AtomicBool>,
 }
 
-impl<'a> Round<'a> {
-    fn start(table: &'a Table, mut host: Host, game: &Game, record: Option<&Path>) -> Result<Self> {
-        let mut options = Options::default();
-        options.has_next_round = true;
-        host.start(game, options, record)?;
-        table.remote.send(Command::Hold(true));
-        let server = thread::spawn(move || host.run(Until::Stopped).map(|()| host));
-        Ok(Self { table, seed: game.seed, server: Some(server), bots_must_leave: Arc::default() })
-    }
-
-    fn stop(&mut self) -> Result<Host> {
-        let server = self.server.take().ok_or_else(|| anyhow!("the server has stopped already"))?;
-        self.table.remote.send(Command::End);
-        self.table.remote.send(Command::StopWithin(SUMMARY_GRACE_MS));
-        let host = server.join().map_err(|_| anyhow!("the server failed"))?;
-        self.bots_must_leave.store(true, Ordering::Relaxed);
-        host
+impl OwnGame {
+    fn stop(&mut self) -> Result<()> {
+        self.remote.send(Command::Close);
+        self.remote.send(Command::StopWithin(SUMMARY_GRACE_MS));
+        self.server.take().and_then(|server| server.join().ok()).unwrap_or(Ok(()))
     }
 }
 
-impl Drop for Round<'_> {
+impl Drop for OwnGame {
     fn drop(&mut self) {
         let _ = self.stop();
     }
 }
 
-impl Organiser for Round<'_> {
-    /// The bots come after the player, who so is A and is sure of a spot.
-    fn seated(&mut self) -> Result<()> {
-        let Table { port, bots, skill, .. } = *self.table;
-        for (number, name) in (0..bots).zip(BOT_NAMES) {
-            let name = Name::new(format!("{name} (bot)").as_bytes());
-            let mut connection = Connection::new(Server::loopback(port), name, true)?;
-            let mut rival = Rival::new(skill, self.seed ^ u64::from(number) << 56);
-            let must_leave = Arc::clone(&self.bots_must_leave);
-            // One at a time, so that a seed always gives the same landings.
-            connection.join_now()?;
-            thread::spawn(move || {
-                bot::drive(&mut rival, &mut connection, skill.pace(), &|| {
-                    must_leave.load(Ordering::Relaxed)
-                })
-            });
-        }
-        Ok(())
+impl Organiser for OwnGame {
+    fn next_round(&mut self) {
+        self.seed = self.seed.wrapping_add(1);
+        self.remote.send(Command::Skip);
     }
 
     fn first_key(&mut self) {
-        self.table.remote.send(Command::Hold(false));
+        self.remote.send(Command::Hold(false));
     }
 
     /// Bots wait for a reader, but friends aren't made to.
     fn reading(&mut self, is_open: bool) {
-        if self.table.invitation.is_none() {
-            self.table.remote.send(Command::Hold(is_open));
+        if self.invitation.is_none() {
+            self.remote.send(Command::Hold(is_open));
         }
     }
 
@@ -210,7 +134,7 @@ impl Organiser for Round<'_> {
     }
 
     fn invitation(&self) -> Option<&str> {
-        self.table.invitation.as_deref()
+        self.invitation.as_deref()
     }
 
     fn seed(&self) -> Option<u64> {
@@ -218,6 +142,6 @@ impl Organiser for Round<'_> {
     }
 
     fn warning(&mut self) -> Option<String> {
-        self.table.warnings.try_recv().ok()
+        self.warnings.try_recv().ok()
     }
 }

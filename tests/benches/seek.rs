@@ -3,9 +3,8 @@
 //! `cargo bench -p nuggets-tests --bench seek`
 
 use anyhow::Result;
-use nuggets::internal::Timeline;
 use nuggets_core::client::View;
-use nuggets_server::internal::Recording;
+use nuggets_server::{Recording, Timeline};
 use nuggets_tests::Dice;
 use nuggets_tests::classic::{Peer, free_steps};
 use nuggets_tests::programs::Program;

@@ -1,8 +1,7 @@
 //! The controls of `nuggets replay`.
 
 use crate::{CORRIDOR, Folder, serve_map};
-use nuggets::internal::Timeline;
-use nuggets_server::internal::Recording;
+use nuggets_server::{Recording, Timeline};
 use nuggets_tests::classic::Peer;
 use nuggets_tests::programs::Program;
 use nuggets_tests::terminal::{Terminal, first_row};
@@ -45,8 +44,9 @@ fn a_seek_lands_where_playing_from_the_start_does() {
     let folder = Folder::new();
     let path = record(&folder, &("llhlllhhhh".repeat(160) + "L"));
     let (recording, mut played) = (Recording::open(path.as_ref()).unwrap(), Vec::new());
-    recording.replay(|_, _, round| played.push(round.fingerprint())).unwrap();
+    recording.replay(|_, _, _, round| played.push(round.fingerprint())).unwrap();
     let mut timeline = Timeline::new(recording).unwrap();
+    played.insert(0, timeline.round().fingerprint());
     for position in [1602, 0, 499, 500, 501, 1500, 999, 1000, 3, 1601] {
         timeline.seek(position);
         assert_eq!(timeline.round().fingerprint(), played[position], "at {position}");

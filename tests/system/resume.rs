@@ -2,7 +2,7 @@
 
 use crate::recordings::summary_of;
 use crate::{CORRIDOR, Folder, serve, serve_map};
-use nuggets_server::internal::Recording;
+use nuggets_server::Recording;
 use nuggets_tests::classic::Peer;
 use nuggets_tests::programs::Program;
 use nuggets_tests::terminal::Terminal;
@@ -68,7 +68,7 @@ fn no_sync_key_is_lost_or_doubled() {
     ada.end_input();
     server.finish().succeeded();
     let recording = Recording::open(path.as_ref()).unwrap();
-    let played = recording.entries.iter().filter_map(|entry| match entry.input() {
+    let played = recording.entries().filter_map(|(entry, _)| match entry.input() {
         nuggets_core::Input::Move(_, key) => Some(key.key()),
         _ => None,
     });

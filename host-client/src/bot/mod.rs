@@ -57,5 +57,5 @@ pub fn play(
 ) -> Result<String> {
     let name = Name::new(name.as_bytes()).context("a name can't be blank")?;
     let mut connection = Connection::new(Server::find(host, port)?, Some(name), true)?;
-    drive(bot, &mut connection, pace, &|| false)
+    drive(&mut |view| bot.key(view), &mut connection, pace, &|| false)
 }

@@ -2,8 +2,7 @@
 
 use mio::net::UdpSocket;
 use mio::{Interest, Registry, Token};
-use nuggets_core::client::Phase;
-use nuggets_core::{Client, Millis};
+use nuggets_core::{BufferTooSmall, Client, Millis};
 use socket2::{Domain, Protocol, Socket, Type};
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
@@ -15,14 +14,13 @@ pub(super) struct Link {
     socket: UdpSocket,
     server: SocketAddr,
     pub(super) client: Box<Client>,
-    /// Whether the system has said, since the last datagram came, that nobody is there.
-    pub(super) is_refused: bool,
-    pub(super) heard_at: Millis,
+    /// What the system has said, since the last datagram came, of why none gets through.
+    pub(super) trouble: Option<io::Error>,
 }
 
 fn connect(server: SocketAddr) -> io::Result<UdpSocket> {
     let socket = Socket::new(Domain::for_address(server), Type::DGRAM, Some(Protocol::UDP))?;
-    nuggets_server::internal::grow_buffers(&socket);
+    nuggets_server::grow_buffers(&socket);
     socket.connect(&server.into())?;
     socket.set_nonblocking(true)?;
     Ok(UdpSocket::from_std(socket.into()))
@@ -32,7 +30,7 @@ impl Link {
     pub(super) fn open(server: SocketAddr, registry: &Registry) -> io::Result<Self> {
         let mut socket = connect(server)?;
         registry.register(&mut socket, Token(0), Interest::READABLE)?;
-        Ok(Self { socket, server, client: Box::default(), is_refused: false, heard_at: 0 })
+        Ok(Self { socket, server, client: Box::default(), trouble: None })
     }
 
     /// A connected socket keeps its source address, even when the machine has moved to another.
@@ -50,33 +48,36 @@ impl Link {
         for _ in 0..DATAGRAMS_AT_ONCE {
             match self.socket.recv(buffer) {
                 Ok(len) => {
-                    (self.is_refused, self.heard_at) = (false, now);
+                    self.trouble = None;
                     self.client.handle(now, &buffer[..len]);
                 }
                 Err(error) if error.kind() == ErrorKind::WouldBlock => return false,
-                Err(error) => self.is_refused |= error.kind() != ErrorKind::Interrupted,
+                Err(error) => self.note(now, error),
             }
         }
         true
     }
 
-    pub(super) fn transmit(&mut self, now: Millis) {
+    pub(super) fn transmit(&mut self, now: Millis) -> Result<(), BufferTooSmall> {
         let mut buffer = [0; Client::MAX_DATAGRAM];
-        while let Ok(len) = self.client.poll_transmit(now, &mut buffer) {
+        loop {
+            let len = match self.client.poll_transmit(now, &mut buffer) {
+                Ok(len) => len,
+                Err(nb::Error::WouldBlock) => return Ok(()),
+                Err(nb::Error::Other(error)) => return Err(error),
+            };
             // A send may fail only to report what became of an earlier one.
             if let Err(error) = self.socket.send(&buffer[..len]) {
-                self.is_refused |= error.kind() != ErrorKind::WouldBlock;
+                self.note(now, error);
                 let _ = self.socket.send(&buffer[..len]);
             }
         }
     }
 
-    /// Whether there is nobody left to tell anything.
-    pub(super) fn is_done(&self) -> bool {
-        match self.client.phase() {
-            Phase::Ended(_) => true,
-            Phase::Leaving => self.is_refused,
-            _ => false,
+    fn note(&mut self, now: Millis, error: io::Error) {
+        if !matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) {
+            self.trouble = Some(error);
+            self.client.handle_refusal(now);
         }
     }
 }

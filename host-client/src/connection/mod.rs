@@ -10,9 +10,10 @@ use link::Link;
 use mio::{Events, Poll, Token, Waker};
 use nuggets_core::client::Phase;
 use nuggets_core::{Client, MAX_DATAGRAM, Millis, Name};
-use nuggets_server::internal::{Clock, plain, random_bytes};
+use nuggets_map_tools::files::plain;
+use nuggets_server::Clock;
 use std::collections::VecDeque;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
 use std::sync::Arc;
 
@@ -21,10 +22,6 @@ const GIVE_UP_MS: Millis = 8600;
 /// An address that is silent for this long is joined by the next.
 const NEXT_ADDRESS_MS: Millis = 1000;
 const NEW_ROUTE_MS: Millis = 2000;
-const SUMMARY_MS: Millis = 3000;
-
-pub(crate) const SUMMARY_LOST: &str =
-    "GAME OVER: all the gold is taken, but the summary never came.";
 
 /// Dropping it leaves the game, so the server is told even after an error or a panic.
 pub(crate) struct Connection {
@@ -53,7 +50,7 @@ impl Connection {
         let mut connection = Self {
             server_name: server.name,
             name,
-            offer: offers_sync.then(random_bytes).transpose()?,
+            offer: offers_sync.then(getrandom::u64).transpose()?.map(u64::to_le_bytes),
             links: Vec::new(),
             untried: server.addresses.into(),
             next_try_at: 0,
@@ -66,7 +63,7 @@ impl Connection {
             buffer: vec![0; MAX_DATAGRAM + 1],
         };
         if let Err(error) = connection.try_next_address() {
-            bail!("can't reach {}: {}", connection.server_name, plain(&error));
+            bail!(explain(&error, &connection.server_name));
         }
         Ok(connection)
     }
@@ -92,25 +89,11 @@ impl Connection {
         self.name.is_none()
     }
 
-    /// Whether the system says that nothing listens at the server's address.
-    pub(crate) fn is_refused(&self) -> bool {
-        self.links.iter().all(|link| link.is_refused || link.is_done()) && self.links[0].is_refused
-    }
-
-    pub(crate) fn heard_at(&self) -> Millis {
-        self.links[0].heard_at
-    }
-
-    /// With no gold left, when to stop waiting for a classic summary, which is sent only once.
-    pub(crate) fn summary_deadline(&self) -> Option<Millis> {
-        let (client, view) = (self.client(), self.client().view());
-        let is_over = !client.is_synced() && view.unclaimed() == Some(0);
-        (is_over && client.phase() == Phase::Playing).then_some(self.heard_at() + SUMMARY_MS)
-    }
-
-    /// Whether the client has ended, or is leaving a server that isn't there.
-    pub(crate) fn is_done(&self) -> bool {
-        self.links[0].is_done()
+    /// Why no datagram gets through, if the system has said.
+    pub(crate) fn trouble(&self) -> Option<String> {
+        let all_fail = self.links.iter().all(|link| link.trouble.is_some() || has_ended(link));
+        let error = self.links[0].trouble.as_ref().filter(|_| all_fail)?;
+        Some(explain(error, &self.server_name))
     }
 
     pub(crate) fn leave(&mut self) {
@@ -120,32 +103,22 @@ impl Connection {
         self.links.iter_mut().for_each(|link| link.client.leave(now));
     }
 
-    /// Makes the next [`Self::call_again`] that of a newcomer.
-    pub(crate) fn renew_offer(&mut self) -> Result<()> {
-        self.offer = Some(random_bytes()?);
-        Ok(())
-    }
-
-    /// Asks the same address for a seat in its next round.
-    pub(crate) fn call_again(&mut self) {
-        self.call(0);
-    }
-
-    fn call(&mut self, link: usize) {
-        let (now, name, client) = (self.now(), self.name.clone(), &mut self.links[link].client);
+    fn call(&mut self, mut link: Link) {
+        let (now, name, client) = (self.now(), self.name.clone(), &mut link.client);
         match self.offer {
             Some(nonce) => client.call_with_offer(now, name, nonce),
             None => client.call(now, name),
         }
+        client.stop_calling_at(self.give_up_at.unwrap_or(now));
+        self.links.push(link);
     }
 
     /// Fails if no address that is left can even be sent to.
-    fn try_next_address(&mut self) -> std::io::Result<()> {
+    fn try_next_address(&mut self) -> io::Result<()> {
         let mut result = Ok(());
         while let Some(address) = self.untried.pop_front() {
-            result = Link::open(address, self.poll.registry()).map(|link| self.links.push(link));
+            result = Link::open(address, self.poll.registry()).map(|link| self.call(link));
             if result.is_ok() {
-                self.call(self.links.len() - 1);
                 let left = self.give_up_at.unwrap_or(0).saturating_sub(self.now());
                 let share = left / (self.untried.len() as Millis + 2);
                 self.next_try_at = self.now() + share.min(NEXT_ADDRESS_MS);
@@ -170,31 +143,26 @@ impl Connection {
             let _no_route_yet = self.links[0].follow_new_route(self.poll.registry());
         }
         let now = self.now();
-        self.links.iter_mut().for_each(|link| link.transmit(now));
+        self.links.iter_mut().try_for_each(|link| link.transmit(now))?;
         chosen
     }
 
     /// The first address to answer wins. The others may have taken the call, so they are left.
     fn choose_address(&mut self, now: Millis) -> Result<()> {
         let Some(give_up_at) = self.give_up_at else { return Ok(()) };
-        if let Some(winner) =
+        if now >= give_up_at {
+            bail!(self.trouble().unwrap_or(format!(
+                "no answer from {}; check the host and the port, that the server is running, and that no firewall blocks UDP",
+                self.server_name
+            )));
+        } else if let Some(winner) =
             self.links.iter().position(|link| link.client.phase() != Phase::Calling)
         {
             self.links.swap(0, winner);
             self.links.iter_mut().skip(1).for_each(|link| link.client.leave(now));
             self.untried.clear();
             self.give_up_at = None;
-        } else if now >= give_up_at {
-            let name = &self.server_name;
-            if self.is_refused() {
-                bail!(
-                    "nothing is listening at {name}; check that the server is running, and the port that it printed"
-                );
-            }
-            bail!(
-                "no answer from {name}; check the host and the port, that the server is running, and that no firewall blocks UDP"
-            );
-        } else if now >= self.next_try_at || self.is_refused() {
+        } else if now >= self.next_try_at || self.trouble().is_some() {
             let _others_remain = self.try_next_address();
         }
         Ok(())
@@ -205,19 +173,12 @@ impl Connection {
         let now = self.now();
         let timers = self.links.iter().filter_map(|link| link.client.poll_at(now));
         let next_try = (!self.untried.is_empty()).then_some(self.next_try_at);
-        let others = [deadline, self.give_up_at, next_try, self.has_unread.then_some(now)];
+        let others = [deadline, next_try, self.has_unread.then_some(now)];
         let deadline = timers.chain(others.into_iter().flatten()).min();
         match self.clock.nap(deadline, |nap| self.poll.poll(&mut Events::with_capacity(8), nap)) {
             Err(error) if error.kind() != ErrorKind::Interrupted => Err(error.into()),
             _ => Ok(()),
         }
-    }
-
-    /// Returns when the client has a seat, or has been refused one.
-    pub(crate) fn join_now(&mut self) -> Result<()> {
-        self.exchange_until(|this| {
-            !matches!(this.client().phase(), Phase::Calling | Phase::Joining)
-        })
     }
 
     fn exchange_until(&mut self, is_reached: impl Fn(&Self) -> bool) -> Result<()> {
@@ -231,11 +192,34 @@ impl Connection {
     }
 }
 
+fn has_ended(link: &Link) -> bool {
+    matches!(link.client.phase(), Phase::Ended(_))
+}
+
+fn explain(error: &io::Error, server: &str) -> String {
+    match error.kind() {
+        // Windows reports a closed port as a reset.
+        ErrorKind::ConnectionRefused | ErrorKind::ConnectionReset => format!(
+            "nothing is listening at {server}; check that the server is running, and the port that it printed"
+        ),
+        ErrorKind::PermissionDenied => {
+            format!(
+                "a firewall refuses to send to {server} ({}); allow UDP to that port",
+                plain(error)
+            )
+        }
+        _ => format!(
+            "can't reach {server} ({}); check the network, and that no firewall rejects UDP",
+            plain(error)
+        ),
+    }
+}
+
 impl Drop for Connection {
     fn drop(&mut self) {
         if !self.links.is_empty() {
             self.leave();
-            let _ = self.exchange_until(|this| this.links.iter().all(Link::is_done));
+            let _ = self.exchange_until(|this| this.links.iter().all(has_ended));
         }
     }
 }
@@ -274,10 +258,20 @@ mod tests {
             calling(vec![closed, slow.local_addr().unwrap(), quick.local_addr().unwrap()]);
         let server =
             std::thread::spawn(move || quick.send_to(b"OK C", hear(&quick, b"PLAY Ada")).unwrap());
-        connection.join_now().unwrap();
+        connection.exchange_until(|it| it.client().phase() == Phase::Playing).unwrap();
         server.join().unwrap();
         assert_eq!(connection.client().view().letter().unwrap().to_char(), 'C');
         assert_eq!(hear(&slow, b"PLAY Ada"), hear(&slow, b"KEY Q"));
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn only_a_closed_port_is_reported_as_nothing_listening() {
+        use nix::errno::Errno::{EACCES, ECONNREFUSED, EHOSTUNREACH, EPERM};
+        let starts = [ECONNREFUSED, EPERM, EACCES, EHOSTUNREACH]
+            .map(|errno| explain(&errno.into(), "it")[..18].to_owned());
+        let firewall = "a firewall refuses";
+        assert_eq!(starts, ["nothing is listeni", firewall, firewall, "can't reach it (No"]);
     }
 
     #[test]
@@ -285,7 +279,7 @@ mod tests {
         let server = listener();
         let mut connection = calling(vec![server.local_addr().unwrap()]);
         let player = std::thread::spawn(move || {
-            connection.join_now().unwrap();
+            connection.exchange_until(|it| it.client().phase() == Phase::Playing).unwrap();
             panic!("on purpose");
         });
         let from = hear(&server, b"PLAY Ada");

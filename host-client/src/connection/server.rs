@@ -29,7 +29,7 @@ impl Server {
         // The system's look-up has no time limit, and can't be stopped.
         std::thread::spawn(move || found.send((bare, port).to_socket_addrs()));
         let answer = answer.recv_timeout(QUIET_LOOK_UP).or_else(|_: RecvTimeoutError| {
-            crate::program::warn(&format!("looking up {host}..."));
+            crate::console::warn(&format!("looking up {host}..."));
             answer.recv_timeout(LONGEST_LOOK_UP)
         });
         let advice = "check its spelling, and this machine's network";
@@ -44,7 +44,7 @@ impl Server {
         if addresses.is_empty() {
             bail!("can't find the host \"{host}\"; {advice}");
         }
-        let name = format!("{} port {port}", nuggets_server::internal::printable(host));
+        let name = format!("{} port {port}", nuggets_map_tools::files::printable(host));
         Ok(Self { name, addresses, look_up_time: start.elapsed() })
     }
 }

@@ -2,11 +2,11 @@
 
 mod intermission;
 mod news;
-mod round;
+mod playing;
 mod travel;
 
 use crate::connection::Connection;
-use crate::program::print_lines;
+use crate::console::print_lines;
 use crate::screen::{Screen, Theme, standings};
 use crate::terminal::Terminal;
 use anyhow::{Result, bail};
@@ -15,10 +15,8 @@ use std::process::ExitCode;
 
 /// What the solo game adds to being a guest on a server.
 pub(crate) trait Organiser {
-    /// The player has their seat.
-    fn seated(&mut self) -> Result<()> {
-        Ok(())
-    }
+    /// The player wants another round.
+    fn next_round(&mut self) {}
 
     /// The player is about to move for the first time.
     fn first_key(&mut self) {}
@@ -48,12 +46,6 @@ pub(crate) struct Guest;
 
 impl Organiser for Guest {}
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Exit {
-    NextRound,
-    Done,
-}
-
 pub(crate) struct Session {
     // Dropped in this order: the screen is back before any wait for the server.
     terminal: Terminal,
@@ -78,30 +70,33 @@ impl Session {
         })
     }
 
-    pub(crate) fn play_round(&mut self, organiser: &mut dyn Organiser) -> Result<Ending> {
-        let (ending, explanation) = round::play(self, organiser)?;
-        self.last_words = match ending {
-            Ending::LostContact => Err(explanation),
-            Ending::GameOver { .. } => Ok(explanation + &honours(self.connection.client().view())),
-            _ if explanation.is_empty() => {
-                Ok("The server ended the game without saying why.".into())
+    /// Plays round after round, gives the terminal back, and prints how the last one ended.
+    pub(crate) fn play(mut self, organiser: &mut dyn Organiser) -> Result<ExitCode> {
+        loop {
+            let ending = playing::play(&mut self, organiser)?;
+            let (now, client) = (self.connection.now(), self.connection.client_mut());
+            let explanation = client.explanation().to_owned();
+            self.last_words = match ending {
+                Ending::LostContact | Ending::GaveUp => Err(explanation),
+                Ending::GameOver { .. } => Ok(explanation + &honours(client.view())),
+                _ if explanation.is_empty() => {
+                    Ok("The server ended the game without saying why.".into())
+                }
+                _ => Ok(explanation),
+            };
+            if !(self.terminal.is_interactive
+                && client.stay(now)
+                && self.sit_out_interval(organiser)?)
+            {
+                return self.close();
             }
-            _ => Ok(explanation),
-        };
-        Ok(ending)
+        }
     }
 
-    pub(crate) fn call_again(&mut self) -> Result<()> {
-        self.connection.renew_offer()?;
-        self.connection.call_again();
-        Ok(())
-    }
-
-    /// Gives the terminal back, and prints how it ended.
-    pub(crate) fn close(self) -> Result<ExitCode> {
+    fn close(self) -> Result<ExitCode> {
         let exit_code = self.terminal.exit_code();
         drop(self.terminal);
-        self.warnings.iter().for_each(|warning| crate::program::warn(warning));
+        self.warnings.iter().for_each(|warning| crate::console::warn(warning));
         match self.last_words {
             Ok(text) => print_lines(&text),
             Err(cause) => bail!(cause),

@@ -35,6 +35,12 @@ impl News {
                 self.say(now, format!("GOLD stolen: {nuggets}"), theme.bad())
             }
             Notice::Error(line) => self.say(now, line.as_str(), theme.bad()),
+            Notice::Unknown(line) => {
+                self.say(now, format!("unknown message: {}", line.as_str()), theme.bad())
+            }
+            Notice::Malformed(line) => {
+                self.say(now, format!("malformed message: {}", line.as_str()), theme.bad())
+            }
             // By the time that it is shown, only the latest level is news.
             Notice::Level(_) => {
                 self.waiting.retain(|waiting| !matches!(waiting, Notice::Level(_)));

@@ -1,12 +1,12 @@
 //! Paces a walk to what the server answers.
 
 use nuggets_core::bot::{Errand, Memory, Router, Walk};
-use nuggets_core::map::Pos;
+use nuggets_core::client::LastKey;
 use nuggets_core::{Client, Millis, Move};
 
 /// A step that shows no effect for this long was lost, or refused.
 const PATIENCE_MS: Millis = 600;
-const ATTEMPTS: u8 = 4;
+const ATTEMPTS: u32 = 4;
 
 pub(super) enum Progress {
     Press(Move),
@@ -17,14 +17,12 @@ pub(super) enum Progress {
 
 pub(super) struct Travel {
     pub(super) walk: Walk,
-    /// When the last step was pressed, and from where.
-    last_step: Option<(Millis, Pos)>,
-    failed_steps: u8,
+    stepped_at: Option<Millis>,
 }
 
 impl Travel {
     pub(super) fn new(errand: Errand) -> Self {
-        Self { walk: Walk::new(errand), last_step: None, failed_steps: 0 }
+        Self { walk: Walk::new(errand), stepped_at: None }
     }
 
     /// Each step waits for the answer to the last, so that a slow link can't make it overshoot.
@@ -35,25 +33,25 @@ impl Travel {
         memory: &Memory,
         router: &mut Router,
     ) -> Progress {
-        let view = client.view();
-        let Some(me) = view.me() else { return Progress::Ended(None) };
-        if let Some((pressed_at, from)) = self.last_step {
-            let is_sure =
-                client.keys_waiting() < if self.walk.errand() == Errand::Explore { 1 } else { 8 };
-            let wait = if me != from && is_sure { Walk::STEP_MS } else { PATIENCE_MS };
-            if now < pressed_at + wait {
-                return Progress::WaitUntil(pressed_at + wait);
-            } else if !is_sure {
-                return Progress::WaitUntil(now + PATIENCE_MS);
-            }
-            self.failed_steps = if me == from { self.failed_steps + 1 } else { 0 };
-        }
-        if self.failed_steps >= ATTEMPTS {
+        // A sync client shows its steps at once, so on known ground it can run a little ahead.
+        let may_run_ahead = self.walk.errand() != Errand::Explore && client.keys_waiting() < 8;
+        let due_at = match (client.last_key(now), self.stepped_at) {
+            (_, None) => now,
+            (LastKey::Answered, Some(at)) => at + Walk::STEP_MS,
+            (LastKey::Awaited(None), Some(at)) if may_run_ahead => at + Walk::STEP_MS,
+            (LastKey::Awaited(None), _) => now + PATIENCE_MS,
+            (_, Some(at)) => at + PATIENCE_MS,
+        };
+        if now < due_at {
+            return Progress::WaitUntil(due_at);
+        } else if self.stepped_at.is_some()
+            && matches!(client.last_key(now), LastKey::Fruitless(ATTEMPTS..))
+        {
             return Progress::Ended(Some("can't get any further"));
         }
-        match self.walk.step(view, memory, router) {
+        match self.walk.step(client.view(), memory, router) {
             Ok(key) => {
-                self.last_step = Some((now, me));
+                self.stepped_at = Some(now);
                 Progress::Press(key)
             }
             Err(halt) => Progress::Ended(halt.reason()),
@@ -65,15 +63,21 @@ impl Travel {
 mod tests {
     use super::*;
     use crate::testing::shown;
+    use nuggets_core::map::Pos;
 
     /// What a travel does when shown each screen in turn, at the time given.
     fn story(errand: Errand, screens: &[(Millis, &str)]) -> Vec<String> {
         let (mut travel, mut memory) = (Travel::new(errand), Memory::default());
+        let mut client = shown(screens[0].1);
         let advance = |(now, screen): &(Millis, &str)| {
-            let client = shown(screen);
+            client.handle(*now, format!("DISPLAY\n{screen}\n").as_bytes());
             memory.observe(client.view());
             match travel.advance(*now, &client, &memory, &mut Router::new()) {
-                Progress::Press(key) => key.key().into(),
+                Progress::Press(key) => {
+                    client.press(key).unwrap();
+                    client.poll_transmit(*now, &mut [0; Client::MAX_DATAGRAM]).unwrap();
+                    key.key().into()
+                }
                 Progress::WaitUntil(time) => time.to_string(),
                 Progress::Ended(why) => why.unwrap_or("there").into(),
             }

@@ -1,22 +1,19 @@
 //! `nuggets replay`: plays a recording in the terminal, or prints its summary.
 
 mod player;
-mod timeline;
 
-pub use timeline::Timeline;
-
-use crate::program::{print_lines, warn};
+use crate::console::{print_lines, warn};
 use anyhow::{Context, Result, ensure};
-use nuggets_server::internal::Recording;
+use nuggets_server::{Recording, Timeline};
 use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::ExitCode;
 
 pub(crate) fn run(path: &Path, summary_only: bool) -> Result<ExitCode> {
     let (recording, name) = (Recording::open(path)?, || path.display().to_string());
-    recording.warning.iter().for_each(|warning| warn(&format!("warning: {}: {warning}", name())));
+    recording.warning().iter().for_each(|warning| warn(&format!("warning: {}: {warning}", name())));
     if summary_only {
-        let round = recording.replay(|_, _, _| {}).with_context(name)?;
+        let round = recording.replay(|_, _, _, _| {}).with_context(name)?;
         if !round.is_over() {
             warn(&format!("warning: {}: the recording stops before the game ends", name()));
         }

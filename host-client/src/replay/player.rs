@@ -1,6 +1,5 @@
 //! The controls of a replay, and its progress bar.
 
-use super::Timeline;
 use crate::keys::{Action, action};
 use crate::screen::{Content, Screen, Theme, help, next_viewer};
 use crate::terminal::{Gesture, Terminal};
@@ -9,7 +8,7 @@ use crossterm::event::{KeyCode, KeyEvent, MouseButton, MouseEvent, MouseEventKin
 use mio::{Events, Poll, Token, Waker};
 use nuggets_core::client::View;
 use nuggets_core::{Letter, Millis};
-use nuggets_server::internal::Clock;
+use nuggets_server::{Clock, Timeline};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::text::{Line, Span};

@@ -2,7 +2,7 @@ use super::*;
 use crate::terminal::text;
 use crate::testing::shown;
 use nuggets_core::{Input, Letter, Name};
-use nuggets_server::internal::GameArgs;
+use nuggets_server::GameArgs;
 use ratatui::style::{Color, Modifier};
 
 fn frame(screen: &mut Screen, content: &Content<'_>, width: u16, height: u16) -> Buffer {
@@ -17,8 +17,10 @@ fn screen() -> Screen {
 
 /// A's view of a game on the default map, with quests.
 fn crowd(names: &[&str]) -> Box<View> {
-    let (mut round, mut view) =
-        (GameArgs::default().load(None, 1).unwrap().0.start().unwrap(), Box::<View>::default());
+    let (mut round, mut view) = (
+        GameArgs::default().load(&["mine"], 1).unwrap().game(0).start().unwrap(),
+        Box::<View>::default(),
+    );
     names
         .iter()
         .for_each(|name| _ = round.apply(Input::Join(&Name::new(name.as_bytes()).unwrap())));

@@ -124,6 +124,13 @@ impl Terminal {
         }
     }
 
+    /// A frame with only this on it.
+    pub(crate) fn draw_line(&mut self, text: &str) {
+        self.draw(Size::default(), |frame| {
+            frame.set_string(0, 0, text, ratatui::style::Style::new())
+        });
+    }
+
     /// Lets `paint` fill a frame, and shows it. Into a pipe it prints each new frame as plain
     /// text, just large enough for a map of `map` size.
     pub(crate) fn draw(&mut self, map: Size, paint: impl FnOnce(&mut Buffer)) {

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use nuggets_server::internal::Recording;
+use nuggets_server::Recording;
 
 fn with_checksums(mut file: Vec<u8>) -> Vec<u8> {
     let (mut start, mut len, mut checksum) = (0, 10, 0);
@@ -22,7 +22,7 @@ fn with_checksums(mut file: Vec<u8>) -> Vec<u8> {
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     for file in [file, &with_checksums(file.into())] {
-        let replayed = Recording::parse(file).and_then(|recording| recording.replay(|_, _, _| {}));
+        let replayed = Recording::parse(file.into()).and_then(|recording| recording.replay(|_, _, _, _| {}));
         match replayed {
             Ok(round) => nuggets_fuzz::check_gold(&round),
             Err(error) => assert!(error.to_string().contains("offset"), "{error}"),

@@ -6,12 +6,13 @@ use nuggets_core::Millis;
 use nuggets_core::map::Size;
 use nuggets_core::server::Options;
 use nuggets_map_tools::generate;
-use nuggets_server::internal::{Game, GameArgs};
+use nuggets_server::{Game, GameArgs};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use std::sync::LazyLock;
 
-static USUAL_GAME: LazyLock<Game> = LazyLock::new(|| GameArgs::default().load(None, 0).unwrap().0);
+static USUAL_GAME: LazyLock<Game> =
+    LazyLock::new(|| GameArgs::default().load(&["mine"], 0).unwrap().game(0));
 
 pub(super) struct Plan {
     pub(super) game: Game,
@@ -42,7 +43,8 @@ fn draw_map(dice: &mut Dice) -> Vec<u8> {
 }
 
 fn draw_game(dice: &mut Dice, players: usize) -> Game {
-    let mut game = Game { map: draw_map(dice), seed: dice.random(), ..USUAL_GAME.clone() };
+    let mut game = USUAL_GAME.clone();
+    (game.map, game.seed) = (draw_map(dice), dice.random());
     game.book = game.book.filter(|_| dice.random_bool(0.7));
     let rules = &mut game.rules;
     (rules.steal, rules.drop_on_quit) = (dice.random_bool(0.3), dice.random_bool(0.3));

@@ -6,9 +6,10 @@ use super::network::{Address, Datagram, Network};
 use super::person::Person;
 use super::plan::Plan;
 use crate::Dice;
+use nuggets_core::recording::{Journal, Opening, Playback};
 use nuggets_core::server::{Departure, Event, Options};
 use nuggets_core::{MAX_DATAGRAM, Millis, Server};
-use nuggets_server::internal::{Game, Stored};
+use nuggets_server::Game;
 use rand::RngExt;
 use std::collections::HashSet;
 
@@ -33,7 +34,8 @@ pub(super) struct World {
     options: Options,
     started_at: Millis,
     /// For a restart to replay.
-    journal: Vec<Stored>,
+    journal: Journal,
+    recording: Vec<u8>,
     judge: Judge,
     tally: Tally,
     next_address: Address,
@@ -44,6 +46,9 @@ impl World {
     pub(super) fn new(plan: &Plan, mut dice: Dice) -> Self {
         let mut server = Box::<Server<Address>>::default();
         server.start(&plan.game.setup(), plan.options).unwrap();
+        let mut recording = Vec::new();
+        let journal =
+            Journal::begin(0, plan.game.seed, server.round(), |bytes| recording.extend(bytes));
         let kinds = [
             ((true, false), plan.players),
             ((true, true), plan.classic_players),
@@ -69,7 +74,8 @@ impl World {
             game: plan.game.clone(),
             options: plan.options,
             started_at: 0,
-            journal: Vec::new(),
+            journal,
+            recording,
             tally: Tally::default(),
             buffer: vec![0; MAX_DATAGRAM],
         }
@@ -172,12 +178,14 @@ impl World {
             &mut dyn FnMut(&Server<Address>, Event<'_, Address>),
         ),
     ) {
-        let Self { now, server, judge, people, journal, tally, .. } = self;
+        let Self { now, server, judge, people, journal, recording, tally, .. } = self;
         let now = *now;
         act(server, now, &mut |server, event| {
             judge.observe(now, server.round(), event, people);
             match event {
-                Event::Played(input, _) => journal.push(input.into()),
+                Event::Played(input, _) => {
+                    journal.played(now, input, server.round(), |bytes| recording.extend(bytes))
+                }
                 Event::Moved(_) => tally.addresses_changed += 1,
                 Event::Unseated(_, Departure::TimedOut) => tally.timeouts += 1,
                 _ => {}
@@ -215,8 +223,10 @@ impl World {
         self.options.restarts += 1;
         *self.server = Server::new();
         self.server.start(&self.game.setup(), self.options).unwrap();
-        for played in &self.journal {
-            self.server.replay(played.input());
+        let (mut playback, _) =
+            Playback::open(&self.recording, &mut vec![0; Opening::MAX_BYTES]).unwrap();
+        while let Some(entry) = playback.next(&self.recording).unwrap() {
+            entry.check(self.server.replay(entry.input()), self.server.round()).unwrap();
         }
         assert!(seats.into_iter().all(|seat| self.server.reseat(self.now, seat)));
         assert_eq!(self.server.round().fingerprint(), before, "a restart loses nothing");

@@ -3,7 +3,6 @@
 use super::news::News;
 use super::travel::{Progress, Travel};
 use super::{Organiser, Session};
-use crate::connection::SUMMARY_LOST;
 use crate::keys::{Action, action};
 use crate::screen::{Content, next_viewer};
 use crate::terminal::Gesture;
@@ -12,14 +11,13 @@ use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use nuggets_core::bot::{Errand, Memory, Router};
 use nuggets_core::client::{Ending, Phase, Wait};
 use nuggets_core::{Millis, Move};
-use ratatui::style::Style;
 use ratatui::text::Span;
 
 /// Piped keys are read only while fewer than this wait, so that none is dropped.
 const PIPED_KEYS: usize = 32;
 const FRAME_MS: Millis = 10;
 
-struct Round<'a> {
+struct Playing<'a> {
     session: &'a mut Session,
     organiser: &'a mut dyn Organiser,
     news: News,
@@ -33,13 +31,9 @@ struct Round<'a> {
     next_frame_at: Millis,
 }
 
-/// Returns how it ended, and the server's explanation.
-pub(super) fn play(
-    session: &mut Session,
-    organiser: &mut dyn Organiser,
-) -> Result<(Ending, String)> {
+pub(super) fn play(session: &mut Session, organiser: &mut dyn Organiser) -> Result<Ending> {
     let (news, memory, router) = Default::default();
-    let mut round = Round {
+    let mut playing = Playing {
         session,
         organiser,
         news,
@@ -51,37 +45,20 @@ pub(super) fn play(
         sprints_next: false,
         next_frame_at: 0,
     };
-    let mut is_seated = false;
     loop {
-        round.session.connection.exchange()?;
-        let connection = &round.session.connection;
-        let (phase, summary_deadline) =
-            (connection.client().phase(), connection.summary_deadline());
-        match phase {
-            Phase::Ended(ending) => {
-                let explanation = connection.client().explanation().into();
-                round.draw_last_frame();
-                return Ok((ending, explanation));
-            }
-            _ if connection.is_done() => {
-                return Ok((Ending::Left, "You have left; no server is there.".into()));
-            }
-            _ if summary_deadline.is_some_and(|deadline| connection.now() >= deadline) => {
-                return Ok((Ending::GameOver { has_next_round: false }, SUMMARY_LOST.into()));
-            }
-            Phase::Playing if !std::mem::replace(&mut is_seated, true) => {
-                round.organiser.seated()?
-            }
-            _ => {}
+        playing.session.connection.exchange()?;
+        if let Phase::Ended(ending) = playing.session.connection.client().phase() {
+            playing.draw_last_frame();
+            return Ok(ending);
         }
-        round.take_news();
-        round.take_input();
-        let deadlines = [summary_deadline, round.walk(), round.draw()];
-        round.session.connection.wait(deadlines.into_iter().flatten().min())?;
+        playing.take_news();
+        playing.take_input();
+        let deadlines = [playing.walk(), playing.draw()];
+        playing.session.connection.wait(deadlines.into_iter().flatten().min())?;
     }
 }
 
-impl Round<'_> {
+impl Playing<'_> {
     fn say(&mut self, text: &str) {
         self.news.say(self.session.connection.now(), text, self.session.screen.theme.strong());
     }
@@ -228,7 +205,7 @@ impl Round<'_> {
         match connection.client().out_of_contact(connection.now()) {
             _ if connection.client().phase() == Phase::Leaving => Some("leaving...".into()),
             Some(silence) => Some(format!("lost contact for {} s", silence / 1000)),
-            None => connection.is_refused().then(|| "lost contact".into()),
+            None => connection.trouble().map(|_| "lost contact".into()),
         }
     }
 
@@ -280,15 +257,14 @@ impl Round<'_> {
         let Session { terminal, connection, screen, .. } = &mut *self.session;
         let (view, theme) = (connection.client().view(), screen.theme);
         if matches!(connection.client().phase(), Phase::Calling | Phase::Joining) {
-            let so_far = if connection.is_refused() { " Nothing listens there yet." } else { "" };
-            let text = format!("Connecting to {}...{so_far} Q gives up.", connection.server_name);
-            terminal.draw(view.size(), |frame| {
-                ratatui::widgets::Widget::render(
-                    Span::styled(text, Style::new()),
-                    frame.area,
-                    frame,
-                );
-            });
+            let name = &connection.server_name;
+            let so_far = connection
+                .trouble()
+                .map(|why| format!(" So far, {}.", why.split(';').next().unwrap_or_default()));
+            terminal.draw_line(&format!(
+                "Connecting to {name}... Q gives up.{}",
+                so_far.unwrap_or_default()
+            ));
             return None;
         }
         // Announcements wait their turn behind a prompt.

@@ -1,0 +1,22 @@
+//! Words from the command line, and lines for the shell's screen.
+
+use nuggets_core::Name;
+use nuggets_map_tools::files::printable;
+use std::ffi::OsString;
+use std::io::Write;
+
+/// For clap.
+pub(crate) fn parse_name(typed: OsString) -> Result<Name, &'static str> {
+    Name::new(typed.as_encoded_bytes()).ok_or("a name can't be blank")
+}
+
+/// Prints a whole number of lines. By then there may be no terminal left to print on.
+pub(crate) fn print_lines(text: &str) {
+    if !text.is_empty() {
+        let _ = writeln!(std::io::stdout(), "{}", text.trim_end_matches('\n'));
+    }
+}
+
+pub(crate) fn warn(warning: &str) {
+    let _ = writeln!(std::io::stderr(), "nuggets: {}", printable(warning));
+}
