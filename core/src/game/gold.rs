@@ -100,7 +100,6 @@ impl<C: Capacity> Game<C> {
         self.changes.gold = true;
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn add_to_nearest_pile(&mut self, from: Pos, nuggets: u16) {
         if let Some(pile) = least(self.piles.iter_mut(), |pile| pile.pos.distance_squared(from)) {
             pile.nuggets += nuggets;

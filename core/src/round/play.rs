@@ -134,13 +134,24 @@ impl<C: Capacity> Round<C> {
 
     /// Plays one input.
     pub fn apply(&mut self, input: Input<'_>) -> Outcome {
+        match input {
+            Input::TakeOver(letter, name) if !self.is_over() && self.position(letter).is_some() => {
+                self.game.forget_changes();
+                self.game.take_over(letter, name);
+                self.quests.joined(&mut self.game, letter);
+                Outcome::Joined(letter)
+            }
+            _ => self.apply_classic(input),
+        }
+    }
+
+    /// Refuses what only a table plays, so that a server alone has no code for it.
+    pub(crate) fn apply_classic(&mut self, input: Input<'_>) -> Outcome {
         let game = &mut self.game;
         game.forget_changes();
         match input {
             _ if game.is_over() => return Outcome::Refused,
-            Input::Move(letter, _) | Input::Leave(letter) | Input::TakeOver(letter, _)
-                if !game.playing.contains(letter) =>
-            {
+            Input::Move(letter, _) | Input::Leave(letter) if !game.playing.contains(letter) => {
                 return Outcome::Refused;
             }
             Input::Join(name) => {
@@ -157,11 +168,7 @@ impl<C: Capacity> Round<C> {
             Input::Leave(letter) => game.leave(letter),
             Input::Hold(is_held) => game.hold(is_held),
             Input::End => game.end(),
-            Input::TakeOver(letter, name) => {
-                game.take_over(letter, name);
-                self.quests.joined(game, letter);
-                return Outcome::Joined(letter);
-            }
+            Input::TakeOver(..) => return Outcome::Refused,
         }
         Outcome::Done
     }

@@ -26,7 +26,7 @@ pub use options::{Departure, Event, Options, Seat, Transmit};
 use crate::bytes::Writer;
 use crate::capacity::{Capacity, Desktop, List};
 use crate::features::sync::{self as feature, Field};
-use crate::game::Letters;
+use crate::game::{Letter, Letters, Name};
 use crate::round::{Input, Outcome, Round, Setup, SetupError};
 use crate::time::Millis;
 use crate::wire::screens::LONGEST_SUMMARY;
@@ -68,6 +68,8 @@ struct Turn {
 pub struct Server<A: Address, C: Capacity = Desktop> {
     pub(crate) round: Round<C>,
     pub(crate) door: Door,
+    /// Set by a table. As a pointer, it costs a server alone no flash.
+    pub(crate) make_room: Option<fn(&mut Self, &Name) -> Option<Letter>>,
     pub(crate) terms: Field<Terms>,
     sessions: Sessions<A, C>,
     /// May drop, but only if the host keeps handling datagrams without sending any.
@@ -118,6 +120,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
                 letters_kept: 0,
                 bots: Letters::NONE,
             },
+            make_room: None,
             terms: feature::field(Terms::NONE),
             sessions: Sessions::new(),
             answers: heapless::Deque::new(),

@@ -6,7 +6,7 @@ use super::sessions::Link;
 use super::{Address, Answer, Departure, Event, Objection, Observer, Server};
 use crate::capacity::{Capacity, List};
 use crate::features::sync;
-use crate::game::{Letter, Name};
+use crate::game::{Letter, Letters, Name};
 use crate::round::{Input, Outcome};
 use crate::time::Millis;
 
@@ -18,7 +18,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         input: Input<'_>,
         observer: Observer<'_, A, C>,
     ) -> Outcome {
-        let outcome = self.round.apply(input);
+        let outcome = self.round.apply_classic(input);
         if !matches!(outcome, Outcome::Refused | Outcome::Full) {
             self.spread(now, input, outcome, observer);
         }
@@ -40,7 +40,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
 
     pub(super) fn has_letter_left(&self) -> bool {
         let unused = C::Players::<u8>::CAPACITY.saturating_sub(self.round.game.players.len());
-        unused > self.door.letters_kept.into() || self.door.bots.first().is_some()
+        unused > self.door.letters_kept.into() || self.door.bots != Letters::NONE
     }
 
     /// Gives a player the next letter, or if there is no room for that, a bot's.
@@ -52,18 +52,28 @@ impl<A: Address, C: Capacity> Server<A, C> {
         link: Link,
         observer: Observer<'_, A, C>,
     ) -> Result<(), Objection> {
-        let mut input = Some(Input::Join(name)).filter(|_| self.has_letter_left());
-        let mut bot = self.door.bots.first();
-        loop {
-            let tried = input.ok_or(Objection::Full)?;
-            if let outcome @ Outcome::Joined(letter) = self.round.apply(tried) {
-                self.door.bots.set(letter, false);
-                self.seat(letter.index() as u8, address, link, observer);
-                self.spread(now, tried, outcome, observer);
-                return Ok(());
+        let mut input = Input::Join(name);
+        let outcome =
+            if self.has_letter_left() { self.round.apply_classic(input) } else { Outcome::Full };
+        let letter = match outcome {
+            Outcome::Joined(letter) => letter,
+            _ => {
+                let make_room = self.make_room.ok_or(Objection::Full)?;
+                let letter = make_room(self, name).ok_or(Objection::Full)?;
+                input = Input::TakeOver(letter, name);
+                letter
             }
-            input = bot.take().map(|letter| Input::TakeOver(letter, name));
-        }
+        };
+        self.seat(letter.index() as u8, address, link, observer);
+        self.spread(now, input, Outcome::Joined(letter), observer);
+        Ok(())
+    }
+
+    pub(crate) fn take_over_from_bot(&mut self, name: &Name) -> Option<Letter> {
+        let letter = self.door.bots.first()?;
+        self.door.bots.set(letter, false);
+        self.round.apply(Input::TakeOver(letter, name));
+        Some(letter)
     }
 
     pub(super) fn seat(

@@ -133,6 +133,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         self.crew.clear();
         self.stage = Stage::Empty;
         self.server.start(setup, options)?;
+        self.server.make_room = Some(Server::take_over_from_bot);
         self.queue.drop_those_gone(now);
         (self.rounds_started, self.seed, self.is_held_by_host) = (number, setup.seed, false);
         self.stage = Stage::Gathering { until: now.saturating_add(GATHER_MS) };
