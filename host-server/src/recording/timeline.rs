@@ -21,6 +21,12 @@ pub struct Timeline {
     present: (Playback, Box<Round>),
 }
 
+/// A round crosses the stack on its way into the box, so only one such copy may be there at once.
+#[inline(never)]
+fn copy(round: &Round) -> Box<Round> {
+    Box::new(round.clone())
+}
+
 impl Timeline {
     /// At the start of the game.
     ///
@@ -29,7 +35,8 @@ impl Timeline {
     pub fn new(recording: Recording) -> Result<Self> {
         let spacing = (recording.inputs / MOST_SNAPSHOTS).max(FEWEST_INPUTS_BETWEEN);
         let present = (recording.start, recording.first_round()?);
-        let (mut positions, mut snapshots) = (vec![(present.0.offset(), 0)], vec![present.clone()]);
+        let (mut positions, mut snapshots) =
+            (vec![(present.0.offset(), 0)], vec![(present.0, copy(&present.1))]);
         let mut played = 0usize;
         recording.replay(|entry, after, outcome, round| {
             let is_hold = matches!(entry.input(), Input::Hold(_));
@@ -38,7 +45,7 @@ impl Timeline {
             }
             played += 1;
             if played.is_multiple_of(spacing) {
-                snapshots.push((after, Box::new(round.clone())));
+                snapshots.push((after, copy(round)));
             }
         })?;
         Ok(Self { recording, positions, snapshots, position: 0, present })
@@ -72,7 +79,7 @@ impl Timeline {
         let (snapshot, (at, round)) = (&self.snapshots[later - 1], &mut self.present);
         if !(snapshot.0.offset()..=wanted).contains(&at.offset()) {
             *at = snapshot.0;
-            round.clone_from(&snapshot.1);
+            *round = copy(&snapshot.1);
         }
         let entries = self.recording.entries_from(*at);
         for (entry, after) in entries.take_while(|(_, after)| after.offset() <= wanted) {
