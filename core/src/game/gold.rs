@@ -39,7 +39,7 @@ impl<C: Capacity> Game<C> {
         cells.map(move |cell| grid.size.pos(cell))
     }
 
-    fn is_free(&self, pos: Pos) -> bool {
+    pub(super) fn is_free(&self, pos: Pos) -> bool {
         self.player_at(pos).is_none() && self.piles.iter().all(|pile| pile.pos != pos)
     }
 
@@ -90,7 +90,10 @@ impl<C: Capacity> Game<C> {
         };
         let (from, nuggets) = (leaver.pos, core::mem::take(&mut leaver.purse));
         let free_spots = self.spots_in_play().filter(|pos| self.is_free(*pos));
-        if let Some(pos) = least(free_spots, |pos| pos.distance_squared(from)) {
+        // Someone who returns can leave, and drop a purse, more than once.
+        let has_room = self.piles.len() < C::Piles::<Pile>::CAPACITY;
+        if let Some(pos) = least(free_spots, |pos| pos.distance_squared(from)).filter(|_| has_room)
+        {
             let seen_by = self.watchers_of(pos);
             self.piles.add(Pile { pos, nuggets, seen_by });
             self.changes.views.add(seen_by);

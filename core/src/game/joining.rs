@@ -36,10 +36,23 @@ impl<C: Capacity> Game<C> {
         self.players.add(player);
         let words = (self.players.len() * self.map.grid().tiles()).div_ceil(32);
         while self.memories.len() < words && self.memories.add(0) {}
+        self.appear(letter);
+    }
+
+    fn appear(&mut self, letter: Letter) {
         self.playing.set(letter, true);
         self.look_around(letter);
         self.note_seen(letter);
         self.changes.standings = true;
+    }
+
+    /// `None` if nobody has had that letter, or no spot is left.
+    pub(crate) fn come_back(&mut self, letter: Letter) -> Option<()> {
+        let before = self.player(letter)?.pos;
+        let pos = if self.is_free(before) { before } else { self.random_free_spot()? };
+        self.player_mut(letter)?.pos = pos;
+        self.appear(letter);
+        Some(())
     }
 
     pub(crate) fn take_over(&mut self, letter: Letter, name: &Name) {

@@ -84,6 +84,22 @@ impl<C: Capacity> Tracker<C> {
         self.watch_onlookers(game, letter);
     }
 
+    /// A race that someone won in the meantime is lost.
+    pub(crate) fn returned(&mut self, game: &mut Game<C>, letter: Letter) {
+        let (Some(book), Some(&tally)) = (self.book, self.tallies.get(letter.index())) else {
+            return;
+        };
+        let mut turn = Turn { book, game, letter, tally };
+        for (id, _) in book.all_quests().filter(|(_, quest)| quest.first_to_finish) {
+            if turn.game.players.iter().any(|rival| rival.progress.status(id) == Status::Completed)
+            {
+                turn.fail(letter, id);
+            }
+        }
+        self.watch(game, letter, Deed { arrived: true, ..Deed::default() }, true);
+        self.watch_onlookers(game, letter);
+    }
+
     /// The mover goes first, so a tie in a first-to-finish quest is theirs.
     pub(crate) fn stepped(&mut self, game: &mut Game<C>, step: Step) {
         let deed = Deed { arrived: true, swapped: step.swapped.is_some(), ..Deed::default() };

@@ -26,6 +26,9 @@ pub enum Input<'a> {
     /// Someone takes the letter and the spot of a player who is on the map, as when a bot makes
     /// room. They know its tiles, but its gold goes to the nearest pile, and quests start again.
     TakeOver(Letter, &'a Name),
+    /// A player who has left comes back with all that they had: to their spot if it is free, and
+    /// otherwise to a random one.
+    Return(Letter),
 }
 
 /// What came of an [`Input`].
@@ -141,6 +144,14 @@ impl<C: Capacity> Round<C> {
                 self.quests.joined(&mut self.game, letter);
                 Outcome::Joined(letter)
             }
+            Input::Return(letter) if !self.is_over() && self.position(letter).is_none() => {
+                self.game.forget_changes();
+                if self.game.come_back(letter).is_none() {
+                    return Outcome::Full;
+                }
+                self.quests.returned(&mut self.game, letter);
+                Outcome::Joined(letter)
+            }
             _ => self.apply_classic(input),
         }
     }
@@ -168,7 +179,7 @@ impl<C: Capacity> Round<C> {
             Input::Leave(letter) => game.leave(letter),
             Input::Hold(is_held) => game.hold(is_held),
             Input::End => game.end(),
-            Input::TakeOver(..) => return Outcome::Refused,
+            Input::TakeOver(..) | Input::Return(_) => return Outcome::Refused,
         }
         Outcome::Done
     }

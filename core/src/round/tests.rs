@@ -281,3 +281,21 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_player_returns_to_their_spot_with_their_purse_or_elsewhere_if_it_is_taken() {
+    let mut game = scene("A7.B|*");
+    game.press('A', "l");
+    let [leave, back] = [Input::Leave, Input::Return].map(|input| input(letter('A')));
+    assert_eq!(
+        [back, leave, back].map(|input| game.apply(input)),
+        [Outcome::Refused, Outcome::Done, Outcome::Joined(letter('A'))]
+    );
+    assert_eq!((game.seen_by('B'), game.purse('A')), (".A.@| ".into(), 7));
+
+    game.apply(leave);
+    game.press('B', "hh");
+    game.apply(back);
+    assert!(game.picture().starts_with("AB") || game.picture().starts_with(".B"));
+    assert_eq!((game.picture().matches('A').count(), game.purse('A')), (1, 7));
+}

@@ -58,6 +58,8 @@ mod chosen {
 
         pub(crate) fn joined(&mut self, _: &mut Game<C>, _: Letter) {}
 
+        pub(crate) fn returned(&mut self, _: &mut Game<C>, _: Letter) {}
+
         pub(crate) fn stepped(&mut self, _: &mut Game<C>, _: Step) {}
     }
 

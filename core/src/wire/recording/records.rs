@@ -20,6 +20,7 @@ const MOVE: u8 = 0x40;
 const LEAVE: u8 = 0x60;
 
 const TAKE_OVER: &[u8] = b"TakeOver";
+const RETURN: &[u8] = b"Return";
 
 /// Something that version 2 can carry and an older reader can tell the length of. If its name
 /// begins with a capital it changes the game, and a reader that doesn't know it must refuse.
@@ -101,6 +102,10 @@ impl<'a> Record<'a, Stored> {
                 let who = Letter::from_index((*letter).into()).zip(Name::recorded(name));
                 who.map(|(letter, name)| Stored::TakeOver(letter, name)).ok_or(Fault::Misplaced)?
             }
+            (RETURN, &[letter]) => {
+                let letter = Letter::from_index(letter.into()).ok_or(Fault::Misplaced)?;
+                Stored::Other(Input::Return(letter))
+            }
             _ => return extension.skip().map(|()| Self::Pause(delay.into())),
         };
         Ok(Self::Played { delay, fingerprint, input })
@@ -152,6 +157,11 @@ impl Record<'_, Input<'_>> {
                     Input::End => (END, &[]),
                     Input::Move(letter, key) => (MOVE + letter.index() as u8, &[key.key() as u8]),
                     Input::Leave(letter) => (LEAVE + letter.index() as u8, &[]),
+                    Input::Return(letter) => {
+                        begin(EXTENSION);
+                        out.counted(RETURN);
+                        return out.counted(&[letter.index() as u8]);
+                    }
                     Input::TakeOver(letter, name) => {
                         begin(EXTENSION);
                         out.counted(TAKE_OVER);

@@ -4,7 +4,7 @@ use crate::testing::{letter, name};
 use crate::{Input, Millis, Move, Name, Round, Setup};
 use std::prelude::rust_2024::*;
 
-const INPUTS: usize = 13;
+const INPUTS: usize = 14;
 
 fn setup() -> Setup<'static> {
     let mut setup = Setup::new(nuggets_maps::DEFAULT.text.as_bytes(), 9);
@@ -21,7 +21,7 @@ fn journal(tamper: impl Fn(Input<'_>) -> Input<'_>) -> (Vec<u8>, String) {
     let (a, b) = (letter('A'), letter('B'));
     let moves = "lLjHkn".chars().map(|key| Input::Move(a, Move::from_key(key).unwrap()));
     let opening = [Input::Hold(true), Input::Join(&jose), Input::Join(&blank), Input::Hold(false)];
-    let ending = [Input::TakeOver(a, &jose), Input::Leave(b), Input::End];
+    let ending = [Input::TakeOver(a, &jose), Input::Leave(b), Input::Return(b), Input::End];
 
     let (mut round, mut file) = (Box::<Round>::default(), Vec::new());
     round.start(&setup()).unwrap();
