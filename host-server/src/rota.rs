@@ -127,7 +127,7 @@ impl Rota {
         let mut random = self.games.iter().filter(|(_, random)| random.is_some());
         ensure!(
             !random.any(|(game, _)| game.book.is_some_and(names_a_spot)),
-            "the book has a visit-room-at, but the map random is a new one for each round"
+            "the book has a visit-room-at, but random makes a new map for each round"
         );
         Ok(())
     }

@@ -67,11 +67,16 @@ impl Terminal {
         let output = Arc::new(Mutex::new(Output { parser, bytes: Vec::new() }));
         let (mut screen, shown) = (pair.master.try_clone_reader().unwrap(), Arc::clone(&output));
         let reader = std::thread::spawn(move || {
-            let mut buffer = vec![0; 1 << 16];
+            let (mut buffer, mut taken) = (vec![0; 1 << 16], 0);
             while let Ok(len @ 1..) = screen.read(&mut buffer) {
                 let mut shown = shown.lock().unwrap();
-                shown.parser.process(&buffer[..len]);
-                shown.bytes.extend(&buffer[..len]);
+                let Output { parser, bytes } = &mut *shown;
+                bytes.extend(&buffer[..len]);
+                // As on a real terminal, a frame shows only when all of it has come.
+                let last = |mark: &[u8]| bytes[taken..].windows(8).rposition(|at| at == mark);
+                let begun = last(b"\x1b[?2026h").filter(|at| Some(*at) > last(b"\x1b[?2026l"));
+                let end = begun.map_or(bytes.len(), |at| taken + at);
+                parser.process(&bytes[std::mem::replace(&mut taken, end)..end]);
             }
         });
         let keyboard = pair.master.take_writer().unwrap();
