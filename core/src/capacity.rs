@@ -40,6 +40,8 @@ pub trait Capacity: Clone {
     #[doc(hidden)]
     type Visits<T: Clone>: List<T>;
     #[doc(hidden)]
+    type Keys<T: Clone>: List<T>;
+    #[doc(hidden)]
     type Name: Text;
 }
 
@@ -52,6 +54,7 @@ pub trait Capacity: Clone {
 /// | `players` | letters, at most 26 | 26 |
 /// | `name_bytes` | each name, from 4 to 50 bytes; a longer one is cut | 50 |
 /// | `piles` | piles; `drop_on_quit` needs one more for each player | 30 |
+/// | `keys` | a classic player's keys that wait for a table's `max_pace`, at most 255 | 0 |
 /// | `spectators` | sync spectators, at most 64 (feature `sync`) | 2 |
 /// | `quests`, `tasks` | a quest book, at most 16 and 64 (feature `quests`) | 8, 32 |
 /// | `runs` | unbroken horizontal runs of room spots (feature `quests`) | the worst case |
@@ -98,6 +101,7 @@ macro_rules! capacity {
                 type Quests<T: Clone> = Vec<T, { LIMITS.quests }, u8>;
                 type Tasks<T: Clone> = Vec<T, { LIMITS.tasks }, u8>;
                 type Visits<T: Clone> = Vec<T, { LIMITS.visits() }, u16>;
+                type Keys<T: Clone> = Vec<T, { LIMITS.keys }, u8>;
                 type Name = String<{ LIMITS.name_bytes }, u8>;
             }
         };
@@ -110,6 +114,7 @@ capacity! {
         rows: 1,
         columns: MAX_CELLS - 1,
         piles: MAX_PILES_ON_MAP,
+        keys: 250,
         spectators: 64,
         quests: 16,
         tasks: 64,
@@ -125,6 +130,7 @@ pub struct Limits {
     pub players: usize,
     pub name_bytes: usize,
     pub piles: usize,
+    pub keys: usize,
     pub spectators: usize,
     pub quests: usize,
     pub tasks: usize,
@@ -140,6 +146,7 @@ impl Limits {
         players: 26,
         name_bytes: 50,
         piles: 30,
+        keys: 0,
         spectators: 2,
         quests: 8,
         tasks: 32,

@@ -1,0 +1,92 @@
+//! Holds each player to so many keys a second, and keeps the classic keys that come early.
+
+use crate::capacity::{Capacity, List};
+use crate::game::Letter;
+use crate::time::Millis;
+
+/// What a key costs. Time is multiplied by the pace, so that no division rounds.
+const KEY: u64 = 1000;
+const SAVINGS_MS: u64 = 2000;
+/// A player begins with this much, so that a script gains little from the start.
+const OPENING_MS: u64 = 250;
+
+#[derive(Clone)]
+struct Meter<C: Capacity> {
+    /// How far the player has spent their time.
+    spent: u64,
+    waiting: C::Keys<u8>,
+}
+
+pub(super) struct Pace<C: Capacity> {
+    /// 0 for no limit.
+    keys_a_second: u64,
+    meters: C::Players<Meter<C>>,
+}
+
+impl<C: Capacity> Pace<C> {
+    pub(super) const fn new() -> Self {
+        Self { keys_a_second: 0, meters: List::EMPTY }
+    }
+
+    pub(super) fn start(&mut self, keys_a_second: u16) {
+        self.keys_a_second = keys_a_second.into();
+        self.meters.clear();
+    }
+
+    /// Offset, so that savings can reach back before time 0.
+    fn earned(&self, now: Millis) -> u64 {
+        now.saturating_add(SAVINGS_MS).saturating_mul(self.keys_a_second)
+    }
+
+    /// Gives newcomers a meter. While nobody may move, nobody saves.
+    pub(super) fn follow(&mut self, now: Millis, players: usize, is_waiting: bool) {
+        let spent = self.earned(now).saturating_sub((OPENING_MS * self.keys_a_second).max(KEY));
+        while self.keys_a_second > 0
+            && self.meters.len() < players
+            && self.meters.add(Meter { spent, waiting: List::EMPTY })
+        {}
+        if is_waiting {
+            self.meters.iter_mut().for_each(|meter| meter.spent = meter.spent.max(spent));
+        }
+    }
+
+    /// How many keys may be played now; `None` for any number.
+    pub(super) fn allowed(&mut self, now: Millis, letter: Letter) -> Option<u8> {
+        let (earned, savings) = (self.earned(now), SAVINGS_MS * self.keys_a_second);
+        let meter = self.meters.get_mut(letter.index())?;
+        meter.spent = meter.spent.max(earned.saturating_sub(savings));
+        Some((earned.saturating_sub(meter.spent) / KEY).try_into().unwrap_or(u8::MAX))
+    }
+
+    pub(super) fn charge(&mut self, letter: Letter) {
+        if let Some(meter) = self.meters.get_mut(letter.index()) {
+            meter.spent = meter.spent.saturating_add(KEY);
+        }
+    }
+
+    /// `None` if the key may be played now. Otherwise, whether there was room for it to wait.
+    pub(super) fn put_off(&mut self, now: Millis, letter: Letter, key: u8) -> Option<bool> {
+        let is_early = self.allowed(now, letter)? == 0 && key != b'Q';
+        let waiting = &mut self.meters.get_mut(letter.index())?.waiting;
+        let was_kept = (is_early || !waiting.is_empty()).then(|| waiting.add(key))?;
+        // Leaving mustn't be lost, so it goes ahead of keys that leave no room for it.
+        Some(was_kept).filter(|was_kept| *was_kept || key != b'Q')
+    }
+
+    pub(super) fn next_due(&mut self, now: Millis) -> Option<(Letter, u8)> {
+        let mut letters = (0..self.meters.len()).filter_map(Letter::from_index);
+        letters.find_map(|letter| {
+            let key = *self.meters.get(letter.index())?.waiting.first()?;
+            (self.allowed(now, letter)? > 0).then_some(())?;
+            let mut is_first = true;
+            self.meters.get_mut(letter.index())?.waiting.keep(|_| !core::mem::take(&mut is_first));
+            Some((letter, key))
+        })
+    }
+
+    pub(super) fn poll_at(&self) -> Option<Millis> {
+        let waiting = self.meters.iter().filter(|meter| !meter.waiting.is_empty());
+        let earned = waiting.map(|meter| meter.spent.saturating_add(KEY)).min()?;
+        Some(earned.div_ceil(self.keys_a_second.max(1)).saturating_sub(SAVINGS_MS))
+    }
+}
