@@ -86,7 +86,8 @@ pub use round::{Input, Outcome, Round, Setup, SetupError, Shortfall, Standing};
 pub use server::Server;
 pub use table::Table;
 pub use time::Millis;
-pub use wire::{BufferTooSmall, MaxDatagram, recording};
+pub use wire::sync::Password;
+pub use wire::{BufferTooSmall, MaxDatagram, recording, status};
 
 /// The largest UDP payload, and so the largest message.
 pub const MAX_DATAGRAM: usize = 65_507;

@@ -197,7 +197,7 @@ impl Host {
     fn deal(&mut self, now: Millis, record: Option<PathBuf>) -> Result<()> {
         let Some(rota) = &self.rota else { return Ok(()) };
         let Settings { options, plan, starts_held, .. } = self.settings;
-        let game = rota.game(self.table.rounds_started());
+        let game = rota.game(self.table.round_number());
         self.table.start(now, &game.setup(), options)?;
         let (place, round) = (self.endpoint.place(), self.table.round());
         let create =

@@ -1,5 +1,6 @@
 //! From one round into the next: the client makes a new offer, until the server has a seat for it.
 
+use super::session::Promise;
 use super::{Client, Ending, Phase};
 use crate::time::Millis;
 use crate::wire::sync::Dismissal;
@@ -37,7 +38,9 @@ impl<const CELLS: usize> Client<CELLS> {
 
     /// How long until the next round, in an interval whose length the server has told.
     pub fn next_round_in(&self, now: Millis) -> Option<Millis> {
-        let at = self.link().filter(|_| self.is_staying())?.next_round??;
+        let Promise::At(at) = self.link().filter(|_| self.is_staying())?.next_round? else {
+            return None;
+        };
         Some(at.saturating_sub(now))
     }
 
@@ -56,8 +59,8 @@ impl<const CELLS: usize> Client<CELLS> {
         match next_round {
             _ if !self.is_staying() => self.dismissed(Dismissal::AlreadyOver),
             None => self.go_home(),
-            Some(at) => {
-                let left = at.map_or(ASK_AGAIN_MS, |at| at.saturating_sub(now));
+            Some(_) => {
+                let left = self.next_round_in(now).unwrap_or(ASK_AGAIN_MS);
                 let pause = left.clamp(ASK_AGAIN_MS / 4, CHECK_COUNTDOWN_MS);
                 (self.ask_at, self.heard_at) = (now.saturating_add(pause), now);
                 self.phase = Phase::Ended(Ending::TooLate);
@@ -88,7 +91,15 @@ impl<const CELLS: usize> Client<CELLS> {
         }
     }
 
-    pub(super) fn go_home(&mut self) {
+    /// A server that counts down to its rounds is one that lasts, and may only be restarting.
+    pub(super) fn refused_in_interval(&mut self) {
+        let promise = self.link().and_then(|link| link.next_round);
+        if self.is_staying() && promise == Some(Promise::WhenHostSays) {
+            self.go_home();
+        }
+    }
+
+    fn go_home(&mut self) {
         self.phase = Phase::Ended(match self.stop_staying() {
             Some(Ending::GameOver { .. }) => Ending::GameOver { has_next_round: false },
             _ => Ending::TooLate,

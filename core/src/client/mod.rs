@@ -143,12 +143,11 @@ impl<const CELLS: usize> Client<CELLS> {
     /// Takes in the system's word that nothing listens at the server's address. A client that is
     /// leaving, or waits for a host to start another round, then stops waiting. In a game it goes
     /// on, as the server may be restarting.
-    pub fn handle_refusal(&mut self, now: Millis) {
+    pub fn handle_refusal(&mut self) {
         if self.phase == Phase::Leaving {
             self.end(Ending::Left, "You have left; no server is there.");
-        } else if self.is_staying() && self.next_round_in(now).is_none() {
-            self.go_home();
         }
+        self.refused_in_interval();
     }
 
     /// Queues a move. On a sync server the view shows it at once. A spectator's moves are ignored.

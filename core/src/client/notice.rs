@@ -83,6 +83,6 @@ pub enum Ending {
     LostContact,
     /// Nothing answered its call in time.
     NoAnswer,
-    /// It left, as it can't play this game: the map is too large for it, say.
+    /// It left, as it can't play this game: the map is too large for it, or it lacks the password.
     GaveUp,
 }

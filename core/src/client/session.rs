@@ -4,29 +4,50 @@ use super::notice::Ending;
 use super::scene::Scene;
 use crate::game::Letter;
 use crate::time::Millis;
-use crate::wire::sync::{Cookie, Intro, Invite, Key, Nonce, Serial, Ticket};
+use crate::wire::sync::{
+    Cookie, House, Intro, Invite, Key, NoSession, Nonce, Password, Serial, Ticket,
+};
 
 /// An acknowledgement waits this long for a key to ride on.
 pub(super) const ACKNOWLEDGE_MS: Millis = 150;
+
+/// What a server has said of another round.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Promise {
+    Sometime,
+    At(Millis),
+    WhenHostSays,
+}
 
 pub(super) struct Link {
     pub(super) offer: Option<Nonce>,
     pub(super) session: Option<Session>,
     /// How the last round ended, while it asks for the next.
     pub(super) staying_after: Option<Ending>,
-    /// Whether the server has said that another round may follow, and if it has said when, that.
-    pub(super) next_round: Option<Option<Millis>>,
+    pub(super) next_round: Option<Promise>,
+    pub(super) credential: Option<Key>,
+    pub(super) password: Option<Password>,
 }
 
 impl Link {
-    pub(super) const NONE: Self =
-        Self { offer: None, session: None, staying_after: None, next_round: None };
+    pub(super) const NONE: Self = Self {
+        offer: None,
+        session: None,
+        staying_after: None,
+        next_round: None,
+        credential: None,
+        password: None,
+    };
 }
 
 pub(super) struct Session {
     pub(super) version: u8,
     pub(super) ticket: Ticket,
     pub(super) token: Key,
+    pub(super) house: House,
+    /// What a server that doesn't know this session would say to one of the latest pings. It is
+    /// renewed only now and then, so that a slow answer still matches.
+    pub(super) feared: Option<(Millis, NoSession)>,
     /// To be sent back until an update shows that the server has this address.
     pub(super) cookie: Option<Cookie>,
     pub(super) intro: Option<Intro>,
@@ -54,6 +75,8 @@ impl Session {
             version: invite.version,
             ticket: invite.ticket,
             token: invite.token,
+            house: invite.house,
+            feared: None,
             cookie: Some(invite.cookie),
             intro: None,
             counter: 0,

@@ -1,7 +1,7 @@
 //! The client's end of the sync protocol: the session and its timers.
 
 use super::scene::Scene;
-use super::session::{Link, Session};
+use super::session::{Link, Promise, Session};
 use super::{Client, Ending, Phase};
 use crate::bits;
 use crate::bytes::Writer;
@@ -12,15 +12,20 @@ use crate::time::Millis;
 use crate::view::View;
 use crate::wire::classic;
 use crate::wire::sync::{
-    Dismissal, Invite, Join, NextRound, Offer, Page, Receipt, Report, ToClient, VERSION,
+    Claim, Dismissal, Invite, Join, Key, NextRound, NoSession, Offer, Page, Password, Receipt,
+    Report, ToClient, VERSION,
 };
 
 const RESEND_MS: Millis = 150;
 /// After this long without an update, the client asks for one.
 const HEARTBEAT_MS: Millis = 1000;
 const PING_AGAIN_MS: Millis = 250;
+const FEAR_MS: Millis = 1500;
 const OUT_OF_CONTACT_MS: Millis = 3000;
 const LEAVING_MS: Millis = 3000;
+
+const NO_SESSION: &str = "The server no longer has your seat: it has begun another game, or you have \
+    joined from another client.";
 
 #[cfg(feature = "sync")]
 impl<const CELLS: usize> Client<CELLS> {
@@ -28,6 +33,17 @@ impl<const CELLS: usize> Client<CELLS> {
     pub fn call_with_offer(&mut self, now: Millis, name: Option<Name>, nonce: [u8; 8]) {
         self.call(now, name);
         self.link.offer = Some(nonce);
+    }
+
+    /// Has a call show this credential, which the host keeps secret and uses again. With it and the
+    /// same name, a later call gets this player's seat back. Each server is shown a different proof.
+    pub fn show_credential(&mut self, credential: [u8; 16]) {
+        self.link.credential = Some(Key(credential));
+    }
+
+    /// Has a call prove that it knows this password.
+    pub fn show_password(&mut self, password: Password) {
+        self.link.password = Some(password);
     }
 
     /// For how long a sync server has been out of contact, if it is.
@@ -109,7 +125,13 @@ impl<const CELLS: usize> Client<CELLS> {
             }
             return Some(());
         };
-        let Some((head, parts)) = ToClient::open(datagram, &session.token) else { return Some(()) };
+        let Some((head, parts)) = ToClient::open(datagram, &session.token) else {
+            let is_feared = |answer| session.feared.is_some_and(|(_, feared)| feared == answer);
+            if NoSession::parse(datagram).is_some_and(is_feared) && phase == Phase::Playing {
+                self.end(Ending::LostContact, NO_SESSION);
+            }
+            return Some(());
+        };
         match head {
             ToClient::Update { .. } if matches!(phase, Phase::Ended(Ending::GameOver { .. })) => {
                 session.final_acknowledgements = session.final_acknowledgements.max(1);
@@ -122,11 +144,14 @@ impl<const CELLS: usize> Client<CELLS> {
             }
             ToClient::Dismiss(Dismissal::AlreadyOver, next_round) => {
                 let at = |when| match when {
-                    NextRound::InMillis(millis) => Some(now.saturating_add(millis.into())),
-                    NextRound::Untimed => None,
+                    NextRound::InMillis(millis) => Promise::At(now.saturating_add(millis.into())),
+                    NextRound::Untimed => Promise::WhenHostSays,
                 };
                 // Version 1 doesn't say, so there it goes on asking.
-                let unsaid = link.next_round.filter(|_| session.version == 1);
+                let unsaid = link
+                    .next_round
+                    .and(Some(Promise::WhenHostSays))
+                    .filter(|_| session.version == 1);
                 link.next_round = next_round.map(at).or(unsaid);
                 self.told_too_late(now);
             }
@@ -159,6 +184,10 @@ impl<const CELLS: usize> Client<CELLS> {
             Dismissal::NoSpectators => (Ending::SentAway, classic::NO_SPECTATORS),
             Dismissal::AlreadyOver => (Ending::TooLate, classic::ALREADY_OVER),
             Dismissal::Removed => (Ending::SentAway, classic::REMOVED),
+            Dismissal::Password if self.link().is_some_and(|link| link.password.is_some()) => {
+                (Ending::GaveUp, "The password is wrong.")
+            }
+            Dismissal::Password => (Ending::GaveUp, "This server needs a password."),
             Dismissal::Other => {
                 (Ending::SentAway, "The server has no seat for you; a newer client could say why.")
             }
@@ -184,8 +213,8 @@ impl<const CELLS: usize> Client<CELLS> {
 
     pub(super) fn emit_sync(&mut self, now: Millis, out: &mut Writer<'_>) {
         let is_due = self.sync_due_at().is_some_and(|due| due <= now);
-        let session = sync::get_mut(&mut self.link).and_then(|link| link.session.as_mut());
-        let Some(session) = session.filter(|_| is_due) else { return };
+        let link = sync::get_mut(&mut self.link).filter(|_| is_due);
+        let Some(Link { session: Some(session), credential, password, .. }) = link else { return };
         let is_over = matches!(self.phase, Phase::Ended(_));
         // It gives up only once it has asked, in case it was the client that slept.
         if !is_over && session.sent_at.is_some_and(|at| at >= session.lost_at(self.heard_at)) {
@@ -197,7 +226,10 @@ impl<const CELLS: usize> Client<CELLS> {
         let Some(intro) = session.intro else {
             let name = self.name.as_ref().map(|name| name.as_str().as_bytes());
             let cookie = session.cookie.unwrap_or_default();
-            return Join { ticket, cookie, name, version }.emit(&token, out);
+            let claim =
+                credential.filter(|_| name.is_some()).map(|key| Claim::new(&key, &session.house));
+            let password_proof = password.map(|password| password.proof(&ticket));
+            return Join { ticket, cookie, name, version, claim, password_proof }.emit(&token, out);
         };
         // Those that don't fit are dropped, and the server sends their pages again.
         let pages = bits::members(core::mem::take(&mut session.receipts)).take(Receipt::MOST);
@@ -216,7 +248,11 @@ impl<const CELLS: usize> Client<CELLS> {
             keys: if is_over { &[] } else { &self.keys },
             receipts: pages.filter_map(Page::from_number).map(receipt),
         };
+        let is_ping = report.is_ping;
         report.emit(&token, out);
+        if is_ping && session.feared.is_none_or(|(since, _)| now >= since.saturating_add(FEAR_MS)) {
+            session.feared = out.written().map(|ping| (now, NoSession::answering(ping)));
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Takes the parts of an update into the view.
 
-use super::session::ACKNOWLEDGE_MS;
+use super::session::{ACKNOWLEDGE_MS, Promise};
 use super::{Client, Ending, Notice, Phase, Wait};
 use crate::bits;
 use crate::features::sync;
@@ -64,7 +64,8 @@ impl<const CELLS: usize> Client<CELLS> {
             }
             (Part::Standings(standings), _) => self.take_standings(standings),
             (Part::Progress(records), _) => {
-                let is_news = !core::mem::take(&mut session.is_catching_up);
+                let is_return = session.counter == 0 && records.experience > 0;
+                let is_news = !core::mem::take(&mut session.is_catching_up) && !is_return;
                 self.take_progress(records, is_news);
             }
             (Part::End(end), _) => {
@@ -112,7 +113,8 @@ impl<const CELLS: usize> Client<CELLS> {
     }
 
     fn take_standings(&mut self, standings: Standings<Items<'_, Row>>) {
-        self.view.unclaimed = Some(standings.unclaimed.into());
+        // The purse that a returning player finds is no news.
+        let is_news = self.view.unclaimed.replace(standings.unclaimed.into()).is_some();
         self.view.wait = Wait::new(standings.is_held, standings.players_awaited);
         let roster = &mut self.view.roster;
         roster.joined = 0;
@@ -122,7 +124,7 @@ impl<const CELLS: usize> Client<CELLS> {
         }
         let (before, purse) = (self.view.purse, self.purse_in_standings());
         self.view.purse = purse;
-        if purse > before {
+        if purse > before && is_news {
             self.notify(Notice::Gold(purse - before));
         } else if purse < before {
             self.notify(Notice::Robbed(before - purse));
@@ -171,7 +173,7 @@ impl<const CELLS: usize> Client<CELLS> {
             write_summary(self.view.standings(), &mut |piece| _ = self.explanation.push_str(piece));
         }
         if let Some(link) = self.link_mut() {
-            link.next_round = will_stay.then_some(None);
+            link.next_round = will_stay.then_some(Promise::Sometime);
         }
     }
 }

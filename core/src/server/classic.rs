@@ -67,7 +67,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         Some(why)
     }
 
-    pub(super) fn classic_seat(&self, address: A) -> Option<u8> {
+    pub(crate) fn classic_seat(&self, address: A) -> Option<u8> {
         let mut here = self.sessions.iter().filter(|s| s.address == address && s.is_seated());
         here.find(|session| matches!(session.link, Link::Classic(_))).map(|session| session.number)
     }

@@ -17,6 +17,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod update;
+mod usher;
 
 pub use address::Address;
 pub use allowance::Allowance;
@@ -53,6 +54,8 @@ pub(crate) struct Door {
     pub(crate) letters_kept: u8,
     /// The letters of bots, which give way to a person when there is no other room.
     pub(crate) bots: Letters,
+    /// The most keys to play from the sync datagram in hand. The client sends the rest again.
+    pub(crate) key_limit: Option<u8>,
 }
 
 /// Which seat is served next. It goes round, so that a slow link starves nobody.
@@ -119,6 +122,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
                 no_spectators: false,
                 letters_kept: 0,
                 bots: Letters::NONE,
+                key_limit: None,
             },
             make_room: None,
             terms: feature::field(Terms::NONE),
@@ -136,7 +140,13 @@ impl<A: Address, C: Capacity> Server<A, C> {
     /// If the map, the rules or the book is refused, or the options let nobody in.
     pub fn start(&mut self, setup: &Setup<'_>, options: Options) -> Result<(), SetupError> {
         let Options { no_classic, no_spectators, .. } = options;
-        self.door = Door { no_classic, no_spectators, letters_kept: 0, bots: Letters::NONE };
+        self.door = Door {
+            no_classic,
+            no_spectators,
+            letters_kept: 0,
+            bots: Letters::NONE,
+            key_limit: None,
+        };
         feature::get_mut(&mut self.terms).into_iter().for_each(|terms| terms.start(&options));
         self.sessions.clear();
         while self.answers.pop_front().is_some() {}

@@ -21,6 +21,8 @@ pub enum Objection {
     Stranger,
     Blocked,
     TooOften,
+    Password,
+    Removed,
 }
 
 impl Objection {
@@ -61,6 +63,8 @@ impl fmt::Display for Objection {
             }
             Self::Blocked => "there is no spot that way, so nothing is sent",
             Self::TooOften => "too many such requests have come from this host",
+            Self::Password => "the password is wrong or missing",
+            Self::Removed => "the host has removed this player from the round",
         })
     }
 }

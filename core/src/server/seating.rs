@@ -25,19 +25,6 @@ impl<A: Address, C: Capacity> Server<A, C> {
         outcome
     }
 
-    pub(crate) fn seat_bot(
-        &mut self,
-        now: Millis,
-        name: &Name,
-        observer: Observer<'_, A, C>,
-    ) -> Outcome {
-        let outcome = self.play(now, Input::Join(name), observer);
-        if let Outcome::Joined(letter) = outcome {
-            self.door.bots.set(letter, true);
-        }
-        outcome
-    }
-
     pub(super) fn has_letter_left(&self) -> bool {
         let unused = C::Players::<u8>::CAPACITY.saturating_sub(self.round.game.players.len());
         unused > self.door.letters_kept.into() || self.door.bots != Letters::NONE
@@ -67,13 +54,6 @@ impl<A: Address, C: Capacity> Server<A, C> {
         self.seat(letter.index() as u8, address, link, observer);
         self.spread(now, input, Outcome::Joined(letter), observer);
         Ok(())
-    }
-
-    pub(crate) fn take_over_from_bot(&mut self, name: &Name) -> Option<Letter> {
-        let letter = self.door.bots.first()?;
-        self.door.bots.set(letter, false);
-        self.round.apply(Input::TakeOver(letter, name));
-        Some(letter)
     }
 
     pub(super) fn seat(
@@ -127,7 +107,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
     }
 
     /// Tells the host of an input, and notes what each client is owed for it.
-    fn spread(
+    pub(super) fn spread(
         &mut self,
         now: Millis,
         input: Input<'_>,

@@ -13,7 +13,7 @@ use crate::round::Input;
 use crate::time::{Millis, Recent};
 use crate::wire::classic::{self, Request};
 use crate::wire::sync::{
-    Cookie, Dismissal, Invite, Join, Offer, Report, Ticket, ToClient, ToServer,
+    Cookie, Dismissal, Invite, Join, NoSession, Offer, Report, Ticket, ToClient, ToServer,
 };
 
 /// How long the server waits, after the game, for the standings to be acknowledged.
@@ -25,6 +25,7 @@ pub(super) enum Answer {
     Invite(Offer),
     Probe(Ticket, Purpose),
     Dismiss(Ticket, Dismissal),
+    NoSession(NoSession),
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +36,7 @@ pub(super) enum Purpose {
 }
 
 impl Purpose {
-    fn cookie(self, terms: &Terms, ticket: &Ticket, address: impl Address) -> Cookie {
+    pub(super) fn cookie(self, terms: &Terms, ticket: &Ticket, address: impl Address) -> Cookie {
         let (label, generation) = match self {
             Self::Join => (b'j', terms.generation),
             Self::NewAddress(changes) => (b'm', changes.into()),
@@ -51,8 +52,10 @@ impl Answer {
                 let ticket = terms.derive(b't', &nonce, (0u32, 0u32, to));
                 let (token, cookie) =
                     (terms.token(&ticket), Purpose::Join.cookie(terms, &ticket, to));
-                return Invite { version, nonce, ticket, token, cookie }.emit(out);
+                let house = terms.derive(b'h', &[0; 8], ());
+                return Invite { version, nonce, ticket, token, cookie, house }.emit(out);
             }
+            Self::NoSession(answer) => return answer.emit(out),
             Self::Probe(ticket, why) => (ticket, ToClient::Probe(why.cookie(terms, &ticket, to))),
             Self::Dismiss(ticket, why) => {
                 let next_round = terms.next_round(now).filter(|_| why == Dismissal::AlreadyOver);
@@ -70,7 +73,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         sync::get(&self.terms).filter(|terms| terms.has_secret())
     }
 
-    fn answer_sync(&mut self, to: A, answer: Answer) {
+    pub(super) fn answer_sync(&mut self, to: A, answer: Answer) {
         self.answer(to, super::Answer::Sync(sync::field(answer)));
     }
 
@@ -89,9 +92,13 @@ impl<A: Address, C: Capacity> Server<A, C> {
                 self.serve_join(now, from, &join, observer);
             }
             Some(ToServer::Report(report)) => {
-                let ticket = self.sessions.get(report.seat)?.ledger()?.ticket;
-                terms.token(&ticket).has_sealed(datagram).then_some(())?;
-                self.serve_report(now, from, &report, observer);
+                let ledger = self.sessions.get(report.seat).and_then(Session::ledger);
+                if ledger.is_some_and(|ledger| terms.token(&ledger.ticket).has_sealed(datagram)) {
+                    self.serve_report(now, from, &report, observer);
+                } else {
+                    (report.is_ping && self.classic_seat(from).is_none()).then_some(())?;
+                    self.answer_sync(from, Answer::NoSession(NoSession::answering(datagram)));
+                }
             }
             None => {
                 let (message, extension) = classic::split(datagram);
@@ -232,15 +239,18 @@ impl<A: Address, C: Capacity> Server<A, C> {
         let restarts = self.terms()?.restarts;
         let ledger = self.sessions.get_mut(report.seat)?.ledger_mut()?;
         ledger.take_in(now, report, &self.round, restarts)?;
+        let mut has_keys_left = false;
         if let Some(letter) = Letter::from_index(report.seat.into()) {
             let applied = self.round.presses(letter);
             let new_keys = report.keys.iter().skip(applied.wrapping_sub(report.first_key) as usize);
-            for key in new_keys.map_while(|key| Move::from_key((*key).into())) {
+            let mut new_keys = new_keys.map_while(|key| Move::from_key((*key).into()));
+            for key in new_keys.by_ref().take(self.door.key_limit.unwrap_or(u8::MAX).into()) {
                 self.play(now, Input::Move(letter, key), observer);
             }
+            has_keys_left = self.door.key_limit.is_some() && new_keys.next().is_some();
         }
         // Someone whose last key ended the game gets the standings instead of a goodbye.
-        if report.is_leaving && !self.round.is_over() {
+        if report.is_leaving && !has_keys_left && !self.round.is_over() {
             self.dismiss(now, report.seat, Departure::Quit, observer);
             self.still_seated(report.seat, from);
         } else {

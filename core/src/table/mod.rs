@@ -22,10 +22,12 @@
 //!     while let Ok(_transmit) = table.poll_transmit(now, &mut buffer) {}
 //!     now = table.poll_at(now).unwrap_or(now);
 //! }
-//! assert_eq!((table.rounds_started(), table.results().count()), (2, 4));
+//! assert_eq!((table.round_number(), table.results().count()), (2, 4));
 //! # Ok::<(), nuggets_core::SetupError>(())
 //! ```
 
+mod door;
+mod pace;
 mod plan;
 mod queue;
 #[cfg(test)]
@@ -34,15 +36,15 @@ mod tests;
 pub use plan::{Placing, Plan};
 
 use crate::bot::{Crew, Router};
-use crate::capacity::{Capacity, Desktop};
+use crate::capacity::{Capacity, Desktop, List};
 use crate::features::sync;
-use crate::game::Letters;
+use crate::game::{Letter, Letters, Name};
 use crate::round::{Input, Outcome, Round, Setup, SetupError};
-use crate::server::{Address, Event, Objection, Observer, Options, Seat, Server, Transmit};
+use crate::server::{Address, Event, Observer, Options, Seat, Server, Transmit};
 use crate::time::Millis;
-use crate::wire::sync::{Join, ToServer};
 use crate::wire::{BufferTooSmall, MaxDatagram};
 use core::fmt;
+use pace::Pace;
 use queue::Queue;
 
 /// How long a new round waits for those who asked for a seat in it.
@@ -77,6 +79,14 @@ pub struct Table<A: Address, C: Capacity = Desktop, const BOTS: usize = 25> {
     crew: Crew<C, BOTS>,
     router: Router<C>,
     queue: Queue<A, C>,
+    pace: Pace<C>,
+    /// Who has shown a credential for which letter.
+    identities: C::Players<(Letter, [u8; 8])>,
+    /// Those whom the host has sent away, and who can't return in this round.
+    removed: Letters,
+    map_name: Option<Name>,
+    /// Who is owed the status, and their nonces.
+    inquirers: heapless::Deque<(A, [u8; 8]), 2>,
     plan: Plan,
     stage: Stage,
     rounds_started: u32,
@@ -98,6 +108,11 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             crew: Crew::new(),
             router: Router::new(),
             queue: Queue::new(),
+            pace: Pace::new(),
+            identities: List::EMPTY,
+            removed: Letters::NONE,
+            map_name: None,
+            inquirers: heapless::Deque::new(),
             plan: Plan::ZERO,
             stage: Stage::Empty,
             rounds_started: 0,
@@ -130,7 +145,11 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
     ) -> Result<(), SetupError> {
         let number = self.rounds_started.saturating_add(1);
         options.has_next_round = self.plan.rounds.is_none_or(|rounds| number < rounds);
+        options.no_classic |= self.plan.password.is_some();
         self.crew.clear();
+        self.pace.start(self.plan.max_pace.map_or(0, Into::into));
+        self.identities.clear();
+        self.removed = Letters::NONE;
         self.stage = Stage::Empty;
         self.server.start(setup, options)?;
         self.server.make_room = Some(Server::take_over_from_bot);
@@ -138,6 +157,11 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         (self.rounds_started, self.seed, self.is_held_by_host) = (number, setup.seed, false);
         self.stage = Stage::Gathering { until: now.saturating_add(GATHER_MS) };
         Ok(())
+    }
+
+    /// Sets what a [`Status`](crate::status::Status) calls the map.
+    pub fn name_map(&mut self, name: Option<Name>) {
+        self.map_name = name;
     }
 
     /// Takes in one datagram, of any size or content.
@@ -149,18 +173,11 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         mut observer: impl FnMut(&Server<A, C>, Event<'_, A>),
     ) {
         self.settle(now, &mut observer);
-        let is_gathering = matches!(self.stage, Stage::Gathering { .. });
-        self.server.door.letters_kept = if is_gathering { self.queue.others_than(from) } else { 0 };
-        self.server.handle(now, from, datagram, &mut observer);
-        if self.server.objection() == Some(Objection::AlreadyOver)
-            && let Some(ToServer::Join(Join { name: Some(_), .. })) = ToServer::parse(datagram)
-        {
-            self.queue.note(now, from);
-        }
+        self.take_in(now, from, datagram, &mut observer);
         self.settle(now, &mut observer);
     }
 
-    /// Lets go of silent clients, and plays each bot whose turn has come.
+    /// Lets go of silent clients, and plays each bot and each waiting key whose turn has come.
     pub fn handle_timeouts(
         &mut self,
         now: Millis,
@@ -168,6 +185,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
     ) {
         self.server.handle_timeouts(now, &mut observer);
         self.settle(now, &mut observer);
+        self.play_waiting_keys(now, &mut observer);
         while let Some((bot, key)) = self.crew.poll_move(now, &self.server.round, &mut self.router)
         {
             self.server.play(now, Input::Move(bot, key), &mut observer);
@@ -184,17 +202,24 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         now: Millis,
         buffer: &mut [u8],
     ) -> nb::Result<Transmit<A>, BufferTooSmall> {
-        self.server.poll_transmit(now, buffer)
+        BufferTooSmall::check(buffer, self.server.max_datagram())?;
+        self.emit_status(buffer).map_or_else(|| self.server.poll_transmit(now, buffer), Ok)
     }
 
     /// When to look at the table again if no datagram comes first.
     pub fn poll_at(&self, now: Millis) -> Option<Millis> {
         let own = match self.stage {
+            _ if !self.inquirers.is_empty() => Some(now),
             Stage::Gathering { .. } if !self.round().game.is_held => Some(now),
             Stage::Gathering { until } => Some(until),
             _ => self.next_round_at(now),
         };
-        let timers = [own, self.server.poll_at(now), self.crew.poll_at(now, self.round())];
+        let timers = [
+            own,
+            self.pace.poll_at(),
+            self.server.poll_at(now),
+            self.crew.poll_at(now, self.round()),
+        ];
         timers.into_iter().flatten().min().map(|at| at.max(now))
     }
 
@@ -230,7 +255,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
     }
 
     /// Sends away the client or the bot in the seat of this [number](Seat::number). Returns whether
-    /// there was one.
+    /// there was one. Its credential is then refused until the next round.
     pub fn unseat(
         &mut self,
         now: Millis,
@@ -242,6 +267,9 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             Some(bot) => self.server.play(now, Input::Leave(bot), &mut observer) == Outcome::Done,
             None => self.server.unseat(now, number, &mut observer),
         };
+        if let Some(letter) = Letter::from_index(number.into()).filter(|_| was_there) {
+            self.removed.set(letter, true);
+        }
         self.settle(now, &mut observer);
         was_there
     }
@@ -267,6 +295,12 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         })
     }
 
+    /// Gives a player of a resumed round their [`Placing::identity`] back.
+    pub fn identify(&mut self, letter: Letter, identity: [u8; 8]) {
+        self.identities.keep(|(other, _)| *other != letter);
+        self.identities.add((letter, identity));
+    }
+
     /// The server, for its seats and its last objection.
     pub fn server(&self) -> &Server<A, C> {
         &self.server
@@ -277,9 +311,9 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         &self.server.round
     }
 
-    /// The number of that round, counted from 1.
-    pub fn rounds_started(&self) -> u32 {
-        self.rounds_started
+    /// The number of that round, counted from [`Plan::first_round`].
+    pub fn round_number(&self) -> u32 {
+        self.plan.first_round.saturating_add(self.rounds_started).saturating_sub(1)
     }
 
     /// That round's standings, with each player's rank.
@@ -287,7 +321,9 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         self.round().standings().map(|standing| {
             let richer = self.round().players().filter(|other| other.purse > standing.purse);
             let is_bot = self.crew.has(standing.letter);
-            Placing { standing, rank: 1 + richer.count() as u8, is_bot }
+            let known = self.identities.iter().find(|(letter, _)| *letter == standing.letter);
+            let identity = known.map(|(_, identity)| *identity);
+            Placing { standing, rank: 1 + richer.count() as u8, is_bot, identity }
         })
     }
 
@@ -333,6 +369,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         }
         let is_gathering = matches!(self.stage, Stage::Gathering { .. });
         let is_held = self.is_held_by_host || is_gathering || has_only_bots;
+        self.pace.follow(now, server.round.game.players.len(), server.round.game.is_waiting());
         if is_held != server.round.game.is_held {
             server.play(now, Input::Hold(is_held), observer);
         }

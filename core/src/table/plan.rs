@@ -3,6 +3,8 @@
 use crate::bot::Skill;
 use crate::round::Standing;
 use crate::time::Millis;
+use crate::wire::sync::Password;
+use core::num::NonZeroU16;
 
 /// What stays the same from round to round. The default is one round with no bots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,16 +19,37 @@ pub struct Plan {
     pub bots: u8,
     /// How well they play.
     pub skill: Skill,
+    /// The most keys a second that count from one player. Each may save up two seconds' worth.
+    /// Further keys are played late: a sync client keeps its own, and as many of a classic one's
+    /// wait as the [capacity](crate::capacity)'s `keys` allows.
+    pub max_pace: Option<NonZeroU16>,
+    /// What players and spectators must know. Classic clients can't, so they are turned away.
+    pub password: Option<Password>,
+    /// The number of the first round, for a table that goes on from earlier ones.
+    pub first_round: u32,
 }
 
 impl Plan {
-    pub(super) const ZERO: Self =
-        Self { rounds: None, interval: None, bots: 0, skill: Skill::Easy };
+    pub(super) const ZERO: Self = Self {
+        rounds: None,
+        interval: None,
+        bots: 0,
+        skill: Skill::Easy,
+        max_pace: None,
+        password: None,
+        first_round: 0,
+    };
 }
 
 impl Default for Plan {
     fn default() -> Self {
-        Self { rounds: Some(1), interval: Some(10_000), bots: 0, skill: Skill::Normal }
+        Self {
+            rounds: Some(1),
+            interval: Some(10_000),
+            skill: Skill::Normal,
+            first_round: 1,
+            ..Self::ZERO
+        }
     }
 }
 
@@ -40,4 +63,7 @@ pub struct Placing<'a> {
     pub rank: u8,
     /// Whether it is one of the table's own bots.
     pub is_bot: bool,
+    /// The same for the same name and credential, as long as the table keeps its secret. It is safe
+    /// to publish. `None` for a player who showed no credential.
+    pub identity: Option<[u8; 8]>,
 }

@@ -3,6 +3,7 @@
 pub(crate) mod classic;
 pub mod recording;
 pub(crate) mod screens;
+pub mod status;
 pub(crate) mod sync;
 #[cfg(test)]
 mod tests;

@@ -95,8 +95,14 @@ mod sync {
             assert_eq!(Offer::parse(&offer[1..]), Some(Offer { version: agreed, nonce }));
             assert_eq!(Offer::parse(&offer[1..43]), Some(Offer { version: 1, nonce }));
             assert_eq!(Offer::parse(&offer[1..42]), None);
-            let invite =
-                Invite { version: agreed, nonce, ticket: [2; 8], token: TOKEN, cookie: [3; 8] };
+            let invite = Invite {
+                version: agreed,
+                nonce,
+                ticket: [2; 8],
+                token: TOKEN,
+                cookie: [3; 8],
+                house: [4 * (agreed - 1); 8],
+            };
             let answer = emitted(|out| invite.emit(out));
             assert!(answer.len() < offer.len());
             assert_eq!(Invite::parse(&answer), Some(invite));
@@ -163,7 +169,7 @@ mod sync {
             let receipts = read.receipts.clone();
             prop_assert_eq!(read, Report { seat, counter, newest_update, is_ping, is_leaving, switches, follows, cookie, first_key, keys, receipts });
 
-            let join = Join { ticket: [seat; 8], cookie: [switches; 8], name: is_ping.then_some(keys), version: 1 + seat % 2 };
+            let join = Join { ticket: [seat; 8], cookie: [switches; 8], name: is_ping.then_some(keys), version: 1 + seat % 2, claim: cookie.filter(|_| seat % 2 == 1).map(|house| Claim::new(&TOKEN, &house)), password_proof: (seat % 4 == 1).then_some([switches; 8]) };
             let joining = emitted(|out| join.emit(&TOKEN, out));
             prop_assert_eq!(ToServer::parse(&joining), Some(ToServer::Join(join)));
             for mut bytes in [report, joining] {

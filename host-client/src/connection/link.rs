@@ -52,7 +52,7 @@ impl Link {
                     self.client.handle(now, &buffer[..len]);
                 }
                 Err(error) if error.kind() == ErrorKind::WouldBlock => return false,
-                Err(error) => self.note(now, error),
+                Err(error) => self.note(error),
             }
         }
         true
@@ -68,16 +68,16 @@ impl Link {
             };
             // A send may fail only to report what became of an earlier one.
             if let Err(error) = self.socket.send(&buffer[..len]) {
-                self.note(now, error);
+                self.note(error);
                 let _ = self.socket.send(&buffer[..len]);
             }
         }
     }
 
-    fn note(&mut self, now: Millis, error: io::Error) {
+    fn note(&mut self, error: io::Error) {
         if !matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) {
             self.trouble = Some(error);
-            self.client.handle_refusal(now);
+            self.client.handle_refusal();
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::handshake::{Cookie, Ticket, VERSION};
 use super::list::{self, Items};
 use super::parts::{Part, Receipt};
+use super::proofs::Claim;
 use super::seal::{self, Key};
 use crate::bytes::{Reader, Writer};
 use crate::game::Letter;
@@ -19,7 +20,10 @@ const LEAVE: u8 = 2;
 const HAS_COOKIE: u8 = 4;
 const NOBODY: u8 = 0xff;
 
-/// An extension of a Dismiss.
+/// The extensions of a Join.
+const CLAIM: u8 = 1;
+const PASSWORD: u8 = 2;
+/// The extension of a Dismiss.
 const NEXT_ROUND: u8 = 1;
 
 /// Orders a server's updates to one client, across restarts of the server.
@@ -49,6 +53,8 @@ pub(crate) struct Join<'a> {
     pub(crate) name: Option<&'a [u8]>,
     /// The invite's. The server keeps nothing of an invite, so it is told again.
     pub(crate) version: u8,
+    pub(crate) claim: Option<Claim>,
+    pub(crate) password_proof: Option<[u8; 8]>,
 }
 
 impl<'a> Join<'a> {
@@ -56,7 +62,9 @@ impl<'a> Join<'a> {
         let (ticket, cookie) = (fields.array()?, fields.array()?);
         let name = if fields.u8()? == 0 { None } else { Some(fields.counted()?) };
         let version = fields.u8().unwrap_or(1).clamp(1, VERSION);
-        Some(Self { ticket, cookie, name, version })
+        let claim = list::extension(*fields, CLAIM).and_then(|mut value| value.array()).map(Claim);
+        let password_proof = list::extension(*fields, PASSWORD).and_then(|mut value| value.array());
+        Some(Self { ticket, cookie, name, version, claim, password_proof })
     }
 
     pub(crate) fn emit(&self, token: &Key, out: &mut Writer<'_>) {
@@ -69,6 +77,12 @@ impl<'a> Join<'a> {
         }
         if self.version > 1 {
             out.u8(self.version);
+            let claim = self.claim.as_ref().map(|claim| (CLAIM, &claim.0[..]));
+            let proof = self.password_proof.as_ref().map(|proof| (PASSWORD, &proof[..]));
+            for (tag, value) in [claim, proof].into_iter().flatten() {
+                out.u8(tag);
+                out.counted(value);
+            }
         }
         token.seal(out);
     }
@@ -158,12 +172,13 @@ pub(crate) enum Dismissal {
     NoSpectators,
     AlreadyOver,
     Removed,
+    Password,
     /// A reason from a later release.
     Other,
 }
 
 impl Dismissal {
-    pub(crate) const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 8] = [
         Self::Left,
         Self::TimedOut,
         Self::Full,
@@ -171,11 +186,16 @@ impl Dismissal {
         Self::NoSpectators,
         Self::AlreadyOver,
         Self::Removed,
+        Self::Password,
     ];
 
     /// A client of version 1 ignores a reason that it doesn't know, and would go on asking.
     pub(crate) fn in_version(self, version: u8) -> Self {
-        if version == 1 && self == Self::Removed { Self::Left } else { self }
+        match self {
+            Self::Removed if version == 1 => Self::Left,
+            Self::Password if version == 1 => Self::Full,
+            _ => self,
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The offer and the invite, which settle the version and are the only datagrams without a seal.
+//! The offer and the invite, which settle the version and have no seal.
 
 use super::seal::Key;
 use crate::bytes::{Reader, Writer};
@@ -15,6 +15,9 @@ pub(crate) type Nonce = [u8; 8];
 pub(crate) type Ticket = [u8; 8];
 /// Sent to an address, and so proves that the address receives.
 pub(crate) type Cookie = [u8; 8];
+
+/// Names a server, so that a client can show each one a different claim.
+pub(crate) type House = [u8; 8];
 
 /// Follows a classic `PLAY` or `SPECTATE`, after a NUL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +59,8 @@ pub(crate) struct Invite {
     pub(crate) ticket: Ticket,
     pub(crate) token: Key,
     pub(crate) cookie: Cookie,
+    /// From version 2. It is the same for as long as the server keeps its secret.
+    pub(crate) house: House,
 }
 
 impl Invite {
@@ -63,13 +68,18 @@ impl Invite {
         let mut fields = Reader(datagram);
         let [INVITE, version @ 1..=VERSION] = fields.array()? else { return None };
         let (nonce, ticket) = (fields.array()?, fields.array()?);
-        Some(Self { version, nonce, ticket, token: Key(fields.array()?), cookie: fields.array()? })
+        let (token, cookie) = (Key(fields.array()?), fields.array()?);
+        let house = if version > 1 { fields.array()? } else { House::default() };
+        Some(Self { version, nonce, ticket, token, cookie, house })
     }
 
     pub(crate) fn emit(&self, out: &mut Writer<'_>) {
         out.bytes(&[INVITE, self.version]);
         for field in [&self.nonce[..], &self.ticket, &self.token.0, &self.cookie] {
             out.bytes(field);
+        }
+        if self.version > 1 {
+            out.bytes(&self.house);
         }
     }
 }

@@ -4,13 +4,16 @@ mod datagrams;
 mod handshake;
 mod list;
 mod parts;
+mod proofs;
 mod seal;
 pub(crate) mod tiles;
 pub(crate) mod topics;
 
 pub(crate) use datagrams::{Dismissal, Join, NextRound, Report, Serial, ToClient, ToServer};
-pub(crate) use handshake::{Cookie, Invite, Nonce, Offer, Ticket, VERSION};
+pub(crate) use handshake::{Cookie, House, Invite, Nonce, Offer, Ticket, VERSION};
 pub(crate) use list::Items;
 pub(crate) use parts::{Page, Part, Receipt};
+pub use proofs::Password;
+pub(crate) use proofs::{Claim, NoSession};
 pub(crate) use seal::{Key, MAX_DATAGRAM, SEAL_BYTES};
 pub(crate) use topics::{Intro, Topic};

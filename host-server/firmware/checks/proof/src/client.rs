@@ -23,7 +23,7 @@ pub fn keep_all<const CELLS: usize, C: Capacity>() {
         Client::<CELLS>::keys_waiting => (_);
 
         Client::<CELLS>::stop_calling_at => (_, _);
-        Client::<CELLS>::handle_refusal => (_, _);
+        Client::<CELLS>::handle_refusal => (_);
         Client::<CELLS>::last_key => (_, _);
         Client::<CELLS>::stay => (_, _);
         Client::<CELLS>::next_round_in => (_, _);
@@ -52,6 +52,8 @@ pub fn keep_all<const CELLS: usize, C: Capacity>() {
     keep! {
         Client::<CELLS>::call_with_offer => (_, _, _, _);
         Client::<CELLS>::out_of_contact => (_, _);
+        Client::<CELLS>::show_credential => (_, _);
+        Client::<CELLS>::show_password => (_, _);
         Client::<CELLS>::follow => (_, _);
     }
     #[cfg(feature = "quests")]

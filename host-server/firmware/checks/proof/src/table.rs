@@ -4,8 +4,9 @@ use crate::{drain, keep_value};
 use core::fmt::Display;
 use nuggets_core::recording::{Entry, Journal, Playback, RecordingError};
 use nuggets_core::server::{Address, Event, Seat};
+use nuggets_core::status::Status;
 use nuggets_core::table::{Placing, Plan};
-use nuggets_core::{Capacity, Server, Table};
+use nuggets_core::{Capacity, Password, Server, Table};
 
 type Observer<A, C> = fn(&Server<A, C>, Event<'_, A>);
 
@@ -30,10 +31,16 @@ pub fn keep_all<A: Address, C: Capacity>() {
         Table::<A, C, 3>::reseat => (_, _, [Seat<A>; 2]);
         Table::<A, C, 3>::server => (_);
         Table::<A, C, 3>::round => (_);
-        Table::<A, C, 3>::rounds_started => (_);
+        Table::<A, C, 3>::round_number => (_);
+        Table::<A, C, 3>::name_map => (_, _);
+        Table::<A, C, 3>::identify => (_, _, _);
         Table::<A, C, 3>::has_rounds_left => (_);
         |table: &Table<A, C, 3>| drain(Table::results(table)) => (_);
         Plan::default => ();
+        Password::new => (_);
+        Status::request => (_);
+        Status::parse => (_, _);
+        |status: &Status<'_>| drain(Status::players(status)) => (_);
 
         Journal::begin::<C> => (_, _, _, fn(&[u8]));
         Journal::played::<C> => (_, _, _, _, fn(&[u8]));
