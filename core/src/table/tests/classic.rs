@@ -1,0 +1,131 @@
+use super::*;
+use crate::status::{self, Status};
+
+#[test]
+fn with_nobody_there_no_bot_sits_down_and_no_timer_runs() {
+    let club = Club::<Desktop>::new(MINE, plan(None, 3));
+    assert_eq!((club.names().len(), club.table.poll_at(club.now)), (0, None));
+}
+
+#[test]
+fn the_round_ends_when_only_bots_are_left_and_the_table_goes_back_to_sleep() {
+    let mut club = Club::<Desktop>::new(MINE, plan(None, 2));
+    club.table.handle(0, 9, b"PLAY Ada", |_, _| {});
+    assert_eq!(club.names(), ["Ada", "Flint (bot)", "Pyrite (bot)"]);
+    club.table.handle(0, 9, b"KEY Q", |_, _| {});
+    assert!(club.table.round().is_over());
+    club.run(60_000);
+    assert_eq!((club.table.round_number(), club.table.poll_at(club.now)), (2, None));
+}
+
+#[test]
+fn in_a_game_that_is_kept_open_bots_wait_for_the_next_person() {
+    let mut club = Club::<Desktop>::new(MINE, plan(Some(1), 2));
+    club.table.server.round.game.rules.keep_open = true;
+    club.table.handle(0, 9, b"PLAY Ada", |_, _| {});
+    club.table.handle(0, 9, b"KEY Q", |_, _| {});
+    club.run(60_000);
+    assert_eq!((club.table.round().unclaimed(), club.table.poll_at(club.now)), (250, None));
+    club.table.handle(club.now, 9, b"PLAY Bo", |_, _| {});
+    club.run(120_000);
+    assert!(club.table.is_finished(club.now));
+}
+
+#[test]
+fn results_rank_everyone_and_mark_the_bots() {
+    let mut club = Club::<Desktop>::new(MINE, plan(Some(1), 1));
+    (8..10).for_each(|address| club.table.handle(0, address, b"PLAY Idle (bot)", |_, _| {}));
+    club.run_to_the_interval();
+    let results = club.table.results().map(|row| (row.standing.letter, row.rank, row.is_bot));
+    let expected = [('B', 1, true), ('A', 2, false), ('C', 2, false)];
+    assert!(results.eq(expected.map(|(who, rank, is_bot)| (letter(who), rank, is_bot))));
+}
+
+#[test]
+fn a_resumed_round_has_its_bots_back_but_no_person_is_taken_for_one() {
+    let resumed = |seats: &[Seat<u16>]| {
+        let mut club = Club::<Desktop>::new(MINE, plan(Some(1), 1));
+        for player in ["Ada", "Flint (bot)"] {
+            club.table.replay(Input::Join(&name(player)));
+        }
+        club.table.reseat(0, seats.iter().copied()).then_some(club)
+    };
+    assert!(resumed(&[]).is_none());
+    let mut club = resumed(&[Seat::new(0, 9, None)]).unwrap();
+    club.run_to_the_interval();
+    assert_eq!((club.names().len(), club.table.round().purse('B')), (2, 250));
+}
+
+#[test]
+fn the_host_can_send_a_bot_away() {
+    let mut club = Club::<Desktop>::new(MINE, plan(Some(1), 1));
+    club.table.handle(0, 9, b"PLAY Ada", |_, _| {});
+    assert_eq!([1, 1].map(|seat| club.table.unseat(0, seat, |_, _| {})), [true, false]);
+    club.run(5000);
+    assert_eq!((club.table.round().unclaimed(), club.table.poll_at(club.now)), (250, None));
+    assert!(club.table.results().any(|row| row.is_bot));
+}
+
+fn paced(keys_a_second: u16) -> Plan {
+    Plan { max_pace: keys_a_second.try_into().ok(), ..Plan::default() }
+}
+
+/// Sends each key at its time, and gives the time at which each was played.
+fn played_at(keys: impl IntoIterator<Item = (Millis, char)>) -> Vec<Millis> {
+    let (mut table, mut played) = (Club::<Desktop>::new(".#####.", paced(20)).table, Vec::new());
+    table.handle(0, 9, b"PLAY Ada", |_, _| {});
+    let (mut keys, mut now) = (keys.into_iter().peekable(), 0);
+    while let Some(next) =
+        keys.peek().map(|(at, _)| *at).into_iter().chain(table.poll_at(now)).min()
+    {
+        now = next;
+        let mut note = |_: &Server<u16>, event: Event<'_, u16>| {
+            played.extend(matches!(event, Event::Played(..)).then_some(now));
+        };
+        if let Some((_, key)) = keys.next_if(|(at, _)| *at == now) {
+            table.handle(now, 9, format!("KEY {key}").as_bytes(), &mut note);
+        }
+        table.handle_timeouts(now, &mut note);
+        while table.poll_transmit(now, &mut [0; 2048]).is_ok() {}
+    }
+    played
+}
+
+#[test]
+fn keys_beyond_the_pace_are_played_late_and_leaving_waits_for_them() {
+    let played = played_at("kkkkkkkQ".chars().map(|key| (0, key)));
+    assert_eq!(played, [0, 0, 0, 0, 0, 50, 100, 150]);
+}
+
+#[test]
+fn a_burst_after_a_stall_loses_no_key_and_a_flood_gains_nothing() {
+    let burst = played_at([(10_000, 'k'); 200]);
+    assert_eq!((burst.len(), burst[39], burst[40], burst[199]), (200, 10_000, 10_050, 18_000));
+
+    let flood = played_at((0..20_000).map(|count| (count / 20, 'k')).chain([(999, 'Q')]));
+    assert_eq!((flood.len(), flood.last()), (5 + 19 + 1, Some(&999)));
+}
+
+#[test]
+fn the_status_of_the_fullest_table_is_no_longer_than_the_request() {
+    let mut club = Club::<Desktop>::new(MINE, Plan { first_round: u32::MAX - 1, ..plan(None, 1) });
+    let long = "é".repeat(25);
+    club.table.name_map(Some(name(&long)));
+    (0..25).for_each(|address| {
+        club.table.handle(0, address, format!("PLAY {long}").as_bytes(), |_, _| {})
+    });
+    let (request, mut buffer) = (Status::request([5; 8]), [0; 2048]);
+    club.table.handle(0, 77, &request, |_, _| {});
+    let Transmit { to, len } = club.table.poll_transmit(0, &mut buffer).unwrap();
+    assert!(to == 77 && len <= request.len());
+
+    let status = Status::parse([5; 8], &buffer[..len]).unwrap();
+    assert_eq!((status.map.as_ref(), status.stage), (Some(&name(&long)), status::Stage::Playing));
+    let players: Vec<_> = status.players().map(|who| (who.name.unwrap(), who.is_bot)).collect();
+    assert_eq!(players[..2], [(name(&long[..36]), false), (name("Flint (bot)"), true)]);
+    assert_eq!((players.len(), Status::parse([6; 8], &buffer[..len])), (26, None));
+
+    club.run(0);
+    club.table.handle(0, 77, &request[..1199], |_, _| {});
+    assert!(club.table.poll_transmit(0, &mut buffer).is_err());
+}

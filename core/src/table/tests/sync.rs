@@ -1,0 +1,243 @@
+use super::*;
+use crate::Password;
+use crate::client::Wait;
+use crate::testing::screen;
+
+impl<C: Capacity> Club<C> {
+    fn arrive(&mut self, player: &str) {
+        self.arrive_with(player, |_| {});
+    }
+
+    fn arrive_with(&mut self, player: &str, prepare: impl FnOnce(&mut Client)) {
+        let mut client = Box::<Client>::default();
+        client.call_with_offer(self.now, Some(name(player)), [self.clients.len() as u8; 8]);
+        prepare(&mut client);
+        self.clients.push(Some(client));
+        self.run(300);
+    }
+
+    fn arrive_as(&mut self, player: &str, credential: u8) {
+        self.arrive_with(player, |client| client.show_credential([credential; 16]));
+    }
+
+    fn letters(&self) -> String {
+        let letter = |client: &Option<Box<Client>>| {
+            let playing = client.as_ref().filter(|client| client.phase() == Phase::Playing);
+            playing.and_then(|client| client.view().letter()).map_or('-', Letter::to_char)
+        };
+        self.clients.iter().map(letter).collect()
+    }
+
+    fn press(&mut self, address: usize, keys: &str) {
+        keys.chars()
+            .for_each(|key| self.client(address).press(Move::from_key(key).unwrap()).unwrap());
+    }
+}
+
+#[test]
+fn players_are_carried_over_through_a_countdown_and_the_last_round_ends_it() {
+    let mut club = Club::<Desktop>::new(MINE, plan(Some(2), 3));
+    club.arrive("Ada");
+    club.run_to_the_interval();
+    let (summary, now) = (club.table.round().summary().to_string(), club.now);
+    assert_eq!(club.summaries, [&*summary]);
+    assert_eq!(
+        (club.client(0).phase(), club.client(0).explanation()),
+        (Phase::Interval, &*summary)
+    );
+    assert!((9400..9600).contains(&club.client(0).next_round_in(now).unwrap()));
+
+    club.arrive("Bo");
+    assert_eq!(club.client(1).phase(), Phase::Interval);
+    club.run(9500);
+    assert_eq!(club.names(), ["Ada", "Bo", "Flint (bot)", "Pyrite (bot)", "Quartz (bot)"]);
+    assert_eq!(screen(club.client(0).view()), club.table.round().seen_by('A'));
+
+    club.run_to_the_interval();
+    assert_eq!(club.client(1).phase(), Phase::Ended(Ending::GameOver { has_next_round: false }));
+    assert!(club.table.is_finished(club.now));
+}
+
+#[test]
+fn a_new_round_waits_a_little_for_those_who_asked_and_keeps_their_letters() {
+    let mut club = Club::<Three>::new(MINE, Plan { interval: None, ..plan(None, 0) });
+    ["Ada", "Bo", "Cy"].iter().for_each(|player| club.arrive(player));
+    club.table.skip(club.now, |_, _| {});
+    club.run(60_000);
+    assert_eq!(club.table.round_number(), 1, "it waits for the host");
+    club.clients[2] = None;
+    club.table.skip(club.now, |_, _| {});
+    club.run(0);
+    club.table.handle(club.now, 9, b"PLAY Pushy", |_, _| {});
+    club.run(1000);
+    assert_eq!(club.names(), ["Ada", "Bo"]);
+    assert_eq!(club.client(0).view().wait(), Some(Wait::ForHost));
+    club.run(2200);
+    assert_eq!(club.client(0).view().wait(), None);
+    club.table.handle(club.now, 9, b"PLAY Pushy", |_, _| {});
+    assert_eq!(club.names(), ["Ada", "Bo", "Pushy"]);
+}
+
+#[test]
+fn someone_who_went_home_in_the_interval_is_not_waited_for() {
+    let mut club = Club::<Desktop>::new(MINE, plan(None, 0));
+    ["Ada", "Bo"].iter().for_each(|player| club.arrive(player));
+    club.table.skip(club.now, |_, _| {});
+    club.run(500);
+    club.client(1).leave(0);
+    club.run(9800);
+    assert_eq!((club.names(), club.table.round().game.is_held), (vec!["Ada"], false));
+}
+
+#[test]
+fn a_client_in_the_interval_goes_home_when_the_table_closes_or_falls_silent() {
+    let over = Phase::Ended(Ending::GameOver { has_next_round: false });
+    for is_closed in [true, false] {
+        let mut club = Club::<Desktop>::new(MINE, Plan { interval: None, ..plan(None, 0) });
+        club.arrive("Ada");
+        club.table.skip(club.now, |_, _| {});
+        club.run(500);
+        let mut ada = if is_closed {
+            club.table.close(club.now, |_, _| {});
+            club.run(500);
+            club.clients[0].take().unwrap()
+        } else {
+            club.clients[0].take().unwrap()
+        };
+        let mut now = club.now;
+        while let Some(at) = ada.poll_at(now) {
+            now = at;
+            let _unanswered = ada.poll_transmit(now, &mut [0; Client::MAX_DATAGRAM]);
+        }
+        assert_eq!((ada.phase(), ada.explanation()), (over, &*club.summaries[0]));
+        assert_eq!((now - club.now) / 5000, if is_closed { 0 } else { 5 });
+    }
+}
+
+#[test]
+fn a_bot_gives_its_letter_to_a_person_and_its_gold_back_to_the_map() {
+    let mut club = Club::<Three>::new(MINE, plan(Some(1), 2));
+    club.arrive("Ada");
+    while club.table.round().purse('B') == 0 {
+        club.run(100);
+    }
+    let purse = |club: &Club<Three>, who| club.table.round().purse(who);
+    club.arrive("Bo");
+    assert_eq!(club.names(), ["Ada", "Bo", "Pyrite (bot)"]);
+    assert_eq!(purse(&club, 'C') + club.table.round().unclaimed(), 250);
+    assert!(club.client(0).view().standings().any(|row| row.name == "Bo"));
+
+    let spot = club.table.round().position(letter('B'));
+    club.table.unseat(club.now, 2, |_, _| {});
+    club.run(2000);
+    assert_eq!(club.table.round().position(letter('B')), spot, "no bot plays it now");
+    "hjkl".chars().for_each(|key| club.client(1).press(Move::from_key(key).unwrap()).unwrap());
+    club.run(300);
+    assert_eq!(club.table.round().presses(letter('B')), 4);
+    assert_eq!(screen(club.client(1).view()), club.table.round().seen_by('B'));
+    club.arrive("Cy");
+    assert_eq!(club.client(2).phase(), Phase::Ended(Ending::SentAway));
+}
+
+#[test]
+fn a_credential_gets_its_seat_back_after_a_crash_a_timeout_or_a_goodbye() {
+    let mut club = Club::<Desktop>::new("........................................", plan(None, 0));
+    club.arrive_as("Ada", 1);
+    club.arrive("Bo");
+    club.press(0, "lllhhh");
+    club.run(300);
+    let purse = club.table.round().purse('A');
+    assert!(purse > 0);
+    for (address, absence) in [(0, 1000), (2, 130_000), (3, 0)] {
+        match absence {
+            0 => club.client(address).leave(0),
+            _ => club.clients[address] = None,
+        }
+        club.run(absence + 300);
+        club.arrive_as("Ada", 1);
+        let back = club.clients.len() - 1;
+        assert!(club.letters().ends_with('A'), "{}", club.letters());
+        assert_eq!(
+            (club.client(back).view().purse(), club.client(back).poll_notice()),
+            (purse.into(), None)
+        );
+        assert_eq!(screen(club.client(back).view()), club.table.round().seen_by('A'));
+    }
+    club.press(4, "k");
+    club.run(300);
+    assert_eq!((club.names(), club.table.round().presses(letter('A'))), (vec!["Ada", "Bo"], 7));
+}
+
+#[test]
+fn a_name_alone_takes_no_seat_and_no_identity() {
+    let mut club = Club::<Desktop>::new(MINE, plan(None, 0));
+    club.arrive_as("Ada", 1);
+    club.arrive("Ada");
+    club.arrive_as("Ada", 2);
+    club.arrive_as("Eve", 1);
+    assert_eq!(club.letters(), "ABCD");
+    let identities = |club: &Club| {
+        let mut identities: Vec<_> = club.table.results().map(|row| row.identity).collect();
+        identities.sort();
+        identities.dedup();
+        identities
+    };
+    let first = identities(&club);
+    assert_eq!((first.len(), first[0]), (4, None));
+    club.table.skip(club.now, |_, _| {});
+    club.run(11_000);
+    assert_eq!(identities(&club), first, "they hold from round to round");
+}
+
+#[test]
+fn a_client_whose_seat_has_gone_to_another_session_is_told_at_its_next_ping() {
+    let mut club = Club::<Desktop>::new(MINE, plan(None, 0));
+    club.arrive_as("Ada", 1);
+    club.arrive_as("Ada", 1);
+    club.run(1000);
+    assert_eq!(club.letters(), "-A");
+    assert!(club.client(0).explanation().contains("no longer has your seat"));
+}
+
+#[test]
+fn someone_who_is_removed_stays_out_until_the_next_round() {
+    let mut club = Club::<Desktop>::new(MINE, plan(None, 0));
+    club.arrive_as("Pest", 1);
+    club.arrive("Bo");
+    club.table.unseat(club.now, 0, |_, _| {});
+    club.arrive_as("Pest", 1);
+    assert_eq!(club.client(2).explanation(), "The host has removed you from the game.");
+    club.table.skip(club.now, |_, _| {});
+    club.run(11_000);
+    club.arrive_as("Pest", 1);
+    assert_eq!(club.letters(), "-A-B");
+}
+
+#[test]
+fn only_the_password_opens_a_closed_table_and_it_is_never_sent() {
+    let password = Password::new(b"open sesame");
+    let mut club = Club::<Desktop>::new(MINE, Plan { password: Some(password), ..plan(None, 0) });
+    club.arrive("Ada");
+    club.arrive_with("Bo", |client| client.show_password(Password::new(b"open barley")));
+    club.arrive_with("Cy", |client| client.show_password(password));
+    club.table.handle(club.now, 9, b"PLAY Classic", |_, _| {});
+    let said = [0, 1].map(|address| club.client(address).explanation().to_owned());
+    assert_eq!(said, ["This server needs a password.", "The password is wrong."]);
+    assert_eq!(club.names(), ["Cy"]);
+    assert_ne!(password.proof(&[1; 8]), password.proof(&[2; 8]));
+}
+
+#[test]
+fn a_sync_client_is_held_to_the_pace_and_loses_no_key_though_it_leaves() {
+    let plan = Plan { max_pace: 30.try_into().ok(), ..plan(None, 0) };
+    let mut club = Club::<Desktop>::new(".#####.", plan);
+    club.arrive("Ada");
+    club.press(0, &"k".repeat(64));
+    let now = club.now;
+    club.client(0).leave(now);
+    club.run(1000);
+    assert!((40..=46).contains(&club.table.round().presses(letter('A'))));
+    club.run(1000);
+    assert_eq!(club.table.round().presses(letter('A')), 64);
+    assert_eq!(club.client(0).phase(), Phase::Ended(Ending::Left));
+}
