@@ -184,6 +184,19 @@ impl<'a> Book<'a> {
         Some(Task { title: "", quest, place, needs, mission, reward })
     }
 
+    /// The book up to the end of its last labels, and what follows them.
+    pub(super) fn split_extensions(&self) -> (&'a [u8], &'a [u8]) {
+        let quests =
+            (0..self.quest_count()).filter_map(|id| Some(self.quest_record(id)?.as_slice()));
+        let tasks = (0..self.task_count()).filter_map(|id| Some(self.task_record(id)?.as_slice()));
+        let ends = quests.chain(tasks).filter_map(|record| {
+            let mut labels = Reader(self.0.get(Reader(record).u16()?.into()..)?);
+            let _title_and_badge = (labels.counted()?, labels.counted()?);
+            Some(self.0.len() - labels.0.len())
+        });
+        self.0.split_at_checked(ends.max().unwrap_or(HEADER_BYTES)).unwrap_or((self.0, &[]))
+    }
+
     fn quest_record(&self, id: u8) -> Option<&'a [u8; QUEST_BYTES]> {
         let start = HEADER_BYTES + usize::from(id) * QUEST_BYTES;
         self.0.get(start..).filter(|_| id < self.quest_count())?.first_chunk()

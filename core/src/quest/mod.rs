@@ -6,6 +6,7 @@
 
 mod book;
 mod definition;
+mod descriptions;
 #[cfg(test)]
 mod tests;
 mod tracker;

@@ -271,6 +271,33 @@ fn the_largest_book_fits_exactly_and_unsafe_text_is_refused() {
     assert_eq!(Book::from_bytes(&[2, 0, 0]), Err(BookError::NewerVersion));
 }
 
+#[test]
+fn descriptions_follow_the_book_and_leave_the_rest_as_it_was() {
+    let (bare, mut buffer) = (book(&[quest(1), quest(2)], &[Task::default(); 2]), [0; 9000]);
+    let book = bare.describe(&["", "Süd", "North"], &mut buffer).unwrap();
+    assert_eq!([0, 1, 2].map(|id| book.quest_description(id)), ["", "Süd", ""]);
+    assert_eq!([0, 1, 2].map(|id| book.task_description(id)), ["North", "", ""]);
+    assert!(book.as_bytes().starts_with(bare.as_bytes()));
+    assert_eq!(book.describe(&[""], &mut [0; 200]), Ok(bare));
+
+    let longest = "x".repeat(Book::MAX_DESCRIPTION);
+    assert!(bare.describe(&[&longest], &mut buffer).is_ok());
+    for wrong in [&["\x1b[2J"][..], &[&format!("{longest}x")], &[&*longest; 17]] {
+        assert_eq!(bare.describe(wrong, &mut buffer), Err(BookError::Malformed));
+    }
+}
+
+#[test]
+fn an_unknown_extension_is_skipped_and_a_damaged_description_is_not_shown() {
+    let described = |tail: &[u8]| {
+        let bytes = [book(&[quest(1)], &[]).as_bytes(), tail].concat();
+        Book::from_bytes(&bytes).unwrap().quest_description(0).to_owned()
+    };
+    assert_eq!(described(b"\x09\x01\0?\x01\x04\0\x02\0hi"), "hi");
+    assert_eq!(described(b"\x01\x04\0\x02\0h\x1b"), "");
+    assert_eq!(described(b"\x01\x04\0\x03\0hi"), "");
+}
+
 proptest! {
     #![proptest_config(config(2000))]
 

@@ -17,6 +17,9 @@ pub fn keep_all<C: Capacity>() {
 
         Book::from_bytes => (_);
         Book::write => (_, _, _);
+        Book::describe => (_, _, _);
+        Book::quest_description => (_, _);
+        Book::task_description => (_, _);
         Book::as_bytes => (_);
         Book::quest_count => (_);
         Book::task_count => (_);
