@@ -22,7 +22,7 @@ pub(crate) use letter::Letters;
 pub use moves::Move;
 pub use name::Name;
 pub use progress::{Achievements, Progress, Status};
-pub(crate) use progress::{QuestRecord, TaskRecord};
+pub(crate) use progress::{QuestRecord, TaskRecord, experience_for};
 pub use rules::{Rules, RulesError};
 pub(crate) use state::Game;
 pub(crate) use step::Step;

@@ -123,7 +123,7 @@ impl<C: Capacity> Progress<C> {
     }
 }
 
-fn experience_for(level: u8) -> u32 {
+pub(crate) fn experience_for(level: u8) -> u32 {
     50 * u32::from(level) * u32::from(level.saturating_sub(1))
 }
 

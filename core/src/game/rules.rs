@@ -61,7 +61,10 @@ impl Rules {
     }
 
     /// How many piles a map with so many room spots may be dealt.
-    pub(super) fn piles(&self, room_spots: u16) -> Result<RangeInclusive<u16>, RulesError> {
+    ///
+    /// # Errors
+    /// If no game on such a map can have these rules.
+    pub fn piles(&self, room_spots: u16) -> Result<RangeInclusive<u16>, RulesError> {
         let refuse = |is_wrong: bool, error| if is_wrong { Err(error) } else { Ok(()) };
         let is_out_of_range = |piles: Option<u8>| piles.is_some_and(|n| n == 0 || n > MAX_PILES);
         refuse(self.gold == 0, RulesError::NoGold)?;

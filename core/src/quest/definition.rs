@@ -1,6 +1,6 @@
 //! What a quest and a task ask for and pay. A definition has no status.
 
-use crate::game::Achievements;
+use crate::game::{Achievements, experience_for};
 use crate::map::Pos;
 
 /// A quest. Its id is its number in the book.
@@ -21,6 +21,13 @@ pub struct Quest<'a> {
     pub first_to_finish: bool,
     /// Paid on completion.
     pub reward: Reward<'a>,
+}
+
+impl Quest<'_> {
+    /// The experience that [`Self::needs_level`] takes.
+    pub fn needs_experience(&self) -> u32 {
+        experience_for(self.needs_level)
+    }
 }
 
 /// A task. Its id is its number in the book.

@@ -30,6 +30,7 @@ pub fn keep_all<C: Capacity>() {
         Setup::new => (_, _);
         SetupError::fmt => (_, _);
         Rules::default => ();
+        Rules::piles => (_, _);
         RulesError::fmt => (_, _);
 
         Letter::from_index => (_);

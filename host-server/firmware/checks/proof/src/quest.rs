@@ -28,6 +28,7 @@ pub fn keep_all<C: Capacity>() {
         Book::task_state::<C> => (_, _, _);
         |book: Book<'static>, completed| drain(Book::badges(&book, completed)) => (_, _);
         BookError::fmt => (_, _);
+        Quest::needs_experience => (_);
         Mission::goal => (_);
 
         Progress::<C>::clone => (_);
