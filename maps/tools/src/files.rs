@@ -31,11 +31,21 @@ pub fn printable(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
+/// The first of `known` that is nearest to `typed`, if it is within a slip of the fingers.
+pub(crate) fn closest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    // A distance takes the product of the lengths to find.
+    let short = |word: &str| (word.len() <= 100).then(|| word.to_lowercase());
+    let typed = short(typed)?;
+    let close = known.filter_map(|word| {
+        let (folded, len) = (short(word)?, word.chars().count());
+        let is_in_reach = typed.chars().count().abs_diff(len) <= 2;
+        let distance = is_in_reach.then(|| strsim::damerau_levenshtein(&typed, &folded))?;
+        (distance <= 2 && distance < len).then_some((distance, word))
+    });
+    close.min_by_key(|(distance, _)| *distance).map(|(_, word)| word)
+}
+
 /// `; did you mean ...?` if one of `known` is close to `typed`.
 pub(crate) fn suggestion<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let distance =
-        |word: &&str| strsim::damerau_levenshtein(&typed.to_lowercase(), &word.to_lowercase());
-    let is_close = |word: &&str| distance(word) <= 2 && distance(word) < word.chars().count();
-    let closest = known.min_by_key(distance).filter(is_close);
-    closest.map(|word| format!("; did you mean \"{word}\"?")).unwrap_or_default()
+    closest(typed, known).map(|word| format!("; did you mean \"{word}\"?")).unwrap_or_default()
 }
