@@ -53,7 +53,10 @@ fn misplaced_flag(error: &clap::Error, command: &clap::Command) -> Option<String
 
 fn exit_code(program: &str, result: Result<ExitCode>) -> ExitCode {
     result.unwrap_or_else(|error| {
-        complain(program, &format!("{error:#}"));
+        match error.downcast_ref::<nuggets_map_tools::Slips>() {
+            Some(slips) => slips.lines().for_each(|slip| complain(program, slip)),
+            None => complain(program, &format!("{error:#}")),
+        }
         ExitCode::FAILURE
     })
 }

@@ -1,186 +1,240 @@
-//! Checks each entry of a book.
+//! Checks each entry of a book, and turns it into the core's definition.
 
-use super::fault::Fault;
-use super::ids::{Entry, Ids};
-use super::order;
-use super::source::{BookSource, Number, QuestSource, SpotSource, TaskSource};
+use super::fault::{At, Faults, quoted};
+use super::ids::{Ids, Number, Slot};
+use super::keys::{KEYS, Kind};
+use super::source::Entry;
+use super::value::Value;
 use nuggets_core::Name;
 use nuggets_core::map::{Map, Pos};
 use nuggets_core::quest::{Book, Mission, Place, Quest, Reward, Task};
-use toml::Spanned;
 
-pub(super) fn compile(source: &BookSource, map: &Map) -> Result<Vec<u8>, Fault> {
-    let whole_file = |cause: String| Fault { span: 0..0, cause };
-    if source.quest.is_empty() {
-        return Err(whole_file(
-            "there is no [[quest]]; to play without quests, use --no-quests".into(),
-        ));
+/// A book's definitions, with the way back to where each was written.
+pub(super) struct Plan<'a> {
+    pub(super) ids: Ids<'a>,
+    pub(super) quests: Vec<Quest<'a>>,
+    pub(super) tasks: Vec<Task<'a>>,
+    /// For each quest, then each task.
+    descriptions: Vec<String>,
+}
+
+impl<'a> Plan<'a> {
+    /// Without a map, any spot passes.
+    pub(super) fn new(ids: Ids<'a>, map: Option<&Map>, faults: &mut Faults) -> Self {
+        let mut compiler = Compiler { ids: &ids, map, faults };
+        let quests = ids.quests.iter().map(|quest| compiler.quest(quest)).collect();
+        let tasks = ids.tasks.iter().map(|slot| compiler.task(*slot)).collect();
+        let entries = ids.quests.iter().map(Some).chain(ids.tasks.iter().map(|slot| slot.written));
+        let descriptions = entries.map(|entry| compiler.description(entry)).collect();
+        Self { ids, quests, tasks, descriptions }
     }
-    let ids = Ids::collect(source)?;
-    let (mut quests, mut tasks) = (Vec::new(), Vec::new());
-    for (number, quest) in (0..).zip(&source.quest) {
-        quests.push(read_quest(quest, &ids)?);
-        for task in &quest.task {
-            tasks.push(read_task(task, number, quest, &ids, map)?);
+
+    pub(super) fn numbered_tasks(&self) -> impl Iterator<Item = (u8, &Task<'a>)> + Clone {
+        (0..).zip(&self.tasks)
+    }
+
+    /// The tasks in one place of a quest. Errands aside, they are alternatives.
+    pub(super) fn tasks_at(&self, quest: u8, place: Place) -> Vec<u8> {
+        let here =
+            self.numbered_tasks().filter(|(_, task)| (task.quest, task.place) == (quest, place));
+        here.map(|(number, _)| number).collect()
+    }
+
+    pub(super) fn task(&self, number: u8) -> &Task<'a> {
+        &self.tasks[usize::from(number)]
+    }
+
+    pub(super) fn write(&self, faults: &mut Faults) -> Option<Vec<u8>> {
+        let (mut bare, mut whole) = (vec![0; Book::MAX_BYTES], vec![0; Book::MAX_BYTES]);
+        let book = Book::write(&self.quests, &self.tasks, &mut bare);
+        let book = book.inspect_err(|error| faults.add(1, error.to_string())).ok()?;
+        let descriptions: Vec<_> = self.descriptions.iter().map(String::as_str).collect();
+        let described = book.describe(&descriptions, &mut whole).inspect_err(|_| {
+            let written: usize = descriptions.iter().map(|text| text.len()).sum();
+            let room = Book::MAX_BYTES.saturating_sub(book.as_bytes().len() + 3 + 2 * descriptions.len());
+            faults.add(1, format!("the descriptions have {written} bytes in all, and this book has room for {room}"));
+        });
+        Some(described.ok()?.as_bytes().into())
+    }
+}
+
+struct Compiler<'a, 'b> {
+    ids: &'b Ids<'a>,
+    map: Option<&'b Map>,
+    faults: &'b mut Faults,
+}
+
+impl<'a> Compiler<'a, '_> {
+    fn quest(&mut self, entry: &'a Entry) -> Quest<'a> {
+        if entry.parts.is_empty() && !entry.has_gaps {
+            self.blame(entry, "has no task; add one under a [[quest.task]] line");
         }
+        let mut quest = Quest::default();
+        quest.title = self.title(entry);
+        quest.needs = self.ids.needs(entry, self.faults);
+        quest.needs_level = entry.number("needs-level") as u8;
+        quest.needs_purse = entry.number("needs-purse");
+        quest.step_budget = entry.number("steps");
+        quest.first_to_finish = entry.flag("first-to-finish");
+        quest.reward = self.reward(entry);
+        quest
     }
-    order::check(&quests, &tasks, &ids)?;
-    let mut buffer = vec![0; Book::MAX_BYTES];
-    let book =
-        Book::write(&quests, &tasks, &mut buffer).map_err(|error| whole_file(error.to_string()))?;
-    Ok(book.as_bytes().into())
-}
 
-fn read_quest<'a>(source: &'a QuestSource, ids: &Ids<'_>) -> Result<Quest<'a>, Fault> {
-    if source.task.is_empty() {
-        return Err(Fault::at(&source.id, format!("\"{}\" has no [[quest.task]]", source.id)));
+    /// With `all = true` every task is an errand, which any release can play and show.
+    fn task(&mut self, Slot { quest, written }: Slot<'a>) -> Task<'a> {
+        let mut task = Task::default();
+        task.quest = quest;
+        let Some(entry) = written else {
+            task.title = "All of these";
+            let own = (0..).zip(&self.ids.tasks).filter(|(_, slot)| slot.quest == quest);
+            own.skip(1).for_each(|(errand, _)| task.needs.add_task(errand));
+            return task;
+        };
+        task.title = self.title(entry);
+        task.needs = self.ids.needs(entry, self.faults);
+        task.mission = self.mission(entry);
+        task.reward = self.reward(entry);
+        let parent = entry.text("after").and_then(|after| self.parent(after, quest));
+        task.place = if self.ids.entry(Number::Quest(quest)).flag("all") {
+            parent.inspect(|parent| task.needs.add_task(*parent));
+            Place::Errand
+        } else if entry.flag("errand") {
+            if entry.get("after").is_some() || !entry.needs().value.is_empty() {
+                self.blame(entry, "is an errand, so it can't have after or needs");
+            }
+            Place::Errand
+        } else {
+            parent.map_or(Place::First, Place::After)
+        };
+        task
     }
-    let mut quest = Quest::default();
-    quest.title = label(source.title.as_ref().unwrap_or(&source.id), "title", Book::MAX_TITLE)?;
-    quest.needs = ids.needs(&source.needs)?;
-    quest.needs_level = number(&source.needs_level, "needs-level", 1, 255)? as u8;
-    quest.needs_purse = number(&source.needs_purse, "needs-purse", 0, u16::MAX)?;
-    quest.step_budget = number(&source.steps, "steps", 1, u16::MAX)?;
-    quest.first_to_finish = source.first_to_finish;
-    quest.reward = reward(&source.experience, source.badge.as_ref())?;
-    Ok(quest)
-}
 
-fn read_task<'a>(
-    source: &'a TaskSource,
-    quest_number: u8,
-    quest: &QuestSource,
-    ids: &Ids<'_>,
-    map: &Map,
-) -> Result<Task<'a>, Fault> {
-    let id = &source.id;
-    let mut task = Task::default();
-    task.title = label(source.title.as_ref().unwrap_or(id), "title", Book::MAX_TITLE)?;
-    task.quest = quest_number;
-    task.needs = ids.needs(&source.needs)?;
-    task.mission = mission(source, map)?;
-    task.reward = reward(&source.experience, source.badge.as_ref())?;
-    if source.errand && (source.after.is_some() || !source.needs.is_empty()) {
-        return Err(Fault::at(
-            id,
-            format!("\"{id}\" is an errand, so it can't have after or needs"),
-        ));
+    fn parent(&mut self, after: At<&str>, quest: u8) -> Option<u8> {
+        let (found, own) =
+            (self.ids.find(after, self.faults)?, self.ids.entry(Number::Quest(quest)));
+        if let Number::Task(parent) = found
+            && self.ids.tasks[usize::from(parent)].quest == quest
+            && (own.flag("all") || !self.ids.entry(found).flag("errand"))
+        {
+            return Some(parent);
+        }
+        let (own, other) = (quoted(own.id().value), quoted(after.value));
+        let advice = if found == Number::Quest(quest) {
+            "a first task has no after".into()
+        } else {
+            format!("to wait for {other}, write needs = [{other}]")
+        };
+        self.faults.add(
+            after.line,
+            format!("after must name a task of {own} that is no errand; {advice}"),
+        );
+        None
     }
-    task.place = match &source.after {
-        None if source.errand => Place::Errand,
-        None => Place::First,
-        Some(after) => {
-            let parent = ids.find(after)?;
-            let is_in_tree =
-                |task: &TaskSource| !task.errand && ids.of(parent).span() == task.id.span();
-            match parent {
-                Entry::Task(parent) if quest.task.iter().any(is_in_tree) => Place::After(parent),
-                _ => {
-                    let cause = format!(
-                        "after must name a task of \"{}\" that is no errand; to wait for \"{after}\", use needs",
-                        quest.id
-                    );
-                    return Err(Fault::at(after, cause));
-                }
+
+    fn mission(&mut self, entry: &Entry) -> Mission {
+        let missions = entry.values().filter_map(|(key, written)| match written.value {
+            Value::Spot { line, column } => {
+                Some((key.name, Mission::VisitRoomAt(self.room_spot(written.line, line, column))))
+            }
+            _ => Some((key.name, key.mission?(entry.number(key.name)))),
+        });
+        match missions.collect::<Vec<_>>()[..] {
+            [(_, mission)] => return mission,
+            [] if entry.has_gaps || !entry.needs().value.is_empty() => {}
+            [] => {
+                let keys =
+                    KEYS.iter().filter(|key| key.mission.is_some() || key.kind == Kind::Spot);
+                let keys = keys.map(|key| key.name).collect::<Vec<_>>().join(", ");
+                self.blame(entry, &format!("has nothing to do; give it needs or one of {keys}"));
+            }
+            [(first, _), (second, _), ..] => {
+                let advice = "for both, write two tasks, and all = true under their [[quest]]";
+                self.blame(
+                    entry,
+                    &format!("has both {first} and {second}, but a task has one mission; {advice}"),
+                );
             }
         }
-    };
-    Ok(task)
-}
+        Mission::Nothing
+    }
 
-fn mission(source: &TaskSource, map: &Map) -> Result<Mission, Fault> {
-    type Counted<'a> = (&'a str, &'a Number, u16, fn(u16) -> Mission);
-    let counted: [Counted<'_>; 8] = [
-        ("hold", &source.hold, u16::MAX, Mission::Hold),
-        ("pick-up", &source.pick_up, 126, Mission::PickUp),
-        ("visit-rooms", &source.visit_rooms, u16::MAX, Mission::VisitRooms),
-        ("see-players", &source.see_players, 25, Mission::SeePlayers),
-        ("swap", &source.swap, u16::MAX, Mission::Swap),
-        ("walk-passages", &source.walk_passages, u16::MAX, Mission::WalkPassages),
-        ("uncover", &source.uncover, 100, Mission::Uncover),
-        ("sprint", &source.sprint, u16::MAX, Mission::Sprint),
-    ];
-    let mut found = Vec::new();
-    for (key, goal, most, mission) in counted.into_iter().filter(|(_, goal, ..)| goal.is_some()) {
-        found.push((key, mission(number(goal, key, 1, most)?)));
-    }
-    if let Some(spot) = &source.visit_room_at {
-        found.push(("visit-room-at", Mission::VisitRoomAt(room_spot(spot, map)?)));
-    }
-    let id = &source.id;
-    match found[..] {
-        [(_, mission)] => Ok(mission),
-        [] if !source.needs.is_empty() => Ok(Mission::Nothing),
-        [] => {
-            let keys = counted.map(|(key, ..)| key).join(", ");
-            Err(Fault::at(
-                id,
+    fn room_spot(&mut self, written_at: usize, line: i64, column: i64) -> Pos {
+        let index = |counted_from_one: i64| {
+            u16::try_from(counted_from_one.saturating_sub(1)).unwrap_or(u16::MAX)
+        };
+        let pos = Pos { row: index(line), column: index(column) };
+        let problem = match self.map {
+            None if pos.row.max(pos.column) < u16::MAX => return pos,
+            None => "is outside any map; both count from 1".into(),
+            Some(map) if map.is_cut_off(pos) => "is in a room that nobody can walk to".into(),
+            Some(map) if map.room_at(pos).is_some() => return pos,
+            Some(map) if map.size().contains(pos) => {
+                format!("is '{}', not a spot in a room", map.tile(pos).symbol())
+            }
+            Some(map) => {
                 format!(
-                    "\"{id}\" has nothing to do; give it needs or one of {keys}, visit-room-at"
-                ),
-            ))
-        }
-        [(first, _), (second, _), ..] => Err(Fault::at(
-            id,
-            format!("\"{id}\" has both {first} and {second}, but a task has one mission"),
-        )),
+                    "is outside its {} lines and {} columns",
+                    map.size().rows,
+                    map.size().columns
+                )
+            }
+        };
+        self.faults.add(written_at, format!("line {line}, column {column} of the map {problem}"));
+        pos
     }
-}
 
-fn room_spot(spot: &Spanned<SpotSource>, map: &Map) -> Result<Pos, Fault> {
-    let SpotSource { line, column } = *spot.get_ref();
-    let index = |counted_from_one: i64| {
-        u16::try_from(counted_from_one.saturating_sub(1)).unwrap_or(u16::MAX)
-    };
-    let pos = Pos { row: index(line), column: index(column) };
-    let problem = match map.room_at(pos) {
-        Some(_) if !map.is_cut_off(pos) => return Ok(pos),
-        Some(_) => "is in a room that nobody can walk to".into(),
-        None if map.size().contains(pos) => {
-            format!("is '{}', not a spot in a room", map.tile(pos).symbol())
+    fn title(&mut self, entry: &'a Entry) -> &'a str {
+        let (id, longest) = (entry.id(), Book::MAX_TITLE);
+        match (entry.text("title"), id.value.trim().len()) {
+            (Some(title), _) => self.label(title, "title", longest),
+            (None, len) if len > longest => {
+                self.faults.add(id.line, format!("an id without a title can be {longest} bytes long, and this has {len}; shorten it, or add a title"));
+                ""
+            }
+            (None, _) => self.label(id, "title", longest),
         }
-        None => {
-            format!("is outside its {} lines and {} columns", map.size().rows, map.size().columns)
-        }
-    };
-    Err(Fault::at(spot, format!("line {line}, column {column} of the map {problem}")))
-}
-
-/// A number that was left out is 0.
-fn number(written: &Number, key: &str, least: u16, most: u16) -> Result<u16, Fault> {
-    let Some(written) = written else { return Ok(0) };
-    let value =
-        u16::try_from(*written.get_ref()).ok().filter(|value| (least..=most).contains(value));
-    value.ok_or_else(|| {
-        Fault::at(written, format!("{key} must be from {least} to {most}, not {written}"))
-    })
-}
-
-fn label<'a>(written: &'a Spanned<String>, key: &str, longest: usize) -> Result<&'a str, Fault> {
-    let text = written.get_ref().trim();
-    // A character is safe to show exactly if a name may hold it.
-    let is_safe = |c: char| {
-        let alone = format!("x{c}");
-        c != '\t' && Name::new(alone.as_bytes()).is_some_and(|name| name.as_str() == alone)
-    };
-    if text.len() > longest {
-        Err(Fault::at(
-            written,
-            format!("a {key} can be {longest} bytes long, and this has {}", text.len()),
-        ))
-    } else if !text.chars().all(is_safe) {
-        Err(Fault::at(written, format!("a {key} must be one line, without control characters")))
-    } else {
-        Ok(text)
     }
-}
 
-fn reward<'a>(
-    experience: &Number,
-    badge: Option<&'a Spanned<String>>,
-) -> Result<Reward<'a>, Fault> {
-    let mut reward = Reward::default();
-    reward.experience = number(experience, "experience", 0, u16::MAX)?;
-    reward.badge = badge.map_or(Ok(""), |badge| label(badge, "badge", Book::MAX_BADGE))?;
-    Ok(reward)
+    fn reward(&mut self, entry: &'a Entry) -> Reward<'a> {
+        let mut reward = Reward::default();
+        reward.experience = entry.number("experience");
+        reward.badge =
+            entry.text("badge").map_or("", |badge| self.label(badge, "badge", Book::MAX_BADGE));
+        reward
+    }
+
+    /// It may be written over several lines, and the client breaks it again to fit.
+    fn description(&mut self, entry: Option<&Entry>) -> String {
+        let Some(written) = entry.and_then(|entry| entry.text("description")) else {
+            return String::new();
+        };
+        let text = written.value.split_whitespace().collect::<Vec<_>>().join(" ");
+        self.label(At { line: written.line, value: &text }, "description", Book::MAX_DESCRIPTION)
+            .into()
+    }
+
+    fn label<'t>(&mut self, written: At<&'t str>, key: &str, longest: usize) -> &'t str {
+        let text = written.value.trim();
+        // A character is safe to show exactly if a name may hold it.
+        let is_safe = |c: char| {
+            let alone = format!("x{c}");
+            c != '\t' && Name::new(alone.as_bytes()).is_some_and(|name| name.as_str() == alone)
+        };
+        if text.len() > longest {
+            let advice = if key == "title" { "; a description can say more" } else { "" };
+            self.faults.add(
+                written.line,
+                format!("a {key} can be {longest} bytes long, and this has {}{advice}", text.len()),
+            );
+        } else if !text.chars().all(is_safe) {
+            let lines = if key == "description" { "text" } else { "one line," };
+            self.faults
+                .add(written.line, format!("a {key} must be {lines} without control characters"));
+        }
+        text
+    }
+
+    fn blame(&mut self, entry: &Entry, what: &str) {
+        self.faults.add(entry.id().line, format!("{} {what}", quoted(entry.id().value)));
+    }
 }

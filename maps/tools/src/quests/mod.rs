@@ -3,33 +3,111 @@
 mod compile;
 mod fault;
 mod ids;
+mod keys;
 mod order;
 mod source;
+mod syntax;
 #[cfg(test)]
 mod tests;
+mod value;
 
-use anyhow::{Result, anyhow};
+use crate::files::printable;
+use anyhow::Result;
+use compile::Plan;
+use fault::{At, Faults};
+use ids::Ids;
 use nuggets_core::map::Map;
+use std::fmt;
+
+/// Why a book is refused. It prints as one line: the first slip, and how many more there are.
+#[derive(Debug)]
+pub struct Slips(Vec<String>);
+
+impl Slips {
+    /// Each slip, starting with the file's name and its line. There are 20 at most.
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+}
+
+impl fmt::Display for Slips {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0[..] {
+            [first, more @ ..] if !more.is_empty() => {
+                write!(f, "{first} (and {} more)", more.len())
+            }
+            only => f.write_str(&only.concat()),
+        }
+    }
+}
+
+impl std::error::Error for Slips {}
 
 /// Compiles the quest book in `file` for `map`, into bytes for
 /// [`Book::from_bytes`](nuggets_core::quest::Book::from_bytes).
 ///
 /// ```
-/// let mut map = Box::<nuggets_core::map::Map>::default();
-/// map.load(nuggets_maps::DEFAULT.text.as_bytes())?;
-/// let error = nuggets_map_tools::compile_quests("mine.toml", b"\n[[qeust]]", &map).unwrap_err();
-/// assert!(error.to_string().starts_with("mine.toml:2: unknown key \"qeust\""));
+/// let map = nuggets_map_tools::load_map("mine".as_ref(), 0)?;
+/// let book = b"[[quest]]\nid = \"rich\"\nexperience = 1000.0\ntask = [{ id = \"save\", hold = 99 }]";
+/// let error = nuggets_map_tools::compile_quests("book.toml", book, &map).unwrap_err().to_string();
+/// assert!(error.starts_with("book.toml:3: ") && error.ends_with("write experience = 1000"));
 /// # Ok::<(), anyhow::Error>(())
 /// ```
 ///
 /// # Errors
-/// One line, which starts with `file_name` and the line of the fault.
+/// [`Slips`], if the book is faulty.
 pub fn compile_quests(file_name: &str, file: &[u8], map: &Map) -> Result<Vec<u8>> {
-    let text = source::decode(file).map_err(|line| {
-        anyhow!("{file_name}:{line}: this is not UTF-8 text; save the file as UTF-8")
-    })?;
-    source::parse(&text).and_then(|book| compile::compile(&book, map)).map_err(|fault| {
-        let line = text.bytes().take(fault.span.start).filter(|byte| *byte == b'\n').count() + 1;
-        anyhow!("{file_name}:{line}: {}", crate::files::printable(&fault.cause))
-    })
+    let compiled = compile(file, Some(map), |_, bytes| bytes);
+    Ok(compiled.map_err(|faults| Slips(located(file_name, &faults)))?)
+}
+
+/// Whether some line is, or tries to be, the header of a quest or a task.
+pub(crate) fn looks_like_a_book(file: &[u8]) -> bool {
+    let text = syntax::decode(file).unwrap_or_else(|_| String::from_utf8_lossy(file).into());
+    text.lines().any(|line| syntax::header(line).is_some())
+}
+
+/// Gives a sound book to `then`, with its compiled form.
+fn compile<T>(
+    file: &[u8],
+    map: Option<&Map>,
+    then: impl FnOnce(&Plan<'_>, Vec<u8>) -> T,
+) -> Result<T, Vec<At<String>>> {
+    let only = |line, cause: &str| vec![At { line, value: cause.into() }];
+    let text = syntax::decode(file)
+        .map_err(|line| only(line, "this is not UTF-8 text; save the file as UTF-8"))?;
+    let mut faults = Faults::default();
+    let quests = source::read(&text, &mut faults).unwrap_or_default();
+    if quests.is_empty() && faults.is_empty() {
+        return Err(only(1, "there is no [[quest]]; to play without quests, use --no-quests"));
+    }
+    if quests.is_empty() && !looks_like_a_book(file) && !text.trim_start().starts_with("quest") {
+        let is_map = Box::<Map>::default().load(file).is_ok();
+        let what = if is_map {
+            "a map, not a quest book"
+        } else {
+            "not a quest book: it has no [[quest]] line"
+        };
+        return Err(only(1, &format!("this is {what}")));
+    }
+    if let Some(ids) = Ids::collect(&quests, &mut faults) {
+        let plan = Plan::new(ids, map, &mut faults);
+        // A need that was left out, or misread, would make the order look wrong.
+        if faults.is_empty() {
+            plan.check_order(&mut faults);
+        }
+        if faults.is_empty()
+            && let Some(bytes) = plan.write(&mut faults)
+        {
+            return Ok(then(&plan, bytes));
+        }
+    }
+    Err(faults.in_order())
+}
+
+fn located(file_name: &str, faults: &[At<String>]) -> Vec<String> {
+    faults
+        .iter()
+        .map(|At { line, value }| format!("{file_name}:{line}: {}", printable(value)))
+        .collect()
 }

@@ -1,63 +1,70 @@
-//! Refuses a book in which something could never be done: a cycle, or a need for both of two
-//! alternatives.
+//! What must come before what. It refuses a cycle, and a need for both of two alternatives.
 
-use super::fault::Fault;
-use super::ids::{Entry, Ids};
-use nuggets_core::quest::{Achievements, Place, Quest, Task};
+use super::compile::Plan;
+use super::fault::{Faults, quoted};
+use super::ids::Number;
+use nuggets_core::quest::{Achievements, Place, Task};
 use pathfinding::prelude::{bfs_loop, bfs_reach};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Milestone {
+pub(super) enum Milestone {
     Start(u8),
     Finish(u8),
     Task(u8),
 }
 
-struct Graph<'a> {
-    quests: &'a [Quest<'a>],
-    tasks: &'a [Task<'a>],
+impl Milestone {
+    pub(super) fn number(self) -> Number {
+        match self {
+            Self::Start(quest) | Self::Finish(quest) => Number::Quest(quest),
+            Self::Task(task) => Number::Task(task),
+        }
+    }
 }
 
-pub(super) fn check(quests: &[Quest<'_>], tasks: &[Task<'_>], ids: &Ids<'_>) -> Result<(), Fault> {
-    let graph = Graph { quests, tasks };
-    let id = |milestone: Milestone| match milestone {
-        Milestone::Start(quest) | Milestone::Finish(quest) => ids.of(Entry::Quest(quest)),
-        Milestone::Task(task) => ids.of(Entry::Task(task)),
-    };
-    let starts = (0..quests.len() as u8).map(Milestone::Start);
-    for milestone in starts.chain((0..tasks.len() as u8).map(Milestone::Task)) {
-        let name = id(milestone);
-        if let Some(cycle) = bfs_loop(&milestone, |at| graph.waits_for(*at)) {
-            let names: Vec<_> = cycle.into_iter().map(|step| format!("\"{}\"", id(step))).collect();
-            return Err(Fault::at(name, format!("a cycle: {}", names.join(" waits for "))));
+impl Plan<'_> {
+    pub(super) fn check_order(&self, faults: &mut Faults) {
+        // What merely follows a fault would only repeat it.
+        let mut blamed = Vec::new();
+        for milestone in self.starts_and_tasks() {
+            let follows_a_fault =
+                bfs_reach(milestone, |at| self.waits_for(*at)).any(|at| blamed.contains(&at));
+            if let Some(cause) = self.fault_of(milestone).filter(|_| !follows_a_fault) {
+                faults.add(self.ids.of(milestone.number()).line, cause);
+                blamed.push(milestone);
+            }
         }
-        if let Some((one, other)) = graph.alternatives_needed(milestone) {
-            let (one, other) = (id(Milestone::Task(one)), id(Milestone::Task(other)));
-            let cause = format!(
-                "\"{name}\" can never be done: it takes both \"{one}\" and \"{other}\", which are \
-                 alternatives; for \"all of these\", give them errand = true"
-            );
-            return Err(Fault::at(name, cause));
+    }
+
+    pub(super) fn starts_and_tasks(&self) -> impl Iterator<Item = Milestone> {
+        let starts = (0..self.quests.len() as u8).map(Milestone::Start);
+        starts.chain((0..self.tasks.len() as u8).map(Milestone::Task))
+    }
+
+    pub(super) fn name(&self, milestone: Milestone) -> String {
+        quoted(self.ids.of(milestone.number()).value)
+    }
+
+    fn fault_of(&self, milestone: Milestone) -> Option<String> {
+        let name = self.name(milestone);
+        if let Some(cycle) = bfs_loop(&milestone, |at| self.waits_for(*at)) {
+            let names: Vec<_> = cycle.into_iter().map(|step| self.name(step)).collect();
+            return Some(format!("a cycle: {}", names.join(" waits for ")));
         }
-        if let Milestone::Task(task) = milestone
-            && tasks[usize::from(task)].place == Place::Errand
-            && graph.needers(task).is_empty()
-        {
-            return Err(Fault::at(
-                name,
-                format!("no task of its quest needs the errand \"{name}\""),
+        if let Some((one, other)) = self.alternatives_needed(milestone) {
+            let [one, other] = [one, other].map(|task| self.name(Milestone::Task(task)));
+            return Some(format!(
+                "{name} can never be done: it takes both {one} and {other}, which are alternatives; \
+                 for \"all of these\", write all = true under their [[quest]]"
             ));
         }
-    }
-    Ok(())
-}
-
-impl Graph<'_> {
-    fn numbered_tasks(&self) -> impl Iterator<Item = (u8, &Task<'_>)> {
-        (0..).zip(self.tasks)
+        let Milestone::Task(task) = milestone else { return None };
+        (self.task(task).place == Place::Errand && self.needers(task).is_empty()).then(|| {
+            format!("no task of its quest needs the errand {name}; to ask for every task, write all = true under [[quest]]")
+        })
     }
 
-    fn needs(&self, needs: Achievements) -> Vec<Milestone> {
+    pub(super) fn needs(&self, needs: Achievements) -> Vec<Milestone> {
         let quests = (0..self.quests.len() as u8).filter(|quest| needs.has_quest(*quest));
         let tasks = (0..self.tasks.len() as u8).filter(|task| needs.has_task(*task));
         quests.map(Milestone::Finish).chain(tasks.map(Milestone::Task)).collect()
@@ -65,7 +72,7 @@ impl Graph<'_> {
 
     /// The tasks that open an errand.
     fn needers(&self, errand: u8) -> Vec<&Task<'_>> {
-        let quest = self.tasks[usize::from(errand)].quest;
+        let quest = self.task(errand).quest;
         self.tasks
             .iter()
             .filter(|task| task.quest == quest && task.needs.has_task(errand))
@@ -73,12 +80,12 @@ impl Graph<'_> {
     }
 
     /// What must come first, whichever way a player goes.
-    fn must_follow(&self, milestone: Milestone) -> Vec<Milestone> {
+    pub(super) fn must_follow(&self, milestone: Milestone) -> Vec<Milestone> {
         match milestone {
             Milestone::Start(quest) => self.needs(self.quests[usize::from(quest)].needs),
             Milestone::Finish(quest) => vec![Milestone::Start(quest)],
             Milestone::Task(number) => {
-                let task = &self.tasks[usize::from(number)];
+                let task = self.task(number);
                 let place = match self.needers(number)[..] {
                     [only] if task.place == Place::Errand => only.place,
                     _ => task.place,
@@ -105,14 +112,14 @@ impl Graph<'_> {
 
     fn alternatives_needed(&self, milestone: Milestone) -> Option<(u8, u8)> {
         let needed: Vec<_> = bfs_reach(milestone, |at| self.must_follow(*at)).collect();
-        let in_tree = || {
-            let tasks = self.numbered_tasks().filter(|(_, task)| task.place != Place::Errand);
-            tasks.filter(|(id, _)| needed.contains(&Milestone::Task(*id)))
-        };
-        in_tree().find_map(|(one, a)| {
-            let rival = in_tree()
-                .find(|(other, b)| *other > one && (a.quest, a.place) == (b.quest, b.place));
-            rival.map(|(other, _)| (one, other))
+        let tasks = self.numbered_tasks().filter(|(_, task)| task.place != Place::Errand);
+        let in_tree: Vec<_> =
+            tasks.filter(|(id, _)| needed.contains(&Milestone::Task(*id))).collect();
+        in_tree.iter().find_map(|(one, a)| {
+            let rival = in_tree
+                .iter()
+                .find(|(other, b)| other > one && (a.quest, a.place) == (b.quest, b.place));
+            rival.map(|(other, _)| (*one, *other))
         })
     }
 }

@@ -1,131 +1,161 @@
-//! A quest book as it is written.
+//! A quest book as it is written: its quests and tasks, with each key's value and line.
 
-use super::fault::Fault;
-use crate::files::suggestion;
-use serde::Deserialize;
-use toml::Spanned;
+use super::fault::{At, Faults};
+use super::keys::{self, Key, Kind, Table};
+use super::syntax::Draft;
+use super::value::{self, Value};
+use toml::de::{DeTable, DeValue};
 
-/// Read wide, so that a number out of range gets our message rather than a type's.
-pub(super) type Number = Option<Spanned<i64>>;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct BookSource {
-    #[serde(default)]
-    pub(super) quest: Vec<QuestSource>,
+/// A quest or a task.
+pub(super) struct Entry {
+    pub(super) line: usize,
+    values: Vec<(Key, At<Value>)>,
+    /// The tasks of a quest.
+    pub(super) parts: Vec<Entry>,
+    /// Whether a faulty key was left out, so that whatever seems to be missing may not be.
+    pub(super) has_gaps: bool,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(super) struct QuestSource {
-    pub(super) id: Spanned<String>,
-    pub(super) title: Option<Spanned<String>>,
-    #[serde(default)]
-    pub(super) needs: Vec<Spanned<String>>,
-    pub(super) needs_level: Number,
-    pub(super) needs_purse: Number,
-    pub(super) steps: Number,
-    #[serde(default)]
-    pub(super) first_to_finish: bool,
-    pub(super) experience: Number,
-    pub(super) badge: Option<Spanned<String>>,
-    #[serde(default)]
-    pub(super) task: Vec<TaskSource>,
+impl Entry {
+    pub(super) fn values(&self) -> impl Iterator<Item = (Key, &At<Value>)> {
+        self.values.iter().map(|(key, value)| (*key, value))
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&At<Value>> {
+        debug_assert!(Key::named(name).is_some());
+        self.values().find(|(key, _)| key.name == name).map(|(_, value)| value)
+    }
+
+    pub(super) fn text(&self, name: &str) -> Option<At<&str>> {
+        match self.get(name)? {
+            At { line, value: Value::Text(text) } => Some(At { line: *line, value: text }),
+            _ => None,
+        }
+    }
+
+    /// Empty if it has none, which is a fault.
+    pub(super) fn id(&self) -> At<&str> {
+        self.text("id").unwrap_or(At { line: self.line, value: "" })
+    }
+
+    /// 0 if it was left out.
+    pub(super) fn number(&self, name: &str) -> u16 {
+        match self.get(name) {
+            Some(At { value: Value::Number(number), .. }) => *number as u16,
+            _ => 0,
+        }
+    }
+
+    pub(super) fn flag(&self, name: &str) -> bool {
+        self.get(name).is_some_and(|flag| flag.value == Value::Flag(true))
+    }
+
+    pub(super) fn needs(&self) -> At<&[String]> {
+        match self.get("needs") {
+            Some(At { line, value: Value::Ids(ids) }) => At { line: *line, value: ids },
+            _ => At { line: self.line, value: &[] },
+        }
+    }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(super) struct TaskSource {
-    pub(super) id: Spanned<String>,
-    pub(super) title: Option<Spanned<String>>,
-    pub(super) after: Option<Spanned<String>>,
-    #[serde(default)]
-    pub(super) errand: bool,
-    #[serde(default)]
-    pub(super) needs: Vec<Spanned<String>>,
-    pub(super) experience: Number,
-    pub(super) badge: Option<Spanned<String>>,
-    pub(super) hold: Number,
-    pub(super) pick_up: Number,
-    pub(super) visit_rooms: Number,
-    pub(super) visit_room_at: Option<Spanned<SpotSource>>,
-    pub(super) see_players: Number,
-    pub(super) swap: Number,
-    pub(super) walk_passages: Number,
-    pub(super) uncover: Number,
-    pub(super) sprint: Number,
+/// The quests, as far as they can be made out. `None` if they can't be at all.
+pub(super) fn read(text: &str, faults: &mut Faults) -> Option<Vec<Entry>> {
+    let (mut draft, mut trial) = (Draft::new(text), Faults::default());
+    // Mending goes by the look of a line, so it is kept away from a book that needs none.
+    if let Some(quests) = read_draft(&draft, &mut trial).filter(|_| trial.is_empty()) {
+        return Some(quests);
+    }
+    draft.mend(faults).then(|| read_draft(&draft, faults))?
 }
 
-/// As an editor shows it in the map file, counted from 1.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a spot such as { line = 3, column = 12 }")]
-pub(super) struct SpotSource {
-    pub(super) line: i64,
-    pub(super) column: i64,
+fn read_draft(draft: &Draft, faults: &mut Faults) -> Option<Vec<Entry>> {
+    let (text, line_at) = draft.text();
+    let mut reader = Reader { text: &text, line_at: &line_at, has_gaps: draft.has_gaps, faults };
+    let book = reader.entry(DeTable::parse(&text).ok()?.get_ref(), Table::Book, 1);
+    (!book.parts.is_empty() || !book.has_gaps).then_some(book.parts)
 }
 
-/// The text of a file however an editor saved it, or the line at which it stops being text.
-pub(super) fn decode(file: &[u8]) -> Result<String, usize> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let text = match file {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8(file.into()).map_err(|error| {
-            file[..error.utf8_error().valid_up_to()].split(|b| *b == b'\n').count()
-        })?,
-    };
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    Ok(text.replace('\r', "\n").replace('\u{a0}', " "))
+struct Reader<'a> {
+    text: &'a str,
+    line_at: &'a dyn Fn(usize) -> usize,
+    has_gaps: bool,
+    faults: &'a mut Faults,
 }
 
-pub(super) fn parse(text: &str) -> Result<BookSource, Fault> {
-    toml::from_str(text).map_err(|error| {
-        let span = error.span().unwrap_or_default();
-        let rest_of_line =
-            text.get(span.start..).and_then(|rest| rest.lines().next()).unwrap_or("");
-        let is_table = |line: &str| ["[quest]", "[quest.task]"].contains(&line.trim());
-        let is_valid_toml = || text.parse::<toml::Table>().is_ok();
-        let word = rest_of_line.split_whitespace().next().unwrap_or("").to_lowercase();
-        let cause = if rest_of_line.contains(['“', '”', '‘', '’']) {
-            "curly quotes don't work here; use straight ones (\")".into()
-        } else if error.message().starts_with("duplicate key") && text.lines().any(is_table) {
-            "write [[quest]] and [[quest.task]] in double brackets".into()
-        } else if ["yes", "no", "true", "false"].contains(&&*word) && !is_valid_toml() {
-            "write true or false, in small letters".into()
-        } else {
-            reword(error.message())
+impl Reader<'_> {
+    fn entry(&mut self, parsed: &DeTable<'_>, table: Table, line: usize) -> Entry {
+        let mut entry =
+            Entry { line, values: Vec::new(), parts: Vec::new(), has_gaps: self.has_gaps };
+        let mut pairs: Vec<_> = parsed.iter().collect();
+        pairs.sort_by_key(|(name, _)| name.span().start);
+        for (name, value) in pairs {
+            if self.faults.is_full() {
+                break;
+            }
+            let (line, name) = ((self.line_at)(name.span().start), &**name.get_ref());
+            let key = Key::named(name).filter(|key| key.is_in(table)).or_else(|| {
+                self.faults.add(line, keys::advice(name, table));
+                Key::meant_by(name, table)
+                    .filter(|key| key.is_in(table) && !parsed.contains_key(key.name))
+            });
+            let is_read = key.is_some_and(|key| match key.kind {
+                Kind::Tables => self.read_tables(key, value.get_ref(), line, &mut entry),
+                _ => self.read_value(key, value, line, &mut entry),
+            });
+            entry.has_gaps |= !is_read;
+        }
+        if table != Table::Book && entry.get("id").is_none() && !entry.has_gaps {
+            self.faults
+                .add(line, "the key \"id\" is missing; under this line, write id = \"a-name\"");
+        }
+        entry
+    }
+
+    fn read_tables(
+        &mut self,
+        key: Key,
+        parsed: &DeValue<'_>,
+        line: usize,
+        entry: &mut Entry,
+    ) -> bool {
+        let table = if key.name == "quest" { Table::Quest } else { Table::Task };
+        let is_table = |item: &toml::Spanned<DeValue<'_>>| item.get_ref().is_table();
+        let Some(items) = parsed.as_array().filter(|items| items.iter().all(is_table)) else {
+            self.faults.add(line, value::advice(key, None));
+            return false;
         };
-        Fault { span, cause }
-    })
-}
+        for item in items {
+            let line = (self.line_at)(item.span().start);
+            entry
+                .parts
+                .extend(item.get_ref().as_table().map(|parsed| self.entry(parsed, table, line)));
+        }
+        true
+    }
 
-/// Puts serde's commonest complaints in a writer's words.
-fn reword(message: &str) -> String {
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    match quoted.next() {
-        Some(key) if message.starts_with("unknown field") => {
-            let known: Vec<_> = quoted.collect();
-            let hint = suggestion(key, known.iter().copied());
-            let hint = if hint.is_empty() {
-                format!("; the keys here are {}", known.join(", "))
-            } else {
-                hint
-            };
-            format!("unknown key \"{key}\"{hint}")
+    fn read_value(
+        &mut self,
+        key: Key,
+        parsed: &toml::Spanned<DeValue<'_>>,
+        line: usize,
+        entry: &mut Entry,
+    ) -> bool {
+        let value = Value::read(key.kind, parsed.get_ref()).or_else(|| {
+            let guess = self.text.get(parsed.span()).and_then(|typed| Value::guess(key, typed));
+            self.faults.add(line, value::advice(key, guess.as_ref()));
+            guess
+        });
+        match (key.kind, value) {
+            (Kind::Number(least, most), Some(Value::Number(number)))
+                if !(least.into()..=most.into()).contains(&number) =>
+            {
+                self.faults.add(
+                    line,
+                    format!("{} must be from {least} to {most}, not {number}", key.name),
+                );
+                false
+            }
+            (_, value) => value.map(|value| entry.values.push((key, At { line, value }))).is_some(),
         }
-        Some(key) if message.starts_with("missing field") => {
-            format!("the key \"{key}\" is missing")
-        }
-        _ => message
-            .replace(
-                "map, expected a sequence",
-                "one table; write it in double brackets, as [[quest]]",
-            )
-            .replace("sequence, expected a string", "a list; write one value, in quotes")
-            .replace("expected a sequence", "expected a list such as [\"first\", \"second\"]")
-            .replace("expected i64", "expected a whole number, without quotes")
-            .replace("expected a boolean", "expected true or false"),
     }
 }

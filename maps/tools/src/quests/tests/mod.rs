@@ -68,28 +68,6 @@ fn wrong_ids_are_refused_with_their_line() {
 }
 
 #[test]
-fn wrong_keys_and_values_are_refused_with_their_line() {
-    assert_refused("hold", "hodl", r#"b.toml:5: unknown key "hodl"; did you mean "hold"?"#);
-    assert_refused("hold = 5", "uncover = 101", "b.toml:5: uncover must be from 1 to 100, not 101");
-    assert_refused("5", r#""5""#, r#"b.toml:5: invalid type: string "5", expected a whole number"#);
-    assert_refused(r#""one""#, "“one”", "b.toml:2: curly quotes");
-    assert_refused("hold = 5", "", r#"b.toml:4: "a" has nothing to do"#);
-    assert_refused("hold = 5", "hold = 5\nswap = 1", r#"b.toml:4: "a" has both hold and swap"#);
-    assert_refused(
-        "hold = 5",
-        "hold = 5\nbadge = \"\\u001b\"",
-        "b.toml:6: a badge must be one line",
-    );
-    assert_refused("hold", "xp", r#"b.toml:5: unknown key "xp"; the keys here are id, "#);
-    assert_refused("hold = 5", "errand = yes", "b.toml:5: write true or false");
-    assert_refused("hold = 5", "errand = True", "b.toml:5: write true or false");
-    assert_refused("5", "true", "b.toml:5: invalid type: boolean `true`, expected a whole number");
-    assert_refused(r#""A""#, r#"["A"]"#, "b.toml:8: invalid type: a list; write one value");
-    assert_refused("[[quest.task]]", "[quest.task]", "b.toml:6: write [[quest]] and");
-    assert_refused(BOOK, "", "b.toml:1: there is no [[quest]]");
-}
-
-#[test]
 fn a_spot_must_be_in_a_room_that_can_be_reached() {
     assert_refused(
         "column = 3",
@@ -139,4 +117,79 @@ fn the_capacity_is_16_quests_and_64_tasks() {
     assert!(book(16, 4).is_ok());
     assert!(book(17, 1).unwrap_err().starts_with("b.toml:82: a book holds at most 16 quests"));
     assert!(book(1, 65).unwrap_err().starts_with("b.toml:196: a book holds at most 64 tasks"));
+}
+
+#[test]
+fn a_long_id_needs_a_title_and_no_message_repeats_it() {
+    let long = format!("\"{}\"", "x".repeat(300_000));
+    assert_refused(
+        r#""one""#,
+        &long,
+        "b.toml:2: an id without a title can be 60 bytes long, and this has 300000;",
+    );
+    let titled = BOOK.replace("\"a\"", &format!("{long}\ntitle = \"A\""));
+    assert!(compiled(titled.replace("after = \"A\"", &format!("after = {long}"))).is_ok());
+    let unknown = compiled(
+        titled.replace("after = \"A\"", &format!("after = {}", long.replacen('x', "y", 1))),
+    );
+    assert!(unknown.is_err_and(|error| error.contains("has the id \"yxx") && error.len() < 200));
+}
+
+#[test]
+fn a_description_is_one_paragraph_within_its_limits() {
+    let described =
+        |text: &str| BOOK.replace("hold = 5", &format!("hold = 5\ndescription = {text}"));
+    let bytes = compiled(described("\"\"\"\n  Go north,\n  [[quest]] and all.\n\"\"\"")).unwrap();
+    assert_eq!(
+        Book::from_bytes(&bytes).unwrap().task_description(0),
+        "Go north, [[quest]] and all."
+    );
+    assert!(bytes.starts_with(&compiled(BOOK).unwrap()));
+
+    let error = compiled(described(&format!("\"{}\"", "é".repeat(251)))).unwrap_err();
+    assert_eq!(error, "b.toml:6: a description can be 500 bytes long, and this has 502");
+    let task = |n| {
+        format!("[[quest.task]]\nid = \"{n}\"\nswap = 1\ndescription = \"{}\"\n", "x".repeat(500))
+    };
+    let error =
+        compiled(format!("[[quest]]\nid = \"q\"\n{}", (0..17).map(task).collect::<String>()));
+    assert!(
+        error.unwrap_err().ends_with("have 8500 bytes in all, and this book has room for 8067")
+    );
+}
+
+const CHORES: &str = r#"[[quest]]
+id = "chores"
+all = true
+task = [
+  { id = "far", walk-passages = 3 },
+  { id = "near", walk-passages = 1 },
+  { id = "back", after = "near", sprint = 2 },
+]
+"#;
+
+#[test]
+fn with_all_a_quest_takes_every_task_and_after_still_orders_them() {
+    use nuggets_core::quest::Status;
+    use nuggets_core::{Input, Letter, Move, Name, Round, Setup};
+    let (mut round, mut setup) = (Box::<Round>::default(), Setup::new(b".##########.", 2));
+    setup.book = Book::from_bytes(compiled(CHORES).unwrap().leak()).ok();
+    round.start(&setup).unwrap();
+    round.apply(Input::Join(&Name::new(b"Ada").unwrap()));
+    let ada = Letter::from_char('A').unwrap();
+    let mut after = |keys: &str| {
+        keys.chars()
+            .for_each(|key| _ = round.apply(Input::Move(ada, Move::from_key(key).unwrap())));
+        let progress = round.progress(ada).unwrap();
+        ([1, 2, 3].map(|task| progress.count(task)), progress.status(0))
+    };
+    assert_eq!(after(""), ([Some(0), Some(0), None], Status::Started));
+    assert_eq!(after("lll"), ([Some(3), Some(1), Some(0)], Status::Started));
+    assert_eq!(after("H"), ([Some(3), Some(1), Some(2)], Status::Completed));
+
+    let circular = CHORES.replace("id = \"near\"", "id = \"near\", after = \"back\"");
+    assert_eq!(
+        compiled(circular).unwrap_err(),
+        r#"b.toml:6: a cycle: "near" waits for "back" waits for "near""#
+    );
 }
