@@ -48,7 +48,7 @@ impl std::error::Error for Slips {}
 ///
 /// ```
 /// let map = nuggets_map_tools::load_map("mine".as_ref(), 0)?;
-/// let book = b"[[quest]]\nid = \"rich\"\nexperience = 1000.0\ntask = [{ id = \"save\", hold = 99 }]";
+/// let book = b"[[quest]]\nid = \"rich\"\nexperience = 1,000\ntask = [{ id = \"save\", hold = 99 }]";
 /// let error = nuggets_map_tools::compile_quests("book.toml", book, &map).unwrap_err().to_string();
 /// assert!(error.starts_with("book.toml:3: ") && error.ends_with("write experience = 1000"));
 /// # Ok::<(), anyhow::Error>(())

@@ -1,3 +1,5 @@
+mod slips;
+
 use super::*;
 use nuggets_core::map::Pos;
 use nuggets_core::quest::{Book, Mission, Place};
