@@ -1,13 +1,14 @@
 //! From command-line choices to the games that will be played.
 
-use crate::files;
 use crate::game::{Game, keep_book};
 use crate::recording::refuse_to_overwrite;
 use anyhow::{Result, ensure};
 use clap::Args;
 use nuggets_core::Rules;
 use nuggets_core::quest::{Book, Mission};
-use nuggets_map_tools::{clean_text, compile_quests, cut_off_warning, is_random, load_map};
+use nuggets_map_tools::{
+    clean_text, compile_quests, cut_off_warning, is_random, load_book, load_map,
+};
 use std::path::{Path, PathBuf};
 
 /// The flags that the server and the solo game share.
@@ -83,7 +84,14 @@ impl GameArgs {
             let map = load_map(name, seed.wrapping_add(rota.games.len() as u64))?;
             let book = match &self.quests {
                 Some(path) => {
-                    Some(compile_quests(&path.display().to_string(), &files::read(path)?, &map)?)
+                    let (book, warnings) = load_book(path, &map, &rules)?;
+                    let on = if maps.len() > 1 {
+                        format!(" (on {})", name.display())
+                    } else {
+                        String::new()
+                    };
+                    rota.warnings.extend(warnings.into_iter().map(|warning| warning + &on));
+                    Some(book)
                 }
                 None if self.no_quests => None,
                 None => Some(compile_quests(

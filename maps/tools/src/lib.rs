@@ -21,4 +21,4 @@ mod quests;
 pub use check::{Report, check_map};
 pub use generate::{generate, parse_size};
 pub use load::{clean_text, cut_off_warning, is_random, load_map};
-pub use quests::{Slips, compile_quests};
+pub use quests::{Slips, compile_quests, load_book};

@@ -1,5 +1,6 @@
 //! Turns a quest book's TOML into the compiled form that the core plays.
 
+mod bounds;
 mod compile;
 mod fault;
 mod ids;
@@ -10,14 +11,18 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod value;
+mod warnings;
 
-use crate::files::printable;
+use crate::files::{self, printable};
 use anyhow::Result;
+use bounds::Bounds;
 use compile::Plan;
 use fault::{At, Faults};
 use ids::Ids;
+use nuggets_core::Rules;
 use nuggets_core::map::Map;
 use std::fmt;
+use std::path::Path;
 
 /// Why a book is refused. It prints as one line: the first slip, and how many more there are.
 #[derive(Debug)]
@@ -59,6 +64,20 @@ impl std::error::Error for Slips {}
 pub fn compile_quests(file_name: &str, file: &[u8], map: &Map) -> Result<Vec<u8>> {
     let compiled = compile(file, Some(map), |_, bytes| bytes);
     Ok(compiled.map_err(|faults| Slips(located(file_name, &faults)))?)
+}
+
+/// Reads and compiles a book for a game. With it come lines for the log, which warn of what can't
+/// be done on this map by these rules.
+///
+/// # Errors
+/// If the file can't be read, or [`Slips`] if the book is faulty.
+pub fn load_book(path: &Path, map: &Map, rules: &Rules) -> Result<(Vec<u8>, Vec<String>)> {
+    let name = path.display().to_string();
+    let compiled = compile(&files::read(path)?, Some(map), |plan, bytes| {
+        let warnings = warnings::warnings(plan, &Bounds::new(Some(map), rules));
+        (bytes, located(&format!("warning: {name}"), &warnings))
+    });
+    Ok(compiled.map_err(|faults| Slips(located(&name, &faults)))?)
 }
 
 /// Whether some line is, or tries to be, the header of a quest or a task.

@@ -1,4 +1,5 @@
 mod slips;
+mod warnings;
 
 use super::*;
 use nuggets_core::map::Pos;

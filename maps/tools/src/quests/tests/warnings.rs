@@ -1,0 +1,121 @@
+//! A warning comes exactly when something can't be done.
+
+use super::super::{bounds::Bounds, compile, warnings::warnings};
+use nuggets_core::Rules;
+use nuggets_core::map::Map;
+
+/// Three rooms in reach, with seven spots in all, and a fourth that is cut off.
+const MAP: &str = "...##..#..|  .\n";
+
+fn warned(quests: &str, map: Option<&str>, rules: &Rules) -> Vec<String> {
+    let map = map.map(|text| {
+        let mut map = Box::<Map>::default();
+        map.load(text.as_bytes()).unwrap();
+        map
+    });
+    let bounds = Bounds::new(map.as_deref(), rules);
+    let found = compile(format!("quest = [{quests}]").as_bytes(), map.as_deref(), |plan, _| {
+        warnings(plan, &bounds)
+    });
+    found.unwrap().into_iter().map(|warning| warning.value).collect()
+}
+
+/// With `most` in place of N there is no warning, and with one more there is this one.
+#[track_caller]
+fn assert_limit(quests: &str, map: Option<&str>, most: u16, warning: &str) {
+    let with = |n: u16| warned(&quests.replace('N', &n.to_string()), map, &Rules::CLASSIC);
+    assert_eq!(with(most), [""; 0]);
+    assert!(
+        matches!(&with(most + 1)[..], [only] if only.contains(warning)),
+        "{:?}",
+        with(most + 1)
+    );
+}
+
+fn quest(terms: &str, tasks: &[&str]) -> String {
+    let tasks = ('a'..).zip(tasks).map(|(id, task)| format!("{{ id = '{id}', {task} }},"));
+    format!("{{ id = 'q', {terms} task = [{}] }},", tasks.collect::<String>())
+}
+
+#[test]
+fn a_budget_must_cover_the_steps_of_a_whole_way() {
+    let limit = |terms, tasks: &[&str], most| {
+        assert_limit(
+            &quest(&format!("steps = 10, {terms}"), tasks),
+            None,
+            most,
+            "11 steps or more",
+        );
+    };
+    limit("", &["walk-passages = N"], 10);
+    limit("", &["sprint = N"], 10);
+    limit("", &["visit-rooms = N"], 11);
+    limit("", &["pick-up = 4", "after = 'a', walk-passages = N"], 6);
+    limit("", &["walk-passages = 9", "after = 'a', sprint = N"], 10);
+    limit("all = true,", &["walk-passages = 8", "walk-passages = N"], 10);
+    let both = quest("steps = 10, all = true,", &["pick-up = 4", "walk-passages = N"]);
+    assert_limit(
+        &both,
+        None,
+        6,
+        "\"q\" can never be done: with what comes before, it takes 11 steps",
+    );
+}
+
+#[test]
+fn the_game_has_only_so_much_gold_and_so_many_piles() {
+    assert_limit(&quest("", &["hold = N"]), None, 250, "251 nuggets, and the game has 250");
+    assert_limit(&quest("needs-purse = N,", &["swap = 1"]), None, 250, "\"q\" can never start");
+    assert_limit(&quest("", &["pick-up = 20", "after = 'a', pick-up = N"]), None, 10, "31 piles");
+    let mut rules = Rules::CLASSIC;
+    (rules.gold, rules.drop_on_quit) = (900, true);
+    assert_eq!(warned(&quest("", &["hold = 900", "pick-up = 55"]), None, &rules), [""; 0]);
+}
+
+#[test]
+fn a_map_has_only_so_much_to_offer() {
+    let limit = |task, most, warning| assert_limit(&quest("", &[task]), Some(MAP), most, warning);
+    limit("visit-rooms = N", 3, "4 rooms, and this map has 3");
+    limit("pick-up = N", 3, "the game has 3 at most");
+    limit("sprint = N", 9, "the longest on this map is 9");
+    limit("uncover = N", 91, "only 91% of this one can be seen");
+    let found = warned(&quest("", &["walk-passages = 1"]), Some("...."), &Rules::CLASSIC);
+    assert_eq!(found, ["\"a\" can never be done: this map has no passage to walk"]);
+}
+
+#[test]
+fn a_level_must_be_paid_for_by_one_way_through_the_quests_before() {
+    let first =
+        quest("experience = 100,", &["swap = 1, experience = 200", "hold = 1, experience = 299"]);
+    let later = "{ id = 'r', needs-level = N, experience = 999, task = [{ id = 'z', swap = 1 }] }";
+    assert_limit(
+        &(first + later),
+        None,
+        3,
+        "level 4 takes 600 experience, and the quests before it pay 399",
+    );
+}
+
+#[test]
+fn an_easier_alternative_of_the_same_kind_always_wins() {
+    assert_limit(
+        &quest("", &["hold = 9", "hold = N"]),
+        None,
+        8,
+        "its alternative \"a\" is always done first",
+    );
+    let found = warned(&quest("", &["swap = 3", "swap = 2"]), None, &Rules::CLASSIC);
+    assert!(
+        matches!(&found[..], [only] if only.starts_with("\"a\" can never be done")),
+        "{found:?}"
+    );
+}
+
+#[test]
+fn what_needs_the_impossible_is_named_once() {
+    let first = quest("", &["hold = 300", "after = 'a', swap = 1"]);
+    let later = "{ id = 'r', needs = ['q'], task = [{ id = 'z', swap = 1 }] }";
+    let found = warned(&(first + later), None, &Rules::CLASSIC);
+    assert_eq!(found.len(), 2, "{found:?}");
+    assert!(found.contains(&"\"r\" can never start: it needs \"q\", which can't be done".into()));
+}
