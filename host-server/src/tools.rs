@@ -4,18 +4,21 @@ use crate::cli::{parse_seed, print, random_seed};
 use anyhow::Result;
 use clap::Subcommand;
 use nuggets_core::map::Size;
-use nuggets_map_tools::{check_map, generate, parse_size};
+use nuggets_map_tools::{check, generate, parse_size};
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 #[derive(Subcommand)]
 pub(crate) enum Tool {
-    /// Report the faults in maps
+    /// Report the faults in maps and quest books, and draw each quest's tree
     Check {
-        /// Map files, or built-in maps
-        #[arg(required = true, value_name = "MAP")]
-        maps: Vec<PathBuf>,
+        /// Map files, built-in maps and quest books; each book is checked against each map
+        #[arg(required_unless_present = "flagged", value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// The same, after the flags that a game takes them by
+        #[arg(long = "map", alias = "quests", value_name = "FILE", hide = true)]
+        flagged: Vec<PathBuf>,
         /// Fail on any fault, not only those that the server refuses
         #[arg(long)]
         strict: bool,
@@ -34,8 +37,8 @@ pub(crate) enum Tool {
 impl Tool {
     pub(crate) fn run(self) -> Result<ExitCode> {
         match self {
-            Self::Check { maps, strict } => {
-                let reports: Vec<_> = maps.iter().map(|name| check_map(name)).collect();
+            Self::Check { files, flagged, strict } => {
+                let reports = check(&[files, flagged].concat());
                 reports.iter().try_for_each(print)?;
                 let have_passed = reports.iter().all(|report| report.passes(strict));
                 return Ok(if have_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE });

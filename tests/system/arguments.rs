@@ -35,7 +35,7 @@ fn the_server_names_what_is_wrong() {
         ("--resume game.nuggets --steal", "cannot be used with"),
         ("generate --size 11x30", "12 rows and 30 columns"),
         ("generate --size 300x300", "65"),
-        ("check", "<MAP>"),
+        ("check", "<FILE>"),
     ] {
         Program::server(words(line)).finish().refused(cause);
     }

@@ -33,3 +33,40 @@ fn the_map_named_random_is_playable() {
     bot(port, "Solo", &[]).finish().succeeded();
     assert_eq!(server.finish().summary(), "GAME OVER:\nA        250 Solo\n");
 }
+
+#[test]
+fn check_takes_a_book_alone_or_with_the_maps_to_check_it_on() {
+    let folder = Folder::new();
+    let book =
+        folder.file("book.txt", "[[quest]]\nid = \"q\"\ntask = [{ id = \"t\", visit-rooms = 3 }]");
+    let check = |args: &[&str]| Program::server([&["check", "--strict"], args].concat()).finish();
+    let alone = check(&[&book]).succeeded().stdout;
+    assert!(
+        alone.starts_with("quest q\n  t: visit-rooms = 3\n")
+            && alone.ends_with("on any map; no faults\n"),
+        "{alone}"
+    );
+    assert!(
+        check(&["--quests", &book, "--map", "mine"])
+            .succeeded()
+            .stdout
+            .ends_with("on mine; no faults\n")
+    );
+    let cramped = check(&[&book, "closet"]);
+    let warning =
+        "book.txt:3: warning: \"t\" can never be done: it takes 3 rooms, and this map has 2";
+    assert!(cramped.code == Some(1) && cramped.stdout.contains(warning), "{cramped:?}");
+}
+
+#[test]
+fn a_file_that_is_no_map_gets_one_short_message() {
+    let folder = Folder::new();
+    let letter = folder.file("letter.txt", "Dear Ada,\nthe mine is flooded.\n".repeat(50));
+    let checked = Program::server(["check", &letter]).finish();
+    assert!(checked.code == Some(1) && checked.stdout.contains("error: this is not a map"));
+    assert_eq!(checked.stdout.lines().count(), 2, "the message, and the verdict");
+    Program::server([letter]).finish().refused("this is not a map");
+    Program::server([folder.file("b.toml", nuggets_maps::QUESTS)])
+        .finish()
+        .refused("give it after --quests");
+}

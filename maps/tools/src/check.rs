@@ -1,151 +1,104 @@
-//! The report of `nuggets-server check`.
+//! Checks maps and quest books.
 
 use crate::faults::{ENOUGH_SPOTS, Flaw, flaws};
 use crate::files::printable;
+use crate::impostor::Impostor;
+use crate::load::read;
+use crate::quests::check_book;
+use crate::report::Severity::{Error, Warning};
+use crate::report::{Report, count};
 use nuggets_core::map::{Character, Map, MapError, Tile, characters};
-use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
 
-/// More faults than this are counted, but not shown.
-const SHOWN: usize = 1000;
-/// A longer line is shown around its fault only.
-const EXCERPT: usize = 100;
-
-struct Fault {
-    /// Whether the server would refuse the map for it.
-    is_fatal: bool,
-    /// Line and column.
-    place: Option<(u32, u32)>,
-    cause: String,
-}
-
-/// The faults of one file. Print it to see them.
-pub struct Report {
-    name: String,
-    lines: BTreeMap<u32, Vec<char>>,
-    faults: Vec<Fault>,
-    /// The size, the rooms and the spots, if the map got that far.
-    measures: Option<String>,
-}
-
-/// Checks a map file or a built-in map.
-pub fn check_map(name: &Path) -> Report {
-    let shown_name = printable(&name.display().to_string());
-    let mut report =
-        Report { name: shown_name, lines: BTreeMap::new(), faults: Vec::new(), measures: None };
-    match crate::load::read(name, 0) {
-        Ok(file) => report.inspect(&file),
-        Err(error) => {
-            let text = printable(&error.to_string());
-            report.add(
-                true,
-                None,
-                text.strip_prefix(&format!("{}: ", report.name)).unwrap_or(&text),
-            );
-        }
-    }
-    report
-}
-
-impl Report {
-    /// Whether it has no error, and if `is_strict` no warning either.
-    pub fn passes(&self, is_strict: bool) -> bool {
-        !self.faults.iter().any(|fault| fault.is_fatal || is_strict)
-    }
-
-    fn add(&mut self, is_fatal: bool, place: Option<(u32, u32)>, cause: impl fmt::Display) {
-        self.faults.push(Fault { is_fatal, place, cause: cause.to_string() });
-    }
-
-    fn inspect(&mut self, file: &[u8]) {
-        let (mut map, mended) = (Box::<Map>::default(), self.read_characters(file));
-        match map.load(mended.as_bytes()) {
-            Ok(()) if map.room_spots() < ENOUGH_SPOTS => {
-                let spots = map.room_spots();
-                self.add(false, None, format!("{spots} room spots are too few for 26 players and 30 piles, which take {ENOUGH_SPOTS}"));
+/// Checks map files, built-in maps and quest books. Each book is checked against each of the maps,
+/// or on its own if there are none. The reports on maps come first.
+pub fn check(names: &[impl AsRef<Path>]) -> Vec<Report> {
+    let (mut reports, mut maps, mut books) = (Vec::new(), Vec::new(), Vec::new());
+    for path in names.iter().map(AsRef::as_ref) {
+        let name = path.display().to_string();
+        let mut report = Report::new(&name);
+        match read(path, 0).map(|file| (Impostor::unmask(path, &file), file)) {
+            Ok((Some(Impostor::Book), file)) => {
+                books.push((name, file));
+                continue;
             }
-            Ok(()) => {}
-            Err(error @ MapError::TooFewSpots) => self.add(true, None, error),
-            Err(error) => return self.add(true, None, error),
+            Ok((Some(impostor), _)) => report.add(Error, None, impostor),
+            Ok((None, file)) => {
+                maps.extend(inspect(&file, &mut report).map(|map| (printable(&name), map)))
+            }
+            Err(error) => {
+                let text = error.to_string();
+                report.add(
+                    Error,
+                    None,
+                    printable(text.strip_prefix(&format!("{name}: ")).unwrap_or(&text)),
+                );
+            }
         }
-        for (pos, flaw) in flaws(&map) {
-            let cause = match flaw {
-                Flaw::Gap => "a gap in the wall: floor touches rock here".into(),
-                Flaw::PassageAtCorner => {
-                    "a passage meets a corner; make it meet a side of the room".into()
-                }
-                Flaw::CutOff(spots) => format!(
+        reports.push(report);
+    }
+    for (name, file) in &books {
+        reports.extend(maps.is_empty().then(|| check_book(name, file, None)));
+        reports.extend(maps.iter().map(|(on, map)| check_book(name, file, Some((on, map)))));
+    }
+    reports
+}
+
+/// Returns the map, if it can be played.
+fn inspect(file: &[u8], report: &mut Report) -> Option<Box<Map>> {
+    let (mut map, mended) = (Box::<Map>::default(), read_characters(file, report));
+    match map.load(mended.as_bytes()) {
+        Ok(()) if map.room_spots() < ENOUGH_SPOTS => {
+            let spots = map.room_spots();
+            report.add(Warning, None, format!("{spots} room spots are too few for 26 players and 30 piles, which take {ENOUGH_SPOTS}"));
+        }
+        Ok(()) => {}
+        Err(error @ MapError::TooFewSpots) => report.add(Error, None, error),
+        Err(error) => {
+            report.add(Error, None, error);
+            return None;
+        }
+    }
+    for (pos, flaw) in flaws(&map) {
+        let cause = match flaw {
+            Flaw::Gap => "a gap in the wall: floor touches rock here".into(),
+            Flaw::PassageAtCorner => {
+                "a passage meets a corner; make it meet a side of the room".into()
+            }
+            Flaw::CutOff(spots) => {
+                format!(
                     "this room ({}) is cut off, so the game leaves it out",
                     count(spots, "spot")
-                ),
-            };
-            self.add(false, Some((u32::from(pos.row) + 1, u32::from(pos.column) + 1)), cause);
-        }
-        self.faults.sort_by_key(|fault| (fault.place.is_none(), fault.place));
-
-        let size = map.size();
-        let passages = size.positions().filter(|pos| map.tile(*pos) == Tile::Passage).count();
-        let [rooms, spots] = [map.rooms(), map.room_spots()].map(usize::from);
-        let counts =
-            [count(rooms, "room"), count(spots, "room spot"), count(passages, "passage spot")];
-        self.measures = Some(format!("{}x{}, {}", size.rows, size.columns, counts.join(", ")));
-    }
-
-    /// Reports each run of stray characters, and returns the map with a wall for each, so that
-    /// the other faults can be found too.
-    fn read_characters(&mut self, file: &[u8]) -> String {
-        let (mut mended, mut last_line, mut after_stray) = (String::new(), 1, None);
-        for character @ Character { line, column, symbol, .. } in characters(file) {
-            let is_stray = Tile::from_symbol(symbol).is_none();
-            if is_stray && after_stray.replace((line, column + 1)) != Some((line, column)) {
-                self.add(true, Some((line, column)), MapError::BadCharacter(character));
+                )
             }
-            mended.extend((last_line..line).map(|_| '\n'));
-            mended.push(if is_stray { Tile::Corner.symbol() } else { symbol });
-            last_line = line;
-            let shown = if symbol == ' ' || symbol.is_ascii_graphic() { symbol } else { '?' };
-            self.lines.entry(line).or_default().push(shown);
-        }
-        mended
-    }
-
-    fn show_place(&self, line: u32, column: u32, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = self.lines.get(&line).map_or(&[][..], Vec::as_slice);
-        let index = column as usize - 1;
-        let skipped = if index < EXCERPT { 0 } else { index - EXCERPT / 2 };
-        let excerpt: String = text.iter().skip(skipped).take(EXCERPT).collect();
-        writeln!(f, "{line:>6} | {}", excerpt.trim_end())?;
-        writeln!(f, "       | {:>1$}", '^', index - skipped + 1)
-    }
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = &self.name;
-        for Fault { is_fatal, place, cause } in self.faults.iter().take(SHOWN) {
-            let severity = if *is_fatal { "error" } else { "warning" };
-            if let Some((line, column)) = *place {
-                writeln!(f, "{name}:{line}:{column}: {severity}: {cause}")?;
-                self.show_place(line, column, f)?;
-            } else {
-                writeln!(f, "{name}: {severity}: {cause}")?;
-            }
-        }
-        let verdict = match self.faults.len() {
-            0 => "no faults".into(),
-            faults @ ..=SHOWN => count(faults, "fault"),
-            faults => format!("{faults} faults, of which the first {SHOWN} are shown"),
         };
-        let measures =
-            self.measures.as_ref().map(|measures| format!("{measures}; ")).unwrap_or_default();
-        let refusal = if self.passes(false) { "" } else { "; the server would refuse it" };
-        writeln!(f, "{name}: {measures}{verdict}{refusal}")
+        report.add(Warning, Some((u32::from(pos.row) + 1, Some(u32::from(pos.column) + 1))), cause);
     }
+
+    let size = map.size();
+    let passages = size.positions().filter(|pos| map.tile(*pos) == Tile::Passage).count();
+    let [rooms, spots] = [map.rooms(), map.room_spots()].map(usize::from);
+    let counts = [count(rooms, "room"), count(spots, "room spot"), count(passages, "passage spot")];
+    report.measures = Some(format!("{}x{}, {}", size.rows, size.columns, counts.join(", ")));
+    report.passes(false).then_some(map)
+}
+
+/// Reports each run of stray characters, and returns the map with a wall for each, so that the
+/// other faults can be found too.
+fn read_characters(file: &[u8], report: &mut Report) -> String {
+    let (mut mended, mut last_line, mut after_stray) = (String::new(), 1, None);
+    for character @ Character { line, column, symbol, .. } in characters(file) {
+        let is_stray = Tile::from_symbol(symbol).is_none();
+        if is_stray && after_stray.replace((line, column + 1)) != Some((line, column)) {
+            report.add(Error, Some((line, Some(column))), MapError::BadCharacter(character));
+        }
+        mended.extend((last_line..line).map(|_| '\n'));
+        mended.push(if is_stray { Tile::Corner.symbol() } else { symbol });
+        last_line = line;
+        let shown = if symbol == ' ' || symbol.is_ascii_graphic() { symbol } else { '?' };
+        report.lines.entry(line).or_default().push(shown);
+    }
+    mended
 }
 
 #[cfg(test)]
@@ -155,16 +108,15 @@ mod tests {
     #[test]
     fn the_built_in_maps_have_no_faults() {
         for map in nuggets_maps::ALL {
-            let report = check_map(Path::new(map.name));
+            let report = &check(&[map.name])[0];
             assert!(report.passes(true), "{report}");
         }
     }
 
     #[test]
     fn every_fault_is_shown_at_its_place() {
-        let mut report =
-            Report { name: "m".into(), lines: BTreeMap::new(), faults: vec![], measures: None };
-        report.inspect(b"Hi\r\n+- +\r\n|..|\t\r\n+--+");
+        let mut report = Report::new("m");
+        inspect(b"Hi\r\n+- +\r\n|..|\t\r\n+--+", &mut report);
         let expected = "\
 m:1:1: error: 'H' is not a tile; remove it (a map has only spaces and - | + . #)
      1 | Hi

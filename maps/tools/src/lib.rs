@@ -2,10 +2,10 @@
 //! books. It opens no socket, so a firmware's build script can use it.
 //!
 //! ```
-//! use nuggets_map_tools::{check_map, compile_quests, load_map};
+//! use nuggets_map_tools::{check, compile_quests, load_map};
 //!
 //! let name = std::path::Path::new("closet");
-//! assert!(check_map(name).passes(true));
+//! assert!(check(&[name])[0].passes(true));
 //! let book = compile_quests("quests.toml", nuggets_maps::QUESTS.as_bytes(), &*load_map(name, 0)?)?;
 //! assert!(nuggets_core::quest::Book::from_bytes(&book).is_ok());
 //! # Ok::<(), anyhow::Error>(())
@@ -15,10 +15,13 @@ mod check;
 mod faults;
 pub mod files;
 mod generate;
+mod impostor;
 mod load;
 mod quests;
+mod report;
 
-pub use check::{Report, check_map};
+pub use check::check;
 pub use generate::{generate, parse_size};
 pub use load::{clean_text, cut_off_warning, is_random, load_map};
 pub use quests::{Slips, compile_quests, load_book};
+pub use report::Report;

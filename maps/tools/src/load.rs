@@ -2,6 +2,7 @@
 
 use crate::files::{self, suggestion};
 use crate::generate::generate;
+use crate::impostor::Impostor;
 use anyhow::{Result, anyhow, bail};
 use nuggets_core::map::{Map, MapError, Size};
 use std::path::Path;
@@ -38,7 +39,11 @@ pub(crate) fn read(name: &Path, seed: u64) -> Result<Vec<u8>> {
 /// Loads a map file or a built-in map. `seed` is for the map named `random`.
 pub fn load_map(name: &Path, seed: u64) -> Result<Box<Map>> {
     let mut map = Box::<Map>::default();
-    map.load(&read(name, seed)?).map_err(|error| match error {
+    let file = read(name, seed)?;
+    map.load(&file).map_err(|error| match error {
+        _ if let Some(impostor) = Impostor::unmask(name, &file) => {
+            anyhow!("{}: {impostor}", name.display())
+        }
         MapError::BadCharacter(at) => {
             anyhow!("{}:{}:{}: {error}", name.display(), at.line, at.column)
         }

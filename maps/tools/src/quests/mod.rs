@@ -6,6 +6,7 @@ mod fault;
 mod ids;
 mod keys;
 mod order;
+mod outline;
 mod source;
 mod syntax;
 #[cfg(test)]
@@ -14,6 +15,7 @@ mod value;
 mod warnings;
 
 use crate::files::{self, printable};
+use crate::report::{Report, Severity, count};
 use anyhow::Result;
 use bounds::Bounds;
 use compile::Plan;
@@ -21,6 +23,7 @@ use fault::{At, Faults};
 use ids::Ids;
 use nuggets_core::Rules;
 use nuggets_core::map::Map;
+use nuggets_core::quest::Mission;
 use std::fmt;
 use std::path::Path;
 
@@ -84,6 +87,33 @@ pub fn load_book(path: &Path, map: &Map, rules: &Rules) -> Result<(Vec<u8>, Vec<
 pub(crate) fn looks_like_a_book(file: &[u8]) -> bool {
     let text = syntax::decode(file).unwrap_or_else(|_| String::from_utf8_lossy(file).into());
     text.lines().any(|line| syntax::header(line).is_some())
+}
+
+/// Checks a book by the classic rules, on a named map or on any.
+pub(crate) fn check_book(name: &str, file: &[u8], map: Option<(&str, &Map)>) -> Report {
+    let (mut report, on) = (Report::new(name), map.map(|(_, map)| map));
+    let compiled = compile(file, on, |plan, _| {
+        report.drawing = outline::outline(plan).iter().map(|line| printable(line)).collect();
+        let tasks = plan.ids.quests.iter().map(|quest| quest.parts.len()).sum();
+        let names_a_spot =
+            plan.tasks.iter().any(|task| matches!(task.mission, Mission::VisitRoomAt(_)));
+        let place = match map {
+            Some((map, _)) => format!(", on {map}"),
+            None if names_a_spot => "; name its map too, to check visit-room-at".into(),
+            None => ", on any map".into(),
+        };
+        report.measures =
+            Some(format!("{}, {}{place}", count(plan.quests.len(), "quest"), count(tasks, "task")));
+        warnings::warnings(plan, &Bounds::new(on, &Rules::CLASSIC))
+    });
+    let (severity, faults) = match compiled {
+        Ok(warnings) => (Severity::Warning, warnings),
+        Err(faults) => (Severity::Error, faults),
+    };
+    for At { line, value: cause } in faults {
+        report.add(severity, Some((line as u32, None)), printable(&cause));
+    }
+    report
 }
 
 /// Gives a sound book to `then`, with its compiled form.

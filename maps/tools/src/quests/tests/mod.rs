@@ -196,3 +196,37 @@ fn with_all_a_quest_takes_every_task_and_after_still_orders_them() {
         r#"b.toml:6: a cycle: "near" waits for "back" waits for "near""#
     );
 }
+
+#[test]
+fn a_check_draws_alternatives_errands_and_all() {
+    let book = r#"[[quest]]
+id = "q"
+steps = 90
+task = [
+  { id = "first", pick-up = 1 },
+  { id = "run", after = "first", sprint = 8 },
+  { id = "rest", after = "run", hold = 9 },
+  { id = "exam", after = "first", needs = ["meet"] },
+  { id = "meet", errand = true, swap = 1 },
+]
+"#;
+    let expected = r#"quest q: steps = 90
+  first: pick-up = 1
+  then any ONE of these alternatives (to ask for all of them, write all = true under [[quest]]):
+  |- either run: sprint = 8
+  |         then rest: hold = 9
+  `- or     exam: needs = ["meet"]
+              which opens after ALL of these:
+              + meet: swap = 1
+quest chores
+  ALL of these:
+  + far: walk-passages = 3
+  + near: walk-passages = 1
+  + back: after = "near", sprint = 2
+b.toml: 2 quests, 8 tasks, on any map; no faults
+"#;
+    assert_eq!(
+        check_book("b.toml", format!("{book}{CHORES}").as_bytes(), None).to_string(),
+        expected
+    );
+}
