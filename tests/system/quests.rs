@@ -35,6 +35,19 @@ title = "Get rich"
 hold = 250
 "#;
 
+pub(crate) const CHECKLIST: &str = r#"
+[[quest]]
+id = "Chores"
+description = """
+Nobody has walked the old gallery since the lamps went out, and none of those
+who tried came back to say why."""
+all = true
+task = [
+  { id = "near", walk-passages = 1 },
+  { id = "far", walk-passages = 3, description = "Mind your head." },
+]
+"#;
+
 #[test]
 fn two_players_take_different_branches_and_each_sees_their_own() {
     let folder = Folder::new();
@@ -97,4 +110,53 @@ fn a_faulty_book_is_refused_with_its_file_line_and_cause() {
     ] {
         Program::server(["--quests", &folder.file("book.toml", wrong)]).finish().refused(cause);
     }
+}
+
+#[test]
+fn every_slip_is_reported_in_one_run() {
+    let folder = Folder::new();
+    let book =
+        folder.file("book.toml", BOOK.replace("= 100", "= 1,000").replace("sprint", "spirnt"));
+    for start in [|args: [&str; 2]| Program::server(args), |args: [&str; 2]| Program::client(args)]
+    {
+        let ended = start(["--quests", &book]).finish();
+        let [first, second] = ended.stderr.lines().collect::<Vec<_>>()[..] else {
+            panic!("{ended:?}")
+        };
+        assert!(
+            first.contains("book.toml:5: ") && first.ends_with("write experience = 1000"),
+            "{first}"
+        );
+        assert!(second.contains("book.toml:10: unknown key") && ended.code == Some(1), "{second}");
+    }
+}
+
+#[test]
+fn what_cannot_be_done_by_these_rules_is_a_warning_and_the_game_starts() {
+    let folder = Folder::new();
+    let book = folder.file("book.toml", BOOK);
+    let (server, _) = serve_map(CORRIDOR, &["2", "--quests", &book, "--gold", "99"]);
+    server.await_log(
+        "book.toml:26: \"fortune\" can never be done: it takes 250 nuggets, and the game has 99",
+    );
+}
+
+#[test]
+fn the_log_shows_descriptions_and_all_of_a_checklist() {
+    let folder = Folder::new();
+    let (_server, port) =
+        serve_map(CORRIDOR, &["2", "--quests", &folder.file("b.toml", CHECKLIST)]);
+    let mut ada = Terminal::joining(port, &["Ada"]);
+    ada.shows("Player A");
+    ada.press("l\t");
+    ada.shows("[x] near");
+    let log = ada.shows("Mind your head.");
+    let story = ["Nobody has walked the old gallery since", "came back to say why."];
+    assert!(
+        story.iter().all(|part| log.contains(part)) && log.contains("and [ ] far: 1/3"),
+        "{log}"
+    );
+    assert!(log.contains("All of these") && !log.contains("needs"), "{log}");
+    ada.press("\tll");
+    ada.shows("Quest completed: Chores");
 }

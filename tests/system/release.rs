@@ -84,12 +84,16 @@ fn todays_client_plays_on_the_released_server() {
 
 #[test]
 #[ignore = "needs the release's programs; run .ci/guard"]
-fn the_released_client_shows_the_built_in_quests_of_today() {
-    let (_server, port) = serve_map(CORRIDOR, &["2"]);
+fn the_released_client_shows_a_book_with_descriptions_and_all() {
+    let folder = Folder::new();
+    let book = folder.file("book.toml", crate::quests::CHECKLIST);
+    let (_server, port) = serve_map(CORRIDOR, &["2", "--quests", &book]);
     let mut ada = join_in_terminal(&released("nuggets"), port, "Ada");
     ada.shows("A Ada");
-    ada.press("\t");
-    ada.shows("[ ] Hold Shift and dash");
+    ada.press("l\t");
+    ada.shows("and [ ] far: 1/3");
+    ada.press("\tll");
+    ada.shows("Quest completed: Chores");
 }
 
 #[test]

@@ -27,7 +27,11 @@ impl Panel {
         frame: &mut Buffer,
     ) -> bool {
         let widest = usize::from(area.width.saturating_sub(FRAME.0));
-        let lines: Vec<_> = self.lines.into_iter().flat_map(|line| wrap(line, widest)).collect();
+        let lines: Vec<_> = self
+            .lines
+            .into_iter()
+            .flat_map(|line| wrap(line, widest, (widest / 4).min(13)))
+            .collect();
         let height = (lines.len() as u16).saturating_add(FRAME.1).min(area.height);
         let hidden = (lines.len() as u16).saturating_sub(height.saturating_sub(FRAME.1));
         *scroll = hidden.min(*scroll);
@@ -56,11 +60,10 @@ pub(super) fn titled(title: &str, style: Style) -> Block<'static> {
 }
 
 /// Breaks a line between words, and indents what follows, so that a tree keeps its shape.
-fn wrap(line: Line<'static>, width: usize) -> Vec<Line<'static>> {
+pub(super) fn wrap(line: Line<'static>, width: usize, indent: usize) -> Vec<Line<'static>> {
     if line.width() <= width {
         return vec![line];
     }
-    let indent = (width / 4).min(13);
     let mut lines = vec![Line::default()];
     for span in &line.spans {
         // Some scripts have no spaces.

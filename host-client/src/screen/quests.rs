@@ -1,12 +1,16 @@
 //! Quests in words: the log, the tasks in hand, and announcements.
 
 use super::Theme;
+use super::panel::wrap;
 use nuggets_core::client::View;
 use nuggets_core::quest::{
     Achievements, Book, Mission, Place, Progress, Quest, Reward, Status, Task, TaskState,
 };
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
+
+/// Narrow enough to read with ease, and to fit the log of an 80-column terminal.
+const DESCRIPTION_WIDTH: usize = 72;
 
 /// `3/5 rooms`; with no count, what the task will ask.
 fn measure(mission: Mission, count: Option<u16>) -> String {
@@ -101,6 +105,7 @@ impl<'a> Log<'a> {
             Span::styled(terms, style),
             Span::styled(reward(quest.reward), theme.faint()),
         ])];
+        lines.extend(description(self.book.quest_description(id), 2));
         if status == Status::NotStarted {
             let mut needs = self.missing(quest.needs);
             needs.extend(
@@ -118,6 +123,14 @@ impl<'a> Log<'a> {
         lines
     }
 
+    /// Whether it is its quest's only task but for errands, which are all it needs and stand below it.
+    fn lists_its_needs(&self, task: &Task<'_>) -> bool {
+        let mut errands = Achievements::default();
+        let own: Vec<_> = self.tasks().filter(|(_, other)| other.quest == task.quest).collect();
+        own.iter().filter(|(_, other)| other != task).for_each(|(id, _)| errands.add_task(*id));
+        task.place == Place::First && task.needs == errands
+    }
+
     fn task_line(&self, id: u8, task: &Task<'_>, lead: String) -> Line<'static> {
         let (state, theme) = (self.book.task_state(id, self.progress), self.theme);
         let (mark, style) = match state {
@@ -127,7 +140,7 @@ impl<'a> Log<'a> {
             TaskState::Closed => ("[-]", theme.faint().crossed_out()),
         };
         let mut asks = vec![measure(task.mission, self.progress.count(id))];
-        let needs = self.missing(task.needs);
+        let needs = if self.lists_its_needs(task) { Vec::new() } else { self.missing(task.needs) };
         asks.extend(
             (!needs.is_empty() && state == TaskState::Ahead)
                 .then(|| format!("needs {}", needs.join(", "))),
@@ -153,9 +166,19 @@ impl<'a> Log<'a> {
                 _ => "then ",
             };
             lines.push(self.task_line(id, &task, format!("{word:>0$}", 5 + 4 * depth)));
+            lines.extend(description(self.book.task_description(id), 9 + 4 * depth));
             self.branch(quest, Place::After(id), depth + 1, lines);
         }
     }
+}
+
+fn description(text: &str, indent: usize) -> Vec<Line<'static>> {
+    if text.is_empty() {
+        return Vec::new();
+    }
+    let indent = indent.min(DESCRIPTION_WIDTH / 2);
+    let text = Span::styled(text.to_owned(), Style::new().italic());
+    wrap(Line::from(vec![" ".repeat(indent).into(), text]), DESCRIPTION_WIDTH, indent)
 }
 
 pub(super) fn log(view: &View, theme: Theme) -> Vec<Line<'static>> {
