@@ -5,10 +5,14 @@
 
 #![allow(dead_code, reason = "a build uses one side or the other")]
 
+#[cfg(not(feature = "heist"))]
+pub(crate) use absent as heist;
 #[cfg(not(feature = "quests"))]
 pub(crate) use absent as quests;
 #[cfg(not(feature = "sync"))]
 pub(crate) use absent as sync;
+#[cfg(feature = "heist")]
+pub(crate) use present as heist;
 #[cfg(feature = "quests")]
 pub(crate) use present as quests;
 #[cfg(feature = "sync")]

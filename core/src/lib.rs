@@ -35,13 +35,14 @@
 //! |---|---|
 //! | `sync` | the protocol for bad networks, beside the classic one |
 //! | `quests` | the `quest` module |
+//! | `heist` | rounds with a clock |
 
 // Each `inline(never)` in this crate saves flash on a chip, and is left off elsewhere for speed.
 
 #![no_std]
 // What only one feature uses needs no switch of its own. The full build still finds dead code.
 #![cfg_attr(
-    not(all(feature = "quests", feature = "sync")),
+    not(all(feature = "heist", feature = "quests", feature = "sync")),
     allow(dead_code, unreachable_pub, unused_imports)
 )]
 #![deny(
@@ -80,7 +81,7 @@ mod wire;
 
 pub use capacity::{Capacity, Desktop};
 pub use client::Client;
-pub use game::{Letter, MAX_PLAYERS, Move, Name, Rules, RulesError};
+pub use game::{Clock, Letter, MAX_PLAYERS, Move, Name, Rules, RulesError};
 pub use rand_core;
 pub use round::{Input, Outcome, Round, Setup, SetupError, Shortfall, Standing};
 pub use server::Server;

@@ -43,6 +43,9 @@ pub struct GameArgs {
     /// Nobody moves until N players have joined
     #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = up_to(26), allow_negative_numbers = true)]
     wait_for: Option<u8>,
+    /// The bell ends each round after this many seconds of play
+    #[arg(long, value_name = "SECONDS", help_heading = HOUSE_RULES, value_parser = clap::value_parser!(u16).range(1..), allow_negative_numbers = true)]
+    time: Option<u16>,
 
     /// Record the game to FILE, which must not exist yet
     #[arg(long, value_name = "FILE", help_heading = "Recording")]
@@ -76,6 +79,7 @@ impl GameArgs {
         (rules.min_piles, rules.max_piles) = (self.min_piles, self.max_piles);
         (rules.steal, rules.drop_on_quit) = (self.steal, self.drop_on_quit);
         (rules.sight_radius, rules.wait_for) = (self.sight_radius, self.wait_for.unwrap_or(0));
+        rules.seconds = self.time;
 
         let mut rota =
             Rota { games: Vec::new(), record: self.record.clone(), warnings: Vec::new() };

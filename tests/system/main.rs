@@ -27,6 +27,7 @@ mod simulation;
 mod solo;
 mod strangers;
 mod sync;
+mod timed;
 
 use nuggets_tests::programs::Program;
 

@@ -3,7 +3,7 @@
 use super::session::{ACKNOWLEDGE_MS, Promise};
 use super::{Client, Ending, Notice, Phase, Wait};
 use crate::bits;
-use crate::features::sync;
+use crate::features::{heist, sync};
 use crate::game::{Achievements, Letter, Name, QuestRecord, TaskRecord};
 use crate::map::Tile;
 use crate::time::Millis;
@@ -63,6 +63,7 @@ impl<const CELLS: usize> Client<CELLS> {
                 self.take_page(page, bytes, intro)?;
             }
             (Part::Standings(standings), _) => self.take_standings(standings),
+            (Part::Clock(clock), _) => self.view.clock = heist::field(Some(clock)),
             (Part::Progress(records), _) => {
                 let is_return = session.counter == 0 && records.experience > 0;
                 let is_news = !core::mem::take(&mut session.is_catching_up) && !is_return;

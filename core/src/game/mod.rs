@@ -1,5 +1,6 @@
 //! Players, gold, steps and standings.
 
+mod clock;
 pub(crate) mod dice;
 mod drawing;
 mod gold;
@@ -17,6 +18,7 @@ mod state;
 mod step;
 
 pub use crate::capacity::MAX_PLAYERS;
+pub use clock::Clock;
 pub use letter::Letter;
 pub(crate) use letter::Letters;
 pub use moves::Move;

@@ -1,6 +1,7 @@
 //! House rules, and which of them can go together.
 
 use crate::capacity::{MAX_PILES, MAX_PLAYERS};
+use crate::features::heist;
 use core::fmt;
 use core::ops::RangeInclusive;
 
@@ -30,6 +31,8 @@ pub struct Rules {
     pub wait_for: u8,
     /// The game goes on when its last player leaves, as long as a letter is left.
     pub keep_open: bool,
+    /// The bell ends the game after this many seconds of play. It takes the `heist` feature.
+    pub seconds: heist::Field<Option<u16>>,
 }
 
 impl Default for Rules {
@@ -49,7 +52,13 @@ impl Rules {
         drop_on_quit: false,
         wait_for: 0,
         keep_open: false,
+        seconds: heist::field(None),
     };
+
+    /// [`Self::seconds`], in any build.
+    pub(crate) fn time_limit(&self) -> Option<u16> {
+        heist::get(&self.seconds).copied().flatten()
+    }
 
     /// The most piles that can ever lie on a map with so many room spots.
     pub(crate) fn most_piles_on_map(&self, room_spots: u16, letters: usize) -> Option<usize> {
@@ -72,6 +81,7 @@ impl Rules {
         refuse(is_out_of_range(self.max_piles), RulesError::PilesOutOfRange)?;
         refuse(self.sight_radius == Some(0), RulesError::NoSight)?;
         refuse(usize::from(self.wait_for) > MAX_PLAYERS, RulesError::WaitForTooMany)?;
+        refuse(self.time_limit() == Some(0), RulesError::NoTime)?;
 
         let demanded = u16::from(self.min_piles.unwrap_or(1));
         let most = self.max_piles.map_or(demanded.max(30), u16::from);
@@ -102,6 +112,7 @@ pub enum RulesError {
     /// More piles or players than the host's [`Capacity`](crate::Capacity) has room for.
     /// [`Round::shortfall`](crate::Round::shortfall) says which, and how many are needed.
     OverCapacity,
+    NoTime,
 }
 
 impl fmt::Display for RulesError {
@@ -109,6 +120,7 @@ impl fmt::Display for RulesError {
         f.write_str(match self {
             Self::NoGold => "gold must be 1 or more",
             Self::PilesOutOfRange => "min-piles and max-piles must be from 1 to 100",
+            Self::NoTime => "time must be 1 second or more",
             Self::NoSight => "sight-radius must be 1 or more",
             Self::WaitForTooMany => "wait-for can be at most 26, as there are 26 letters",
             Self::MinOverMax => "min-piles is more than max-piles",

@@ -5,7 +5,7 @@ use super::letter::{Letter, Letters};
 use super::player::Player;
 use super::rules::Rules;
 use crate::capacity::{Capacity, List};
-use crate::features::{quests, sync};
+use crate::features::{heist, quests, sync};
 use crate::map::{Map, Pos};
 
 #[derive(Clone, Copy)]
@@ -30,6 +30,8 @@ pub(crate) struct Changes {
     pub(crate) standings: bool,
     /// The players whose quest records have.
     pub(crate) progress: quests::Field<Letters>,
+    /// Whether the seconds on the clock have.
+    pub(crate) clock: heist::Field<bool>,
 }
 
 impl Changes {
@@ -40,6 +42,7 @@ impl Changes {
         collected: 0,
         standings: false,
         progress: quests::field(Letters::NONE),
+        clock: heist::field(false),
     };
 }
 
@@ -57,6 +60,8 @@ pub(crate) struct Game<C: Capacity> {
     pub(super) memories: C::Memories<u32>,
     pub(super) is_running: bool,
     pub(crate) is_held: bool,
+    /// Milliseconds of play, as far as the game has been told.
+    pub(super) played: heist::Field<u32>,
     pub(crate) changes: Changes,
 }
 
@@ -73,6 +78,7 @@ impl<C: Capacity> Game<C> {
             memories: List::EMPTY,
             is_running: false,
             is_held: false,
+            played: heist::field(0),
             changes: Changes::NONE,
         }
     }
@@ -84,6 +90,7 @@ impl<C: Capacity> Game<C> {
         self.memories.clear();
         self.playing = Letters::NONE;
         (self.is_running, self.is_held) = (false, false);
+        self.played = heist::field(0);
     }
 
     pub(crate) fn forget_changes(&mut self) {

@@ -39,6 +39,9 @@ impl<C: Capacity> Round<C> {
                 mix(tasks.sum());
             }
         }
+        if self.clock().is_some() {
+            mix(self.game.played());
+        }
         digest
     }
 }

@@ -4,7 +4,7 @@ use super::setup::{Setup, SetupError};
 use super::tracker::Tracker;
 use crate::capacity::{Capacity, Desktop};
 use crate::features::{quests, sync};
-use crate::game::{Game, Letter, Move, Name, Progress, Rules};
+use crate::game::{Clock, Game, Letter, Move, Name, Progress, Rules};
 use crate::least::least;
 use crate::map::{Map, Pos};
 use core::fmt;
@@ -29,6 +29,9 @@ pub enum Input<'a> {
     /// A player who has left comes back with all that they had: to their spot if it is free, and
     /// otherwise to a random one.
     Return(Letter),
+    /// Play has now lasted this many milliseconds, which may ring the bell. It is refused unless
+    /// it is later than the last, in a round with [`Rules::seconds`] in which someone may move.
+    Time(u32),
 }
 
 /// What came of an [`Input`].
@@ -179,7 +182,8 @@ impl<C: Capacity> Round<C> {
             Input::Leave(letter) => game.leave(letter),
             Input::Hold(is_held) => game.hold(is_held),
             Input::End => game.end(),
-            Input::TakeOver(..) | Input::Return(_) => return Outcome::Refused,
+            Input::Time(millis) if game.pass_time(millis) => {}
+            Input::TakeOver(..) | Input::Return(_) | Input::Time(_) => return Outcome::Refused,
         }
         Outcome::Done
     }
@@ -202,6 +206,11 @@ impl<C: Capacity> Round<C> {
     /// The nuggets still on the map.
     pub fn unclaimed(&self) -> u16 {
         self.game.unclaimed()
+    }
+
+    /// `None` unless the round is timed.
+    pub fn clock(&self) -> Option<Clock> {
+        self.game.clock()
     }
 
     /// Where a player stands. `None` if they have left, or never joined.

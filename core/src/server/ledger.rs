@@ -3,7 +3,7 @@
 
 use crate::bits;
 use crate::capacity::Capacity;
-use crate::features::{quests, sync};
+use crate::features::{heist, quests, sync};
 use crate::game::Letter;
 use crate::map::Tile;
 use crate::round::Round;
@@ -73,6 +73,7 @@ impl Ledger {
         };
         ledger.owe(Topic::Intro);
         ledger.owe(Topic::Standings);
+        ledger.owe_if_known(Topic::Clock, round.clock().is_some());
         ledger.owe_view(now, round);
         for player in round.players() {
             ledger.owe_page(now, Page::Name(player.letter).number());
@@ -108,6 +109,13 @@ impl Ledger {
     fn owe(&mut self, topic: Topic) {
         if let Some(first) = self.topics.get_mut(topic as usize) {
             *first = self.serial.saturating_add(1);
+        }
+    }
+
+    /// Version 1 would stop reading at a topic that it doesn't know.
+    fn owe_if_known(&mut self, topic: Topic, has_changed: bool) {
+        if has_changed && self.version >= 2 {
+            self.owe(topic);
         }
     }
 
@@ -158,6 +166,7 @@ impl Ledger {
         if viewer.zip(quests::get(&changes.progress)).is_some_and(|(v, all)| all.contains(v)) {
             self.owe(Topic::Progress);
         }
+        self.owe_if_known(Topic::Clock, heist::get(&changes.clock) == Some(&true));
         if let Some(newcomer) = newcomer {
             self.owe_page(now, Page::Name(newcomer).number());
         }

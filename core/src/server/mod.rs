@@ -12,6 +12,7 @@ mod options;
 mod owed;
 mod seating;
 mod sessions;
+mod stopwatch;
 mod sync;
 mod terms;
 #[cfg(test)]
@@ -26,6 +27,7 @@ pub use options::{Departure, Event, Options, Seat, Transmit};
 
 use crate::bytes::Writer;
 use crate::capacity::{Capacity, Desktop, List};
+use crate::features::heist;
 use crate::features::sync::{self as feature, Field};
 use crate::game::{Letter, Letters, Name};
 use crate::round::{Input, Outcome, Round, Setup, SetupError};
@@ -35,6 +37,7 @@ use crate::wire::{self, BufferTooSmall, MaxDatagram};
 use allowance::Limiter;
 use core::fmt;
 use sessions::{Link, Session, Sessions};
+use stopwatch::Stopwatch;
 use terms::Terms;
 
 pub(crate) type Observer<'a, A, C> = &'a mut dyn FnMut(&Server<A, C>, Event<'_, A>);
@@ -79,6 +82,7 @@ pub struct Server<A: Address, C: Capacity = Desktop> {
     answers: heapless::Deque<(A, Answer), 4>,
     limiter: Limiter,
     turn: Turn,
+    stopwatch: heist::Field<Stopwatch>,
     /// With whether there is one, as an `Option` of it wouldn't start as zeros.
     objection: (bool, Objection),
 }
@@ -130,6 +134,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
             answers: heapless::Deque::new(),
             limiter: Limiter::UNUSED,
             turn: Turn { seat: 0, sent: 0, is_under_way: false },
+            stopwatch: heist::field(Stopwatch::STOPPED),
             objection: (false, Objection::UnknownMessage),
         }
     }
@@ -149,6 +154,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         };
         feature::get_mut(&mut self.terms).into_iter().for_each(|terms| terms.start(&options));
         self.sessions.clear();
+        self.stopwatch = heist::field(Stopwatch::STOPPED);
         while self.answers.pop_front().is_some() {}
         if no_classic && self.terms().is_none() {
             self.round.game.end();
@@ -193,8 +199,10 @@ impl<A: Address, C: Capacity> Server<A, C> {
         self.objection.0.then_some(self.objection.1)
     }
 
-    /// Lets go of the sync clients that have been silent for too long.
+    /// Lets go of the sync clients that have been silent for too long, and keeps the clock of a
+    /// timed round.
     pub fn handle_timeouts(&mut self, now: Millis, mut observer: impl FnMut(&Self, Event<'_, A>)) {
+        self.tell_time(now, None, &mut observer);
         self.time_out(now, &mut observer);
     }
 
@@ -274,7 +282,11 @@ impl<A: Address, C: Capacity> Server<A, C> {
         if !self.answers.is_empty() || self.sessions.iter().any(is_owed) {
             return Some(now);
         }
-        self.sync_wait(now).map(|wait| now.saturating_add(wait.into()))
+        let wait = match (self.sync_wait(now), self.clock_wait(now)) {
+            (Some(sync), Some(clock)) => Some(sync.min(clock)),
+            (sync, clock) => sync.or(clock),
+        };
+        wait.map(|wait| now.saturating_add(wait.into()))
     }
 
     /// Whether the game is over and everyone has been told. Sync clients get up to ten seconds to

@@ -18,6 +18,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         input: Input<'_>,
         observer: Observer<'_, A, C>,
     ) -> Outcome {
+        self.tell_time(now, Some(input), observer);
         let outcome = self.round.apply_classic(input);
         if !matches!(outcome, Outcome::Refused | Outcome::Full) {
             self.spread(now, input, outcome, observer);
@@ -114,6 +115,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         outcome: Outcome,
         observer: Observer<'_, A, C>,
     ) {
+        self.follow_clock(now);
         observer(self, Event::Played(input, outcome));
         let mover = if let Input::Move(letter, _) = input { Some(letter) } else { None };
         let newcomer = if let Outcome::Joined(letter) = outcome { Some(letter) } else { None };

@@ -29,8 +29,8 @@ impl Ledger {
             let keys_applied = Letter::from_index(seat.into()).map_or(0, |me| round.presses(me));
             let serial = Serial { restarts: terms.restarts, number };
             ToClient::Update { switches, serial, keys_applied }.emit(out);
-            // All the topics together take at most 1,080 bytes, so they always fit.
-            for topic in Topic::ALL.into_iter().filter(|topic| self.is_owed(*topic)) {
+            // All the topics together take at most 1,086 bytes, so they always fit.
+            for topic in Topic::ALL.iter().copied().filter(|topic| self.is_owed(*topic)) {
                 emit_topic(topic, round, terms, seat, viewer, out);
             }
         } else {
@@ -100,6 +100,7 @@ fn emit_topic<C: Capacity>(
             let tasks = progress.map_or(&[][..], |progress| &progress.tasks).iter().copied();
             topics::Progress { experience, quests, tasks }.emit(out);
         }
+        Topic::Clock => round.clock().into_iter().for_each(|clock| clock.emit(out)),
         Topic::End => {
             let players = game.players.iter().filter(|_| round.quests.has_book());
             let achievements =

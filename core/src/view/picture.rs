@@ -4,7 +4,8 @@ use super::quest_log::QuestLog;
 use super::roster::Roster;
 use super::viewpoint::{Occupant, Sealed, Viewpoint, Wait};
 use crate::capacity::Capacity;
-use crate::game::Letter;
+use crate::features::heist;
+use crate::game::{Clock, Letter};
 use crate::map::{MAX_CELLS, Pos, Size, Tile};
 use crate::round::{Round, Standing};
 use crate::sight::Light;
@@ -45,6 +46,7 @@ pub struct View<const CELLS: usize = MAX_CELLS> {
     pub(crate) purse: u32,
     pub(crate) unclaimed: Option<u32>,
     pub(crate) wait: Option<Wait>,
+    pub(crate) clock: heist::Field<Option<Clock>>,
     pub(crate) roster: Roster,
     pub(crate) quests: QuestLog,
 }
@@ -67,6 +69,7 @@ impl<const CELLS: usize> View<CELLS> {
             purse: 0,
             unclaimed: None,
             wait: None,
+            clock: heist::field(None),
             roster: Roster::new(),
             quests: QuestLog::new(),
         }
@@ -128,6 +131,11 @@ impl<const CELLS: usize> View<CELLS> {
         self.wait
     }
 
+    /// The clock of a timed round. A classic server doesn't say.
+    pub fn clock(&self) -> Option<Clock> {
+        heist::get(&self.clock).copied().flatten()
+    }
+
     /// Everyone who has joined, richest first. A classic server doesn't say.
     pub fn standings(&self) -> impl Iterator<Item = Standing<'_>> {
         Standing::ranked(self.roster.players())
@@ -154,6 +162,7 @@ impl<const CELLS: usize> View<CELLS> {
         self.purse = vantage.purse();
         self.unclaimed = Some(game.unclaimed().into());
         self.wait = Wait::new(game.is_held, game.players_awaited());
+        self.clock = heist::field(game.clock());
         self.roster.copy(round);
         self.quests.copy(round, viewer);
     }
@@ -161,6 +170,7 @@ impl<const CELLS: usize> View<CELLS> {
     /// Becomes a view of nothing.
     pub(crate) fn clear(&mut self) {
         self.reset(Size::default());
+        self.clock = heist::field(None);
         self.roster.clear();
         self.quests.clear();
         (self.letter, self.purse, self.unclaimed, self.wait) = (None, 0, None, None);

@@ -69,6 +69,11 @@ impl<'a> Content<'a> {
     }
 
     fn status(&self) -> String {
+        let clock = self.view.clock().map(|clock| format!("{clock}  ")).unwrap_or_default();
+        clock + &self.classic_status()
+    }
+
+    fn classic_status(&self) -> String {
         let view = self.view;
         let (purse, unclaimed) =
             (view.purse(), view.unclaimed().map_or("?".into(), |n| n.to_string()));

@@ -1,6 +1,8 @@
 mod classic;
 #[cfg(feature = "sync")]
 mod sync;
+#[cfg(feature = "heist")]
+mod timed;
 
 use super::*;
 use std::prelude::rust_2024::*;

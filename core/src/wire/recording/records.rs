@@ -3,6 +3,7 @@
 use super::error::{Fault, Label};
 use crate::bytes::{Reader, Writer};
 use crate::capacity::Capacity;
+use crate::features::heist;
 use crate::game::{Letter, Move, Name};
 use crate::map::Pos;
 use crate::round::{Input, Round, Setup};
@@ -21,6 +22,8 @@ const LEAVE: u8 = 0x60;
 
 const TAKE_OVER: &[u8] = b"TakeOver";
 const RETURN: &[u8] = b"Return";
+const TIME: &[u8] = b"Time";
+const CLOCK: &[u8] = b"Clock";
 
 /// Something that version 2 can carry and an older reader can tell the length of. If its name
 /// begins with a capital it changes the game, and a reader that doesn't know it must refuse.
@@ -106,6 +109,10 @@ impl<'a> Record<'a, Stored> {
                 let letter = Letter::from_index(letter.into()).ok_or(Fault::Misplaced)?;
                 Stored::Other(Input::Return(letter))
             }
+            (TIME, millis) if heist::IS_ON => {
+                let millis = millis.try_into().map_err(|_| Fault::Misplaced)?;
+                Stored::Other(Input::Time(u32::from_le_bytes(millis)))
+            }
             _ => return extension.skip().map(|()| Self::Pause(delay.into())),
         };
         Ok(Self::Played { delay, fingerprint, input })
@@ -162,6 +169,11 @@ impl Record<'_, Input<'_>> {
                         out.counted(RETURN);
                         return out.counted(&[letter.index() as u8]);
                     }
+                    Input::Time(millis) => {
+                        begin(EXTENSION);
+                        out.counted(TIME);
+                        return out.counted(&millis.to_le_bytes());
+                    }
                     Input::TakeOver(letter, name) => {
                         begin(EXTENSION);
                         out.counted(TAKE_OVER);
@@ -197,9 +209,16 @@ impl<'a> Opening<'a> {
 
     pub(super) fn parse(bytes: &'a [u8], version: u16) -> Result<Self, Fault> {
         let mut fields = Reader(bytes);
-        let opening = Self::parse_plain(&mut fields, version).ok_or(Fault::MalformedSetup)?;
+        let mut opening = Self::parse_plain(&mut fields, version).ok_or(Fault::MalformedSetup)?;
         while !fields.0.is_empty() {
-            Extension::parse(&mut fields).ok_or(Fault::MalformedSetup)?.skip()?;
+            let extension = Extension::parse(&mut fields).ok_or(Fault::MalformedSetup)?;
+            let rules = &mut opening.setup.rules;
+            match (extension.name, extension.value) {
+                (CLOCK, &[low, high]) if heist::IS_ON => {
+                    rules.seconds = heist::field(Some(u16::from_le_bytes([low, high])));
+                }
+                _ => extension.skip()?,
+            }
         }
         Ok(opening)
     }
@@ -237,5 +256,13 @@ impl<'a> Opening<'a> {
         }
         put(&(book.len() as u16).to_le_bytes());
         put(book);
+        let mut extend = |name: &[u8], value: &[u8]| {
+            [&[name.len() as u8], name, &[value.len() as u8], value]
+                .into_iter()
+                .for_each(&mut *put);
+        };
+        if let Some(seconds) = rules.time_limit() {
+            extend(CLOCK, &seconds.to_le_bytes());
+        }
     }
 }

@@ -7,6 +7,7 @@ mod parts;
 mod proofs;
 mod seal;
 pub(crate) mod tiles;
+mod timed;
 pub(crate) mod topics;
 
 pub(crate) use datagrams::{Dismissal, Join, NextRound, Report, Serial, ToClient, ToServer};

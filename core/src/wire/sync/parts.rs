@@ -7,7 +7,8 @@ use super::list::{Item, Items};
 use super::tiles;
 use super::topics::{Cell, End, Intro, Progress, Row, Scene, Sighting, Standings, Topic};
 use crate::bytes::{Reader, Writer};
-use crate::game::{Achievements, Letter, MAX_PLAYERS, QuestRecord, TaskRecord};
+use crate::features::heist;
+use crate::game::{Achievements, Clock, Letter, MAX_PLAYERS, QuestRecord, TaskRecord};
 use crate::map::Tile;
 
 /// State that is sent until the client gives a receipt for it. Its number is also its tag.
@@ -100,6 +101,7 @@ pub(crate) enum Part<'a> {
     Standings(Standings<Items<'a, Row>>),
     Progress(Progress<Items<'a, QuestRecord>, Items<'a, TaskRecord>>),
     End(End<Items<'a, Achievements>>),
+    Clock(Clock),
     Page(Page, &'a [u8]),
     /// A topic from a later release.
     Unknown,
@@ -120,7 +122,10 @@ impl<'a> Part<'a> {
             Some(Topic::Standings) => Self::Standings(Standings::parse(fields)?),
             Some(Topic::Progress) => Self::Progress(Progress::parse(fields)?),
             Some(Topic::End) => Self::End(End::parse(fields)?),
-            None => fields.counted().map(|_| Self::Unknown)?,
+            Some(Topic::Clock) if heist::IS_ON => {
+                Self::Clock(Clock::parse(Reader(fields.counted()?))?)
+            }
+            _ => fields.counted().map(|_| Self::Unknown)?,
         })
     }
 }

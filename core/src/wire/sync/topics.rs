@@ -3,6 +3,7 @@
 
 use super::list::{self, Item, Items};
 use crate::bytes::{Reader, Writer};
+use crate::features::heist;
 use crate::game::{Achievements, Letter, QuestRecord, Status, TaskRecord};
 use crate::map::Size;
 
@@ -14,14 +15,19 @@ pub(crate) enum Topic {
     Standings,
     Progress,
     End,
+    Clock,
 }
 
 impl Topic {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Intro, Self::Scene, Self::Standings, Self::Progress, Self::End];
+    /// Those that this build knows.
+    pub(crate) const ALL: &[Self] = {
+        let all =
+            &[Self::Intro, Self::Scene, Self::Standings, Self::Progress, Self::End, Self::Clock];
+        if heist::IS_ON { all } else { all.split_at(Self::Clock as usize).0 }
+    };
     pub(super) const FIRST_TAG: u8 = 0xf0;
 
-    fn emit_tag(self, out: &mut Writer<'_>) {
+    pub(super) fn emit_tag(self, out: &mut Writer<'_>) {
         out.u8(Self::FIRST_TAG + self as u8);
     }
 }

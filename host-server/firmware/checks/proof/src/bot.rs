@@ -31,6 +31,7 @@ pub fn keep_all<const CELLS: usize, C: Capacity>() {
     keep_for::<Vantage<'_, C>, C>();
     keep! {
         Round::<C>::vantage => (_, _);
+        View::<CELLS>::clock => (_);
         View::<CELLS>::is_cropped => (_);
         Router::<C>::new => ();
         Router::<C>::default => ();

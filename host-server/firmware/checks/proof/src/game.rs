@@ -22,6 +22,8 @@ pub fn keep_all<C: Capacity>() {
         Round::<C>::fingerprint => (_);
         Round::<C>::write_display => (_, _, _);
         |round: &Round<C>| drain(Round::standings(round)) => (_);
+        Round::<C>::clock => (_);
+        nuggets_core::Clock::fmt => (_, _);
         Round::<C>::position => (_, _);
         |round: &Round<C>| drain(Round::piles(round)) => (_);
         |map, generator: &mut dyn Rng| Setup::from_rng(map, generator) => (_, _);
@@ -64,6 +66,6 @@ pub fn keep_all<C: Capacity>() {
         |size: Size| drain(Size::positions(size)) => (_);
     }
     keep_value::<(Input<'_>, Outcome, Standing<'_>, Rules, Letter, Move, Name)>();
-    keep_value::<(Character, Direction, Pos, Size, Tile)>();
+    keep_value::<(nuggets_core::Clock, Character, Direction, Pos, Size, Tile)>();
     keep_value::<(MapError, RulesError, SetupError, Shortfall)>();
 }

@@ -1,0 +1,112 @@
+//! The clock, in virtual time.
+
+use super::*;
+use crate::recording::{Journal, Playback};
+
+fn timed(seconds: u16) -> Setup<'static> {
+    let mut setup = Setup::new(b"..........####..........", 5);
+    setup.rules.seconds = Some(seconds);
+    setup
+}
+
+impl Harness {
+    /// Wakes only when the server asks to, and gives what was sent.
+    fn sleep_until(&mut self, end: Millis) -> Vec<String> {
+        let mut sent = Vec::new();
+        while let Some(at) = self.server.poll_at(self.now).filter(|at| *at <= end) {
+            self.now = at;
+            self.server.handle_timeouts(at, |_, _| {});
+            sent.extend(self.drain().into_iter().map(|(_, text)| String::from_utf8(text).unwrap()));
+        }
+        self.now = end;
+        sent
+    }
+
+    fn clock(&self) -> String {
+        self.server.round.clock().unwrap().to_string()
+    }
+}
+
+#[test]
+fn the_bell_is_counted_from_when_play_starts() {
+    let mut setup = timed(65);
+    setup.rules.wait_for = 2;
+    let mut game = Harness::new(&setup, Options::default());
+    game.exchange(1, "PLAY Ada");
+    assert_eq!((game.server.poll_at(0), game.clock()), (None, "1:05".into()));
+    game.now = 7300;
+    game.exchange(2, "PLAY Bo");
+    assert!(game.sleep_until(72_299).is_empty());
+    assert_eq!(game.clock(), "0:01");
+    assert_eq!(
+        game.sleep_until(72_300),
+        ["QUIT GAME OVER:\nA          0 Ada\nB          0 Bo\n"; 2]
+    );
+    assert!(game.server.is_finished(game.now));
+}
+
+#[test]
+fn the_clock_stands_while_the_game_is_held_or_empty() {
+    let mut setup = timed(3);
+    setup.rules.keep_open = true;
+    let mut game = Harness::new(&setup, Options::default());
+    game.exchange(1, "PLAY Ada");
+    game.sleep_until(1400);
+    game.server.hold(1400, true, |_, _| {});
+    assert_eq!(game.server.poll_at(1400), None);
+    game.server.hold(50_000, false, |_, _| {});
+    game.now = 50_300;
+    game.exchange(1, "KEY Q");
+    assert_eq!(game.server.poll_at(game.now), None);
+    game.now = 90_000;
+    game.exchange(2, "PLAY Bo");
+    assert!(game.sleep_until(91_299).is_empty());
+    assert_eq!(game.sleep_until(91_300).len(), 1);
+}
+
+#[test]
+fn a_key_after_the_bell_is_too_late_even_if_the_timer_is() {
+    let mut game = Harness::new(&timed(1), Options::default());
+    game.exchange(1, "PLAY Ada");
+    let before = game.server.round.picture();
+    game.now = 1000;
+    ["KEY H", "KEY L"].into_iter().for_each(|key| game.take(1, key));
+    assert!(game.server.round.is_over());
+    assert_eq!(game.server.round.picture(), before);
+}
+
+#[test]
+fn a_resumed_game_has_the_time_that_was_left() {
+    let (mut game, mut file) = (Harness::new(&timed(10), Options::default()), Vec::new());
+    let mut journal = Journal::begin(0, 5, &game.server.round, |bytes| file.extend(bytes));
+    let mut record = |server: &Server<u16>, event: Event<'_, u16>| {
+        if let Event::Played(input, _) = event {
+            journal.played(0, input, &server.round, |bytes| file.extend(bytes));
+        }
+    };
+    game.server.handle(500, 1, b"PLAY Ada", &mut record);
+    game.server.handle_timeouts(4500, &mut record);
+
+    let mut space = [0; 100];
+    let (mut playback, opening) = Playback::open(&file, &mut space).unwrap();
+    let mut resumed = Harness::new(&opening.setup, Options::default());
+    while let Some(entry) = playback.next(&file).unwrap() {
+        entry.check(resumed.server.replay(entry.input()), &resumed.server.round).unwrap();
+    }
+    assert!(resumed.server.reseat(0, Seat::new(0, 1, None)));
+    resumed.sleep_until(5999);
+    assert_eq!(resumed.clock(), "0:01");
+    assert!(resumed.sleep_until(6000)[0].starts_with("QUIT GAME OVER"));
+}
+
+#[test]
+fn time_never_goes_back_and_needs_a_clock() {
+    let mut game = Harness::new(&timed(10), Options::default());
+    assert_eq!(game.server.replay(Input::Time(5)), Outcome::Refused);
+    game.take(1, "PLAY Ada");
+    let outcomes = [5, 5, 4].map(|millis| game.server.replay(Input::Time(millis)));
+    assert_eq!(outcomes, [Outcome::Done, Outcome::Refused, Outcome::Refused]);
+    assert_eq!(crate::testing::scene("A.*").apply(Input::Time(5)), Outcome::Refused);
+    let refusal = game.server.start(&timed(0), Options::default()).unwrap_err();
+    assert_eq!(refusal.to_string(), "time must be 1 second or more");
+}
