@@ -15,8 +15,9 @@ pub(crate) struct Pile {
     pub(crate) seen_by: Letters,
 }
 
-/// What the latest input changed.
+/// What the latest input changed. It is aligned so that a chip clears it without a library call.
 #[derive(Clone, Copy)]
+#[repr(align(4))]
 pub(crate) struct Changes {
     /// Whether the spectator's view has.
     pub(crate) board: bool,
