@@ -14,9 +14,34 @@ pub(crate) fn insert(words: &mut [u32], index: usize) -> bool {
 }
 
 /// The 32 bits from `start` on.
+#[inline]
 pub(crate) fn window(words: &[u32], start: usize) -> u32 {
-    let word = |index| words.get(index).map_or(0, |word| u64::from(*word));
-    ((word(start / 32) | word(start / 32 + 1) << 32) >> (start % 32)) as u32
+    let word = |index| words.get(index).copied().unwrap_or(0);
+    funnel(word(start / 32), word(start / 32 + 1), start)
+}
+
+/// The 32 bits of two words in a row from `start % 32` on.
+#[inline]
+pub(crate) fn funnel(low: u32, high: u32, start: usize) -> u32 {
+    if usize::BITS > 32 {
+        return ((u64::from(low) | u64::from(high) << 32) >> (start % 32)) as u32;
+    }
+    low >> (start % 32) | high << 1 << (31 - start % 32)
+}
+
+/// The first of the `count` numbers from `start` on that isn't in the set, counted from `start`.
+#[inline]
+pub(crate) fn first_absent(words: &[u32], start: usize, count: usize) -> Option<usize> {
+    let mut offset = 0;
+    while offset < count {
+        let index = start + offset;
+        let absent = !*words.get(index / 32)? >> (index % 32);
+        if absent != 0 {
+            return Some(offset + absent.trailing_zeros() as usize).filter(|found| *found < count);
+        }
+        offset += 32 - index % 32;
+    }
+    None
 }
 
 pub(crate) fn remove(words: &mut [u32], index: usize) {

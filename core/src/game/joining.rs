@@ -2,6 +2,7 @@
 
 use super::dice::Dice;
 use super::letter::{Letter, Letters};
+use super::looking::Notice;
 use super::name::Name;
 use super::player::Player;
 use super::rules::{Rules, RulesError};
@@ -41,7 +42,7 @@ impl<C: Capacity> Game<C> {
 
     fn appear(&mut self, letter: Letter) {
         self.playing.set(letter, true);
-        self.look_around(letter);
+        self.look_around(letter, Notice::Everything);
         self.note_seen(letter);
         self.changes.standings = true;
     }

@@ -8,16 +8,65 @@ use super::state::{Game, Pile};
 use crate::bits;
 use crate::capacity::Capacity;
 use crate::features::{quests, sync};
-use crate::map::Pos;
-use crate::sight::Light;
+use crate::map::{Grid, Pos, Tile};
+use crate::sight::{Eye, Light};
+use core::ops::Range;
+
+/// What a look must settle. In the middle of a sprint, nobody is shown who sees what.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Notice {
+    Tiles,
+    /// Tiles, and players that come into sight. Those that go out of it still count as seen.
+    Meetings,
+    Everything,
+}
+
+/// One player's memory, as it takes in a look.
+struct Learner<'a, C: Capacity> {
+    grid: &'a Grid<'a>,
+    memories: &'a mut [u32],
+    start: usize,
+    player: &'a mut Player<C>,
+}
+
+impl<C: Capacity> Eye for Learner<'_, C> {
+    #[inline]
+    fn first_wanted(&mut self, cells: Range<usize>) -> Option<usize> {
+        first_unknown(self.grid, self.memories, self.start, cells)
+    }
+
+    fn see(&mut self, cell: usize) {
+        if self.grid.rank(cell).is_some_and(|rank| bits::insert(self.memories, self.start + rank)) {
+            if let Some(tiles_known) = quests::get_mut(&mut self.player.tiles_known) {
+                *tiles_known += 1;
+            }
+            if let Some(blocks) = sync::get_mut(&mut self.player.revealed_blocks) {
+                bits::insert(blocks, cell >> self.grid.size.block_shift());
+            }
+        }
+    }
+}
+
+/// A cell of `cells` such that the memory from bit `start` on holds every tile before it. Rock has
+/// no bit, so with rock among the cells, this may fall short of the first tile that it lacks.
+#[inline]
+pub(super) fn first_unknown(
+    grid: &Grid<'_>,
+    memories: &[u32],
+    start: usize,
+    cells: Range<usize>,
+) -> Option<usize> {
+    let first_bit = start + grid.tiles_before(cells.start)?;
+    Some(cells.start + bits::first_absent(memories, first_bit, cells.len())?)
+}
 
 impl<C: Capacity> Game<C> {
-    pub(crate) fn light(&self) -> Light<impl Fn(usize) -> bool> {
+    pub(crate) fn light(&self) -> Light<Grid<'_>> {
         self.map.grid().light(self.rules.sight_radius)
     }
 
     /// The bit of `memories` that stands for the first tile that `letter` could see.
-    fn memory_start(&self, letter: Letter) -> usize {
+    pub(super) fn memory_start(&self, letter: Letter) -> usize {
         letter.index() * self.map.grid().tiles()
     }
 
@@ -40,14 +89,15 @@ impl<C: Capacity> Game<C> {
     }
 
     /// The tile that `viewer` knows to be at `cell`. With no viewer, the spectator's.
-    pub(crate) fn known_tile(&self, viewer: Option<Letter>, cell: usize) -> crate::map::Tile {
-        let grid = self.map.grid();
-        let has_seen = |letter| {
-            grid.rank(cell).is_some_and(|rank| {
-                bits::contains(&self.memories, self.memory_start(letter) + rank)
-            })
-        };
-        if viewer.is_none_or(has_seen) { grid.tile(cell) } else { crate::map::Tile::Rock }
+    pub(crate) fn known_tile(&self, viewer: Option<Letter>, cell: usize) -> Tile {
+        let is_known = viewer.is_none_or(|letter| self.knows(letter, cell));
+        if is_known { self.map.grid().tile(cell) } else { Tile::Rock }
+    }
+
+    /// Whether `letter` has seen the tile at `cell`. Nobody has seen rock.
+    pub(super) fn knows(&self, letter: Letter, cell: usize) -> bool {
+        let rank = self.map.grid().rank(cell);
+        rank.is_some_and(|rank| bits::contains(&self.memories, self.memory_start(letter) + rank))
     }
 
     /// The players that `viewer` sees, themselves included.
@@ -66,36 +116,36 @@ impl<C: Capacity> Game<C> {
         self.piles.iter().filter(is_seen).map(|pile| pile.pos)
     }
 
-    pub(super) fn look_around(&mut self, letter: Letter) {
-        let (start, grid) = (self.memory_start(letter), self.map.grid());
-        let light = grid.light(self.rules.sight_radius);
-        let memories = &mut *self.memories;
-        let Some(viewer) = self.players.get_mut(letter.index()) else { return };
-        let from = viewer.pos;
-        let reach = light.look(from, |cell| {
-            if grid.rank(cell).is_some_and(|rank| bits::insert(memories, start + rank)) {
-                if let Some(tiles_known) = quests::get_mut(&mut viewer.tiles_known) {
-                    *tiles_known += 1;
-                }
-                if let Some(blocks) = sync::get_mut(&mut viewer.revealed_blocks) {
-                    bits::insert(blocks, cell >> grid.size.block_shift());
+    /// Returns roughly what it cost.
+    pub(super) fn look_around(&mut self, letter: Letter, notice: Notice) -> usize {
+        let (start, light) =
+            (self.memory_start(letter), self.map.grid().light(self.rules.sight_radius));
+        let Some(player) = self.players.get_mut(letter.index()) else { return 0 };
+        let (from, mut sees) = (player.pos, player.sees);
+        let (grid, memories) = (&light.is_clear, &mut *self.memories);
+        let reach = light.look_with_eye(from, &mut Learner { grid, memories, start, player });
+
+        let is_in_sight = |pos| reach.covers(pos) && light.joins(from, pos);
+        match notice {
+            Notice::Tiles => return reach.cost(),
+            Notice::Meetings => {}
+            Notice::Everything => {
+                sees = Letters::NONE;
+                for pile in self.piles.iter_mut() {
+                    pile.seen_by.set(letter, is_in_sight(pile.pos));
                 }
             }
-        });
-
-        let is_in_sight = |pos| reach.covers(from, pos) && light.joins(from, pos);
-        for pile in self.piles.iter_mut() {
-            pile.seen_by.set(letter, is_in_sight(pile.pos));
         }
-        let mut sees = Letters::NONE;
         for other in self.players.iter_mut().filter(|other| other.letter != letter) {
-            let is_seen = self.playing.contains(other.letter) && is_in_sight(other.pos);
+            let is_seen = sees.contains(other.letter)
+                || (self.playing.contains(other.letter) && is_in_sight(other.pos));
             other.sees.set(letter, is_seen);
             sees.set(other.letter, is_seen);
         }
         if let Some(viewer) = self.players.get_mut(letter.index()) {
             viewer.sees = sees;
         }
+        reach.cost()
     }
 
     /// A player who has left sees nothing, and nobody sees them.

@@ -7,6 +7,7 @@ mod gold;
 mod joining;
 mod letter;
 mod looking;
+mod lookout;
 mod moves;
 mod name;
 mod player;
@@ -16,6 +17,8 @@ mod rules;
 mod scene;
 mod state;
 mod step;
+#[cfg(test)]
+mod tests;
 
 pub use crate::capacity::MAX_PLAYERS;
 pub use clock::Clock;

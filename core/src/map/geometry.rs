@@ -109,7 +109,7 @@ impl Size {
 
     /// The map is cut into at most 64 *blocks* of `1 << block_shift` cells, 32 at least.
     pub(crate) fn block_shift(self) -> u32 {
-        (5..10).find(|shift| self.cells() <= 64 << shift).unwrap_or(10)
+        ((self.cells().saturating_sub(1) / 32) | 32).ilog2().min(10)
     }
 
     pub(crate) fn block(self, number: u8) -> core::ops::Range<usize> {

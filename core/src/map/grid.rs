@@ -1,7 +1,8 @@
 //! The packed grid: two bits for every cell, and a byte for every tile that isn't rock.
 
-use super::geometry::Size;
+use super::geometry::{Pos, Size};
 use super::tile::Tile;
+use crate::bits;
 
 /// Set in the symbol of each spot of the region that the game uses.
 pub(super) const IN_PLAY: u8 = 0x80;
@@ -17,7 +18,8 @@ pub(crate) struct Strip {
 }
 
 impl Strip {
-    pub(super) const EMPTY: Self = Self { drawn: 0, room: 0, tiles_before: 0 };
+    /// Not yet numbered. Were it all zeros, a chip would link a library routine to write it.
+    pub(super) const EMPTY: Self = Self { drawn: 0, room: 0, tiles_before: u16::MAX };
 
     pub(super) fn draw(&mut self, bit: usize, is_room: bool) {
         self.drawn |= 1 << bit;
@@ -32,14 +34,20 @@ impl Strip {
         }
     }
 
-    /// A cell's rank among the tiles that aren't rock, which indexes symbols and memories.
+    /// How many tiles other than rock come before `cell`, and whether it is one itself.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline)]
-    pub(super) fn rank(strips: &[Self], cell: usize) -> Option<usize> {
+    fn tiles_before(strips: &[Self], cell: usize) -> Option<(usize, bool)> {
         let strip = strips.get(cell / 32)?;
         let through_cell = strip.drawn << (31 - cell % 32);
-        (through_cell >> 31 != 0)
-            .then(|| usize::from(strip.tiles_before) + through_cell.count_ones() as usize - 1)
+        let before = (through_cell << 1).count_ones() as usize;
+        Some((usize::from(strip.tiles_before) + before, through_cell >> 31 != 0))
+    }
+
+    /// A cell's rank among the tiles that aren't rock, which indexes symbols and memories.
+    #[inline]
+    pub(super) fn rank(strips: &[Self], cell: usize) -> Option<usize> {
+        Self::tiles_before(strips, cell).and_then(|(rank, is_drawn)| is_drawn.then_some(rank))
     }
 
     #[inline]
@@ -72,6 +80,19 @@ impl Grid<'_> {
         Strip::is_room(self.strips, cell)
     }
 
+    /// A bit for each of the 32 cells from `first` on, which wraps: whether it is a room spot.
+    #[inline]
+    pub(crate) fn room_bits(&self, first: usize) -> u32 {
+        let word = |cell: usize| self.strips.get(cell / 32).map_or(0, |strip| strip.room);
+        bits::funnel(word(first), word(first.wrapping_add(32)), first)
+    }
+
+    /// How many tiles other than rock come before `cell`.
+    #[inline]
+    pub(crate) fn tiles_before(&self, cell: usize) -> Option<usize> {
+        Strip::tiles_before(self.strips, cell).map(|(tiles, _)| tiles)
+    }
+
     #[cfg_attr(target_os = "none", inline(never))]
     fn symbol(&self, cell: usize) -> u8 {
         self.rank(cell).and_then(|rank| self.symbols.get(rank)).map_or(b' ', |symbol| *symbol)
@@ -79,6 +100,11 @@ impl Grid<'_> {
 
     pub(crate) fn tile(&self, cell: usize) -> Tile {
         Tile::from_symbol((self.symbol(cell) & !IN_PLAY).into()).unwrap_or(Tile::Rock)
+    }
+
+    pub(crate) fn is_spot(&self, pos: Pos) -> bool {
+        self.size.contains(pos)
+            && matches!(self.symbol(self.size.cell(pos)) & !IN_PLAY, b'.' | b'#')
     }
 
     /// Whether this is a room spot that players can reach.

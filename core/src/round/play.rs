@@ -71,13 +71,17 @@ pub struct Standing<'a> {
 impl Standing<'_> {
     /// Puts rows in the order of the summary, richest first and ties by letter, without a buffer.
     pub(crate) fn ranked(rows: impl Iterator<Item = Self> + Clone) -> impl Iterator<Item = Self> {
-        let rank = |row: &Self| u32::from(!row.purse) << 8 | row.letter.index() as u32;
         let mut next_rank = 0;
-        core::iter::from_fn(move || {
-            let row = least(rows.clone().filter(|row| rank(row) >= next_rank), rank)?;
-            next_rank = rank(&row) + 1;
-            Some(row)
-        })
+        core::iter::from_fn(move || Self::first_from(&mut next_rank, rows.clone()))
+    }
+
+    /// The first row that ranks at `next_rank` or after, which it then moves past.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn first_from(next_rank: &mut u32, rows: impl Iterator<Item = Self>) -> Option<Self> {
+        let rank = |row: &Self| u32::from(!row.purse) << 8 | row.letter.index() as u32;
+        let row = least(rows.filter(|row| rank(row) >= *next_rank), rank)?;
+        *next_rank = rank(&row) + 1;
+        Some(row)
     }
 }
 
@@ -174,7 +178,8 @@ impl<C: Capacity> Round<C> {
                 return Outcome::Joined(letter);
             }
             Input::Move(letter, key) => {
-                game.press(letter, key, |game, step| self.quests.stepped(game, step));
+                let has_book = self.quests.has_book();
+                game.press(letter, key, has_book, |game, step| self.quests.stepped(game, step));
                 if !game.changes.board {
                     return if game.is_waiting() { Outcome::Waiting } else { Outcome::Blocked };
                 }

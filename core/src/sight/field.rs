@@ -1,232 +1,294 @@
 //! Everything in sight from one spot, by shadowcasting with exact fractions.
 //!
-//! Each eighth of the circle is swept outwards a column at a time, as *wedges*: open ranges of
-//! slope that nothing has blocked yet. The straight and diagonal rays between the eighths are
+//! Each quarter of the circle is swept outwards a row at a time, as *wedges*: open ranges of slope
+//! that nothing has blocked yet. Rows lie in memory as bits, so walls are found, and tiles that
+//! the eye knows are passed over, a word at a time. The straight rays between the quarters are
 //! walked on their own.
 
-use super::light::{Light, Reach};
-use crate::map::{Direction, Pos};
+use super::light::{Eye, Floor, Light, Reach};
+use crate::map::Pos;
+use core::num::NonZeroU32;
 
 /// How many wedges may wait their turn. More cost time, never exactness: see [`Sweep::defer`].
-const WAITING_WEDGES: usize = 12;
+const WAITING_WEDGES: usize = if cfg!(target_os = "none") { 4 } else { 32 };
 
-impl<F: Fn(usize) -> bool> Light<F> {
+/// How many columns are searched at once. The last bit of a word is the neighbour of the last.
+const WINDOW: u32 = 31;
+
+impl<F: Floor> Light<F> {
     /// Calls `visit` with the cell of every tile in sight from `viewer`, some more than once.
-    pub(crate) fn look(&self, viewer: Pos, visit: impl FnMut(usize)) -> Reach {
-        self.look_with::<WAITING_WEDGES>(viewer, visit)
+    pub(crate) fn look(&self, viewer: Pos, mut visit: impl FnMut(usize)) -> Reach {
+        self.look_with_eye(viewer, &mut visit)
     }
 
-    pub(super) fn look_with<const N: usize>(
-        &self,
-        viewer: Pos,
-        mut visit: impl FnMut(usize),
-    ) -> Reach {
+    /// Shows `eye` every tile in sight from `viewer` that it wants.
+    pub(crate) fn look_with_eye(&self, viewer: Pos, eye: &mut impl Eye) -> Reach {
+        self.sweep::<WAITING_WEDGES>(viewer, eye)
+    }
+
+    pub(super) fn sweep<const N: usize>(&self, viewer: Pos, eye: &mut impl Eye) -> Reach {
+        let mut rows = self.axes(viewer.row, self.size.rows, self.size.stride());
+        let mut columns = self.axes(viewer.column, self.size.columns, 1);
         let origin = self.size.cell(viewer);
-        let mut reach = Reach::default();
-        visit(origin);
-        for direction in Direction::ALL {
-            let (down, right) = direction.offset();
-            let rows = self.axis(down, viewer.row, self.size.rows, self.size.stride());
-            let columns = self.axis(right, viewer.column, self.size.columns, 1);
-            let length = self.walk_ray(origin, rows, columns, &mut visit);
-            reach.stretch(length * rows.moves(), length * columns.moves());
-            if down == 0 || right == 0 {
-                continue;
-            }
-            for (out, across, is_steep) in [(columns, rows, false), (rows, columns, true)] {
-                let waiting = heapless::Vec::<Wedge, N>::new();
-                let (x, y) = Sweep { light: self, origin, out, across, waiting }.run(&mut visit);
-                if is_steep { reach.stretch(x, y) } else { reach.stretch(y, x) }
+        for down in &mut rows {
+            for out in &mut columns {
+                let waiting = heapless::Vec::new();
+                Sweep::<_, _, N> { light: self, eye, origin, down, out, waiting }.run();
             }
         }
-        reach
+        let ([up, down], [left, right]) = (rows, columns);
+        Reach {
+            top: u32::from(viewer.row) - up.seen,
+            left: u32::from(viewer.column) - left.seen,
+            rows: up.seen + down.seen,
+            columns: left.seen + right.seen,
+        }
     }
 
-    fn axis(&self, sign: i16, at: u16, extent: u16, stride: usize) -> Axis {
-        let (stride, tiles) = match sign {
-            0 => (0, u16::MAX),
-            1.. => (stride, extent.saturating_sub(at).saturating_sub(1)),
-            _ => (stride.wrapping_neg(), at),
+    /// Backwards, then forwards.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn axes(&self, at: u16, extent: u16, stride: usize) -> [Axis; 2] {
+        let axis = |stride, tiles: u16| Axis {
+            stride,
+            tiles: tiles.min(self.radius.unwrap_or(u16::MAX)).into(),
+            seen: 0,
         };
-        Axis { stride, tiles: tiles.min(self.radius.unwrap_or(u16::MAX)).into() }
-    }
-
-    /// Returns how many tiles along the ray are in sight.
-    fn walk_ray(&self, origin: usize, a: Axis, b: Axis, visit: &mut impl FnMut(usize)) -> u32 {
-        let (mut cell, mut length) = (origin, 0);
-        while length < a.tiles.min(b.tiles)
-            && self.is_in_range((length + 1) * a.moves(), (length + 1) * b.moves())
-        {
-            length += 1;
-            cell = cell.wrapping_add(a.stride).wrapping_add(b.stride);
-            visit(cell);
-            if !(self.is_clear)(cell) {
-                break;
-            }
-        }
-        length
-    }
-
-    fn is_in_range(&self, x: u32, y: u32) -> bool {
-        self.radius.is_none() || (x * x).saturating_add(y * y) <= self.range_squared()
+        [axis(stride.wrapping_neg(), at), axis(stride, extent.saturating_sub(at).saturating_sub(1))]
     }
 }
 
-impl Reach {
-    fn stretch(&mut self, rows: u32, columns: u32) {
-        self.rows = self.rows.max(rows as usize);
-        self.columns = self.columns.max(columns as usize);
-    }
-}
-
-#[derive(Clone, Copy)]
 struct Axis {
     /// Added with wrapping, so it may stand for a negative number.
     stride: usize,
     /// How far the map, or the light, goes this way.
     tiles: u32,
+    /// How far anything has been seen this way.
+    seen: u32,
 }
 
 impl Axis {
-    fn moves(self) -> u32 {
-        (self.stride != 0).into()
+    fn is_backwards(&self) -> bool {
+        self.stride.cast_signed() < 0
     }
 }
 
-/// `y / x`. Both are at most a map's longer side, so products fit 32 bits.
+/// `x / y`: columns for each row. Neither is much over a side of the map, so products fit 32 bits.
 #[derive(Clone, Copy)]
 struct Slope {
-    y: u16,
-    x: u16,
+    x: u32,
+    y: u32,
 }
 
 impl Slope {
-    const FLAT: Self = Self { y: 0, x: 1 };
-    const DIAGONAL: Self = Self { y: 1, x: 1 };
-
-    fn new(y: u32, x: u32) -> Self {
-        Self { y: y as u16, x: x as u16 }
-    }
+    const UPRIGHT: Self = Self { x: 0, y: 1 };
+    const LEVEL: Self = Self { x: 1, y: 0 };
 
     fn is_below(self, other: Self) -> bool {
-        u32::from(self.y) * u32::from(other.x) < u32::from(other.y) * u32::from(self.x)
+        self.x * other.y < other.x * self.y
     }
 
-    /// The last whole `y` in column `x` that isn't above this slope.
-    fn floor_at(self, x: u32) -> u32 {
-        (u32::from(self.y) * x).checked_div(self.x.into()).unwrap_or(0)
+    /// The last column of row `y` that isn't beyond this slope; with `is_strict`, nor on it.
+    fn last_column(self, y: u32, is_strict: bool) -> u32 {
+        let product = (self.x * y).wrapping_sub(is_strict.into());
+        product.checked_div(self.y).unwrap_or(u32::MAX)
     }
 }
 
-/// The slopes strictly between `low` and `high`, which are clear up to column `x`.
+/// The slopes strictly between `low` and `high`, which are clear up to row `y`.
 #[derive(Clone, Copy)]
 struct Wedge {
-    x: u16,
+    y: u32,
+    /// Where the search for walls in that row begins. It is never inside the wedge, and no wall
+    /// before it can shade the wedge.
+    x: u32,
     low: Slope,
     high: Slope,
     /// A lone pillar hides a single slope. Splitting the wedge there would cost far more than
-    /// checking each tile beyond for a pillar exactly in line.
+    /// checking each new tile beyond for a pillar exactly in line.
     has_pillars: bool,
 }
 
-/// One eighth of the circle: `x` counts along `out`, and `y` along `across`, with `0 < y < x`.
-struct Sweep<'a, F, const N: usize> {
-    light: &'a Light<F>,
-    origin: usize,
-    out: Axis,
-    across: Axis,
-    /// In rising order of slope.
-    waiting: heapless::Vec<Wedge, N>,
+impl Wedge {
+    fn all_above(low: Slope) -> Self {
+        Self { y: 1, x: 0, low, high: Slope::LEVEL, has_pillars: false }
+    }
+
+    fn is_open(&self) -> bool {
+        self.low.is_below(self.high)
+    }
 }
 
-impl<F: Fn(usize) -> bool, const N: usize> Sweep<'_, F, N> {
-    /// Returns bounds on the `x` and `y` of the tiles visited.
-    fn run(&mut self, visit: &mut impl FnMut(usize)) -> (u32, u32) {
-        let mut furthest = (0, 0);
-        self.defer(Wedge { x: 1, low: Slope::FLAT, high: Slope::DIAGONAL, has_pillars: false });
-        while let Some(wedge) = self.waiting.pop() {
-            if u32::from(wedge.x) <= self.out.tiles {
-                let y = self.scan_column(wedge, visit);
-                furthest = (furthest.0.max(wedge.x.into()), furthest.1.max(y));
-            }
-        }
-        furthest
+/// Blocking tiles that touch: along a row from `start` to `end`, or one and the tile before it in
+/// its column. Their shadow ends at the slope `top`.
+struct Wall {
+    start: u32,
+    end: u32,
+    top: Slope,
+}
+
+/// One quarter of the circle: `y` counts rows from the viewer, and `x` columns.
+struct Sweep<'a, F, E, const N: usize> {
+    light: &'a Light<F>,
+    eye: &'a mut E,
+    origin: usize,
+    down: &'a mut Axis,
+    out: &'a mut Axis,
+    /// In falling order of slope.
+    waiting: heapless::Vec<Wedge, N, u8>,
+}
+
+impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
+    fn cell(&self, y: u32, x: u32) -> usize {
+        let along = |axis: &Axis, tiles: u32| axis.stride.wrapping_mul(tiles as usize);
+        self.origin.wrapping_add(along(self.down, y)).wrapping_add(along(self.out, x))
     }
 
-    fn cell(&self, x: u32, y: u32) -> usize {
-        let along = |axis: Axis, tiles: u32| axis.stride.wrapping_mul(tiles as usize);
-        self.origin.wrapping_add(along(self.out, x)).wrapping_add(along(self.across, y))
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn blocks(&self, y: u32, x: u32) -> bool {
+        !self.light.is_clear.is_clear(self.cell(y, x))
     }
 
-    fn blocks(&self, x: u32, y: u32) -> bool {
-        y > self.across.tiles || !(self.light.is_clear)(self.cell(x, y))
+    /// A bit for each of the 32 tiles from `x` outwards in row `y`: whether it blocks.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn blockers(&self, y: u32, x: u32) -> u32 {
+        let back = if self.out.is_backwards() { 31 } else { 0 };
+        let clear = self.light.is_clear.clear_bits(self.cell(y, x).wrapping_sub(back));
+        !if self.out.is_backwards() { clear.reverse_bits() } else { clear }
     }
 
-    /// Visits the wedge's tiles in its column, and defers what passes. Returns the last `y` tried.
-    fn scan_column(&mut self, wedge: Wedge, visit: &mut impl FnMut(usize)) -> u32 {
-        let x = u32::from(wedge.x);
-        let mut passing = Wedge { x: wedge.x.saturating_add(1), ..wedge };
-        let mut y = wedge.low.floor_at(x);
-        let mut is_blocking = self.blocks(x, y);
-        loop {
-            let slope = Slope::new(y, x);
-            let is_under_high = slope.is_below(wedge.high);
-            let is_inside = is_under_high && wedge.low.is_below(slope);
-            if is_inside
-                && y <= self.across.tiles
-                && self.light.is_in_range(x, y)
-                && !(wedge.has_pillars && self.is_behind_pillar(x, y))
-            {
-                visit(self.cell(x, y));
-            }
-            if !is_under_high {
+    fn walk_row(&mut self) {
+        let mut x = 1;
+        while x < self.out.tiles {
+            let clear = self.blockers(0, x).trailing_zeros();
+            x += clear;
+            if clear < 32 {
                 break;
             }
-            let next_is_blocking = self.blocks(x, y + 1);
-            if is_blocking {
-                if next_is_blocking {
-                    self.shade(&mut passing, slope, Slope::new(y + 1, x));
-                } else if y > 0 && self.blocks(x - 1, y) {
-                    self.shade(&mut passing, slope, Slope::new(y, x - 1));
-                } else {
-                    passing.has_pillars |= is_inside;
+        }
+        self.show(0, 0, x.min(self.out.tiles), false);
+    }
+
+    fn walk_column(&mut self) {
+        for y in 1..self.down.tiles + 1 {
+            self.show(y, 0, 0, false);
+            if self.blocks(y, 0) {
+                break;
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn run(&mut self) {
+        // Each ray borders two quarters, and is walked with one of them.
+        if self.down.is_backwards() == self.out.is_backwards() {
+            self.walk_row()
+        } else {
+            self.walk_column()
+        }
+        let mut wedge = Wedge::all_above(Slope::UPRIGHT);
+        loop {
+            if !self.scan(&mut wedge) {
+                let Some(next) = self.waiting.pop() else { return };
+                wedge = next;
+            }
+        }
+    }
+
+    /// Shows the wedge's tiles in its row as far as the first wall. The wedge becomes the light that
+    /// passes before that wall, or else the rest of the row. Returns whether there is any.
+    fn scan(&mut self, wedge: &mut Wedge) -> bool {
+        let Wedge { y, low, has_pillars, .. } = *wedge;
+        let before = low.last_column(y, false);
+        if y > self.down.tiles || before >= self.out.tiles {
+            return false;
+        }
+        let last = wedge.high.last_column(y, true).min(self.out.tiles);
+        let mut adds_pillars = false;
+        let wall = self.first_wall(wedge, last, &mut adds_pillars);
+        let end = wall.as_ref().map_or(last, |wall| wall.end.min(last));
+        if end > before {
+            self.show(y, before + 1, end, has_pillars);
+        }
+        if let Some(Wall { start, end, top }) = wall {
+            let bottom = Slope { x: start, y };
+            let rest = Wedge { x: end, low: if low.is_below(top) { top } else { low }, ..*wedge };
+            if !low.is_below(bottom) {
+                *wedge = rest;
+                return rest.is_open();
+            }
+            if rest.is_open() {
+                self.defer(rest);
+            }
+            wedge.high = bottom;
+        }
+        (wedge.y, wedge.x, wedge.has_pillars) = (y + 1, before, has_pillars | adds_pillars);
+        true
+    }
+
+    /// The first wall that starts at or before column `last`. Notes any pillar before it.
+    fn first_wall(&self, wedge: &Wedge, last: u32, has_pillars: &mut bool) -> Option<Wall> {
+        let (y, mut x) = (wedge.y, wedge.x);
+        while x <= last {
+            let (here, searched) = (self.blockers(y, x), !0 >> (31 - (last - x).min(WINDOW - 1)));
+            if here & searched != 0 {
+                // The first tile lies outside the wedge, and its upright shadow may, too.
+                let outside = u32::from(x == wedge.x);
+                let spent = u32::from(!wedge.low.is_below(Slope { x, y: y - 1 }));
+                let upright = here & self.blockers(y - 1, x) & !spent;
+                let level = here & here >> 1 & !upright;
+                let walls = (upright | level) & searched;
+                let before_walls = !walls & walls.wrapping_sub(1);
+                *has_pillars |= here & searched & before_walls & !outside != 0;
+                if walls != 0 {
+                    let offset = walls.trailing_zeros();
+                    let (start, length) = (x + offset, (level >> offset).trailing_ones());
+                    let top = Slope { x: start + length, y: y - u32::from(length == 0) };
+                    return Some(Wall { start, end: start + length, top });
                 }
             }
-            (y, is_blocking) = (y + 1, next_is_blocking);
+            x += WINDOW;
         }
-        if passing.low.is_below(passing.high) {
-            self.defer(passing);
-        }
-        y
+        None
     }
 
-    /// Cuts the slopes from `bottom` to `top` out of `passing`, deferring the part below them.
-    fn shade(&mut self, passing: &mut Wedge, bottom: Slope, top: Slope) {
-        if passing.low.is_below(bottom) {
-            self.defer(Wedge { high: bottom, ..*passing });
-        }
-        if passing.low.is_below(top) {
-            passing.low = top;
+    /// Shows the eye the tiles of row `y` from column `first` to `last`.
+    #[inline(never)]
+    fn show(&mut self, y: u32, first: u32, last: u32, has_pillars: bool) {
+        (self.down.seen, self.out.seen) = (self.down.seen.max(y), self.out.seen.max(last));
+        let row = self.cell(y, 0);
+        let mut start =
+            if self.out.is_backwards() { row - last as usize } else { row + first as usize };
+        let end = start + (last - first) as usize + 1;
+        while let Some(cell) = self.eye.first_wanted(start..end) {
+            let x = cell.abs_diff(row) as u32;
+            // A map's area is so small that this fits 32 bits.
+            let is_in_range = x * x + y * y <= self.light.range_squared();
+            if is_in_range && !(has_pillars && self.is_behind_pillar(y, x)) {
+                self.eye.see(cell);
+            }
+            start = cell + 1;
         }
     }
 
-    /// The only tile centres on the line to `(x, y)` are the multiples of its smallest step.
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn is_behind_pillar(&self, x: u32, y: u32) -> bool {
+    /// The only tile centres on the line to `(y, x)` are the multiples of its smallest step.
+    fn is_behind_pillar(&self, y: u32, x: u32) -> bool {
         let (mut steps, mut rest) = (x, y);
         while let Some(remainder) = steps.checked_rem(rest) {
             (steps, rest) = (rest, remainder);
         }
-        let (dx, dy) = (x / steps.max(1), y / steps.max(1));
-        (1..steps).any(|step| self.blocks(dx * step, dy * step))
+        let Some(steps) = NonZeroU32::new(steps).filter(|steps| steps.get() > 1) else {
+            return false;
+        };
+        let (dy, dx) = (y / steps, x / steps);
+        (1..steps.get()).any(|step| self.blocks(dy * step, dx * step))
     }
 
     /// When the stack is full, all that waits becomes one wedge that starts again at the viewer.
-    /// That repeats work, but the steepest wedge always goes on, so the sweep ends.
-    fn defer(&mut self, wedge: Wedge) {
-        if let Some(&Wedge { high, .. }) = self.waiting.last().filter(|_| self.waiting.is_full()) {
+    /// That repeats work, but the lowest wedge always goes on, so the sweep ends.
+    fn defer(&mut self, mut wedge: Wedge) {
+        if self.waiting.is_full() {
             self.waiting.clear();
-            let _ = self.waiting.push(Wedge { x: 1, low: Slope::FLAT, high, has_pillars: false });
+            wedge = Wedge::all_above(wedge.low);
         }
         let _ = self.waiting.push(wedge);
     }

@@ -1,27 +1,46 @@
-//! What light passes through, and how far it carries.
+//! What light passes through, how far it carries, and who takes it in.
 
 use crate::map::{Pos, Size};
+use core::ops::Range;
+
+/// Says which cells are room spots.
+pub(crate) trait Floor {
+    fn is_clear(&self, cell: usize) -> bool;
+
+    /// A bit for each of the 32 cells from `first` on, which wraps, so it may lie before the map.
+    fn clear_bits(&self, first: usize) -> u32 {
+        (0..32).map(|bit| u32::from(self.is_clear(first.wrapping_add(bit))) << bit).sum()
+    }
+}
+
+impl<F: Fn(usize) -> bool> Floor for F {
+    fn is_clear(&self, cell: usize) -> bool {
+        self(cell)
+    }
+}
+
+/// Takes in a look. What it has no use for is passed over many tiles at a time.
+pub(crate) trait Eye {
+    /// A cell of `cells` such that none before it is wanted, or `None` if none is. The cells lie
+    /// in one row, and may be empty.
+    fn first_wanted(&mut self, cells: Range<usize>) -> Option<usize> {
+        Some(cells.start).filter(|_| !cells.is_empty())
+    }
+
+    fn see(&mut self, cell: usize);
+}
+
+impl<F: FnMut(usize)> Eye for F {
+    fn see(&mut self, cell: usize) {
+        self(cell);
+    }
+}
 
 /// The tiles that light passes through, and how far it carries.
 pub(crate) struct Light<F> {
     pub(crate) size: Size,
-    /// Whether a cell is a room spot.
     pub(crate) is_clear: F,
     pub(crate) radius: Option<u16>,
-}
-
-/// No tile in sight is further from the viewer than this, in rows and in columns.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Reach {
-    pub(super) rows: usize,
-    pub(super) columns: usize,
-}
-
-impl Reach {
-    pub(crate) fn covers(self, viewer: Pos, target: Pos) -> bool {
-        usize::from(viewer.row.abs_diff(target.row)) <= self.rows
-            && usize::from(viewer.column.abs_diff(target.column)) <= self.columns
-    }
 }
 
 impl<F> Light<F> {
@@ -29,5 +48,28 @@ impl<F> Light<F> {
     /// pool of light and keeps diagonal neighbours in it.
     pub(super) fn range_squared(&self) -> u32 {
         self.radius.map_or(u32::MAX, |radius| u32::from(radius) * (u32::from(radius) + 1))
+    }
+}
+
+/// A box around all that is in sight.
+#[derive(Clone, Copy)]
+pub(crate) struct Reach {
+    pub(super) top: u32,
+    pub(super) left: u32,
+    /// One less than the box's height.
+    pub(super) rows: u32,
+    /// One less than its width.
+    pub(super) columns: u32,
+}
+
+impl Reach {
+    pub(crate) fn covers(self, target: Pos) -> bool {
+        u32::from(target.column).wrapping_sub(self.left) <= self.columns
+            && u32::from(target.row).wrapping_sub(self.top) <= self.rows
+    }
+
+    /// Roughly what the look cost, in words of tiles. A row costs as much as a few.
+    pub(crate) fn cost(self) -> usize {
+        (self.rows as usize + 1) * (self.columns as usize / 32 + 4)
     }
 }

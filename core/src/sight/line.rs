@@ -1,9 +1,9 @@
 //! Whether one tile can be seen from another.
 
-use super::light::Light;
+use super::light::{Floor, Light};
 use crate::map::Pos;
 
-impl<F: Fn(usize) -> bool> Light<F> {
+impl<F: Floor> Light<F> {
     pub(crate) fn joins(&self, a: Pos, b: Pos) -> bool {
         let axis = |from: u16, to: u16, stride: usize| Axis {
             length: from.abs_diff(to).into(),
@@ -13,8 +13,8 @@ impl<F: Fn(usize) -> bool> Light<F> {
         let columns = axis(a.column, b.column, 1);
         let start = self.size.cell(a);
         a.distance_squared(b) <= self.range_squared()
-            && self.crosses(start, columns, rows)
             && self.crosses(start, rows, columns)
+            && self.crosses(start, columns, rows)
     }
 
     /// Whether the line is clear at each row (or column) strictly between its ends.
@@ -27,8 +27,8 @@ impl<F: Fn(usize) -> bool> Light<F> {
                 remainder -= along.length;
                 cell = cell.wrapping_add(across.stride);
             }
-            (self.is_clear)(cell)
-                || (remainder != 0 && (self.is_clear)(cell.wrapping_add(across.stride)))
+            self.is_clear.is_clear(cell)
+                || (remainder != 0 && self.is_clear.is_clear(cell.wrapping_add(across.stride)))
         })
     }
 }

@@ -11,4 +11,4 @@ mod on_map;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use light::Light;
+pub(crate) use light::{Eye, Light};

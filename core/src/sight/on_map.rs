@@ -1,12 +1,23 @@
 //! Sight on a whole map.
 
-use super::light::Light;
+use super::light::{Floor, Light};
 use crate::capacity::Capacity;
 use crate::map::{Grid, Map, Pos};
 
-impl<'a> Grid<'a> {
-    pub(crate) fn light(self, radius: Option<u16>) -> Light<impl Fn(usize) -> bool + use<'a>> {
-        Light { size: self.size, is_clear: move |cell| self.is_room(cell), radius }
+impl Floor for Grid<'_> {
+    fn is_clear(&self, cell: usize) -> bool {
+        self.is_room(cell)
+    }
+
+    #[inline]
+    fn clear_bits(&self, first: usize) -> u32 {
+        self.room_bits(first)
+    }
+}
+
+impl Grid<'_> {
+    pub(crate) fn light(self, radius: Option<u16>) -> Light<Self> {
+        Light { size: self.size, is_clear: self, radius }
     }
 }
 

@@ -1,3 +1,4 @@
+use super::light::Floor;
 use super::*;
 use crate::map::Pos;
 use crate::testing::{any_map_text, config, load};
@@ -21,10 +22,10 @@ fn plain_rule(is_room: impl Fn(i32, i32) -> bool, from: Pos, to: Pos) -> bool {
         && clear(right, down, &|c, r| is_room(row + r, column + c))
 }
 
-fn field<const N: usize>(light: &Light<impl Fn(usize) -> bool>, from: Pos) -> BTreeSet<Pos> {
+fn field<const N: usize>(light: &Light<impl Floor>, from: Pos) -> BTreeSet<Pos> {
     let mut seen = BTreeSet::new();
-    let reach = light.look_with::<N>(from, |cell| _ = seen.insert(light.size.pos(cell)));
-    assert!(seen.iter().all(|pos| reach.covers(from, *pos)));
+    let reach = light.sweep::<N>(from, &mut |cell| _ = seen.insert(light.size.pos(cell)));
+    assert!(seen.iter().all(|pos| reach.covers(*pos)));
     seen
 }
 
@@ -33,7 +34,7 @@ fn picture(rows: &[&str], radius: Option<u16>) -> Vec<String> {
     let text = rows.join("\n");
     let map = load(&text.replace('@', "."));
     let (grid, size) = (map.grid(), map.size());
-    let light = Light { size, is_clear: |cell| grid.is_room(cell), radius };
+    let light = grid.light(radius);
     let seen = field::<12>(&light, size.pos(text.find('@').unwrap()));
     let symbol = |pos| if seen.contains(&pos) { map.tile(pos).symbol() } else { '?' };
     let symbols: Vec<char> = size.positions().map(symbol).collect();
@@ -84,7 +85,7 @@ fn the_longest_maps_do_not_overflow() {
     for text in [".".repeat(65_498), ".\n".repeat(32_749), (".".repeat(32_748) + "\n").repeat(2)] {
         let map = load(&text);
         let grid = map.grid();
-        let light = Light { size: map.size(), is_clear: |cell| grid.is_room(cell), radius: None };
+        let light = grid.light(None);
         assert_eq!(field::<12>(&light, Pos::default()).len(), grid.tiles());
     }
 }
@@ -94,12 +95,12 @@ proptest! {
 
     #[test]
     fn fast_sight_equals_the_plain_rule(
-        text in any_map_text(24, 40),
+        text in prop_oneof![3 => any_map_text(24, 40), 1 => any_map_text(5, 150)],
         radius in proptest::option::weighted(0.3, 1..12u16),
     ) {
         let map = load(&text);
         let (grid, size) = (map.grid(), map.size());
-        let light = Light { size, is_clear: |cell| grid.is_room(cell), radius };
+        let light = grid.light(radius);
         let is_room = |row, column| grid.is_room(size.cell(Pos { row: row as u16, column: column as u16 }));
         for from in size.positions().filter(|pos| map.tile(*pos).is_spot()).step_by(7) {
             let near = |to: &Pos| radius.is_none_or(|r| f64::from(from.distance_squared(*to)).sqrt() < f64::from(r) + 0.5);

@@ -1,0 +1,145 @@
+//! Spares a long sprint the looks that can show nothing new.
+//!
+//! A clear line of sight touches a chain of room spots, each next to the last. So an unknown tile
+//! can be seen only if unknown room spots lead to it from a known one. Sight is symmetric: if such
+//! tiles are few, one look from each finds the first step ahead that shows any of them.
+
+use super::letter::Letter;
+use super::looking::{Notice, first_unknown};
+use super::state::Game;
+use crate::capacity::{Capacity, List};
+use crate::map::{Direction, Pos, Tile};
+use crate::sight::Eye;
+use core::ops::Range;
+
+/// On maps no larger, the dearest sprint is cheap anyway, and a chip is spared this code.
+const SMALL_MAP_TILES: usize = 4096;
+
+/// The cells that a sprinter has yet to see. With more than these, every step looks around.
+type Targets = heapless::Vec<u16, 96, u8>;
+
+/// Keeps watch over one sprint.
+pub(super) struct Lookout {
+    /// What the steps between the first and the last must notice.
+    notice: Notice,
+    /// How many more steps are known to show nothing.
+    quiet_steps: usize,
+    /// What looking has cost since the last survey, and what it must cost before the next. So
+    /// surveys that are of no use cost a small share of the whole.
+    spent: usize,
+    due: usize,
+}
+
+impl Lookout {
+    pub(super) fn new(notice: Notice, cells: usize) -> Self {
+        Self { notice, quiet_steps: 0, spent: 0, due: 2 * cells }
+    }
+
+    /// Looks around after a step that isn't the last, unless that can show nothing.
+    pub(super) fn glance<C: Capacity>(
+        &mut self,
+        game: &mut Game<C>,
+        mover: Letter,
+        way: Direction,
+    ) {
+        if C::Tiles::<u8>::CAPACITY <= SMALL_MAP_TILES {
+            game.look_around(mover, self.notice);
+        } else if let Some(fewer) = self.quiet_steps.checked_sub(1) {
+            self.quiet_steps = fewer;
+        } else {
+            self.spent += game.look_around(mover, self.notice);
+            if self.spent >= self.due {
+                (self.spent, self.due) = (0, self.due.saturating_mul(2));
+                self.quiet_steps = game.quiet_steps(mover, way, self.notice).unwrap_or(0);
+            }
+        }
+    }
+}
+
+impl<C: Capacity> Game<C> {
+    /// How many of the next steps surely show nothing new. `None` if that is too dear to tell.
+    pub(super) fn quiet_steps(
+        &self,
+        mover: Letter,
+        way: Direction,
+        notice: Notice,
+    ) -> Option<usize> {
+        let (player, size) = (self.player(mover)?, self.map.size());
+        // From a passage, a player may come to see room spots that no known one leads to.
+        let ahead = core::iter::successors(Some(player.pos), |pos| Some(pos.step(way)));
+        let room_spots = ahead.take_while(|pos| self.map.tile(*pos) == Tile::Room).count();
+        let steps = room_spots.checked_sub(1).filter(|steps| *steps > 0)?;
+
+        let mut targets = self.tiles_in_prospect(mover)?;
+        let strangers =
+            self.on_map().filter(|other| !player.sees.with(mover).contains(other.letter));
+        for stranger in strangers.filter(|_| notice == Notice::Meetings) {
+            targets.push(size.cell(stranger.pos) as u16).ok()?;
+        }
+        if targets.len() > steps {
+            return None;
+        }
+        let mut track =
+            Track { from: size.cell(player.pos), next: size.cell(player.pos.step(way)), steps };
+        for target in targets {
+            self.light().look_with_eye(size.pos(target.into()), &mut track);
+        }
+        Some(track.steps)
+    }
+
+    /// The unknown tiles that unknown room spots lead to from a known one. `None` if too many.
+    fn tiles_in_prospect(&self, letter: Letter) -> Option<Targets> {
+        let (grid, start) = (self.map.grid(), self.memory_start(letter));
+        let is_unknown = |cell| grid.rank(cell).is_some() && !self.knows(letter, cell);
+        let neighbours = |cell| {
+            let around = Direction::ALL.map(|way| grid.size.pos(cell).step(way)).into_iter();
+            around.filter(|pos: &Pos| grid.size.contains(*pos)).map(|pos| grid.size.cell(pos))
+        };
+        let (mut found, mut cells) = (Targets::new(), 0..grid.size.cells());
+        while let Some(cell) = first_unknown(&grid, &self.memories, start, cells.clone()) {
+            if is_unknown(cell)
+                && neighbours(cell).any(|near| grid.is_room(near) && !is_unknown(near))
+            {
+                found.push(cell as u16).ok()?;
+            }
+            cells.start = cell + 1;
+        }
+        let mut done = 0;
+        while let Some(cell) = found.get(done).map(|cell| usize::from(*cell)) {
+            for near in neighbours(cell).filter(|near| grid.is_room(cell) && is_unknown(*near)) {
+                if !found.contains(&(near as u16)) {
+                    found.push(near as u16).ok()?;
+                }
+            }
+            done += 1;
+        }
+        Some(found)
+    }
+}
+
+/// The steps ahead of a sprinter. As an eye, it ends just before the first that it is shown.
+struct Track {
+    from: usize,
+    /// The cell after one step.
+    next: usize,
+    steps: usize,
+}
+
+impl Track {
+    fn stride(&self) -> usize {
+        self.next.abs_diff(self.from).max(1)
+    }
+}
+
+impl Eye for Track {
+    fn first_wanted(&mut self, cells: Range<usize>) -> Option<usize> {
+        let length = self.stride() * self.steps;
+        let lowest = if self.next > self.from { self.next } else { self.from - length };
+        let offset = cells.start.saturating_sub(lowest).div_ceil(self.stride()) * self.stride();
+        Some(lowest + offset).filter(|cell| offset < length && *cell < cells.end)
+    }
+
+    fn see(&mut self, cell: usize) {
+        self.steps = (cell.abs_diff(self.from) / self.stride()).saturating_sub(1);
+    }
+}
