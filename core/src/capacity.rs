@@ -1,5 +1,6 @@
 //! How large the buffers are: a choice that the host makes at compile time.
 
+use crate::features::sync;
 use core::ops::{Deref, DerefMut};
 
 /// One for each letter.
@@ -18,6 +19,8 @@ pub(crate) const MAX_PILES_ON_MAP: usize = MAX_PILES as usize + MAX_PLAYERS;
 #[allow(missing_docs)]
 pub trait Capacity: Clone {
     #[doc(hidden)]
+    const LIMITS: Limits;
+    #[doc(hidden)]
     type Strips<T: Clone>: List<T>;
     #[doc(hidden)]
     type Cells<T: Clone>: List<T>;
@@ -32,7 +35,7 @@ pub trait Capacity: Clone {
     #[doc(hidden)]
     type Piles<T: Clone>: List<T>;
     #[doc(hidden)]
-    type Spectators<T: Clone>: List<T>;
+    type Seats<T: Clone>: List<T>;
     #[doc(hidden)]
     type Quests<T: Clone>: List<T>;
     #[doc(hidden)]
@@ -90,6 +93,7 @@ macro_rules! capacity {
             assert!(LIMITS.quests <= 16 && LIMITS.tasks <= 64, "at most 16 quests and 64 tasks");
 
             impl $crate::Capacity for $name {
+                const LIMITS: Limits = LIMITS;
                 type Strips<T: Clone> = Vec<T, { LIMITS.strips() }, u16>;
                 type Cells<T: Clone> = Vec<T, { LIMITS.strips() }, u16>;
                 type Tiles<T: Clone> = Vec<T, { LIMITS.tiles() }, u16>;
@@ -97,7 +101,7 @@ macro_rules! capacity {
                 type Players<T: Clone> = Vec<T, { LIMITS.players }, u8>;
                 type Memories<T: Clone> = Vec<T, { LIMITS.memories() }, u16>;
                 type Piles<T: Clone> = Vec<T, { LIMITS.piles }, u8>;
-                type Spectators<T: Clone> = Vec<T, { LIMITS.spectators }, u8>;
+                type Seats<T: Clone> = Vec<T, { LIMITS.seats() }, u8>;
                 type Quests<T: Clone> = Vec<T, { LIMITS.quests }, u8>;
                 type Tasks<T: Clone> = Vec<T, { LIMITS.tasks }, u8>;
                 type Visits<T: Clone> = Vec<T, { LIMITS.visits() }, u16>;
@@ -171,6 +175,11 @@ impl Limits {
 
     pub const fn memories(&self) -> usize {
         (self.players * self.tiles()).div_ceil(32)
+    }
+
+    /// For players, the classic spectator and sync ones.
+    pub const fn seats(&self) -> usize {
+        self.players + 1 + if sync::IS_ON { self.spectators } else { 0 }
     }
 
     pub const fn visits(&self) -> usize {

@@ -72,10 +72,6 @@ impl<A: Address, C: Capacity> Server<A, C> {
         here.find(|session| matches!(session.link, Link::Classic(_))).map(|session| session.number)
     }
 
-    fn owed(&mut self, number: u8) -> Option<&mut Owed> {
-        self.sessions.get_mut(number)?.classic()
-    }
-
     fn serve_stranger(
         &mut self,
         now: Millis,
@@ -97,9 +93,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
             return Err(Objection::TooOften);
         }
         // A goodbye that is still owed to this address would now end the wrong session.
-        for number in 0..CLASSIC_SPECTATOR {
-            let session = self.sessions.get_mut(number).filter(|session| session.address == from);
-            if let Some(owed) = session.and_then(|session| session.classic()) {
+        for session in self.sessions.iter_mut().filter(|session| session.address == from) {
+            if let Some(owed) = session.classic() {
                 *owed = Owed::NOTHING;
             }
         }

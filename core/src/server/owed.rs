@@ -49,14 +49,22 @@ impl Owed {
         (self.messages, self.complaint) = (self.messages | ERROR, complaint);
     }
 
-    pub(super) fn note<C: Capacity>(&mut self, round: &Round<C>, is_mover: bool) {
+    /// What every classic client is owed for the latest input.
+    pub(super) fn news_of<C: Capacity>(round: &Round<C>) -> Self {
         let changes = &round.game.changes;
-        self.messages |= (u8::from(changes.gold) * GOLD)
-            | (u8::from(changes.board) * DISPLAY)
-            | (u8::from(round.is_over()) * SUMMARY);
-        if is_mover {
-            self.collected = self.collected.saturating_add(changes.collected);
-        }
+        Self::new(
+            (u8::from(changes.gold) * GOLD)
+                | (u8::from(changes.board) * DISPLAY)
+                | (u8::from(round.is_over()) * SUMMARY),
+        )
+    }
+
+    pub(super) fn note(&mut self, news: Self) {
+        self.messages |= news.messages;
+    }
+
+    pub(super) fn collect(&mut self, nuggets: u16) {
+        self.collected = self.collected.saturating_add(nuggets);
     }
 
     /// Writes the next message of this client's turn, or nothing if its turn is over. `sent` is the

@@ -100,6 +100,10 @@ impl<A: Address, C: Capacity> Server<A, C> {
         true
     }
 
+    pub(super) fn owed(&mut self, number: u8) -> Option<&mut Owed> {
+        self.sessions.get_mut(number)?.classic()
+    }
+
     /// Whoever acted hears of it first, unless others are still waiting to hear of something else.
     fn serve_first(&mut self, number: u8) {
         if !self.turn.is_under_way {
@@ -119,19 +123,19 @@ impl<A: Address, C: Capacity> Server<A, C> {
         observer(self, Event::Played(input, outcome));
         let mover = if let Input::Move(letter, _) = input { Some(letter) } else { None };
         let newcomer = if let Outcome::Joined(letter) = outcome { Some(letter) } else { None };
-        for number in 0..self.sessions.numbers() {
-            let Some(session) = self.sessions.get_mut(number).filter(|s| s.is_seated()) else {
-                continue;
-            };
-            let letter = Letter::from_index(number.into());
+        let news = Owed::news_of(&self.round);
+        for session in self.sessions.iter_mut().filter(|session| session.is_seated()) {
+            let letter = session.letter();
             if let Some(owed) = session.classic() {
-                owed.note(&self.round, mover.is_some() && mover == letter);
+                owed.note(news);
             } else if let Some(ledger) = session.ledger_mut() {
                 ledger.note(now, &self.round, letter, newcomer);
             }
         }
         if let Some(mover) = mover {
-            self.serve_first(mover.index() as u8);
+            let (number, collected) = (mover.index() as u8, self.round.game.changes.collected);
+            self.owed(number).into_iter().for_each(|owed| owed.collect(collected));
+            self.serve_first(number);
         }
         if let Some(terms) = sync::get_mut(&mut self.terms) {
             terms.played_at = now;

@@ -55,75 +55,60 @@ impl<A: Copy> Session<A> {
     }
 }
 
-pub(super) struct Sessions<A: Copy, C: Capacity> {
-    players: C::Players<Option<Session<A>>>,
-    classic_spectator: heapless::Vec<Option<Session<A>>, 1, u8>,
-    sync_spectators: sync::Field<C::Spectators<Option<Session<A>>>>,
-}
+/// The seats of the players that the capacity has room for, and straight after them the spectators'.
+pub(super) struct Sessions<A: Copy, C: Capacity>(C::Seats<Option<Session<A>>>);
 
 impl<A: Copy, C: Capacity> Sessions<A, C> {
     pub(super) const fn new() -> Self {
-        Self {
-            players: List::EMPTY,
-            classic_spectator: List::EMPTY,
-            sync_spectators: sync::field(List::EMPTY),
-        }
+        Self(List::EMPTY)
     }
 
     pub(super) fn clear(&mut self) {
-        self.players.clear();
-        self.classic_spectator.clear();
-        sync::get_mut(&mut self.sync_spectators).into_iter().for_each(List::clear);
+        self.0.clear();
+    }
+
+    fn index(number: u8) -> Option<usize> {
+        let (number, players) = (usize::from(number), C::LIMITS.players);
+        match number.checked_sub(CLASSIC_SPECTATOR.into()) {
+            Some(spectator) => Some(players + spectator),
+            None => Some(number).filter(|number| *number < players),
+        }
     }
 
     /// One more than the highest seat number in use.
     pub(super) fn numbers(&self) -> u8 {
-        CLASSIC_SPECTATOR + 1 + sync::get(&self.sync_spectators).map_or(0, |all| all.len() as u8)
+        let absent =
+            if self.0.len() > C::LIMITS.players { MAX_PLAYERS - C::LIMITS.players } else { 0 };
+        (self.0.len() + absent) as u8
     }
 
     pub(super) fn get(&self, number: u8) -> Option<&Session<A>> {
-        match usize::from(number).checked_sub(CLASSIC_SPECTATOR.into()) {
-            None => self.players.get(usize::from(number)),
-            Some(index @ 1..) => sync::get(&self.sync_spectators)?.get(index - 1),
-            Some(index) => self.classic_spectator.get(index),
-        }?
-        .as_ref()
-    }
-
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn slot(&mut self, number: u8) -> Option<&mut Option<Session<A>>> {
-        match usize::from(number).checked_sub(CLASSIC_SPECTATOR.into()) {
-            None => self.players.get_mut(usize::from(number)),
-            Some(index @ 1..) => sync::get_mut(&mut self.sync_spectators)?.get_mut(index - 1),
-            Some(index) => self.classic_spectator.get_mut(index),
-        }
+        self.0.get(Self::index(number)?)?.as_ref()
     }
 
     pub(super) fn get_mut(&mut self, number: u8) -> Option<&mut Session<A>> {
-        self.slot(number)?.as_mut()
+        self.0.get_mut(Self::index(number)?)?.as_mut()
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Session<A>> {
-        (0..self.numbers()).filter_map(|number| self.get(number))
+        self.0.iter().filter_map(Option::as_ref)
+    }
+
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Session<A>> {
+        self.0.iter_mut().filter_map(Option::as_mut)
     }
 
     /// Puts a new session in seat `number`, if the capacity has such a seat.
     pub(super) fn open(&mut self, number: u8, address: A, link: Link) -> Option<&mut Session<A>> {
-        while self.slot(number).is_none() {
-            match number {
-                ..CLASSIC_SPECTATOR => self.players.add(None),
-                CLASSIC_SPECTATOR => self.classic_spectator.add(None),
-                _ => sync::get_mut(&mut self.sync_spectators)?.add(None),
-            }
-            .then_some(())?;
-        }
-        Some(self.slot(number)?.insert(Session { number, address, departure: None, link }))
+        let index = Self::index(number)?;
+        while self.0.len() <= index && self.0.add(None) {}
+        Some(self.0.get_mut(index)?.insert(Session { number, address, departure: None, link }))
     }
 
     /// A seat never used if there is one, so that departed sessions are remembered longest.
     pub(super) fn free_spectator_seat(&self) -> Option<u8> {
         let first = CLASSIC_SPECTATOR + 1;
-        let mut seats = first..first + C::Spectators::<u8>::CAPACITY as u8;
+        let mut seats = first..first + C::LIMITS.spectators as u8;
         let unused = seats.clone().find(|number| self.get(*number).is_none());
         unused.or_else(|| seats.find(|number| !self.get(*number).is_some_and(Session::is_seated)))
     }
