@@ -71,7 +71,7 @@ impl<C: Capacity> Game<C> {
     pub(crate) fn leave(&mut self, letter: Letter) {
         self.note_seen(letter);
         self.playing.set(letter, false);
-        self.vanish(letter);
+        self.look_around(letter, Notice::Everything);
         if self.rules.drop_on_quit {
             self.drop_purse(letter);
         }

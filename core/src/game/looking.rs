@@ -116,7 +116,7 @@ impl<C: Capacity> Game<C> {
         self.piles.iter().filter(is_seen).map(|pile| pile.pos)
     }
 
-    /// Returns roughly what it cost.
+    /// A player who has left sees nobody and no gold. Returns roughly what it cost.
     pub(super) fn look_around(&mut self, letter: Letter, notice: Notice) -> usize {
         let (start, light) =
             (self.memory_start(letter), self.map.grid().light(self.rules.sight_radius));
@@ -125,7 +125,8 @@ impl<C: Capacity> Game<C> {
         let (grid, memories) = (&light.is_clear, &mut *self.memories);
         let reach = light.look_with_eye(from, &mut Learner { grid, memories, start, player });
 
-        let is_in_sight = |pos| reach.covers(pos) && light.joins(from, pos);
+        let is_playing = self.playing.contains(letter);
+        let is_in_sight = |pos| reach.covers(pos) && is_playing && light.joins(from, pos);
         match notice {
             Notice::Tiles => return reach.cost(),
             Notice::Meetings => {}
@@ -146,19 +147,6 @@ impl<C: Capacity> Game<C> {
             viewer.sees = sees;
         }
         reach.cost()
-    }
-
-    /// A player who has left sees nothing, and nobody sees them.
-    pub(super) fn vanish(&mut self, letter: Letter) {
-        for pile in self.piles.iter_mut() {
-            pile.seen_by.set(letter, false);
-        }
-        for player in self.players.iter_mut() {
-            player.sees.set(letter, false);
-            if player.letter == letter {
-                player.sees = Letters::NONE;
-            }
-        }
     }
 
     pub(super) fn watchers_of(&self, pos: Pos) -> Letters {

@@ -2,6 +2,9 @@
 
 use crate::map::Direction;
 
+/// In the order of [`Direction::ALL`].
+const KEYS: &[u8; 8] = b"hlkjynub";
+
 /// A step, or a sprint: the same step repeated until it is blocked.
 ///
 /// ```
@@ -21,23 +24,16 @@ pub enum Move {
 impl Move {
     /// The move that one of `hjklyubn`, in either case, stands for.
     pub fn from_key(key: char) -> Option<Self> {
-        let is_meant = |way: &Direction| Self::Step(*way).key() == key.to_ascii_lowercase();
-        let direction = Direction::ALL.into_iter().find(is_meant)?;
-        Some(if key.is_ascii_uppercase() { Self::Sprint(direction) } else { Self::Step(direction) })
+        let small = u32::from(key) | 0x20;
+        let index = KEYS.iter().position(|known| u32::from(*known) == small)?;
+        let direction = *Direction::ALL.get(index)?;
+        Some(if small == key.into() { Self::Step(direction) } else { Self::Sprint(direction) })
     }
 
     /// The classic key for this move.
     pub const fn key(self) -> char {
-        let key = match self.direction() {
-            Direction::Left => 'h',
-            Direction::Right => 'l',
-            Direction::Up => 'k',
-            Direction::Down => 'j',
-            Direction::UpLeft => 'y',
-            Direction::UpRight => 'u',
-            Direction::DownLeft => 'b',
-            Direction::DownRight => 'n',
-        };
+        #[expect(clippy::indexing_slicing, reason = "there is a key for each direction")]
+        let key = KEYS[self.direction() as usize] as char;
         if self.is_sprint() { key.to_ascii_uppercase() } else { key }
     }
 
