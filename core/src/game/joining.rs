@@ -8,6 +8,7 @@ use super::player::Player;
 use super::rules::{Rules, RulesError};
 use super::state::{Game, Pile};
 use crate::capacity::{Capacity, List};
+use crate::map::Pos;
 
 impl<C: Capacity> Game<C> {
     /// Deals the gold on the map that is loaded.
@@ -28,13 +29,18 @@ impl<C: Capacity> Game<C> {
     pub(crate) fn join(&mut self, name: &Name) -> Option<Letter> {
         let letter = Letter::from_index(self.players.len()).filter(|_| self.has_letter_left())?;
         let pos = self.random_free_spot()?;
-        self.land(Player::new(letter, name, pos));
+        self.land(letter, name, pos);
         Some(letter)
     }
 
-    pub(super) fn land(&mut self, player: Player<C>) {
-        let letter = player.letter;
-        self.players.add(player);
+    /// A player is large, and mustn't lie on a chip's stack all through the look that follows.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn add_player(&mut self, letter: Letter, name: &Name, pos: Pos) {
+        self.players.add(Player::new(letter, name, pos));
+    }
+
+    pub(super) fn land(&mut self, letter: Letter, name: &Name, pos: Pos) {
+        self.add_player(letter, name, pos);
         let words = (self.players.len() * self.map.grid().tiles()).div_ceil(32);
         while self.memories.len() < words && self.memories.add(0) {}
         self.appear(letter);

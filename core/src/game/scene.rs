@@ -2,7 +2,6 @@
 
 use super::letter::{Letter, Letters};
 use super::name::Name;
-use super::player::Player;
 use super::state::{Game, Pile};
 use crate::capacity::{Desktop, List};
 use crate::map::Pos;
@@ -18,7 +17,7 @@ impl Game<Desktop> {
 
     pub(crate) fn join_at(&mut self, name: &Name, pos: Pos) -> Letter {
         let letter = Letter::from_index(self.players.len()).unwrap();
-        self.land(Player::new(letter, name, pos));
+        self.land(letter, name, pos);
         letter
     }
 }

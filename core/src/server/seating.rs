@@ -6,7 +6,7 @@ use super::sessions::Link;
 use super::{Address, Answer, Departure, Event, Objection, Observer, Server};
 use crate::capacity::{Capacity, List};
 use crate::features::sync;
-use crate::game::{Letter, Letters, Name};
+use crate::game::{Letters, Name};
 use crate::round::{Input, Outcome};
 use crate::time::Millis;
 
