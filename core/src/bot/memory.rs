@@ -85,7 +85,7 @@ impl<C: Capacity> Memory<C> {
         let mut indices = 0..;
         self.piles.keep(|pile| {
             indices.next().is_some_and(|index| bits::contains(&still_there, index))
-                || !view.is_in_sight(*pile)
+                || !view.is_surely_in_sight(*pile)
         });
     }
 

@@ -131,11 +131,11 @@ impl<const CELLS: usize> View<CELLS> {
         for (row, squares) in rows().zip(self.squares.chunks_mut(size.stride())) {
             let symbols = row.iter().copied().chain(core::iter::repeat(b' '));
             for (symbol, square) in symbols.zip(squares) {
-                *square = read_square(symbol, square.tile);
+                *square = read_square(symbol, *square);
             }
         }
         self.size().positions().for_each(|pos| self.settle_occupant(pos));
-        if is_player { self.light_around_me(None) } else { self.light_everything() }
+        if is_player { self.light_around_me(None, None, false) } else { self.light_everything() }
     }
 
     /// A display hides the tile under a player. If it was never seen bare, its neighbours tell.
@@ -156,15 +156,21 @@ impl<const CELLS: usize> View<CELLS> {
     }
 }
 
-fn read_square(symbol: u8, known: Tile) -> Square {
-    if let Some(tile) = Tile::from_symbol(symbol.into()) {
-        return Square { tile, ..Square::UNSEEN };
-    }
-    let (tile, occupant) = match (symbol, Letter::from_char(symbol.into())) {
-        (b'*', _) => (Tile::Room, Occupant::Gold),
-        (b'@', _) => (known, Occupant::Me),
-        (_, Some(letter)) => (known, Occupant::Player(letter)),
-        _ => (known, Occupant::Other(if symbol.is_ascii_graphic() { symbol } else { b'?' })),
+fn read_square(symbol: u8, known: Square) -> Square {
+    let certainly = |tile| Square { tile, is_certain: true, ..Square::UNSEEN };
+    let known = Square { occupant: None, ..known };
+    // What is stood on is a spot, even if it was taken for rock while beyond a sight radius.
+    let floor = if known.tile.is_spot() { known } else { Square::UNSEEN };
+    let (bare, occupant) = match (symbol, Tile::from_symbol(symbol.into())) {
+        (_, Some(Tile::Rock)) if known.tile == Tile::Rock => return known,
+        (_, Some(Tile::Rock)) => return Square::UNSEEN,
+        (_, Some(tile)) => return certainly(tile),
+        (b'*', _) => (certainly(Tile::Room), Occupant::Gold),
+        (b'@', _) => (floor, Occupant::Me),
+        _ => {
+            let other = Occupant::Other(if symbol.is_ascii_graphic() { symbol } else { b'?' });
+            (floor, Letter::from_char(symbol.into()).map_or(other, Occupant::Player))
+        }
     };
-    Square { tile, occupant: Some(occupant), is_in_sight: true }
+    Square { occupant: Some(occupant), ..bare }
 }

@@ -1,6 +1,7 @@
 //! The other end: datagrams in, a view out; keys in, datagrams out.
 
 mod classic;
+mod doubts;
 mod echo;
 mod interval;
 mod notice;

@@ -41,12 +41,16 @@ impl Scene {
         if let Some(me) = viewer.filter(|_| view.wait.is_none()) {
             scene.predict(me, keys, view);
         }
+        let (told_from, is_predicted) = (view.me(), scene.players != self.players);
         view.clear_occupants();
         scene.piles.iter().for_each(|pos| view.place(*pos, Occupant::Gold));
         for (letter, pos) in &scene.players {
             view.place(*pos, Occupant::player(*letter, viewer));
         }
-        if viewer.is_some() { view.light_around_me(radius) } else { view.light_everything() }
+        match viewer {
+            Some(_) => view.light_around_me(radius, told_from, is_predicted),
+            None => view.light_everything(),
+        }
     }
 
     /// Plays keys on the known tiles, and stops at the first whose outcome they don't tell.

@@ -1,5 +1,6 @@
 //! What a client keeps for the sync protocol.
 
+use super::doubts::Doubts;
 use super::notice::Ending;
 use super::scene::Scene;
 use crate::game::Letter;
@@ -65,6 +66,7 @@ pub(super) struct Session {
     pub(super) switches: u8,
     pub(super) follows: Option<Letter>,
     pub(super) scene: Scene,
+    pub(super) doubts: Doubts,
     /// Whether the next quest records are no news, but how things already stood.
     pub(super) is_catching_up: bool,
 }
@@ -89,6 +91,7 @@ impl Session {
             switches: 0,
             follows: None,
             scene: Scene::EMPTY,
+            doubts: Doubts::NONE,
             is_catching_up: false,
         }
     }

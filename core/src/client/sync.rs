@@ -12,8 +12,8 @@ use crate::time::Millis;
 use crate::view::View;
 use crate::wire::classic;
 use crate::wire::sync::{
-    Claim, Dismissal, Invite, Join, Key, NextRound, NoSession, Offer, Page, Password, Receipt,
-    Report, ToClient, VERSION,
+    Claim, Dismissal, Invite, Join, Key, NextRound, NoSession, Offer, Page, Password, Question,
+    Receipt, Report, ToClient, VERSION,
 };
 
 const RESEND_MS: Millis = 150;
@@ -231,8 +231,11 @@ impl<const CELLS: usize> Client<CELLS> {
             let password_proof = password.map(|password| password.proof(&ticket));
             return Join { ticket, cookie, name, version, claim, password_proof }.emit(&token, out);
         };
+        let may_ask = version > 1 && !is_over;
+        let question = session.doubts.question(&self.view).filter(|_| may_ask);
+        let room = Receipt::MOST - question.as_ref().map_or(0, |_| Question::IN_RECEIPTS);
         // Those that don't fit are dropped, and the server sends their pages again.
-        let pages = bits::members(core::mem::take(&mut session.receipts)).take(Receipt::MOST);
+        let pages = bits::members(core::mem::take(&mut session.receipts)).take(room);
         let receipt = |page| Receipt { page, count: count_held(&self.view, page, version) };
         session.counter = session.counter.saturating_add(1);
         let report = Report {
@@ -247,6 +250,7 @@ impl<const CELLS: usize> Client<CELLS> {
             first_key: session.first_key,
             keys: if is_over { &[] } else { &self.keys },
             receipts: pages.filter_map(Page::from_number).map(receipt),
+            question,
         };
         let is_ping = report.is_ping;
         report.emit(&token, out);

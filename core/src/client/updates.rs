@@ -13,6 +13,8 @@ use crate::wire::sync::{Intro, Items, Page, Part, tiles};
 
 /// Nothing acknowledges the last acknowledgement, so it is sent several times over.
 const FINAL_ACKNOWLEDGEMENTS: u8 = 4;
+/// A huge hall of pillars can leave thousands of tiles in doubt, which mustn't become a flood.
+const ASK_AGAIN_MS: Millis = 25;
 
 type Records<'a> = topics::Progress<Items<'a, QuestRecord>, Items<'a, TaskRecord>>;
 
@@ -33,6 +35,10 @@ impl<const CELLS: usize> Client<CELLS> {
             session.send_by(now.saturating_add(ACKNOWLEDGE_MS));
         }
         self.repaint();
+        let is_in_doubt = is_newest && self.keys.is_empty() && self.view.doubts().next().is_some();
+        if let Some(session) = self.session_mut().filter(|s| is_in_doubt && s.version > 1) {
+            session.send_by(session.sent_at.unwrap_or(0).saturating_add(ASK_AGAIN_MS));
+        }
     }
 
     pub(super) fn repaint(&mut self) {
@@ -61,6 +67,9 @@ impl<const CELLS: usize> Client<CELLS> {
             (Part::Page(page, bytes), Some(intro)) => {
                 bits::insert(&mut session.receipts, page.number());
                 self.take_page(page, bytes, intro)?;
+            }
+            (Part::Answer(answer), _) => {
+                sync::get(&self.link)?.session.as_ref()?.doubts.take(answer, &mut self.view);
             }
             (Part::Standings(standings), _) => self.take_standings(standings),
             (Part::Clock(clock), _) => self.view.clock = heist::field(Some(clock)),
@@ -95,7 +104,7 @@ impl<const CELLS: usize> Client<CELLS> {
                 let squares = self.view.squares.get_mut(intro.size.block(block))?;
                 for (square, tile) in squares.iter_mut().zip(tiles::parse(bytes)) {
                     if tile != Tile::Rock {
-                        square.tile = tile;
+                        (square.tile, square.is_certain) = (tile, true);
                     }
                 }
             }

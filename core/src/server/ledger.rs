@@ -1,6 +1,7 @@
 //! What one sync client hasn't acknowledged, and when to tell it. It holds no copy of a screen:
 //! whatever is owed is written afresh from the game.
 
+use super::answer::answer;
 use crate::bits;
 use crate::capacity::Capacity;
 use crate::features::{heist, quests, sync};
@@ -8,7 +9,7 @@ use crate::game::Letter;
 use crate::map::Tile;
 use crate::round::Round;
 use crate::time::{Millis, Recent};
-use crate::wire::sync::{Page, Receipt, Report, Ticket, Topic};
+use crate::wire::sync::{Answer, Page, Receipt, Report, Ticket, Topic};
 
 /// What others do is gathered for this long after a datagram, to share the next one.
 const GATHER_MS: u32 = 50;
@@ -43,6 +44,8 @@ pub(super) struct Ledger {
     is_overflowing: bool,
     pub(super) switches: u8,
     follows: Option<Letter>,
+    /// For the next update.
+    pub(super) answer: Option<Answer>,
 }
 
 impl Ledger {
@@ -70,6 +73,7 @@ impl Ledger {
             is_overflowing: false,
             switches: 0,
             follows: None,
+            answer: None,
         };
         ledger.owe(Topic::Intro);
         ledger.owe(Topic::Standings);
@@ -202,6 +206,13 @@ impl Ledger {
         }
         self.owe_end_when_ready(round);
         Some(())
+    }
+
+    /// To be called once the report's keys are played, as the question is about where they lead.
+    pub(super) fn take_question<C: Capacity>(&mut self, report: &Report<'_>, round: &Round<C>) {
+        let asked = report.question.as_ref().filter(|_| self.version > 1);
+        self.answer = asked.and_then(|asked| answer(asked, round, self.viewer(report.seat)?));
+        self.must_reply |= self.answer.is_some();
     }
 
     fn take_receipt<C: Capacity>(

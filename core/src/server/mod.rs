@@ -5,6 +5,7 @@
 
 mod address;
 mod allowance;
+mod answer;
 mod classic;
 mod ledger;
 mod objection;

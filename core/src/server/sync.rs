@@ -249,6 +249,9 @@ impl<A: Address, C: Capacity> Server<A, C> {
             }
             has_keys_left = self.door.key_limit.is_some() && new_keys.next().is_some();
         }
+        if let Some(ledger) = self.sessions.get_mut(report.seat).and_then(|s| s.ledger_mut()) {
+            ledger.take_question(report, &self.round);
+        }
         // Someone whose last key ended the game gets the standings instead of a goodbye.
         if report.is_leaving && !has_keys_left && !self.round.is_over() {
             self.dismiss(now, report.seat, Departure::Quit, observer);

@@ -29,10 +29,11 @@ impl Ledger {
             let keys_applied = Letter::from_index(seat.into()).map_or(0, |me| round.presses(me));
             let serial = Serial { restarts: terms.restarts, number };
             ToClient::Update { switches, serial, keys_applied }.emit(out);
-            // All the topics together take at most 1,086 bytes, so they always fit.
+            // The topics and an answer take at most 1,094 bytes, so they always fit.
             for topic in Topic::ALL.iter().copied().filter(|topic| self.is_owed(*topic)) {
                 emit_topic(topic, round, terms, seat, viewer, out);
             }
+            self.answer.take().into_iter().for_each(|answer| answer.emit(out));
         } else {
             ToClient::Pages { switches }.emit(out);
         }

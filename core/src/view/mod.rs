@@ -3,14 +3,16 @@
 //! A [`View`] is a copy, such as a client keeps. A [`Vantage`] reads the same straight from a
 //! round, and copies nothing. Both are [`Viewpoint`]s, so a bot or a screen is written once.
 
+mod lighting;
 mod picture;
 #[cfg_attr(not(feature = "quests"), path = "no_quest_log.rs")]
 mod quest_log;
 mod roster;
+mod square;
 mod vantage;
 mod viewpoint;
 
-pub(crate) use picture::Square;
 pub use picture::View;
+pub(crate) use square::Square;
 pub use vantage::Vantage;
 pub use viewpoint::{Occupant, Viewpoint, Wait};

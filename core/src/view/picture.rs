@@ -2,26 +2,14 @@
 
 use super::quest_log::QuestLog;
 use super::roster::Roster;
+use super::square::{Sight, Square};
 use super::viewpoint::{Occupant, Sealed, Viewpoint, Wait};
 use crate::capacity::Capacity;
 use crate::features::heist;
 use crate::game::{Clock, Letter};
 use crate::map::{MAX_CELLS, Pos, Size, Tile};
 use crate::round::{Round, Standing};
-use crate::sight::Light;
-use core::cell::Cell;
 use core::fmt;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Square {
-    pub(crate) tile: Tile,
-    pub(crate) occupant: Option<Occupant>,
-    pub(crate) is_in_sight: bool,
-}
-
-impl Square {
-    pub(crate) const UNSEEN: Self = Self { tile: Tile::Rock, occupant: None, is_in_sight: false };
-}
 
 /// One player's screen, or the spectator's, for a map of up to `CELLS` = rows × (columns + 1).
 ///
@@ -96,9 +84,10 @@ impl<const CELLS: usize> View<CELLS> {
         self.square(pos).occupant
     }
 
-    /// Whether it is in sight rather than remembered, as far as the known tiles tell.
+    /// Whether it is in sight rather than remembered. Among pillars a few tiles may be in doubt,
+    /// and count as in sight: on a classic server for good, and on ours until it has been asked.
     pub fn is_in_sight(&self, pos: Pos) -> bool {
-        self.square(pos).is_in_sight
+        !matches!(self.square(pos).sight, Sight::Out | Sight::ToldOut)
     }
 
     /// The character that a classic display has there.
@@ -155,7 +144,7 @@ impl<const CELLS: usize> View<CELLS> {
         } else if let Some(me) = self.me {
             game.light().look(me, |cell| {
                 if let Some(square) = self.squares.get_mut(cell) {
-                    square.is_in_sight = true;
+                    square.sight = Sight::In;
                 }
             });
         }
@@ -194,7 +183,7 @@ impl<const CELLS: usize> View<CELLS> {
     pub(crate) fn place(&mut self, pos: Pos, occupant: Occupant) {
         let size = self.size;
         if let Some(square) = self.squares.get_mut(size.cell(pos)).filter(|_| size.contains(pos)) {
-            (square.occupant, square.is_in_sight) = (Some(occupant), true);
+            square.occupant = Some(occupant);
             if occupant == Occupant::Me {
                 self.me = Some(pos);
             }
@@ -202,26 +191,12 @@ impl<const CELLS: usize> View<CELLS> {
     }
 
     pub(crate) fn clear_occupants(&mut self) {
-        for square in self.squares.iter_mut() {
-            (square.occupant, square.is_in_sight) = (None, false);
-        }
+        self.squares.iter_mut().for_each(|square| square.occupant = None);
         self.me = None;
     }
 
     pub(crate) fn light_everything(&mut self) {
-        self.squares.iter_mut().for_each(|square| square.is_in_sight = true);
-    }
-
-    /// Works out what is in sight from the tiles that are known.
-    pub(crate) fn light_around_me(&mut self, radius: Option<u16>) {
-        let Some(me) = self.me else { return };
-        let squares = Cell::from_mut(self.squares.as_mut_slice()).as_slice_of_cells();
-        let is_clear = |cell: usize| squares.get(cell).is_some_and(|s| s.get().tile == Tile::Room);
-        Light { size: self.size, is_clear, radius }.look(me, |cell| {
-            if let Some(square) = squares.get(cell) {
-                square.set(Square { is_in_sight: true, ..square.get() });
-            }
-        });
+        self.squares.iter_mut().for_each(|square| square.sight = Sight::In);
     }
 }
 
@@ -259,11 +234,15 @@ impl<const CELLS: usize> Viewpoint for View<CELLS> {
     }
 
     fn is_in_sight(&self, pos: Pos) -> bool {
-        self.square(pos).is_in_sight
+        Self::is_in_sight(self, pos)
+    }
+
+    fn is_surely_in_sight(&self, pos: Pos) -> bool {
+        self.square(pos).sight.is_surely_in()
     }
 
     fn look(&self, visit: impl FnMut(Pos)) {
-        self.size.positions().filter(|pos| self.is_in_sight(*pos)).for_each(visit);
+        self.size.positions().filter(|pos| self.is_surely_in_sight(*pos)).for_each(visit);
     }
 
     fn occupants(&self) -> impl Iterator<Item = (Pos, Occupant)> {

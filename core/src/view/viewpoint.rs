@@ -65,8 +65,13 @@ pub trait Viewpoint: Sealed {
     fn me(&self) -> Option<Pos>;
     /// Whether a tile is in sight, rather than remembered.
     fn is_in_sight(&self, pos: Pos) -> bool;
-    /// Calls `visit` for each position in sight, some more than once. That is much cheaper than
-    /// asking [`Self::is_in_sight`] of them all.
+    /// The same, but false for a tile [in doubt](super::View::is_in_sight). So if nothing is seen
+    /// on it, nothing is there.
+    fn is_surely_in_sight(&self, pos: Pos) -> bool {
+        self.is_in_sight(pos)
+    }
+    /// Calls `visit` for each position surely in sight, some more than once. That is much cheaper
+    /// than asking of them all.
     fn look(&self, visit: impl FnMut(Pos));
     /// The players and piles in sight, in no set order.
     fn occupants(&self) -> impl Iterator<Item = (Pos, Occupant)>;

@@ -155,19 +155,23 @@ mod sync {
             cookie: Option<[u8; 8]>,
             keys in vec(any::<u8>(), 0..=64),
             receipts in vec((0..0xf0usize, any::<u16>()), 0..=Receipt::MOST),
+            doubts in prop::option::of(vec(any::<u16>(), 0..=Question::MOST)),
             flip: prop::sample::Index,
         ) {
+            let question = doubts.map(|cells| Question { number: seat, from: topics::Cell(9), cells: cells.into_iter().map(topics::Cell).collect() });
+            let room = Receipt::MOST - question.as_ref().map_or(0, |_| Question::IN_RECEIPTS);
+            let receipts = &receipts[..receipts.len().min(room)];
             let receipt = |&(number, count)| Receipt { page: Page::from_number(number).unwrap(), count };
             let (newest_update, keys) = (Serial { restarts, number }, &keys[..]);
             let follows = crate::Letter::from_index(switches.into());
             let report = emitted(|out| {
                 let receipts = receipts.iter().map(receipt);
-                Report { seat, counter, newest_update, is_ping, is_leaving, switches, follows, cookie, first_key, keys, receipts }.emit(&TOKEN, out)
+                Report { seat, counter, newest_update, is_ping, is_leaving, switches, follows, cookie, first_key, keys, receipts, question: question.clone() }.emit(&TOKEN, out)
             });
             let Some(ToServer::Report(read)) = ToServer::parse(&report) else { std::panic!() };
             prop_assert!(read.receipts.clone().eq(receipts.iter().map(receipt)));
             let receipts = read.receipts.clone();
-            prop_assert_eq!(read, Report { seat, counter, newest_update, is_ping, is_leaving, switches, follows, cookie, first_key, keys, receipts });
+            prop_assert_eq!(read, Report { seat, counter, newest_update, is_ping, is_leaving, switches, follows, cookie, first_key, keys, receipts, question: question.clone() });
 
             let join = Join { ticket: [seat; 8], cookie: [switches; 8], name: is_ping.then_some(keys), version: 1 + seat % 2, claim: cookie.filter(|_| seat % 2 == 1).map(|house| Claim::new(&TOKEN, &house)), password_proof: (seat % 4 == 1).then_some([switches; 8]) };
             let joining = emitted(|out| join.emit(&TOKEN, out));

@@ -1,5 +1,7 @@
 mod classic;
 #[cfg(feature = "sync")]
+mod sight;
+#[cfg(feature = "sync")]
 mod sync;
 #[cfg(feature = "heist")]
 mod timed;

@@ -4,6 +4,7 @@ use super::handshake::{Cookie, Ticket, VERSION};
 use super::list::{self, Items};
 use super::parts::{Part, Receipt};
 use super::proofs::Claim;
+use super::questions::Question;
 use super::seal::{self, Key};
 use crate::bytes::{Reader, Writer};
 use crate::game::Letter;
@@ -105,6 +106,7 @@ pub(crate) struct Report<'a, R = Items<'a, Receipt>> {
     pub(crate) first_key: u32,
     pub(crate) keys: &'a [u8],
     pub(crate) receipts: R,
+    pub(crate) question: Option<Question>,
 }
 
 impl<'a> Report<'a> {
@@ -122,6 +124,7 @@ impl<'a> Report<'a> {
             first_key: fields.varint()?,
             keys: fields.counted()?,
             receipts: Items::parse(fields)?,
+            question: Question::parse(*fields),
         })
     }
 }
@@ -139,6 +142,7 @@ impl<R: Iterator<Item = Receipt>> Report<'_, R> {
         out.varint(self.first_key);
         out.counted(self.keys);
         list::emit(self.receipts, out);
+        self.question.iter().for_each(|question| question.emit(out));
         token.seal(out);
     }
 }

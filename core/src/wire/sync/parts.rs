@@ -4,6 +4,7 @@
 //! grows, so pages can arrive in any order, any number of times.
 
 use super::list::{Item, Items};
+use super::questions::Answer;
 use super::tiles;
 use super::topics::{Cell, End, Intro, Progress, Row, Scene, Sighting, Standings, Topic};
 use crate::bytes::{Reader, Writer};
@@ -103,6 +104,7 @@ pub(crate) enum Part<'a> {
     End(End<Items<'a, Achievements>>),
     Clock(Clock),
     Page(Page, &'a [u8]),
+    Answer(Answer),
     /// A topic from a later release.
     Unknown,
 }
@@ -125,6 +127,7 @@ impl<'a> Part<'a> {
             Some(Topic::Clock) if heist::IS_ON => {
                 Self::Clock(Clock::parse(Reader(fields.counted()?))?)
             }
+            _ if tag == Answer::TAG => Self::Answer(Answer::parse(Reader(fields.counted()?))?),
             _ => fields.counted().map(|_| Self::Unknown)?,
         })
     }

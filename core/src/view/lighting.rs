@@ -1,0 +1,81 @@
+//! Works out what is in sight from what a client has been shown.
+//!
+//! A line may pass between a pillar and a tile that was never seen. So there are two looks: one that
+//! only known room spots let through, and one that only known obstacles stop. The truth lies between.
+
+use super::picture::View;
+use super::square::{Sight, Square};
+use crate::map::{Pos, Size, Tile};
+use crate::sight::Light;
+use core::cell::Cell;
+
+impl<const CELLS: usize> View<CELLS> {
+    /// Lights what is, or may be, in sight. What the server has told holds if the player still
+    /// stands at `told_from`. `is_predicted` says that the server has yet to show this spot's view.
+    pub(crate) fn light_around_me(
+        &mut self,
+        radius: Option<u16>,
+        told_from: Option<Pos>,
+        is_predicted: bool,
+    ) {
+        let (size, has_stayed) = (self.size(), told_from == self.me);
+        for square in self.squares.iter_mut() {
+            if square.occupant.is_some() && !is_predicted {
+                square.sight = Sight::In;
+            } else if !(has_stayed && square.sight.is_told()) {
+                square.sight = Sight::Out;
+            }
+        }
+        let Some(me) = self.me else { return };
+        let squares = Cell::from_mut(self.squares.as_mut_slice()).as_slice_of_cells();
+        let read = |cell: usize| squares.get(cell).map_or(Square::UNSEEN, Cell::get);
+        let write = |cell: usize, square| squares.get(cell).into_iter().for_each(|s| s.set(square));
+
+        let is_clear = |cell| read(cell).tile == Tile::Room && read(cell).is_certain;
+        Light { size, is_clear, radius }.look(me, |cell| {
+            let square = read(cell);
+            // Had a blank in sight been anything but rock, it would have been shown.
+            let is_certain = square.is_certain || (square.tile == Tile::Rock && !is_predicted);
+            write(cell, Square { sight: Sight::In, is_certain, ..square });
+        });
+
+        let may_be_clear = |cell| match read(cell) {
+            Square { is_certain: true, tile, .. } => tile == Tile::Room,
+            Square { tile, sight, .. } => tile != Tile::Rock || sight != Sight::In,
+        };
+        Light { size, is_clear: may_be_clear, radius }.look(me, |cell| {
+            let square = read(cell);
+            // A tile that is exactly in line with one in sight is in sight too, and so no blank.
+            let is_shown = |cell| read(cell).tile != Tile::Rock;
+            if square.sight == Sight::Out
+                && is_shown(cell)
+                && centres_between(size, me, size.pos(cell)).all(is_shown)
+            {
+                write(cell, Square { sight: Sight::Doubtful, ..square });
+            }
+        });
+    }
+
+    /// The cells that only the server can say are in sight or not.
+    pub(crate) fn doubts(&self) -> impl Iterator<Item = usize> {
+        let squares = self.squares.iter().enumerate();
+        squares.filter(|(_, square)| square.sight == Sight::Doubtful).map(|(cell, _)| cell)
+    }
+
+    pub(crate) fn settle_doubt(&mut self, cell: usize, is_in_sight: bool) {
+        if let Some(square) = self.squares.get_mut(cell) {
+            square.sight = if is_in_sight { Sight::ToldIn } else { Sight::ToldOut };
+        }
+    }
+}
+
+/// The cells whose centres lie on the line from `a` to `b`, but for its ends.
+fn centres_between(size: Size, a: Pos, b: Pos) -> impl Iterator<Item = usize> {
+    let (mut steps, mut rest) = (a.row.abs_diff(b.row), a.column.abs_diff(b.column));
+    while let Some(remainder) = steps.checked_rem(rest) {
+        (steps, rest) = (rest, remainder);
+    }
+    let (a, b, steps) = (size.cell(a), size.cell(b), usize::from(steps));
+    let stride = a.abs_diff(b).checked_div(steps).unwrap_or(0);
+    (1..steps).map(move |step| a.min(b) + step * stride)
+}
