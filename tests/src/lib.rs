@@ -3,6 +3,7 @@
 #![allow(missing_docs)]
 
 pub mod classic;
+pub mod home;
 pub mod model;
 pub mod programs;
 pub mod relay;

@@ -1,6 +1,7 @@
 //! Builds and runs the two real programs.
 
 use crate::eventually;
+use crate::home::Home;
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::io::{Read, Write};
@@ -109,15 +110,20 @@ pub struct Program {
     child: Child,
     stdout: Capture,
     stderr: Capture,
+    _home: Home,
 }
 
 impl Program {
     pub fn spawn(command: &mut Command) -> Self {
+        let home = Home::default();
+        if command.get_envs().all(|(name, _)| name != "HOME") {
+            command.envs(home.variables());
+        }
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
         let stdout = Capture::of(child.stdout.take().unwrap());
         let stderr = Capture::of(child.stderr.take().unwrap());
-        Self { child, stdout, stderr }
+        Self { child, stdout, stderr, _home: home }
     }
 
     pub fn server(args: impl IntoIterator<Item: AsRef<OsStr>>) -> Self {

@@ -1,6 +1,7 @@
 //! A program in a real pseudo-terminal, and the screen that a person would see.
 
 use crate::eventually;
+use crate::home::Home;
 use crate::programs::client_path;
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 use std::io::{Read, Write};
@@ -21,6 +22,7 @@ pub struct Terminal {
     output: Arc<Mutex<Output>>,
     reader: JoinHandle<()>,
     modes_at_start: String,
+    _home: Home,
 }
 
 pub fn size(columns: u16, rows: u16) -> PtySize {
@@ -59,7 +61,11 @@ impl Terminal {
         Self::client(&[&["127.0.0.1", &port.to_string()], args].concat())
     }
 
-    pub fn run(command: CommandBuilder, size: PtySize) -> Self {
+    pub fn run(mut command: CommandBuilder, size: PtySize) -> Self {
+        let home = Home::default();
+        if command.iter_extra_env_as_str().all(|(name, _)| name != "HOME") {
+            home.variables().into_iter().for_each(|(name, path)| command.env(name, path));
+        }
         let pair = native_pty_system().openpty(size).unwrap();
         let modes_at_start = modes(&*pair.master);
         let child = pair.slave.spawn_command(command).unwrap();
@@ -80,7 +86,7 @@ impl Terminal {
             }
         });
         let keyboard = pair.master.take_writer().unwrap();
-        Self { pty: pair.master, child, keyboard, output, reader, modes_at_start }
+        Self { pty: pair.master, child, keyboard, output, reader, modes_at_start, _home: home }
     }
 
     pub fn press(&mut self, keys: &str) {
