@@ -35,7 +35,7 @@ pub(crate) struct RemoteArgs {
     bot: bool,
     /// Milliseconds between the bot's keys; 0 is as fast as the server answers
     #[arg(long, value_name = "MS", requires = "bot", help_heading = HEADING)]
-    #[arg(value_parser = clap::value_parser!(u64).range(..=60_000), allow_negative_numbers = true)]
+    #[arg(value_parser = nuggets_server::cli::whole_number(0_u64, 60_000), allow_negative_numbers = true)]
     pace: Option<u64>,
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use nuggets_core::{Millis, Name};
-use nuggets_server::cli::{parse_seed, random_seed};
+use nuggets_server::cli::{parse_seed, random_seed, whole_number};
 use nuggets_server::{Command, GameArgs, Host, Remote, Settings};
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
@@ -36,13 +36,14 @@ pub(crate) struct SoloArgs {
     own_name: Option<Name>,
     /// How many bots, up to 25
     #[arg(long, value_name = "N", default_value_t = 3, help_heading = HEADING)]
-    #[arg(value_parser = clap::value_parser!(u8).range(..=25), allow_negative_numbers = true)]
+    #[arg(value_parser = whole_number(0_u8, 25), allow_negative_numbers = true)]
     bots: u8,
     /// Let friends join over the network
     #[arg(long, help_heading = HEADING)]
     open: bool,
     /// The UDP port for --open [default: any free one]
     #[arg(long = "port", value_name = "N", requires = "open", help_heading = HEADING)]
+    #[arg(value_parser = whole_number(0, u16::MAX), allow_negative_numbers = true)]
     open_port: Option<u16>,
 }
 

@@ -65,6 +65,17 @@ fn complain(program: &str, cause: &str) {
     let _ = writeln!(std::io::stderr(), "{program}: {}", printable(cause));
 }
 
+/// Reads a number from `least` to `most`, for clap. Whatever is wrong, the error gives that range.
+pub fn whole_number<T>(least: T, most: T) -> impl Fn(&str) -> Result<T, String> + Clone
+where
+    T: Copy + PartialOrd + std::str::FromStr + std::fmt::Display,
+{
+    move |text| {
+        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| format!("give a whole number from {least} to {most}"))
+    }
+}
+
 /// Reads a seed, for clap.
 ///
 /// # Errors

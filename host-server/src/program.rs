@@ -1,6 +1,6 @@
 //! The command line of `nuggets-server`.
 
-use crate::cli::{self, parse_seed, print, random_seed};
+use crate::cli::{self, parse_seed, print, random_seed, whole_number};
 use crate::host::{Command, Host, Settings};
 use crate::log::Log;
 use crate::rota::GameArgs;
@@ -40,7 +40,7 @@ struct ServeArgs {
     #[arg(value_parser = parse_seed, allow_negative_numbers = true)]
     seed: Option<u64>,
     /// The UDP port [default: any free one]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = whole_number(0, u16::MAX), allow_negative_numbers = true)]
     port: Option<u16>,
     /// Listen on this IP address only [default: all, IPv4 and IPv6]
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
@@ -55,7 +55,7 @@ struct ServeArgs {
     #[arg(long)]
     no_spectators: bool,
     /// A sync client that is silent for this long has left [default: 120]
-    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u16).range(2..))]
+    #[arg(long, value_name = "SECONDS", value_parser = whole_number(2, u16::MAX), allow_negative_numbers = true)]
     timeout: Option<u16>,
 }
 

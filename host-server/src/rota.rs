@@ -1,5 +1,6 @@
 //! From command-line choices to the games that will be played.
 
+use crate::cli::whole_number;
 use crate::game::{Game, keep_book};
 use crate::recording::refuse_to_overwrite;
 use anyhow::{Result, ensure};
@@ -22,17 +23,17 @@ pub struct GameArgs {
     #[arg(long, conflicts_with = "quests", help_heading = "Quests")]
     no_quests: bool,
 
-    /// How many nuggets there are, up to 65535 [default: 250]
-    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, allow_negative_numbers = true)]
+    /// How many nuggets there are, from 1 to 65535 [default: 250]
+    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
     gold: Option<u16>,
     /// The fewest piles, up to 100 [default: 10]
-    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = up_to(100), allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 100), allow_negative_numbers = true)]
     min_piles: Option<u8>,
     /// The most piles, up to 100 [default: 30]
-    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = up_to(100), allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 100), allow_negative_numbers = true)]
     max_piles: Option<u8>,
     /// Nothing is seen beyond N tiles
-    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
     sight_radius: Option<u16>,
     /// A swap takes a quarter of the other's purse
     #[arg(long, help_heading = HOUSE_RULES)]
@@ -41,7 +42,7 @@ pub struct GameArgs {
     #[arg(long, help_heading = HOUSE_RULES)]
     drop_on_quit: bool,
     /// Nobody moves until N players have joined
-    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = up_to(26), allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 26), allow_negative_numbers = true)]
     wait_for: Option<u8>,
     /// The bell ends each round after this many seconds of play
     #[arg(long, value_name = "SECONDS", help_heading = HOUSE_RULES, value_parser = clap::value_parser!(u16).range(1..), allow_negative_numbers = true)]
@@ -53,10 +54,6 @@ pub struct GameArgs {
 }
 
 const HOUSE_RULES: &str = "House rules";
-
-fn up_to(most: i64) -> clap::builder::RangedI64ValueParser<u8> {
-    clap::value_parser!(u8).range(1..=most)
-}
 
 /// The game of each round. Every file is read at the start, so none can be missing later.
 #[derive(Clone, Debug)]

@@ -25,11 +25,9 @@ fn the_server_names_what_is_wrong() {
         ("--bind example", "give an IP address"),
         ("--kep-open", "--keep-open"),
         ("--timeout 0", "--timeout"),
-        ("--gold 0", "gold must be 1 or more"),
         ("--gold 5 --min-piles 6", "min-piles is more than gold"),
         ("--min-piles 9 --max-piles 8", "min-piles is more than max-piles"),
         ("closet --min-piles 99", "half of the map's room spots"),
-        ("--sight-radius 0", "sight-radius must be 1 or more"),
         ("--wait-for 27", "--wait-for"),
         ("--no-quests --quests book.toml", "cannot be used with"),
         ("--resume game.nuggets --steal", "cannot be used with"),
@@ -59,10 +57,39 @@ fn the_client_names_what_is_wrong() {
         ("--skill godlike", "easy, normal, hard"),
         ("--map mien", "did you mean \"mine\""),
         ("--wait-for 5", "would wait for ever"),
-        ("--gold 0", "gold must be 1 or more"),
         ("replay nowhere.nuggets", "nowhere.nuggets: "),
     ] {
         Program::client(words(line)).finish().refused(cause);
+    }
+}
+
+#[test]
+fn any_wrong_number_gets_its_true_range() {
+    let refuse = |start: fn(Vec<&str>) -> Program, flag: &str, least: i64, most: i64| {
+        let near = [-1, least - 1, most + 1].map(|number| number.to_string());
+        for wrong in near.iter().map(String::as_str).chain(["1.5", "ten", "99999999999999999999"]) {
+            let ended = start([words(flag), vec![wrong]].concat()).finish();
+            ended.refused(&format!("from {least} to {most} "));
+        }
+    };
+    for (flag, least, most) in [
+        ("--gold", 1, 65_535),
+        ("--min-piles", 1, 100),
+        ("--max-piles", 1, 100),
+        ("--sight-radius", 1, 65_535),
+        ("--wait-for", 1, 26),
+        ("--port", 0, 65_535),
+        ("--timeout", 2, 65_535),
+    ] {
+        refuse(|args| Program::server(args), flag, least, most);
+    }
+    for (flag, least, most) in [
+        ("--gold", 1, 65_535),
+        ("--bots", 0, 25),
+        ("--open --port", 0, 65_535),
+        ("localhost 7777 Ada --bot --pace", 0, 60_000),
+    ] {
+        refuse(|args| Program::client(args), flag, least, most);
     }
 }
 
