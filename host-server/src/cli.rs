@@ -37,7 +37,7 @@ fn parse_args<T: Parser>() -> T {
     })
 }
 
-/// The server takes by position what the client takes by `--map` and `--seed`.
+/// The server takes by position what the client takes by `--map`.
 fn misplaced_flag(error: &clap::Error, command: &clap::Command) -> Option<String> {
     let flag = error.get(ContextKind::InvalidArg)?.to_string();
     let names: Vec<_> = command.get_positionals().map(|arg| arg.get_id().as_str()).collect();

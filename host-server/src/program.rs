@@ -39,6 +39,10 @@ struct ServeArgs {
     /// The same map, seed and keys give the same game [default: picked and logged]
     #[arg(value_parser = parse_seed, allow_negative_numbers = true)]
     seed: Option<u64>,
+    /// The same as SEED
+    #[arg(long = "seed", value_name = "N", conflicts_with = "seed")]
+    #[arg(value_parser = parse_seed, allow_negative_numbers = true)]
+    flagged_seed: Option<u64>,
     /// The UDP port [default: any free one]
     #[arg(long, value_name = "N", value_parser = whole_number(0, u16::MAX), allow_negative_numbers = true)]
     port: Option<u16>,
@@ -83,7 +87,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
 }
 
 fn start(args: &ServeArgs, choices: &GameArgs, is_verbose: bool) -> Result<Host> {
-    let seed = args.seed.map_or_else(random_seed, Ok)?;
+    let seed = args.seed.or(args.flagged_seed).map_or_else(random_seed, Ok)?;
     let mut rota = choices.load(args.map.as_slice(), seed)?;
     if args.keep_open {
         rota.keep_open();

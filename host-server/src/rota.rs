@@ -27,10 +27,10 @@ pub struct GameArgs {
     #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
     gold: Option<u16>,
     /// The fewest piles, up to 100 [default: 10]
-    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 100), allow_negative_numbers = true)]
+    #[arg(long, alias = "minpiles", value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 100), allow_negative_numbers = true)]
     min_piles: Option<u8>,
     /// The most piles, up to 100 [default: 30]
-    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 100), allow_negative_numbers = true)]
+    #[arg(long, alias = "maxpiles", value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 100), allow_negative_numbers = true)]
     max_piles: Option<u8>,
     /// Nothing is seen beyond N tiles
     #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
@@ -45,8 +45,12 @@ pub struct GameArgs {
     #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 26), allow_negative_numbers = true)]
     wait_for: Option<u8>,
     /// The bell ends each round after this many seconds of play
-    #[arg(long, value_name = "SECONDS", help_heading = HOUSE_RULES, value_parser = clap::value_parser!(u16).range(1..), allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
     time: Option<u16>,
+    /// The classic game: no quests, and no house rule but the gold and the piles
+    #[arg(long, help_heading = HOUSE_RULES)]
+    #[arg(conflicts_with_all = ["quests", "sight_radius", "steal", "drop_on_quit", "wait_for", "time"])]
+    plain: bool,
 
     /// Record the game to FILE, which must not exist yet
     #[arg(long, value_name = "FILE", help_heading = "Recording")]
@@ -94,7 +98,7 @@ impl GameArgs {
                     rota.warnings.extend(warnings.into_iter().map(|warning| warning + &on));
                     Some(book)
                 }
-                None if self.no_quests => None,
+                None if self.no_quests || self.plain => None,
                 None => Some(compile_quests(
                     "the built-in book",
                     nuggets_maps::QUESTS.as_bytes(),

@@ -16,7 +16,8 @@ fn the_server_names_what_is_wrong() {
         (".", "a folder"),
         ("7777", "a port after --port"),
         ("--map closet", "there is no --map; give MAP SEED"),
-        ("--seed 3", "there is no --seed; give MAP SEED"),
+        ("mine 3 --seed 4", "cannot be used with"),
+        ("--plain --steal", "cannot be used with"),
         ("mine -1", "a seed is a whole number"),
         ("mine 1.5", "a seed is a whole number"),
         ("mine 18446744073709551616", "a seed is a whole number"),
@@ -78,6 +79,7 @@ fn any_wrong_number_gets_its_true_range() {
         ("--max-piles", 1, 100),
         ("--sight-radius", 1, 65_535),
         ("--wait-for", 1, 26),
+        ("--time", 1, 65_535),
         ("--port", 0, 65_535),
         ("--timeout", 2, 65_535),
     ] {
@@ -91,6 +93,25 @@ fn any_wrong_number_gets_its_true_range() {
     ] {
         refuse(|args| Program::client(args), flag, least, most);
     }
+}
+
+#[test]
+fn the_spellings_in_students_scripts_give_the_same_game() {
+    let first_display = |line| {
+        let (_server, port) = serve(&words(line));
+        let mut spectator = nuggets_tests::classic::Peer::client(port);
+        spectator.send("SPECTATE");
+        spectator.next_of("DISPLAY")
+    };
+    let display = first_display("--gold 50 --minpiles 3 --maxpiles=3 --seed 12 --plain closet");
+    assert_eq!(display, first_display("closet 12 --gold 50 --min-piles 3 --max-piles 3"));
+    assert_eq!(display.matches('*').count(), 3);
+
+    let (_server, port) = serve(&["--plain"]);
+    let mut ada = Terminal::joining(port, &["Ada"]);
+    ada.shows("Player A");
+    ada.press("\t");
+    ada.shows("No quests");
 }
 
 #[test]
