@@ -1,0 +1,73 @@
+//! How the owner talks to a running server: datagrams on loopback, with a token from a file in the
+//! state folder that only they can read. That works alike on every system.
+
+use crate::cli::random_bytes;
+use crate::files::{self, plain};
+use crate::{private, state};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use nuggets_core::MAX_DATAGRAM;
+use serde::{Deserialize, Serialize};
+use std::net::{Ipv4Addr, UdpSocket};
+use std::path::Path;
+use std::time::Duration;
+
+const CONTROL: &str = "control.toml";
+const PATIENCE: Duration = Duration::from_secs(10);
+
+#[derive(Debug, Deserialize, Serialize)]
+pub(crate) enum Request {
+    Who,
+    /// A letter, a seat's number or a name.
+    Kick(String),
+    Next,
+}
+
+/// Text for the owner, or why not.
+pub(crate) type Answer = std::result::Result<String, String>;
+
+#[derive(Deserialize, Serialize)]
+struct Key {
+    port: u16,
+    token: [u8; 16],
+}
+
+/// Answers each request on a thread of its own, until `serve` gives `None`.
+pub(crate) fn listen(
+    folder: &Path,
+    serve: impl Fn(Request) -> Option<Answer> + Send + 'static,
+) -> Result<()> {
+    let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).context("can't listen for the owner")?;
+    let (key, path) =
+        (Key { port: socket.local_addr()?.port(), token: random_bytes()? }, folder.join(CONTROL));
+    private::replace(&path, &toml::to_string(&key)?, false)
+        .map_err(|error| anyhow!("can't write {}: {}", path.display(), plain(&error)))?;
+    std::thread::spawn(move || -> Option<()> {
+        let mut datagram = [0; 512];
+        loop {
+            let Ok((len, from)) = socket.recv_from(&mut datagram) else { continue };
+            // Compared as one number, so the time taken says nothing of how much was right.
+            if let Some((token, json)) = datagram[..len].split_first_chunk()
+                && u128::from_le_bytes(*token) == u128::from_le_bytes(key.token)
+            {
+                let answer = match serde_json::from_slice(json) {
+                    Ok(request) => serve(request)?,
+                    Err(_) => Err("the server doesn't know that request".into()),
+                };
+                let _ = socket.send_to(&serde_json::to_vec(&answer).ok()?, from);
+            }
+        }
+    });
+    Ok(())
+}
+
+pub(crate) fn ask(folder: &Path, request: &Request) -> Result<String> {
+    ensure!(state::is_in_use(folder), "no server is running with --state {}", folder.display());
+    let key: Key = toml::from_slice(&files::read(&folder.join(CONTROL))?)?;
+    let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
+    socket.connect((Ipv4Addr::LOCALHOST, key.port))?;
+    socket.set_read_timeout(Some(PATIENCE))?;
+    socket.send(&[&key.token[..], &serde_json::to_vec(request)?].concat())?;
+    let mut answer = vec![0; MAX_DATAGRAM];
+    let Ok(len) = socket.recv(&mut answer) else { bail!("the server doesn't answer") };
+    serde_json::from_slice::<Answer>(&answer[..len])?.map_err(|why| anyhow!(why))
+}
