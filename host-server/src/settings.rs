@@ -1,0 +1,24 @@
+//! What a program tells a host before it starts.
+
+use nuggets_core::server::Options;
+use nuggets_core::table::Plan;
+use std::net::IpAddr;
+
+/// A [`Plan::max_pace`] for games among strangers: about as fast as a held key repeats.
+pub const FAIR_PACE: u16 = 30;
+
+/// Where and how a [`Host`](crate::Host) serves. The default is one round, on any free port of every address.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The one address to listen on.
+    pub bind: Option<IpAddr>,
+    /// 0 takes any free one.
+    pub port: u16,
+    /// Who is let in. The host draws the secret.
+    pub options: Options,
+    /// The rounds and the bots.
+    pub plan: Plan,
+    /// Whether each round waits for [`Command::Hold`](crate::Command::Hold) to let it begin.
+    pub starts_held: bool,
+}
