@@ -1,9 +1,13 @@
 //! Command-line habits that both programs share.
 
+#[cfg(unix)]
+pub use crate::signals::ignored_signals;
+
 use crate::files::printable;
 use anyhow::{Result, anyhow, bail};
 use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
+use nuggets_core::Password;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -97,6 +101,28 @@ pub(crate) fn random_bytes<const N: usize>() -> Result<[u8; N]> {
 /// If the system has none.
 pub fn random_seed() -> Result<u64> {
     Ok(u32::from_le_bytes(random_bytes()?).into())
+}
+
+/// The password in `NUGGETS_PASSWORD`, unless that is unset or empty.
+pub fn password() -> Option<Password> {
+    let typed = std::env::var_os("NUGGETS_PASSWORD").filter(|typed| !typed.is_empty())?;
+    Some(Password::new(typed.as_encoded_bytes()))
+}
+
+/// The value of `--rounds`: a number, or `None` for `forever`.
+#[derive(Clone, Copy, Debug)]
+pub struct Rounds(pub Option<u32>);
+
+impl std::str::FromStr for Rounds {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.parse() {
+            Ok(rounds @ 1..) => Ok(Self(Some(rounds))),
+            _ if text == "forever" => Ok(Self(None)),
+            _ => Err(format!("give a number from 1 to {}, or forever", u32::MAX)),
+        }
+    }
 }
 
 /// A reader that has stopped listening, like `head`, is no error.

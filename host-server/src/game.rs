@@ -10,6 +10,8 @@ use std::sync::{Mutex, PoisonError};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Game {
+    /// What people call the map. A recording doesn't say.
+    pub name: String,
     /// In its clean form.
     pub map: Vec<u8>,
     /// For the dice.

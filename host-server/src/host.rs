@@ -1,18 +1,17 @@
 //! The run loop: carries datagrams between a socket and the core's table.
 
-use crate::cli::random_bytes;
 use crate::clock::Clock;
+use crate::control::{Answer, Request};
 use crate::log::Log;
-use crate::net::{Endpoint, Peer};
-use crate::recording::{Interrupted, Recorder, free_name};
+use crate::net::{Endpoint, FLOOD_WINDOW_MS, Peer};
 use crate::rota::Rota;
-use crate::witnesses::Witnesses;
+use crate::settings::Settings;
+use crate::state::State;
+use crate::steward::Steward;
 use anyhow::Result;
-use nuggets_core::server::Options;
-use nuggets_core::table::Plan;
-use nuggets_core::{MAX_DATAGRAM, Millis, Round, Table};
-use std::net::IpAddr;
-use std::path::{Path, PathBuf};
+use nuggets_core::{Millis, Round, Table};
+use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::{Arc, mpsc};
 
 /// How long a finished game waits for a send buffer that stays full.
@@ -21,22 +20,6 @@ const FLUSH_PATIENCE_MS: Millis = 10_000;
 const BLOCKED_NAP_MS: Millis = 100;
 /// Timers may run this late. In a busy game a key then wakes the server first, and serves them all.
 const TIMER_SLACK_MS: Millis = 12;
-
-/// Where and how a [`Host`] serves. The default is one round, on any free port of every address.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Settings {
-    /// The one address to listen on.
-    pub bind: Option<IpAddr>,
-    /// 0 takes any free one.
-    pub port: u16,
-    /// Who is let in. The host draws the secret.
-    pub options: Options,
-    /// The rounds and the bots.
-    pub plan: Plan,
-    /// Whether each round waits for [`Command::Hold`] to let it begin.
-    pub starts_held: bool,
-}
 
 /// What another thread can tell a running [`Host`].
 #[derive(Clone, Copy, Debug)]
@@ -52,18 +35,37 @@ pub enum Command {
     StopWithin(Millis),
 }
 
+#[derive(Debug)]
+pub(crate) enum Order {
+    Command(Command),
+    Ask(Request, mpsc::Sender<Answer>),
+    /// Return from `run` at once, and leave the round to be resumed.
+    Suspend,
+}
+
 /// Sends [`Command`]s. Each takes effect before any datagram that is sent after it.
 #[derive(Clone, Debug)]
 pub struct Remote {
-    commands: mpsc::Sender<Command>,
+    orders: mpsc::Sender<Order>,
     waker: Arc<mio::Waker>,
 }
 
 impl Remote {
     /// Does nothing if the host is gone.
     pub fn send(&self, command: Command) {
-        let _ = self.commands.send(command);
+        self.order(Order::Command(command));
+    }
+
+    pub(crate) fn order(&self, order: Order) {
+        let _ = self.orders.send(order);
         let _ = self.waker.wake();
+    }
+
+    /// `None` if the host is gone.
+    pub(crate) fn ask(&self, request: Request) -> Option<Answer> {
+        let (asker, answer) = mpsc::channel();
+        self.order(Order::Ask(request, asker));
+        answer.recv().ok()
     }
 }
 
@@ -71,13 +73,11 @@ impl Remote {
 pub struct Host {
     endpoint: Endpoint,
     table: Box<Table<Peer>>,
-    /// `None` for a resumed game, which has no next round.
-    rota: Option<Rota>,
-    settings: Settings,
-    witnesses: Witnesses,
+    steward: Steward,
     clock: Clock,
     remote: Remote,
-    commands: mpsc::Receiver<Command>,
+    orders: mpsc::Receiver<Order>,
+    stop_at: Option<Millis>,
 }
 
 impl Host {
@@ -88,44 +88,42 @@ impl Host {
     /// If it can't listen, or can't record.
     pub fn new(rota: Rota, settings: Settings) -> Result<(Self, mpsc::Receiver<String>)> {
         let (log, warnings) = Log::warnings_only();
-        Ok((Self::with_log(rota, settings, log)?, warnings))
+        Ok((Self::with_state(rota, settings, None, log)?, warnings))
     }
 
-    pub(crate) fn with_log(rota: Rota, mut settings: Settings, log: Log) -> Result<Self> {
-        if settings.plan.rounds != Some(1) {
-            rota.check_that_it_lasts()?;
-        }
-        settings.options.secret = Some(random_bytes()?);
-        let (mut table, record) = (Box::<Table<Peer>>::default(), rota.record.clone());
-        table.open(settings.plan);
-        let mut host = Self::listen(table, Some(rota), settings, log)?;
-        host.deal(0, record)?;
-        Ok(host)
+    pub(crate) fn with_state(
+        rota: Rota,
+        settings: Settings,
+        state: Option<State>,
+        log: Log,
+    ) -> Result<Self> {
+        let mut table = Box::<Table<Peer>>::default();
+        let steward = Steward::new(&mut table, rota, settings, state, log)?;
+        Self::listen(table, steward)
     }
 
     /// Brings back the game that was being recorded to `path`.
-    pub(crate) fn resume(path: &Path, mut log: Log) -> Result<Self> {
+    pub(crate) fn resume(path: &Path, settings: Settings, log: Log) -> Result<Self> {
         let mut table = Box::<Table<Peer>>::default();
-        let interrupted = Interrupted::restore(path, &mut table)?;
-        interrupted.notes().for_each(|note| log.warn(note));
-        let (bind, port) = interrupted.place();
-        let mut host =
-            Self::listen(table, None, Settings { bind, port, ..Settings::default() }, log)?;
-        host.witnesses.recorder = Some(interrupted.carry_on()?);
-        Ok(host)
+        let steward = Steward::resuming(&mut table, path, settings, log)?;
+        Self::listen(table, steward)
     }
 
-    fn listen(
-        table: Box<Table<Peer>>,
-        rota: Option<Rota>,
-        settings: Settings,
-        log: Log,
-    ) -> Result<Self> {
-        let endpoint = Endpoint::bind(settings.bind, settings.port)?;
-        let (sender, commands) = mpsc::channel();
-        let remote = Remote { commands: sender, waker: Arc::new(endpoint.waker()?) };
-        let (witnesses, clock) = (Witnesses { log, recorder: None }, Clock::default());
-        Ok(Self { endpoint, table, rota, settings, witnesses, clock, remote, commands })
+    fn listen(mut table: Box<Table<Peer>>, mut steward: Steward) -> Result<Self> {
+        let (address, port) = steward.place();
+        let endpoint = Endpoint::bind(address, port)?;
+        steward.begin(&mut table, endpoint.place().1)?;
+        let (sender, orders) = mpsc::channel();
+        let remote = Remote { orders: sender, waker: Arc::new(endpoint.waker()?) };
+        Ok(Self {
+            endpoint,
+            table,
+            steward,
+            clock: Clock::default(),
+            remote,
+            orders,
+            stop_at: None,
+        })
     }
 
     /// The port that it listens on.
@@ -144,7 +142,7 @@ impl Host {
     }
 
     pub(crate) fn log(&mut self) -> &mut Log {
-        &mut self.witnesses.log
+        &mut self.steward.witnesses.log
     }
 
     /// Serves until the last round is over and everyone has been told. It sleeps whenever there is
@@ -153,76 +151,90 @@ impl Host {
     /// # Errors
     /// If the socket fails, or a later round can't be dealt.
     pub fn run(&mut self) -> Result<()> {
-        let mut datagram = vec![0; MAX_DATAGRAM + 1];
-        let (mut stuck_since, mut stop_at) = (None, None);
+        let (mut stuck_since, mut sent_at) = (None, 0);
         loop {
-            let received = self.endpoint.receive(&mut datagram);
+            self.endpoint.read_ahead();
             let now = self.clock.now();
-            stop_at = self.obey(now).or(stop_at);
-            if self.table.wants_round(now) {
-                self.witnesses.finish(self.table.round());
-                self.deal(
-                    now,
-                    self.rota.as_ref().and_then(|rota| rota.record.as_deref().map(free_name)),
-                )?;
-            }
-            if let Some((len, from)) = received {
-                self.witnesses.log.message(now, "from", from, &datagram[..len]);
-                self.table.handle(now, from, &datagram[..len], self.witnesses.at(now));
-                self.witnesses.log.objection(now, from, self.table.server().objection());
-            }
-            self.table.handle_timeouts(now, self.witnesses.at(now));
-            let is_flushed = self.transmit(now)?;
-
-            let is_over = self.table.round().is_over();
-            stuck_since = stuck_since.or(Some(now)).filter(|_| is_over && !is_flushed);
-            let is_stuck = stuck_since.is_some_and(|since| now > since + FLUSH_PATIENCE_MS);
-            let is_told = is_stuck || (is_flushed && self.table.server().is_finished(now));
-            let must_stop = stop_at.is_some_and(|stop_at| now >= stop_at);
-            if is_told || (is_over && must_stop) {
-                self.witnesses.finish(self.table.round());
-            }
-            if must_stop || (is_told && !self.table.has_rounds_left()) {
+            if self.obey(now).is_break() {
                 return Ok(());
             }
-            if received.is_none() {
-                let due_at = self.table.poll_at(now).map(|at| at + TIMER_SLACK_MS);
-                let wake_at = if is_flushed { due_at } else { Some(now + BLOCKED_NAP_MS) };
-                self.clock
-                    .nap(wake_at.into_iter().chain(stop_at).min(), |nap| self.endpoint.wait(nap))?;
+            if self.table.wants_round(now) {
+                self.steward.next_round(now, &mut self.table)?;
             }
+            let is_flood = self.receive(now);
+            if is_flood && now < sent_at + FLOOD_WINDOW_MS {
+                self.nap(Some(sent_at + FLOOD_WINDOW_MS))?;
+                continue;
+            }
+            self.table.handle_timeouts(now, self.steward.witnesses.at(now));
+            let is_flushed = self.transmit(now)?;
+            sent_at = now;
+
+            let must_stop = self.stop_at.is_some_and(|stop_at| now >= stop_at);
+            stuck_since = stuck_since.or(Some(now)).filter(|_| !is_flushed);
+            if self.round().is_over() {
+                self.steward.conclude(&self.table);
+                let is_stuck = stuck_since.is_some_and(|since| now > since + FLUSH_PATIENCE_MS);
+                if must_stop || is_stuck || (is_flushed && self.table.server().is_finished(now)) {
+                    self.steward.finish(&self.table);
+                    if !self.table.has_rounds_left() {
+                        return Ok(());
+                    }
+                }
+            }
+            if must_stop {
+                return Ok(());
+            }
+            let due_at = self.table.poll_at(now).map(|at| at + TIMER_SLACK_MS);
+            self.nap(if is_flushed { due_at } else { Some(now + BLOCKED_NAP_MS) })?;
         }
     }
 
-    fn deal(&mut self, now: Millis, record: Option<PathBuf>) -> Result<()> {
-        let Some(rota) = &self.rota else { return Ok(()) };
-        let Settings { options, plan, starts_held, .. } = self.settings;
-        let game = rota.game(self.table.round_number());
-        self.table.start(now, &game.setup(), options)?;
-        let (place, round) = (self.endpoint.place(), self.table.round());
-        let create =
-            |path: PathBuf| Recorder::create(&path, now, game.seed, round, place, options, plan);
-        self.witnesses.recorder = record.map(create).transpose()?;
-        self.table.hold(now, starts_held, self.witnesses.at(now));
-        Ok(())
+    /// Removes the recording of a round that will not be played after all.
+    pub(crate) fn discard(mut self) {
+        let recorder = self.steward.witnesses.recorder.take();
+        if let Some(recorder) = recorder.filter(|_| self.table.results().next().is_none()) {
+            recorder.discard();
+        }
     }
 
-    /// Returns when to stop, if it is told to.
-    fn obey(&mut self, now: Millis) -> Option<Millis> {
-        for command in self.commands.try_iter() {
-            match command {
-                Command::Hold(is_held) => self.table.hold(now, is_held, self.witnesses.at(now)),
-                Command::Skip => self.table.skip(now, self.witnesses.at(now)),
-                Command::Close => self.table.close(now, self.witnesses.at(now)),
-                Command::StopWithin(grace) => return Some(now + grace),
+    /// Handles one datagram, if any waits. Returns whether it is part of a flood.
+    fn receive(&mut self, now: Millis) -> bool {
+        let Some((from, datagram, is_flood)) = self.endpoint.inbox.take(now) else { return false };
+        let witnesses = &mut self.steward.witnesses;
+        witnesses.log.message(now, "from", from, &datagram);
+        self.table.handle(now, from, &datagram, witnesses.at(now));
+        witnesses.handled(now, from, &self.table);
+        is_flood
+    }
+
+    fn nap(&mut self, until: Option<Millis>) -> std::io::Result<()> {
+        if self.endpoint.has_unhandled() {
+            return Ok(());
+        }
+        self.clock.nap(until.into_iter().chain(self.stop_at).min(), |nap| self.endpoint.wait(nap))
+    }
+
+    fn obey(&mut self, now: Millis) -> ControlFlow<()> {
+        for order in self.orders.try_iter() {
+            let (table, observer) = (&mut self.table, self.steward.witnesses.at(now));
+            match order {
+                Order::Command(Command::Hold(is_held)) => table.hold(now, is_held, observer),
+                Order::Command(Command::Skip) => table.skip(now, observer),
+                Order::Command(Command::Close) => table.close(now, observer),
+                Order::Command(Command::StopWithin(grace)) => self.stop_at = Some(now + grace),
+                Order::Ask(request, asker) => {
+                    _ = asker.send(crate::owner::serve(request, now, table, observer))
+                }
+                Order::Suspend => return ControlFlow::Break(()),
             }
         }
-        None
+        ControlFlow::Continue(())
     }
 
     /// Sends all that is due. Returns `false` if the send buffer filled first.
     fn transmit(&mut self, now: Millis) -> Result<bool> {
-        let (table, log) = (&mut self.table, &mut self.witnesses.log);
+        let (table, log) = (&mut self.table, &mut self.steward.witnesses.log);
         loop {
             let is_drained = self.endpoint.outbox.fill(|space| {
                 let transmit = table.poll_transmit(now, space)?;

@@ -19,24 +19,33 @@
 
 pub mod cli;
 mod clock;
+mod control;
 mod game;
 mod host;
 mod log;
 mod net;
+mod owner;
+mod printer;
+mod private;
 mod program;
 mod recording;
 mod rota;
+mod serve;
+mod settings;
 mod signals;
+mod state;
+mod steward;
 mod tools;
 mod witnesses;
 
 pub use clock::Clock;
 pub use game::Game;
-pub use host::{Command, Host, Remote, Settings};
+pub use host::{Command, Host, Remote};
 pub use net::grow_buffers;
 pub use program::main;
 pub use recording::{Recording, Timeline};
 pub use rota::{GameArgs, Rota};
+pub use settings::{FAIR_PACE, Settings};
 
 use nuggets_map_tools::files;
 

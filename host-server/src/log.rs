@@ -1,13 +1,15 @@
 //! The log on stderr. Neither a flood nor a stuck reader can hold up the game.
 
 use crate::files::printable;
+use crate::game::Game;
 use crate::net::Peer;
+use crate::printer::Printer;
 use nuggets_core::server::{Allowance, Departure, Event, Objection};
 use nuggets_core::{Input, Millis, Outcome, Round};
 use std::fmt::Display;
 use std::io::Write;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 /// Lines that may wait for a slow reader.
 const BACKLOG: usize = 2000;
@@ -19,7 +21,11 @@ pub(crate) struct Log {
     lines: Option<SyncSender<String>>,
     /// Disconnects when every line is written.
     done: Option<Receiver<()>>,
+    /// For summaries.
+    stdout: Option<Printer>,
     is_verbose: bool,
+    /// Otherwise its few warnings come without a time, as a script may read the seed from them.
+    is_lasting: bool,
     events: Allowance<400, 50>,
     messages: Allowance<2000, 2>,
     skipped: u64,
@@ -32,7 +38,7 @@ impl Log {
         (Self::new(lines, None, false), warnings)
     }
 
-    pub(crate) fn to_stderr(is_verbose: bool) -> Self {
+    pub(crate) fn to_stderr(is_verbose: bool, is_lasting: bool, stdout: Printer) -> Self {
         let (lines, backlog) = mpsc::sync_channel::<String>(BACKLOG);
         let (writing, done) = mpsc::channel();
         std::thread::spawn(move || {
@@ -41,17 +47,38 @@ impl Log {
                 let _ = std::io::stderr().write_all((line + "\n").as_bytes());
             }
         });
-        Self::new(lines, Some(done), is_verbose)
+        let mut log = Self::new(lines, Some(done), is_verbose);
+        (log.stdout, log.is_lasting) = (Some(stdout), is_lasting);
+        log
     }
 
     fn new(lines: SyncSender<String>, done: Option<Receiver<()>>, is_verbose: bool) -> Self {
         let (events, messages) = Default::default();
-        Self { lines: Some(lines), done, is_verbose, events, messages, skipped: 0 }
+        Self {
+            lines: Some(lines),
+            done,
+            stdout: None,
+            is_verbose,
+            is_lasting: false,
+            events,
+            messages,
+            skipped: 0,
+        }
     }
 
     /// For what happens once, and so needs no limit.
     pub(crate) fn warn(&mut self, line: impl Display) {
-        self.send(line);
+        self.send(self.is_lasting, line);
+    }
+
+    pub(crate) fn round(&mut self, number: u32, game: &Game) {
+        if self.is_lasting {
+            self.warn(format_args!("round {number}: map {}, seed {}", game.name, game.seed));
+        }
+    }
+
+    pub(crate) fn summary(&self, round: &Round) {
+        self.stdout.iter().for_each(|stdout| stdout.print(round.summary()));
     }
 
     pub(crate) fn note(&mut self, now: Millis, line: impl Display) {
@@ -108,13 +135,16 @@ impl Log {
     }
 
     fn send_if(&mut self, is_allowed: bool, line: impl Display) {
-        if is_allowed { self.send(line) } else { self.skipped += 1 }
+        if is_allowed { self.send(true, line) } else { self.skipped += 1 }
     }
 
-    fn send(&mut self, line: impl Display) {
-        let mut text = printable(&line.to_string());
+    fn send(&mut self, has_time: bool, line: impl Display) {
+        let time =
+            has_time.then(|| format!("{} ", humantime::format_rfc3339_millis(SystemTime::now())));
+        let time = time.unwrap_or_default();
+        let mut text = format!("{time}{}", printable(&line.to_string()));
         if self.skipped > 0 {
-            text = format!("({} lines skipped)\n{text}", self.skipped);
+            text = format!("{time}({} lines skipped)\n{text}", self.skipped);
         }
         let is_sent = self.lines.as_ref().is_some_and(|lines| lines.try_send(text).is_ok());
         self.skipped = if is_sent { 0 } else { self.skipped + 1 };
@@ -124,7 +154,7 @@ impl Log {
 impl Drop for Log {
     fn drop(&mut self) {
         if self.skipped > 0 {
-            self.send("end of log");
+            self.send(true, "end of log");
         }
         self.lines = None;
         if let Some(done) = &self.done {

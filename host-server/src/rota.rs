@@ -3,7 +3,7 @@
 use crate::cli::whole_number;
 use crate::game::{Game, keep_book};
 use crate::recording::refuse_to_overwrite;
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use nuggets_core::Rules;
 use nuggets_core::quest::{Book, Mission};
@@ -62,8 +62,8 @@ const HOUSE_RULES: &str = "House rules";
 /// The game of each round. Every file is read at the start, so none can be missing later.
 #[derive(Clone, Debug)]
 pub struct Rota {
-    /// One for each map, and the name of that map if it is made anew from each round's seed.
-    games: Vec<(Game, Option<PathBuf>)>,
+    /// One for each map, and whether that map is made anew from each round's seed.
+    games: Vec<(Game, bool)>,
     pub(crate) record: Option<PathBuf>,
     warnings: Vec<String>,
 }
@@ -106,10 +106,14 @@ impl GameArgs {
                 )?),
             };
             let book = book.as_deref().map(keep_book).transpose()?;
-            let game = Game { map: clean_text(&map).into(), seed, rules, book };
-            game.start()?;
+            let short = name.file_name().unwrap_or_default().to_string_lossy().into();
+            let game = Game { name: short, map: clean_text(&map).into(), seed, rules, book };
+            match game.start() {
+                Err(error) if maps.len() > 1 => bail!("{}: {error}", name.display()),
+                started => started?,
+            };
             rota.warnings.extend(cut_off_warning(name, &map));
-            rota.games.push((game, is_random(name).then(|| name.into())));
+            rota.games.push((game, is_random(name)));
         }
         self.record.as_deref().map(refuse_to_overwrite).transpose()?;
         Ok(rota)
@@ -119,9 +123,9 @@ impl GameArgs {
 impl Rota {
     /// The game that follows so many rounds.
     pub fn game(&self, rounds_before: u32) -> Game {
-        let (first, random) = &self.games[rounds_before as usize % self.games.len()];
+        let (first, is_random) = &self.games[rounds_before as usize % self.games.len()];
         let game = Game { seed: first.seed.wrapping_add(rounds_before.into()), ..first.clone() };
-        let map = random.as_ref().and_then(|name| load_map(name, game.seed).ok());
+        let map = is_random.then(|| load_map(Path::new(&game.name), game.seed).ok()).flatten();
         let fresh = map.map(|map| Game { map: clean_text(&map).into(), ..game.clone() });
         // A new map may be too small for the rules, but the one made at the start was not.
         fresh.filter(|fresh| fresh.start().is_ok()).unwrap_or(game)
@@ -137,7 +141,7 @@ impl Rota {
     }
 
     pub(crate) fn check_that_it_lasts(&self) -> Result<()> {
-        let mut random = self.games.iter().filter(|(_, random)| random.is_some());
+        let mut random = self.games.iter().filter(|(_, is_random)| *is_random);
         ensure!(
             !random.any(|(game, _)| game.book.is_some_and(names_a_spot)),
             "the book has a visit-room-at, but random makes a new map for each round"

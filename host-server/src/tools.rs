@@ -1,7 +1,10 @@
 //! The commands of `nuggets-server` that host no game.
 
 use crate::cli::{parse_seed, print, random_seed};
-use anyhow::Result;
+use crate::control::{Request, ask};
+use crate::files::printable;
+use crate::state::read_ladder;
+use anyhow::{Result, ensure};
 use clap::Subcommand;
 use nuggets_core::map::Size;
 use nuggets_map_tools::{check, generate, parse_size};
@@ -32,6 +35,31 @@ pub(crate) enum Tool {
         #[arg(long, value_name = "N", value_parser = parse_seed, allow_negative_numbers = true)]
         seed: Option<u64>,
     },
+    /// Print the ladder of a server that lasts
+    Scores {
+        /// Its --state
+        dir: PathBuf,
+        /// Print it as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// List who is at a running server
+    Who {
+        /// Its --state
+        dir: PathBuf,
+    },
+    /// Send someone away for the rest of the round
+    Kick {
+        /// The server's --state
+        dir: PathBuf,
+        /// A seat or a name, as `who` shows it
+        whom: String,
+    },
+    /// End a running server's round, or its interval
+    Next {
+        /// Its --state
+        dir: PathBuf,
+    },
 }
 
 impl Tool {
@@ -43,6 +71,25 @@ impl Tool {
                 let have_passed = reports.iter().all(|report| report.passes(strict));
                 return Ok(if have_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE });
             }
+            Self::Scores { dir, json } => {
+                ensure!(
+                    dir.is_dir(),
+                    "{}: no such folder; give the server's --state",
+                    dir.display()
+                );
+                let reading = read_ladder(&dir)?;
+                for warning in &reading.warnings {
+                    let _ = writeln!(std::io::stderr(), "{}", printable(warning));
+                }
+                print(if json {
+                    reading.ladder.to_json()? + "\n"
+                } else {
+                    reading.ladder.to_string()
+                })?;
+            }
+            Self::Who { dir } => print(ask(&dir, &Request::Who)?)?,
+            Self::Kick { dir, whom } => print(ask(&dir, &Request::Kick(whom))?)?,
+            Self::Next { dir } => print(ask(&dir, &Request::Next)?)?,
             Self::Generate { size, seed: Some(seed) } => print(generate(size, seed))?,
             Self::Generate { size, seed: None } => {
                 let seed = random_seed()?;

@@ -3,8 +3,9 @@
 use crate::log::Log;
 use crate::net::Peer;
 use crate::recording::Recorder;
+use anyhow::Result;
 use nuggets_core::server::Event;
-use nuggets_core::{Millis, Round, Server};
+use nuggets_core::{Millis, Server, Table};
 
 pub(crate) struct Witnesses {
     pub(crate) log: Log,
@@ -14,21 +15,21 @@ pub(crate) struct Witnesses {
 impl Witnesses {
     pub(crate) fn at(&mut self, now: Millis) -> impl FnMut(&Server<Peer>, Event<'_, Peer>) {
         move |server, event| {
-            if let Some(Err(error)) = self.recorder.as_mut().map(|r| r.observe(now, server, event))
-            {
-                self.log.warn(format_args!("{error}; the game goes on, but is no longer recorded"));
-                if let Some(recorder) = self.recorder.take() {
-                    recorder.abandon();
-                }
-            }
+            self.record(|recorder| recorder.observe(now, server, event));
             self.log.event(now, server.round(), event);
         }
     }
 
-    /// Everyone has the summary, or has had their chance.
-    pub(crate) fn finish(&mut self, round: &Round) {
-        if let Some(Err(error)) = self.recorder.take().map(|recorder| recorder.finish(round)) {
-            self.log.warn(error);
+    /// For after each datagram, before any answer to it is sent.
+    pub(crate) fn handled(&mut self, now: Millis, from: Peer, table: &Table<Peer>) {
+        self.record(|recorder| recorder.note_identities(table));
+        self.log.objection(now, from, table.server().objection());
+    }
+
+    fn record(&mut self, write: impl FnOnce(&mut Recorder) -> Result<()>) {
+        if let Some(Err(error)) = self.recorder.as_mut().map(write) {
+            self.log.warn(format_args!("{error}; the game goes on, but is no longer recorded"));
+            self.recorder.take().into_iter().for_each(Recorder::abandon);
         }
     }
 }

@@ -28,7 +28,7 @@ impl Interrupts {
         use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
         let job_signals = [SIGTSTP, SIGCONT, SIGWINCH].into_iter().filter(|_| job_control);
         let watched = [SIGHUP, SIGINT, SIGQUIT, SIGTERM].into_iter().chain(job_signals);
-        let ignored = ignored_signals();
+        let ignored = nuggets_server::cli::ignored_signals();
         let mut signals = signal_hook::iterator::Signals::new(
             watched.filter(|signal| !ignored.contains(signal)),
         )?;
@@ -68,20 +68,6 @@ impl Interrupts {
             .filter(|signal| *signal > 0)
             .map(|signal| (128 + signal).into())
     }
-}
-
-/// The signals that are ignored so far, as `nohup` has SIGHUP be.
-///
-/// Asking the system takes `unsafe`. A shell inherits them and may not trap them, so it can tell.
-#[cfg(unix)]
-fn ignored_signals() -> Vec<i32> {
-    const ASK: &str = "for s in HUP INT QUIT TERM TSTP; do
-        deaf=SIG$s; trap deaf= $s; kill -s $s $$; echo $deaf
-    done";
-    let answer = std::process::Command::new("/bin/sh").args(["-c", ASK]).env_clear().output();
-    let answer = answer.map(|answer| answer.stdout).unwrap_or_default();
-    let number = |name: &str| Some(name.parse::<nix::sys::signal::Signal>().ok()? as i32);
-    String::from_utf8_lossy(&answer).lines().filter_map(number).collect()
 }
 
 /// Does what Ctrl-Z does outside raw mode: asks every process of the job to stop, this one too.

@@ -1,16 +1,20 @@
 //! The server's UDP socket.
 
+mod inbox;
 mod outbox;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod packet_info;
 mod peer;
 
+pub(crate) use inbox::FLOOD_WINDOW_MS;
 pub(crate) use peer::Peer;
 
 use crate::files::plain;
 use anyhow::{Result, anyhow};
+use inbox::Inbox;
 use mio::net::UdpSocket;
 use mio::{Events, Interest, Poll, Token, Waker};
+use nuggets_core::MAX_DATAGRAM;
 use outbox::Outbox;
 use socket2::{Domain, Protocol, Socket, Type};
 use std::io::{self, ErrorKind};
@@ -22,6 +26,8 @@ pub(crate) type Place = (Option<IpAddr>, u16);
 
 const SOCKET: Token = Token(0);
 const WAKER: Token = Token(1);
+/// So that even a flood which is faster than reading leaves time to play.
+const READS_AT_ONCE: usize = 256;
 
 /// A bound socket, and what waits to be sent on it.
 pub(crate) struct Endpoint {
@@ -30,6 +36,10 @@ pub(crate) struct Endpoint {
     poll: Poll,
     events: Events,
     is_watching_writes: bool,
+    buffer: Vec<u8>,
+    /// Whether the socket may hold more than has been read.
+    has_unread: bool,
+    pub(crate) inbox: Inbox,
     pub(crate) outbox: Outbox,
     /// For a socket on every address, where the system can tell which one was reached.
     #[cfg(any(target_os = "linux", target_os = "macos"))]
@@ -91,6 +101,9 @@ impl Endpoint {
             poll,
             events: Events::with_capacity(4),
             is_watching_writes: false,
+            buffer: vec![0; MAX_DATAGRAM + 1],
+            has_unread: false,
+            inbox: Inbox::default(),
             outbox: Outbox::new(),
         })
     }
@@ -103,16 +116,28 @@ impl Endpoint {
         Waker::new(self.poll.registry(), WAKER)
     }
 
-    /// `None` if no datagram waits.
-    pub(crate) fn receive(&mut self, buffer: &mut [u8]) -> Option<(usize, Peer)> {
-        // An error here is news of an earlier send, such as a client that has gone. Each is
-        // reported once, so the bound is only there to keep a broken socket from spinning.
-        let mut attempts = std::iter::repeat_with(|| self.receive_once(buffer)).take(1000);
-        let is_stale = |error: &io::Error| error.kind() != ErrorKind::WouldBlock;
-        attempts.find(|attempt| !attempt.as_ref().is_err_and(is_stale))?.ok()
+    /// Moves what the socket holds to the inbox.
+    pub(crate) fn read_ahead(&mut self) {
+        self.has_unread = true;
+        for _ in 0..READS_AT_ONCE {
+            match self.inbox.has_room().then(|| self.receive()) {
+                Some(Ok((len, from))) => self.inbox.put(from, &self.buffer[..len]),
+                Some(Err(error)) if error.kind() == ErrorKind::WouldBlock => {
+                    return self.has_unread = false;
+                }
+                // News of an earlier send, such as to a client that has gone.
+                Some(Err(_)) => {}
+                None => return,
+            }
+        }
     }
 
-    fn receive_once(&mut self, buffer: &mut [u8]) -> io::Result<(usize, Peer)> {
+    pub(crate) fn has_unhandled(&self) -> bool {
+        self.has_unread || !self.inbox.is_empty()
+    }
+
+    fn receive(&mut self) -> io::Result<(usize, Peer)> {
+        let buffer = &mut self.buffer;
         #[cfg(any(target_os = "linux", target_os = "macos"))]
         if let Some(packet_info) = &mut self.packet_info {
             return packet_info.receive(&self.socket, buffer);
@@ -171,6 +196,6 @@ mod tests {
         let socket = Socket::new(Domain::IPV4, Type::DGRAM, None).unwrap();
         socket.set_send_buffer_size(9216).unwrap();
         grow_buffers(&socket);
-        assert!(socket.send_buffer_size().unwrap() > nuggets_core::MAX_DATAGRAM);
+        assert!(socket.send_buffer_size().unwrap() > MAX_DATAGRAM);
     }
 }

@@ -7,8 +7,9 @@ mod secrets;
 mod timeline;
 
 pub use reader::Recording;
-pub(crate) use recorder::{Recorder, free_name, refuse_to_overwrite};
+pub(crate) use recorder::{Recorder, free_name, refuse_to_overwrite, remove};
 pub(crate) use resume::Interrupted;
+pub(crate) use secrets::Secrets;
 pub use timeline::Timeline;
 
 /// About 22 million moves. Recording stops there, and a longer file isn't read.

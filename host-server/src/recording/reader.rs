@@ -54,7 +54,13 @@ impl Recording {
         let mut space = vec![0; Opening::MAX_BYTES];
         let (start, Opening { setup, book, .. }) = Playback::open(&file, &mut space)?;
         let book = (!book.is_empty()).then(|| keep_book(book)).transpose().with_context(refused)?;
-        let game = Game { map: setup.map.into(), seed: setup.seed, rules: setup.rules, book };
+        let game = Game {
+            name: String::new(),
+            map: setup.map.into(),
+            seed: setup.seed,
+            rules: setup.rules,
+            book,
+        };
         let (mut end, mut inputs) = (start, 0);
         while end.next(&file)?.is_some() {
             inputs += 1;
@@ -67,6 +73,10 @@ impl Recording {
         let offset = self.end.offset();
         (offset < self.file.len())
             .then(|| format!("the last record, at offset {offset}, is torn and was dropped"))
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        self.end.is_finished()
     }
 
     /// Each input, and the place in the file just after it.

@@ -3,12 +3,11 @@
 use super::MAX_BYTES;
 use super::secrets::Secrets;
 use crate::files::plain;
-use crate::net::{Peer, Place};
+use crate::net::Peer;
 use anyhow::{Result, anyhow, ensure};
 use nuggets_core::recording::Journal;
-use nuggets_core::server::{Event, Options};
-use nuggets_core::table::Plan;
-use nuggets_core::{Millis, Round, Server};
+use nuggets_core::server::Event;
+use nuggets_core::{Millis, Round, Server, Table};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -23,6 +22,12 @@ pub(crate) fn refuse_to_overwrite(path: &Path) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// Removes a recording and its secrets, as far as they are there.
+pub(crate) fn remove(path: &Path) {
+    let _ = fs::remove_file(Secrets::path(path));
+    let _ = fs::remove_file(path);
 }
 
 /// `game.nuggets` is followed by `game-2.nuggets`, and so on.
@@ -43,20 +48,22 @@ pub(crate) struct Recorder {
     /// Locked, to show that it is being recorded. The lock dies with the process.
     pub(super) file: File,
     pub(super) len: u64,
+    pub(super) limit: u64,
+    pub(super) has_new_seat: bool,
     pub(super) journal: Journal,
     pub(super) unwritten: Vec<u8>,
     pub(super) secrets: Secrets,
 }
 
 impl Recorder {
+    /// It stops at `limit` bytes, or at 256 MiB.
     pub(crate) fn create(
         path: &Path,
         now: Millis,
         seed: u64,
         round: &Round,
-        place: Place,
-        options: Options,
-        plan: Plan,
+        mut secrets: Secrets,
+        limit: u64,
     ) -> Result<Self> {
         refuse_to_overwrite(path)?;
         let file = File::create_new(path).map_err(|error| cant_write(path, &error))?;
@@ -64,8 +71,17 @@ impl Recorder {
         let _ = file.try_lock();
         let mut unwritten = Vec::new();
         let journal = Journal::begin(now, seed, round, |bytes| unwritten.extend(bytes));
-        let secrets = Secrets::new(journal.checksum(), place, options, plan);
-        let mut recorder = Self { path: path.into(), file, len: 0, journal, unwritten, secrets };
+        secrets.recording = journal.checksum();
+        let mut recorder = Self {
+            path: path.into(),
+            file,
+            len: 0,
+            limit,
+            has_new_seat: false,
+            journal,
+            unwritten,
+            secrets,
+        };
         if let Err(error) = recorder.write().and_then(|()| recorder.secrets.save(path)) {
             let _ = fs::remove_file(path);
             return Err(cant_write(path, &error));
@@ -85,16 +101,27 @@ impl Recorder {
             self.journal.played(now, input, server.round(), |bytes| self.unwritten.extend(bytes));
             self.write()
         } else {
+            self.has_new_seat |= matches!(event, Event::Seated(_));
             self.secrets.set_seats(server.seats());
             self.secrets.save(&self.path)
         };
         written.map_err(|error| cant_write(&self.path, &error))
     }
 
+    /// A table learns who a player is only once it has seated them.
+    pub(crate) fn note_identities(&mut self, table: &Table<Peer>) -> Result<()> {
+        if std::mem::take(&mut self.has_new_seat) && self.secrets.set_identities(table) {
+            self.secrets.save(&self.path).map_err(|error| cant_write(&self.path, &error))?;
+        }
+        Ok(())
+    }
+
     fn write(&mut self) -> io::Result<()> {
         self.len += self.unwritten.len() as u64;
-        if self.len > MAX_BYTES {
-            return Err(io::Error::other("it has reached the limit of 256 MiB"));
+        let limit = self.limit.min(MAX_BYTES);
+        if self.len > limit {
+            let mebibytes = limit as f64 / f64::from(1 << 20);
+            return Err(io::Error::other(format!("it has reached the limit of {mebibytes} MiB")));
         }
         self.file.write_all(&self.unwritten)?;
         self.unwritten.clear();
@@ -111,7 +138,11 @@ impl Recorder {
 
     /// Leaves a recording that can be replayed, but not resumed.
     pub(crate) fn abandon(self) {
-        Secrets::remove(&self.path);
+        self.secrets.destroy(&self.path);
+    }
+
+    pub(crate) fn discard(self) {
+        remove(&self.path);
     }
 }
 

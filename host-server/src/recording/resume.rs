@@ -6,7 +6,8 @@ use super::secrets::Secrets;
 use crate::files::plain;
 use crate::net::{Peer, Place};
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use nuggets_core::Table;
+use nuggets_core::table::Plan;
+use nuggets_core::{Name, Table};
 use std::fs::{File, TryLockError};
 use std::io::{Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -21,8 +22,15 @@ pub(crate) struct Interrupted {
 
 impl Interrupted {
     /// Puts `table` in the state that the recording at `path` ends in, at time 0.
-    pub(crate) fn restore(path: &Path, table: &mut Table<Peer>) -> Result<Self> {
-        let restored = Self::open(path).and_then(|game| game.play_into(table).map(|()| game));
+    pub(crate) fn restore(
+        path: &Path,
+        table: &mut Table<Peer>,
+        plan: impl FnOnce(&Secrets) -> Result<Plan>,
+    ) -> Result<Self> {
+        let restored = Self::open(path).and_then(|game| {
+            table.open(plan(&game.secrets)?);
+            game.play_into(table).map(|()| game)
+        });
         restored.with_context(|| path.display().to_string())
     }
 
@@ -33,17 +41,13 @@ impl Interrupted {
             bail!("another server is still recording this game");
         }
         let recording = Recording::read(&file)?;
-        ensure!(
-            !recording.end.is_finished(),
-            "this game is finished; watch it with: nuggets replay"
-        );
+        ensure!(!recording.is_finished(), "this game is finished; watch it with: nuggets replay");
         let mut secrets = Secrets::load(path, recording.start.carry_on(0).checksum())?;
         secrets.restarts = secrets.restarts.saturating_add(1);
         Ok(Self { path: path.into(), file, recording, secrets })
     }
 
     fn play_into(&self, table: &mut Table<Peer>) -> Result<()> {
-        table.open(self.secrets.plan());
         table.start(0, &self.recording.game.setup(), self.secrets.options())?;
         self.recording.start.check(table.round())?;
         for (entry, _) in self.recording.entries() {
@@ -51,11 +55,17 @@ impl Interrupted {
         }
         let is_whole = table.reseat(0, self.secrets.seats());
         ensure!(is_whole, "the secrets file is out of date: it lacks a player");
+        self.secrets.identities().for_each(|(letter, identity)| table.identify(letter, identity));
+        table.name_map(Name::new(self.secrets.map.as_bytes()));
         Ok(())
     }
 
     pub(crate) fn place(&self) -> Place {
         self.secrets.place()
+    }
+
+    pub(crate) fn map_and_seed(&self) -> (String, u64) {
+        (self.secrets.map.clone(), self.recording.game.seed)
     }
 
     /// Lines for the log.
@@ -67,13 +77,22 @@ impl Interrupted {
     }
 
     /// Drops a torn record, and goes on recording after the last whole one.
-    pub(crate) fn carry_on(self) -> Result<Recorder> {
-        let Self { path, mut file, recording, secrets } = self;
+    pub(crate) fn carry_on(self, limit: u64) -> Result<Recorder> {
+        let Self { path, mut file, recording, mut secrets } = self;
         let (len, journal) = (recording.end.offset() as u64, recording.end.carry_on(0));
         let saved = secrets.save(&path).and_then(|()| file.set_len(len));
         saved
             .and_then(|()| file.seek(SeekFrom::Start(len)))
             .map_err(|error| cant_write(&path, &error))?;
-        Ok(Recorder { path, file, len, journal, unwritten: Vec::new(), secrets })
+        Ok(Recorder {
+            path,
+            file,
+            len,
+            limit,
+            has_new_seat: true,
+            journal,
+            unwritten: Vec::new(),
+            secrets,
+        })
     }
 }

@@ -1,23 +1,27 @@
 //! What a resume needs and a friend mustn't get: the secret, and who is at which address.
 
-use crate::files;
 use crate::net::{Peer, Place};
+use crate::{files, private};
 use anyhow::{Result, anyhow, ensure};
 use nuggets_core::bot::Skill;
 use nuggets_core::server::{Options, Seat};
 use nuggets_core::table::Plan;
+use nuggets_core::{Letter, Table};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 2;
 
+/// The fields that have a default, and a seat's version, are from version 2.
 #[derive(Deserialize, Serialize)]
-pub(super) struct Secrets {
+pub(crate) struct Secrets {
     version: u32,
-    recording: u32,
+    /// The checksum of the set-up, which ties this file to its recording.
+    pub(super) recording: u32,
     bind: Option<IpAddr>,
     port: u16,
     secret: Option<[u8; 16]>,
@@ -25,12 +29,22 @@ pub(super) struct Secrets {
     no_classic: bool,
     no_spectators: bool,
     timeout_seconds: u16,
-    /// From version 2, as is a seat's version.
+    #[serde(default)]
+    pub(super) map: String,
     #[serde(default)]
     bots: u8,
     #[serde(default)]
     skill: String,
+    #[serde(default)]
+    max_pace: u16,
+    #[serde(default)]
+    has_password: bool,
+    #[serde(default)]
+    identities: BTreeMap<char, [u8; 8]>,
     seats: Vec<SavedSeat>,
+    /// As it was last saved.
+    #[serde(skip)]
+    file: Option<File>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -41,19 +55,12 @@ struct SavedSeat {
     address: Peer,
 }
 
-fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
 impl Secrets {
-    pub(super) fn new(recording: u32, (bind, port): Place, options: Options, plan: Plan) -> Self {
+    pub(crate) fn new((bind, port): Place, options: Options, plan: Plan, map: &str) -> Self {
         let Options { secret, restarts, no_classic, no_spectators, timeout_seconds, .. } = options;
-        let seats = Vec::new();
         Self {
             version: VERSION,
-            recording,
+            recording: 0,
             bind,
             port,
             secret,
@@ -61,18 +68,19 @@ impl Secrets {
             no_classic,
             no_spectators,
             timeout_seconds,
+            map: map.into(),
             bots: plan.bots,
             skill: plan.skill.name().into(),
-            seats,
+            max_pace: plan.max_pace.map_or(0, Into::into),
+            has_password: plan.password.is_some(),
+            identities: BTreeMap::new(),
+            seats: Vec::new(),
+            file: None,
         }
     }
 
     pub(super) fn path(recording: &Path) -> PathBuf {
-        with_suffix(recording, ".secrets")
-    }
-
-    fn draft_path(recording: &Path) -> PathBuf {
-        with_suffix(recording, ".secrets.new")
+        recording.with_added_extension("secrets")
     }
 
     pub(super) fn load(recording: &Path, identity: u32) -> Result<Self> {
@@ -82,6 +90,10 @@ impl Secrets {
                 "can't resume without its session secrets, so it can only be replayed ({error})"
             )
         })?;
+        ensure!(
+            !bytes.is_empty(),
+            "the game went on after its recording stopped, so it can only be replayed"
+        );
         let secrets: Self = toml::from_slice(&bytes)
             .map_err(|error| anyhow!("{} is damaged: {}", path.display(), error.message()))?;
         ensure!(secrets.version <= VERSION, "{} is from a newer release", path.display());
@@ -89,21 +101,15 @@ impl Secrets {
         Ok(Self { version: VERSION, ..secrets })
     }
 
-    /// Replaces the file in one step, so that a crash leaves the old one or the new.
-    pub(super) fn save(&self, recording: &Path) -> io::Result<()> {
-        let draft = Self::draft_path(recording);
-        let _ = fs::remove_file(&draft);
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    pub(super) fn save(&mut self, recording: &Path) -> io::Result<()> {
         let text = toml::to_string(self).map_err(io::Error::other)?;
-        let written = options.write(true).create_new(true).open(&draft)?.write_all(text.as_bytes());
-        written.and_then(|()| fs::rename(&draft, Self::path(recording))).inspect_err(|_| {
-            let _ = fs::remove_file(&draft);
-        })
+        self.file = Some(private::replace(&Self::path(recording), &text, false)?);
+        Ok(())
     }
 
-    pub(super) fn remove(recording: &Path) {
+    /// The file is emptied too, which works even if its folder has been renamed.
+    pub(super) fn destroy(self, recording: &Path) {
+        self.file.iter().for_each(|file| _ = file.set_len(0));
         let _ = fs::remove_file(Self::path(recording));
     }
 
@@ -119,10 +125,28 @@ impl Secrets {
         options
     }
 
-    pub(super) fn plan(&self) -> Plan {
+    /// The plan that the game had. Its password is never saved, so that comes from `given`.
+    pub(crate) fn plan(&self, given: Plan) -> Result<Plan> {
+        ensure!(
+            given.password.is_some() || !self.has_password,
+            "the game has a password; set NUGGETS_PASSWORD again"
+        );
         let mut plan = Plan::default();
         (plan.bots, plan.skill) = (self.bots, Skill::named(&self.skill).unwrap_or(plan.skill));
-        plan
+        plan.max_pace = self.max_pace.try_into().ok();
+        plan.password = given.password.filter(|_| self.has_password);
+        Ok(plan)
+    }
+
+    pub(super) fn identities(&self) -> impl Iterator<Item = (Letter, [u8; 8])> {
+        self.identities.iter().filter_map(|(letter, id)| Some((Letter::from_char(*letter)?, *id)))
+    }
+
+    /// Returns whether they have changed.
+    pub(super) fn set_identities(&mut self, table: &Table<Peer>) -> bool {
+        let known =
+            table.results().filter_map(|row| Some((row.standing.letter.to_char(), row.identity?)));
+        std::mem::replace(&mut self.identities, known.collect()) != self.identities
     }
 
     pub(super) fn seats(&self) -> impl Iterator<Item = Seat<Peer>> {

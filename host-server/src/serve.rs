@@ -1,0 +1,167 @@
+//! Hosts games from the command line: the flags, the signals and stdout.
+
+use crate::cli::{parse_seed, password, random_seed, whole_number};
+use crate::host::{Command, Host, Order};
+use crate::log::Log;
+use crate::printer::Printer;
+use crate::rota::GameArgs;
+use crate::settings::{FAIR_PACE, Settings};
+use crate::signals::{self, Interrupt};
+use crate::state::State;
+use crate::{cli, control};
+use anyhow::{Context, Result, bail};
+use clap::Args;
+use nuggets_core::bot::Skill;
+use std::net::{IpAddr, Ipv4Addr};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+/// How long a reader of stdout who has stopped can hold up the start, or the end after a signal.
+const READER_PATIENCE: Duration = Duration::from_secs(1);
+
+const LASTING: &str = "A server that lasts";
+
+#[derive(Args)]
+#[group(id = "serve")]
+pub(crate) struct ServeArgs {
+    /// A map file, or one of: mine, closet, temple, warren, citadel, random [default: mine]
+    map: Option<PathBuf>,
+    /// The same map, seed and keys give the same game [default: picked and logged]
+    #[arg(value_parser = parse_seed, allow_negative_numbers = true)]
+    seed: Option<u64>,
+    /// The same as SEED; each later round takes the next number
+    #[arg(long = "seed", value_name = "N", conflicts_with = "seed")]
+    #[arg(value_parser = parse_seed, allow_negative_numbers = true)]
+    flagged_seed: Option<u64>,
+    /// The UDP port [default: any free one]
+    #[arg(long, value_name = "N", value_parser = whole_number(0, u16::MAX), allow_negative_numbers = true)]
+    port: Option<u16>,
+    /// Listen on this IP address only [default: all, IPv4 and IPv6]
+    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
+    bind: Option<IpAddr>,
+    /// Wait for more players when the last one leaves
+    #[arg(long)]
+    keep_open: bool,
+    /// Turn classic clients away, so that forged addresses can't draw traffic
+    #[arg(long)]
+    no_classic: bool,
+    /// Turn spectators away
+    #[arg(long)]
+    no_spectators: bool,
+    /// A sync client that is silent for this long has left [default: 120]
+    #[arg(long, value_name = "SECONDS", value_parser = whole_number(2, u16::MAX), allow_negative_numbers = true)]
+    timeout: Option<u16>,
+
+    /// How many rounds to play [default: 1, or one for each of --maps]
+    #[arg(long, value_name = "N|forever", allow_negative_numbers = true, help_heading = LASTING)]
+    rounds: Option<cli::Rounds>,
+    /// The time between two rounds [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = whole_number(0_u16, 3600))]
+    #[arg(allow_negative_numbers = true, help_heading = LASTING)]
+    interval: Option<u16>,
+    /// The maps to play in turn, with commas between them
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',', conflicts_with = "map", help_heading = LASTING)]
+    maps: Vec<PathBuf>,
+    /// How many bots join each round, up to 25
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = whole_number(0_u8, 25))]
+    #[arg(allow_negative_numbers = true, help_heading = LASTING)]
+    bots: u8,
+    /// How well they play: easy, normal or hard [default: normal]
+    #[arg(long, value_parser = parse_skill, help_heading = LASTING)]
+    skill: Option<Skill>,
+    /// Keep recordings and results here, and resume from here after a restart
+    #[arg(long, value_name = "DIR", conflicts_with = "record", help_heading = LASTING)]
+    state: Option<PathBuf>,
+    /// The most that DIR may hold
+    #[arg(long, value_name = "MIB", default_value_t = 256, requires = "state")]
+    #[arg(value_parser = whole_number(1_u64, 1 << 20), allow_negative_numbers = true, help_heading = LASTING)]
+    state_limit: u64,
+    /// The most keys a second from one player; 0 for any [default: 30 if it lasts, else 0]
+    #[arg(long, value_name = "KEYS", value_parser = whole_number(0, u16::MAX), allow_negative_numbers = true, help_heading = LASTING)]
+    max_pace: Option<u16>,
+}
+
+fn parse_address(text: &str) -> Result<IpAddr, &'static str> {
+    if text.eq_ignore_ascii_case("localhost") {
+        return Ok(Ipv4Addr::LOCALHOST.into());
+    }
+    let bare = text.trim_start_matches('[').trim_end_matches(']');
+    bare.parse()
+        .map_err(|_| "give an IP address such as 127.0.0.1 or ::1, and the port with --port")
+}
+
+fn parse_skill(text: &str) -> Result<Skill> {
+    Skill::named(text).context("a skill is easy, normal or hard")
+}
+
+pub(crate) fn start(args: &ServeArgs, choices: &GameArgs, is_verbose: bool) -> Result<()> {
+    let seed = args.seed.or(args.flagged_seed).map_or_else(random_seed, Ok)?;
+    let mut rota = choices.load(&[args.map.as_slice(), &args.maps].concat(), seed)?;
+    if args.keep_open {
+        rota.keep_open();
+    }
+    let mut settings =
+        Settings { bind: args.bind, port: args.port.unwrap_or(0), ..Settings::default() };
+    let Settings { options, plan, .. } = &mut settings;
+    (options.no_classic, options.no_spectators) = (args.no_classic, args.no_spectators);
+    options.timeout_seconds = args.timeout.unwrap_or(options.timeout_seconds);
+    plan.rounds = args.rounds.map_or(Some(args.maps.len().max(1) as u32), |rounds| rounds.0);
+    plan.interval = args.interval.map(|seconds| u64::from(seconds) * 1000).or(plan.interval);
+    (plan.bots, plan.skill, plan.password) =
+        (args.bots, args.skill.unwrap_or(plan.skill), password());
+    let is_lasting = plan.rounds != Some(1) || args.state.is_some();
+    plan.max_pace = args.max_pace.unwrap_or(if is_lasting { FAIR_PACE } else { 0 }).try_into().ok();
+
+    let mut notes = rota.warnings().to_vec();
+    notes.extend((!is_lasting).then(|| format!("seed {seed}")));
+    let open = |folder: &Path| State::open(folder, args.state_limit << 20);
+    let (state, warnings) = args.state.as_deref().map(open).transpose()?.unzip();
+    let printer = Printer::spawn();
+    let log = Log::to_stderr(is_verbose, is_lasting, printer.clone());
+    let mut host = Host::with_state(rota, settings, state, log)?;
+    notes.iter().chain(warnings.iter().flatten()).for_each(|line| host.log().warn(line));
+    if let Some(folder) = &args.state {
+        let remote = host.remote();
+        control::listen(folder, move |request| remote.ask(request))?;
+    }
+    serve(host, &printer, args.state.is_some())
+}
+
+pub(crate) fn resume(recording: &Path, is_verbose: bool) -> Result<()> {
+    let (printer, mut settings) = (Printer::spawn(), Settings::default());
+    settings.plan.password = password();
+    let log = Log::to_stderr(is_verbose, false, printer.clone());
+    serve(Host::resume(recording, settings, log)?, &printer, false)
+}
+
+fn serve(mut host: Host, printer: &Printer, has_state: bool) -> Result<()> {
+    let (remote, was_interrupted) = (host.remote(), Arc::new(AtomicBool::new(false)));
+    let flag = Arc::clone(&was_interrupted);
+    signals::on_interrupt(move |interrupt| {
+        remote.order(match (interrupt, flag.swap(true, Ordering::Relaxed)) {
+            (Interrupt::BySystem, _) if has_state => Order::Suspend,
+            (_, false) => Order::Command(Command::Close),
+            // A second one doesn't wait for the standings to be acknowledged.
+            (_, true) => Order::Command(Command::StopWithin(0)),
+        });
+    })?;
+    printer.print(format_args!("Nuggets is listening on port {}\n", host.port()));
+    if let Some(Err(error)) = printer.receipt().wait(READER_PATIENCE) {
+        host.discard();
+        return Err(error);
+    }
+    host.run()?;
+    drop(host);
+    let receipt = printer.receipt();
+    loop {
+        match receipt.wait(READER_PATIENCE) {
+            Some(result) => return result,
+            None if was_interrupted.load(Ordering::Relaxed) => {
+                bail!("can't write to stdout: nothing is reading it")
+            }
+            None => {}
+        }
+    }
+}
