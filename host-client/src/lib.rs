@@ -7,6 +7,7 @@
 pub mod bot;
 mod connection;
 mod console;
+mod credential;
 mod keys;
 mod play;
 mod program;
@@ -14,6 +15,7 @@ mod remote;
 mod replay;
 mod screen;
 mod solo;
+mod status;
 mod terminal;
 #[cfg(test)]
 mod testing;

@@ -12,6 +12,7 @@ use std::process::ExitCode;
 const USAGE: &str = "nuggets [OPTIONS]                play against bots
        nuggets HOST PORT NAME [--bot]   join a server
        nuggets HOST PORT                watch a server
+       nuggets status HOST PORT         see who plays there
        nuggets replay FILE [--summary]  watch a recording";
 
 /// Explore rooms and dark passages, and race for gold. Press ? in the game for the keys.
@@ -34,6 +35,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Tool {
+    /// Show a server's map, round and players, without taking a seat
+    Status {
+        /// The server's name or address
+        #[arg(value_parser = remote::parse_host)]
+        host: String,
+        /// The port that the server printed
+        #[arg(value_parser = remote::parse_port, allow_negative_numbers = true)]
+        port: u16,
+        /// Print it as JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Watch a recorded game
     Replay {
         /// A file made with --record
@@ -47,6 +60,7 @@ enum Tool {
 /// Runs `nuggets`.
 pub fn main() -> ExitCode {
     nuggets_server::cli::run(|cli: Cli| match cli.tool {
+        Some(Tool::Status { host, port, json }) => crate::status::run(&host, port, json),
         Some(Tool::Replay { file, summary }) => replay::run(&file, summary),
         None if cli.remote.is_given() => remote::run(cli.remote, cli.skill),
         None => solo::run(&cli.solo, &cli.game, cli.skill),

@@ -2,18 +2,23 @@
 
 use crate::bot::{self, Bot, Rival, Skill};
 use crate::connection::{Connection, Server};
-use crate::console::{parse_name, print_lines};
+use crate::console::{parse_name, print_lines, warn};
+use crate::credential::Credential;
 use crate::play::{self, Session};
 use crate::terminal::Interrupts;
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
-use nuggets_core::Name;
-use nuggets_server::cli::random_seed;
+use nuggets_core::client::{Ending, Phase};
+use nuggets_core::{Millis, Name};
+use nuggets_server::cli::{Rounds, random_seed};
 use std::process::ExitCode;
 use std::time::Duration;
 
 const HEADING: &str = "On a server";
+
+/// A classic server doesn't say when its next round begins.
+const ASK_AGAIN_MS: Millis = 1000;
 
 #[derive(Args)]
 #[group(id = "remote", conflicts_with_all = ["solo", "game"])]
@@ -37,14 +42,17 @@ pub(crate) struct RemoteArgs {
     #[arg(long, value_name = "MS", requires = "bot", help_heading = HEADING)]
     #[arg(value_parser = nuggets_server::cli::whole_number(0_u64, 60_000), allow_negative_numbers = true)]
     pace: Option<u64>,
+    /// How many rounds the bot stays for [default: 1]
+    #[arg(long, value_name = "N|forever", requires = "bot", allow_negative_numbers = true, help_heading = HEADING)]
+    rounds: Option<Rounds>,
 }
 
-fn parse_host(text: &str) -> Result<String, &'static str> {
+pub(crate) fn parse_host(text: &str) -> Result<String, &'static str> {
     let has_port = text.matches(':').count() == 1 || text.contains("]:");
     if has_port { Err("put a space between HOST and PORT, not a colon") } else { Ok(text.into()) }
 }
 
-fn parse_port(text: &str) -> Result<u16, &'static str> {
+pub(crate) fn parse_port(text: &str) -> Result<u16, &'static str> {
     text.parse().ok().filter(|port| *port > 0).ok_or("a port is a number from 1 to 65535")
 }
 
@@ -55,17 +63,61 @@ impl RemoteArgs {
 }
 
 pub(crate) fn run(args: RemoteArgs, skill: Skill) -> Result<ExitCode> {
-    let server = Server::find(&args.host.unwrap_or_default(), args.port.unwrap_or_default())?;
-    let mut connection = Connection::new(server, args.name, !args.classic)?;
+    let port = args.port.unwrap_or_default();
+    let server = Server::find(&args.host.unwrap_or_default(), port)?;
+    let named = args.name.as_ref().filter(|_| !args.classic);
+    let credential = named.and_then(|name| Credential::take(name, port));
+    let connection = Connection::new(server, args.name, !args.classic, credential)?;
     if args.bot {
-        let interrupts = Interrupts::watch(connection.waker())?;
         let pace = args.pace.map_or(skill.pace(), Duration::from_millis);
-        let mut rival = Rival::new(skill, random_seed()?);
-        print_lines(&bot::drive(&mut |view| rival.key(view), &mut connection, pace, &|| {
-            interrupts.exit_code().is_some()
-        })?);
-        return Ok(interrupts.exit_code().unwrap_or(ExitCode::SUCCESS));
+        return run_bot(connection, skill, pace, args.rounds.unwrap_or(Rounds(Some(1))));
     }
-
     Session::open(connection)?.play(&mut play::Guest)
+}
+
+fn run_bot(
+    mut connection: Connection,
+    skill: Skill,
+    pace: Duration,
+    Rounds(rounds): Rounds,
+) -> Result<ExitCode> {
+    let interrupts = Interrupts::watch(connection.waker())?;
+    let (must_leave, mut played) = (|| interrupts.exit_code().is_some(), 0);
+    loop {
+        let mut rival = Rival::new(skill, random_seed()?);
+        let said = bot::drive(&mut |view| rival.key(view), &mut connection, pace, &must_leave)?;
+        let (now, client) = (connection.now(), connection.client_mut());
+        let phase = client.phase();
+        let (is_over, is_late) = (
+            matches!(phase, Phase::Ended(Ending::GameOver { .. })),
+            phase == Phase::Ended(Ending::TooLate),
+        );
+        played += u32::from(is_over);
+        let wants_more = (is_over || is_late) && rounds != Some(played) && !must_leave();
+        let asks_blindly = !client.is_synced() && rounds != Some(1);
+        let goes_on = wants_more && (asks_blindly || client.stay(now));
+        if !(is_late && goes_on) {
+            print_lines(&said);
+        }
+        if goes_on && asks_blindly {
+            while connection.now() < now + ASK_AGAIN_MS && !must_leave() {
+                connection.wait(Some(now + ASK_AGAIN_MS))?;
+                connection.exchange()?;
+            }
+            connection.call_again();
+        } else if goes_on {
+            connection
+                .exchange_until(|it| it.client().phase() != Phase::Interval || must_leave())?;
+        }
+        let client = connection.client();
+        if !goes_on
+            || must_leave()
+            || (matches!(client.phase(), Phase::Ended(_)) && client.explanation() == said)
+        {
+            if wants_more && rounds != Some(1) && !must_leave() {
+                warn(&format!("the server has no more rounds; the bot played {played}"));
+            }
+            return Ok(interrupts.exit_code().unwrap_or(ExitCode::SUCCESS));
+        }
+    }
 }

@@ -8,8 +8,8 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use nuggets_core::{Millis, Name};
-use nuggets_server::cli::{parse_seed, random_seed, whole_number};
-use nuggets_server::{Command, GameArgs, Host, Remote, Settings};
+use nuggets_server::cli::{parse_seed, password, random_seed, whole_number};
+use nuggets_server::{Command, FAIR_PACE, GameArgs, Host, Remote, Settings};
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -62,6 +62,7 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
     (settings.port, settings.starts_held) = (args.open_port.unwrap_or(0), true);
     let plan = &mut settings.plan;
     (plan.rounds, plan.interval, plan.bots, plan.skill) = (None, None, args.bots, skill.in_core());
+    (plan.password, plan.max_pace) = (password(), FAIR_PACE.try_into().ok().filter(|_| args.open));
     let (mut host, warnings) = Host::new(rota, settings)?;
     let (port, remote) = (host.port(), host.remote());
     let invitation = args.open.then(|| format!("nuggets {} {port} NAME", address_for_friends()));
@@ -69,7 +70,7 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
     let mut own_game = OwnGame { remote, server, invitation, warnings, seed };
 
     let name = args.own_name.clone().unwrap_or_else(login_name);
-    let session = Session::open(Connection::new(Server::loopback(port), Some(name), true)?)?;
+    let session = Session::open(Connection::new(Server::loopback(port), Some(name), true, None)?)?;
     let exit_code = session.play(&mut own_game);
     own_game.stop().and(exit_code)
 }

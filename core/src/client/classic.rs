@@ -76,6 +76,8 @@ impl<const CELLS: usize> Client<CELLS> {
             Ending::GameOver { has_next_round: false }
         } else if self.phase == Phase::Leaving {
             Ending::Left
+        } else if explanation == classic::ALREADY_OVER.as_bytes() {
+            Ending::TooLate
         } else {
             Ending::SentAway
         }

@@ -56,6 +56,6 @@ pub fn play(
     pace: Duration,
 ) -> Result<String> {
     let name = Name::new(name.as_bytes()).context("a name can't be blank")?;
-    let mut connection = Connection::new(Server::find(host, port)?, Some(name), true)?;
+    let mut connection = Connection::new(Server::find(host, port)?, Some(name), true, None)?;
     drive(&mut |view| bot.key(view), &mut connection, pace, &|| false)
 }

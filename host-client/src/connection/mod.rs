@@ -5,6 +5,7 @@ mod server;
 
 pub(crate) use server::Server;
 
+use crate::credential::Credential;
 use anyhow::{Result, bail};
 use link::Link;
 use mio::{Events, Poll, Token, Waker};
@@ -12,6 +13,7 @@ use nuggets_core::client::Phase;
 use nuggets_core::{Client, MAX_DATAGRAM, Millis, Name};
 use nuggets_map_tools::files::plain;
 use nuggets_server::Clock;
+use nuggets_server::cli::password;
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
@@ -29,6 +31,7 @@ pub(crate) struct Connection {
     name: Option<Name>,
     /// The nonce to offer the sync protocol with.
     offer: Option<[u8; 8]>,
+    credential: Option<Credential>,
     /// The first is the one that counts. Any others are being tried, or being left.
     links: Vec<Link>,
     untried: VecDeque<SocketAddr>,
@@ -45,12 +48,18 @@ pub(crate) struct Connection {
 
 impl Connection {
     /// Sends nothing until the first [`Self::exchange`].
-    pub(crate) fn new(server: Server, name: Option<Name>, offers_sync: bool) -> Result<Self> {
+    pub(crate) fn new(
+        server: Server,
+        name: Option<Name>,
+        offers_sync: bool,
+        credential: Option<Credential>,
+    ) -> Result<Self> {
         let poll = Poll::new()?;
         let mut connection = Self {
             server_name: server.name,
             name,
             offer: offers_sync.then(getrandom::u64).transpose()?.map(u64::to_le_bytes),
+            credential,
             links: Vec::new(),
             untried: server.addresses.into(),
             next_try_at: 0,
@@ -103,12 +112,22 @@ impl Connection {
         self.links.iter_mut().for_each(|link| link.client.leave(now));
     }
 
+    /// Asks the same address for a seat as a newcomer, as a classic client must for each round.
+    pub(crate) fn call_again(&mut self) {
+        self.give_up_at = Some(self.now() + GIVE_UP_MS);
+        let link = self.links.swap_remove(0);
+        self.links.clear();
+        self.call(link);
+    }
+
     fn call(&mut self, mut link: Link) {
         let (now, name, client) = (self.now(), self.name.clone(), &mut link.client);
         match self.offer {
             Some(nonce) => client.call_with_offer(now, name, nonce),
             None => client.call(now, name),
         }
+        self.credential.iter().for_each(|credential| client.show_credential(credential.secret));
+        password().into_iter().for_each(|password| client.show_password(password));
         client.stop_calling_at(self.give_up_at.unwrap_or(now));
         self.links.push(link);
     }
@@ -181,7 +200,7 @@ impl Connection {
         }
     }
 
-    fn exchange_until(&mut self, is_reached: impl Fn(&Self) -> bool) -> Result<()> {
+    pub(crate) fn exchange_until(&mut self, is_reached: impl Fn(&Self) -> bool) -> Result<()> {
         loop {
             self.exchange()?;
             if is_reached(self) {
@@ -196,7 +215,7 @@ fn has_ended(link: &Link) -> bool {
     matches!(link.client.phase(), Phase::Ended(_))
 }
 
-fn explain(error: &io::Error, server: &str) -> String {
+pub(crate) fn explain(error: &io::Error, server: &str) -> String {
     match error.kind() {
         // Windows reports a closed port as a reset.
         ErrorKind::ConnectionRefused | ErrorKind::ConnectionReset => format!(
@@ -248,7 +267,7 @@ mod tests {
 
     fn calling(addresses: Vec<SocketAddr>) -> Connection {
         let server = Server { name: "test".into(), addresses, look_up_time: Duration::ZERO };
-        Connection::new(server, Name::new(b"Ada"), false).unwrap()
+        Connection::new(server, Name::new(b"Ada"), false, None).unwrap()
     }
 
     #[test]

@@ -12,7 +12,7 @@ const LONGEST_LOOK_UP: Duration = Duration::from_secs(6);
 pub(crate) struct Server {
     /// For people.
     pub(crate) name: String,
-    pub(super) addresses: Vec<SocketAddr>,
+    pub(crate) addresses: Vec<SocketAddr>,
     /// Counts against the time allowed for connecting.
     pub(super) look_up_time: Duration,
 }

@@ -164,6 +164,9 @@ pub(super) fn verdict(view: &View) -> String {
     match &winners[..] {
         [] => "Nobody played.".into(),
         [winner] if is_me(winner) => "You win!".into(),
+        [winner] if view.standings().filter(|row| row.name == winner.name).count() > 1 => {
+            format!("{} ({}) wins.", fit(winner.name, 30).concat().trim_end(), winner.letter)
+        }
         [winner] => format!("{} wins.", fit(winner.name, 30).concat().trim_end()),
         _ if winners.iter().any(is_me) => "You share first place!".into(),
         _ => "It's a tie.".into(),

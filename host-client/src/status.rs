@@ -1,0 +1,103 @@
+//! `nuggets status`: how a server's game stands, without taking a seat.
+
+use crate::connection::{Server, explain};
+use crate::console::print_lines;
+use anyhow::{Result, bail};
+use nuggets_core::status::{Stage, Status};
+use nuggets_core::{MAX_DATAGRAM, Name};
+use nuggets_map_tools::files::printable;
+use serde_json::json;
+use std::io::{self, ErrorKind};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::process::ExitCode;
+use std::time::Duration;
+
+const ATTEMPTS: usize = 6;
+const PATIENCE: Duration = Duration::from_millis(700);
+
+pub(crate) fn run(host: &str, port: u16, as_json: bool) -> Result<ExitCode> {
+    let (server, nonce) = (Server::find(host, port)?, getrandom::u64()?.to_le_bytes());
+    let (mut reply, mut trouble) = (vec![0; MAX_DATAGRAM], None);
+    for address in server.addresses.iter().cycle().take(ATTEMPTS) {
+        match ask(*address, nonce, &mut reply).map(|len| Status::parse(nonce, &reply[..len])) {
+            Ok(Some(status)) => {
+                print_lines(&if as_json { to_json(&status) } else { to_text(&status) });
+                return Ok(ExitCode::SUCCESS);
+            }
+            Err(error) if !matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
+                trouble.get_or_insert(explain(&error, &server.name));
+            }
+            _ => {
+                let name = &server.name;
+                trouble = Some(format!(
+                    "no status from {name}; it may be down, or a server that has none to give"
+                ));
+            }
+        }
+    }
+    bail!(trouble.unwrap_or_default())
+}
+
+fn ask(server: SocketAddr, nonce: [u8; 8], reply: &mut [u8]) -> io::Result<usize> {
+    let any: IpAddr =
+        if server.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
+    let socket = UdpSocket::bind((any, 0))?;
+    socket.connect(server)?;
+    socket.set_read_timeout(Some(PATIENCE))?;
+    socket.send(&Status::request(nonce))?;
+    socket.recv(reply)
+}
+
+fn text(name: &Option<Name>) -> &str {
+    name.as_ref().map_or("", Name::as_str)
+}
+
+fn stage(status: &Status<'_>) -> &'static str {
+    match status.stage {
+        Stage::Playing => "playing",
+        Stage::Over => "over",
+        _ => "waiting",
+    }
+}
+
+fn to_text(status: &Status<'_>) -> String {
+    let Status { round, unclaimed, .. } = status;
+    let map = status.map.as_ref().map(|map| format!(" on {}", printable(map.as_str())));
+    let heading = format!(
+        "Round {round}{}: {}, {unclaimed} nuggets unclaimed.",
+        map.unwrap_or_default(),
+        stage(status)
+    );
+    let mut lines = vec![heading];
+    lines.extend(status.players().map(|player| {
+        let left = if player.is_playing { "" } else { " (left)" };
+        format!("{} {:>6} {}{left}", player.letter, player.purse, printable(text(&player.name)))
+    }));
+    if status.has_password {
+        lines.push("It needs a password, and doesn't tell who plays.".into());
+    } else if lines.len() == 1 {
+        lines.push("Nobody is playing.".into());
+    }
+    lines.join("\n")
+}
+
+fn to_json(status: &Status<'_>) -> String {
+    let players = status.players().map(|player| {
+        json!({
+            "letter": player.letter.to_char(),
+            "name": text(&player.name),
+            "gold": player.purse,
+            "playing": player.is_playing,
+            "bot": player.is_bot,
+        })
+    });
+    let status = json!({
+        "map": text(&status.map),
+        "round": status.round,
+        "stage": stage(status),
+        "unclaimed": status.unclaimed,
+        "password": status.has_password,
+        "players": players.collect::<Vec<_>>(),
+    });
+    status.to_string()
+}
