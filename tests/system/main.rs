@@ -4,7 +4,11 @@ mod arguments;
 mod bots;
 mod foreign_servers;
 #[cfg(unix)]
+mod hardships;
+#[cfg(unix)]
 mod keyboards;
+#[cfg(unix)]
+mod lasting;
 mod layers;
 #[cfg(unix)]
 mod leaving;
@@ -20,6 +24,8 @@ mod resume;
 mod samples;
 #[cfg(unix)]
 mod screens;
+#[cfg(unix)]
+mod seats;
 mod server;
 #[cfg(unix)]
 mod signals;
