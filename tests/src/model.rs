@@ -9,6 +9,7 @@ struct Player {
     pos: Option<Pos>,
     /// For each tile, in reading order.
     remembered: Vec<bool>,
+    purse: u16,
 }
 
 /// It follows a real round's inputs. Only what the dice decide is read from that round.
@@ -18,7 +19,7 @@ pub struct Model {
     tiles: Vec<Vec<u8>>,
     /// The tiles other than rock.
     drawn: Vec<Pos>,
-    piles: BTreeSet<Pos>,
+    piles: BTreeMap<Pos, u16>,
     players: Vec<Player>,
     is_held: bool,
     /// For each spot that someone has stood on, whether each tile is in sight from it.
@@ -48,7 +49,7 @@ impl Model {
             rules: round.rules(),
             tiles: (0..size.rows).map(row).collect(),
             drawn: size.positions().filter(|pos| symbol(*pos) != b' ').collect(),
-            piles: places_of(b'*', round),
+            piles: round.piles().collect(),
             players: Vec::new(),
             is_held: false,
             fields: BTreeMap::new(),
@@ -104,24 +105,43 @@ impl Model {
                     self.tile(pos) == b'.' && self.occupants(None).iter().all(|(at, _)| *at != pos)
                 );
                 let remembered = vec![false; self.size.positions().count()];
-                self.players.push(Player { pos: None, remembered });
+                self.players.push(Player { pos: None, remembered, purse: 0 });
                 self.stand(self.players.len() - 1, pos);
             }
             Input::Move(letter, key) => self.press(letter.index(), key),
             Input::Leave(letter) => {
-                self.players[letter.index()].pos = None;
-                let piles = places_of(b'*', round);
-                let dropped = usize::from(self.rules.drop_on_quit);
-                assert!(piles.is_superset(&self.piles));
-                assert!(piles.len() <= self.piles.len() + dropped);
-                self.piles = piles;
+                let from = self.players[letter.index()].pos.take().expect("a leaver is on the map");
+                if self.rules.drop_on_quit && self.players[letter.index()].purse > 0 {
+                    self.drop_purse(letter.index(), from, round);
+                }
             }
             Input::Hold(is_held) => self.is_held = is_held,
             _ => {}
         }
+        for row in round.standings() {
+            assert_eq!(row.purse, self.players[row.letter.index()].purse, "{}'s purse", row.letter);
+        }
+        assert_eq!(BTreeMap::from_iter(round.piles()), self.piles);
         let purses: u16 = round.standings().map(|row| row.purse).sum();
         assert_eq!(purses + round.unclaimed(), self.rules.gold, "gold is conserved");
         assert!(round.is_over() || !self.piles.is_empty(), "the last pile ends the game");
+    }
+
+    /// On the nearest free room spot that the game uses, or else on the nearest pile.
+    fn drop_purse(&mut self, leaver: usize, from: Pos, round: &Round) {
+        let purse = std::mem::take(&mut self.players[leaver].purse);
+        let distance = |pos: &Pos| {
+            u32::from(pos.row.abs_diff(from.row)).pow(2)
+                + u32::from(pos.column.abs_diff(from.column)).pow(2)
+        };
+        let taken: Vec<_> = self.occupants(None).into_iter().map(|(pos, _)| pos).collect();
+        let is_free = |pos: &Pos| {
+            self.tile(*pos) == b'.' && !round.map().is_cut_off(*pos) && !taken.contains(pos)
+        };
+        let spot = self.size.positions().filter(is_free).min_by_key(distance);
+        // Which of two piles is the nearer in a tie depends on the order in which they were dealt.
+        let pile = || round.piles().map(|(pos, _)| pos).min_by_key(distance);
+        *self.piles.entry(spot.or_else(pile).expect("a pile is left")).or_default() += purse;
     }
 
     fn press(&mut self, mover: usize, key: Move) {
@@ -134,9 +154,12 @@ impl Model {
             }
             if let Some(other) = self.players.iter().position(|player| player.pos == Some(to)) {
                 self.stand(other, from);
+                let loot = if self.rules.steal { self.players[other].purse.div_ceil(4) } else { 0 };
+                self.players[other].purse -= loot;
+                self.players[mover].purse += loot;
             }
             self.stand(mover, to);
-            self.piles.remove(&to);
+            self.players[mover].purse += self.piles.remove(&to).unwrap_or(0);
             if matches!(key, Move::Step(_)) {
                 break;
             }
@@ -152,7 +175,7 @@ impl Model {
         let players = self.players.iter().zip(b'A'..).filter_map(|(player, letter)| {
             Some((player.pos?, if Some(player.pos) == own_place { b'@' } else { letter }))
         });
-        let piles = self.piles.iter().map(|pos| (*pos, b'*'));
+        let piles = self.piles.keys().map(|pos| (*pos, b'*'));
         piles.chain(players).filter(|(pos, _)| is_in_sight(pos)).collect()
     }
 
