@@ -157,6 +157,10 @@ impl Program {
         self.await_text(&self.stdout, text)
     }
 
+    pub fn log(&self) -> String {
+        self.stderr.text()
+    }
+
     /// Returns all of stderr so far, once it has `text`.
     #[track_caller]
     pub fn await_log(&self, text: &str) -> String {

@@ -29,7 +29,7 @@ fn a_backlog_of_one_players_keys_is_told_of_together_and_costs_nobody_else_a_key
     let mut heard = Vec::new();
     while heard
         .last()
-        .is_none_or(|last: &String| !last.starts_with("DISPLAY") || last.contains('A'))
+        .is_none_or(|last: &String| !last.starts_with("DISPLAY") || last[7..].contains('A'))
     {
         heard.push(watcher.receive());
     }

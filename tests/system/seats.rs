@@ -69,8 +69,12 @@ fn a_password_closes_the_server_and_a_resumed_one() {
         |command: &mut Command, password| Program::spawn(command.env("NUGGETS_PASSWORD", password));
     let server = with(Command::new(server_path()).args(["--record", &recording]), "open sesame");
     let port = server.port();
-    with(&mut client_command(port), "").finish().refused("This server needs a password.");
-    with(&mut client_command(port), "open barley").finish().refused("The password is wrong.");
+    for (typed, why) in
+        [("", "This server needs a password."), ("barley", "The password is wrong.")]
+    {
+        let ended = with(&mut client_command(port), typed).finish();
+        assert_eq!((ended.code, ended.stderr), (Some(1), format!("nuggets: {why}\n")));
+    }
     assert_eq!(Peer::client(port).ask("PLAY Ada Lovelace"), "QUIT sync only");
     let ada = with(&mut client_command(port), "open sesame");
     ada.await_stdout("Player A");

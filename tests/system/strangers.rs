@@ -45,24 +45,31 @@ fn a_burst_of_a_hundred_joins_refusals_or_errors_passes() {
 #[test]
 fn honest_players_finish_a_game_in_a_flood_of_junk() {
     let (mut server, port) = serve(&["mine", "1", "--wait-for", "2", "--verbose"]);
-    let players = [bot(port, "Sync", &[]), bot(port, "Classic", &["--classic"])];
-    server.await_log("player B");
+    let sync = bot(port, "Sync", &[]);
+    server.await_log("player A");
 
     let (flooder, mut dice) = (UdpSocket::bind("127.0.0.1:0").unwrap(), Dice::seed_from_u64(1));
     let noise: Vec<u8> = (0..MAX_DATAGRAM).map(|_| dice.random()).collect();
     let starts: [&[u8]; 7] =
         [b"", b"\x81", b"\x82\x00", b"KEY ", b"SPECTATE\0", b"PLAY \0", b"PLAY \0SYNC\x01"];
-    let mut sent = 0;
-    while sent < 300_000 && (sent < 20_000 || server.is_running()) {
+    let (mut sent, mut classic) = (0, None);
+    while sent < 300_000 && (classic.is_none() || server.is_running()) {
+        // The game can't begin, and so can't end, before the flood has shown in the log.
+        if sent % 1000 == 0 && classic.is_none() && server.log().contains("lines skipped") {
+            classic = Some(bot(port, "Classic", &["--classic"]));
+        }
         let len = if sent % 1000 == 0 { 9000 } else { dice.random_range(..100usize) };
         let start = dice.random_range(..noise.len() - len);
         let junk = [starts.choose(&mut dice).unwrap(), &noise[start..start + len]].concat();
         let _ = flooder.send_to(&junk, ("127.0.0.1", port));
         sent += 1;
+        if sent % 100 == 0 {
+            std::thread::yield_now();
+        }
     }
+    let players = [sync, classic.expect("the log is limited")];
     let ended = server.finish().succeeded();
     assert_eq!(ended.summary().lines().count(), 3);
-    assert!(ended.stderr.contains("lines skipped"), "the log is limited");
     let [sync, classic] = players.map(|player| player.finish().succeeded());
     assert_eq!([sync.summary(), classic.summary()], [ended.summary(), ended.summary()]);
 }
