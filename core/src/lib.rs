@@ -1,12 +1,13 @@
 //! Every rule of Nuggets and both ends of its protocols, with no `std`, no heap, no `unsafe` and
 //! no panics. A host gives it bytes, time and randomness, and carries away bytes.
 //!
-//! Two types matter: a [`Server`] runs a game, and a [`Client`] plays in one. Both work the same
-//! way. Give each datagram to `handle`, send what `poll_transmit` writes until it would block,
+//! Three types matter: a [`Server`] runs one game, a [`Table`] runs one after another, with bots,
+//! and a [`Client`] plays in them. All work the same way.
+//! Give each datagram to `handle`, send what `poll_transmit` writes until it would block,
 //! and sleep until the next datagram or until `poll_at`.
 //!
 //! ```
-//! use nuggets_core::{Client, Name, Server, Setup, client::Phase, server::Options};
+//! use nuggets_core::{Client, Name, Server, Setup, client::Phase, nb, server::Options};
 //!
 //! // Buffers are sized at compile time. The address is any small value: here, a serial line.
 //! nuggets_core::capacity!(Small { rows: 3, columns: 8, players: 4, piles: 4 });
@@ -20,13 +21,17 @@
 //! while let Ok(len) = client.poll_transmit(now, &mut buffer) {
 //!     server.handle(now, line, &buffer[..len], |_server, event| println!("{event:?}"));
 //!     server.handle_timeouts(now, |_, _| {});
-//!     while let Ok(transmit) = server.poll_transmit(now, &mut buffer) {
-//!         client.handle(now, &buffer[..transmit.len]);
+//!     loop {
+//!         match server.poll_transmit(now, &mut buffer) {
+//!             Ok(transmit) => client.handle(now, &buffer[..transmit.len]),
+//!             Err(nb::Error::WouldBlock) => break,
+//!             Err(nb::Error::Other(too_small)) => return Err(too_small.into()),
+//!         }
 //!     }
 //! }
 //! assert_eq!(client.phase(), Phase::Playing);
 //! assert_eq!(server.poll_at(now), None);
-//! # Ok::<(), nuggets_core::SetupError>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! A [`Round`] is the game alone, without a network, and [`capacity!`] sizes its buffers.
@@ -82,13 +87,13 @@ mod wire;
 pub use capacity::{Capacity, Desktop};
 pub use client::Client;
 pub use game::{Clock, Letter, MAX_PLAYERS, Move, Name, Rules, RulesError};
-pub use rand_core;
 pub use round::{Input, Outcome, Round, Setup, SetupError, Shortfall, Standing};
 pub use server::Server;
 pub use table::Table;
 pub use time::Millis;
 pub use wire::sync::Password;
 pub use wire::{BufferTooSmall, MaxDatagram, recording, status};
+pub use {nb, rand_core};
 
 /// The largest UDP payload, and so the largest message.
 pub const MAX_DATAGRAM: usize = 65_507;
