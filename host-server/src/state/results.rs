@@ -75,6 +75,7 @@ impl Result {
                 "drop_on_quit": rules.drop_on_quit,
                 "wait_for": rules.wait_for,
                 "keep_open": rules.keep_open,
+                "time": rules.seconds,
                 "quests": round.book().is_some(),
             }),
             players: players.collect(),
