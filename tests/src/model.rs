@@ -10,6 +10,7 @@ struct Player {
     /// For each tile, in reading order.
     remembered: Vec<bool>,
     purse: u16,
+    left_at: Pos,
 }
 
 /// It follows a real round's inputs. Only what the dice decide is read from that round.
@@ -37,6 +38,13 @@ fn places_of(symbol: u8, round: &Round) -> BTreeSet<Pos> {
     let symbols = display(round, None).into_iter().filter(|symbol| *symbol != b'\n');
     let places = round.map().size().positions().zip(symbols);
     places.filter(|(_, found)| *found == symbol).map(|(pos, _)| pos).collect()
+}
+
+fn nearest(from: Pos, places: impl Iterator<Item = Pos>) -> Option<Pos> {
+    let square = |length: u16| u32::from(length).pow(2);
+    places.min_by_key(|pos| {
+        square(pos.row.abs_diff(from.row)) + square(pos.column.abs_diff(from.column))
+    })
 }
 
 impl Model {
@@ -105,15 +113,34 @@ impl Model {
                     self.tile(pos) == b'.' && self.occupants(None).iter().all(|(at, _)| *at != pos)
                 );
                 let remembered = vec![false; self.size.positions().count()];
-                self.players.push(Player { pos: None, remembered, purse: 0 });
+                self.players.push(Player { pos: None, remembered, purse: 0, left_at: pos });
                 self.stand(self.players.len() - 1, pos);
             }
             Input::Move(letter, key) => self.press(letter.index(), key),
             Input::Leave(letter) => {
                 let from = self.players[letter.index()].pos.take().expect("a leaver is on the map");
+                self.players[letter.index()].left_at = from;
                 if self.rules.drop_on_quit && self.players[letter.index()].purse > 0 {
                     self.drop_purse(letter.index(), from, round);
                 }
+            }
+            Input::TakeOver(letter, _) => {
+                let player = &mut self.players[letter.index()];
+                let (from, purse) =
+                    (player.pos.expect("it is on the map"), std::mem::take(&mut player.purse));
+                *self
+                    .piles
+                    .get_mut(&nearest(from, round.piles().map(|(pos, _)| pos)).unwrap())
+                    .unwrap() += purse;
+            }
+            Input::Return(letter) => {
+                let (pos, before) = (
+                    round.position(letter).expect("they are back"),
+                    self.players[letter.index()].left_at,
+                );
+                let is_free = |pos| self.occupants(None).iter().all(|(at, _)| *at != pos);
+                assert!(is_free(pos) && (pos == before || !is_free(before)));
+                self.stand(letter.index(), pos);
             }
             Input::Hold(is_held) => self.is_held = is_held,
             _ => {}
@@ -130,17 +157,13 @@ impl Model {
     /// On the nearest free room spot that the game uses, or else on the nearest pile.
     fn drop_purse(&mut self, leaver: usize, from: Pos, round: &Round) {
         let purse = std::mem::take(&mut self.players[leaver].purse);
-        let distance = |pos: &Pos| {
-            u32::from(pos.row.abs_diff(from.row)).pow(2)
-                + u32::from(pos.column.abs_diff(from.column)).pow(2)
-        };
         let taken: Vec<_> = self.occupants(None).into_iter().map(|(pos, _)| pos).collect();
         let is_free = |pos: &Pos| {
             self.tile(*pos) == b'.' && !round.map().is_cut_off(*pos) && !taken.contains(pos)
         };
-        let spot = self.size.positions().filter(is_free).min_by_key(distance);
+        let spot = nearest(from, self.size.positions().filter(is_free));
         // Which of two piles is the nearer in a tie depends on the order in which they were dealt.
-        let pile = || round.piles().map(|(pos, _)| pos).min_by_key(distance);
+        let pile = || nearest(from, round.piles().map(|(pos, _)| pos));
         *self.piles.entry(spot.or_else(pile).expect("a pile is left")).or_default() += purse;
     }
 

@@ -3,11 +3,14 @@
 //! A run has a storm, in which people play and anything may go wrong; a calm, after which every
 //! screen must be true; a spell in which only news may be sent; and the end of the game.
 
+mod club;
 mod judge;
 mod network;
 mod person;
 mod plan;
 mod world;
+
+pub use club::Evenings;
 
 use crate::Dice;
 use nuggets_core::Millis;
@@ -15,7 +18,10 @@ use nuggets_core::client::{Ending, Phase};
 use person::Person;
 use plan::Plan;
 use rand::{RngExt, SeedableRng};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use world::World;
+
+const COMMAND: &str = "cargo run --release -p nuggets-tests --example simulate --";
 
 const LONGEST_OUTAGE_MS: Millis = 60_000;
 /// Longer than any datagram is under way.
@@ -50,12 +56,20 @@ impl std::ops::AddAssign for Tally {
 /// Runs each seed. The error names the first that fails, after its panic has been printed.
 pub fn run_all(seeds: impl IntoIterator<Item = u64>) -> Result<Tally, String> {
     seeds.into_iter().try_fold(Tally::default(), |mut total, seed| {
-        total += std::panic::catch_unwind(|| run(seed)).map_err(|_| {
-            let command = "cargo run --release -p nuggets-tests --example simulate --";
-            format!("seed {seed} fails; replay it with: {command} {seed}")
-        })?;
+        total += catch_unwind(|| run(seed))
+            .map_err(|_| format!("seed {seed} fails; replay it with: {COMMAND} {seed}"))?;
         Ok(total)
     })
+}
+
+/// The same for a table that lasts.
+pub fn run_clubs(seeds: impl IntoIterator<Item = u64>) -> Result<Evenings, String> {
+    let mut tally = Evenings::default();
+    for seed in seeds {
+        catch_unwind(AssertUnwindSafe(|| club::run(seed, &mut tally)))
+            .map_err(|_| format!("seed {seed} fails; replay it with: {COMMAND} {seed} --club"))?;
+    }
+    Ok(tally)
 }
 
 #[derive(Clone, Copy)]

@@ -1,0 +1,333 @@
+//! A table that lasts, on a bad network: rounds and bots, clients that crash and come back, an owner
+//! who kicks and skips, and a server that is killed.
+
+use super::network::{Address, Datagram, Network};
+use crate::Dice;
+use crate::model::{Model, display};
+use crate::relay::Weather;
+use nuggets_core::bot::{Rival, Router, Skill};
+use nuggets_core::client::{Ending, Phase, Pilot};
+use nuggets_core::recording::{Journal, Opening, Playback};
+use nuggets_core::server::{Event, Options};
+use nuggets_core::table::Plan;
+use nuggets_core::{Client, Input, Letter, MAX_DATAGRAM, Millis, Name, Password, Server, Table};
+use nuggets_server::{GameArgs, Rota};
+use rand::{RngExt, SeedableRng};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+static ROTA: LazyLock<Rota> =
+    LazyLock::new(|| GameArgs::default().load(&["closet", "closet", "mine"], 0).unwrap());
+
+/// What runs got through, to show that they weren't idle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Evenings {
+    pub rounds: u64,
+    pub seats_regained: u64,
+    pub letters_taken_over: u64,
+    pub kicks: u64,
+    pub restarts: u64,
+    pub screens_agreed: u64,
+}
+
+struct Member {
+    name: Name,
+    credential: [u8; 16],
+    address: Address,
+    client: Box<Client>,
+    rival: Box<Rival>,
+    /// `None` while they only watch their screen.
+    pilot: Option<Pilot>,
+    turn_at: Option<Millis>,
+}
+
+/// What the judge and the host's files keep of one round.
+struct Minutes {
+    number: u32,
+    model: Model,
+    journal: Journal,
+    recording: Vec<u8>,
+    kicked: BTreeSet<String>,
+    /// Since when each person's keys are counted, and how many.
+    keys: BTreeMap<Letter, (Millis, u64)>,
+}
+
+struct Club<'a> {
+    now: Millis,
+    dice: Dice,
+    network: Network,
+    table: Box<Table<Address>>,
+    plan: Plan,
+    options: Options,
+    minutes: Option<Minutes>,
+    summaries: BTreeSet<String>,
+    members: Vec<Member>,
+    next_address: Address,
+    router: Box<Router>,
+    buffer: Vec<u8>,
+    tally: &'a mut Evenings,
+}
+
+pub(super) fn run(seed: u64, tally: &mut Evenings) {
+    let mut club = Club::new(Dice::seed_from_u64(seed), tally);
+    for _ in 0..club.dice.random_range(5..25) {
+        let spell = club.dice.random_range(0..4000);
+        club.run_for(spell);
+        club.befall();
+    }
+    club.network.heal();
+    club.come_to_agree();
+    club.members.clear();
+    club.run_for(200_000);
+    assert_eq!(club.table.poll_at(club.now), None, "an empty table sleeps");
+}
+
+impl<'a> Club<'a> {
+    fn new(mut dice: Dice, tally: &'a mut Evenings) -> Self {
+        let (mut plan, mut options) = (Plan::default(), Options::default());
+        (plan.rounds, plan.interval) = (None, Some(dice.random_range(0..4000)));
+        (plan.bots, plan.skill) = ([0, 2, 25][dice.random_range(..3usize)], Skill::Easy);
+        plan.max_pace = [0, 5, 30][dice.random_range(..3usize)].try_into().ok();
+        plan.password = dice.random_bool(0.2).then(|| Password::new(b"sesame"));
+        options.secret = Some(dice.random());
+        let (loss, duplication) = (dice.random_range(0.0..0.3), dice.random_range(0.0..0.1));
+        let weather = Weather { loss, duplication, delay_ms: dice.random_range(1..200) };
+        let mut club = Self {
+            now: 0,
+            network: Network::new(weather, dice.random_range(0.0..0.1)),
+            dice,
+            table: Box::default(),
+            plan,
+            options,
+            minutes: None,
+            summaries: BTreeSet::new(),
+            members: Vec::new(),
+            next_address: 0,
+            router: Box::default(),
+            buffer: vec![0; MAX_DATAGRAM],
+            tally,
+        };
+        club.table.open(plan);
+        for index in 0..club.dice.random_range(1..6) {
+            club.members.push(Member {
+                name: Name::new(format!("P{index}").as_bytes()).unwrap(),
+                credential: club.dice.random(),
+                address: 0,
+                client: Box::default(),
+                rival: Box::new(Rival::new(Skill::Hard, 0)),
+                pilot: Some(Pilot::new(club.dice.random_range(0..300), club.dice.random())),
+                turn_at: None,
+            });
+            club.start_client(index);
+        }
+        club
+    }
+
+    fn start_client(&mut self, index: usize) {
+        let member = &mut self.members[index];
+        (member.address, self.next_address) = (self.next_address, self.next_address + 1);
+        member.client.call_with_offer(self.now, Some(member.name.clone()), self.dice.random());
+        member.client.show_credential(member.credential);
+        self.plan.password.iter().for_each(|password| member.client.show_password(*password));
+    }
+
+    fn befall(&mut self) {
+        let (now, index) = (self.now, self.dice.random_range(..self.members.len()));
+        let name = self.members[index].name.as_str().to_owned();
+        match self.dice.random_range(0..10) {
+            0..2 => self.restart_server(),
+            2 => self.with_table(|table, observer| table.skip(now, observer)),
+            3 if !self.table.round().is_over() => {
+                let row = self.table.round().standings().find(|row| row.name == name);
+                if let Some(seat) = row.filter(|row| row.is_playing).map(|row| row.letter.index()) {
+                    self.with_table(|table, observer| {
+                        assert!(table.unseat(now, seat as u8, observer))
+                    });
+                    self.minutes.as_mut().unwrap().kicked.insert(name);
+                    self.tally.kicks += 1;
+                }
+            }
+            4 => self.members[index].client.leave(now),
+            _ => self.start_client(index),
+        }
+    }
+
+    /// Wakes each party only when it asks to be, so a wrong `poll_at` shows.
+    fn run_for(&mut self, spell: Millis) {
+        let (end, mut turns_in_a_moment) = (self.now + spell, 0);
+        loop {
+            let now = self.now;
+            if self.table.poll_at(now) == Some(now) {
+                self.deal_if_wanted();
+                self.with_table(|table, observer| table.handle_timeouts(now, observer));
+            }
+            while let Some(Datagram { is_to_server, client, bytes }) = self.network.arrival(now) {
+                if is_to_server {
+                    self.with_table(|table, observer| table.handle(now, client, &bytes, observer));
+                } else if let Some(member) = self.members.iter_mut().find(|it| it.address == client)
+                {
+                    member.client.handle(now, &bytes);
+                }
+            }
+            (0..self.members.len()).for_each(|index| self.tend(index));
+
+            let members = self.members.iter().flat_map(|it| [it.turn_at, it.client.poll_at(now)]);
+            let timers = members.chain([self.table.poll_at(now), self.network.next_arrival()]);
+            self.now = timers.flatten().min().unwrap_or(Millis::MAX).clamp(now, end + 1);
+            turns_in_a_moment = if self.now == now { turns_in_a_moment + 1 } else { 0 };
+            assert!(turns_in_a_moment < 100, "something spins: {:?}", self.table);
+            if self.now > end {
+                return;
+            }
+        }
+    }
+
+    fn tend(&mut self, index: usize) {
+        let (now, Member { client, rival, pilot, turn_at, address, .. }) =
+            (self.now, &mut self.members[index]);
+        if let Phase::Ended(ending) = client.phase() {
+            let said = client.explanation();
+            match ending {
+                Ending::GameOver { .. } => {
+                    assert!(self.summaries.contains(said), "made up: {said}")
+                }
+                Ending::SentAway => assert!(said.contains("removed you"), "kept out: {said}"),
+                _ => assert_ne!(ending, Ending::GaveUp, "{said}"),
+            }
+            if client.stay(now) {
+                **rival = Rival::new(Skill::Hard, now);
+            }
+        }
+        let key = |view: &_| rival.key(view, &mut self.router);
+        *turn_at = pilot.as_mut().and_then(|pilot| pilot.steer(now, client, key));
+        while let Ok(len) = client.poll_transmit(now, &mut self.buffer) {
+            let datagram =
+                Datagram { is_to_server: true, client: *address, bytes: self.buffer[..len].into() };
+            self.network.send(now, &datagram, &mut self.dice);
+        }
+    }
+
+    fn deal_if_wanted(&mut self) {
+        if self.table.wants_round(self.now) {
+            let game = ROTA.game(self.table.round_number());
+            self.table.start(self.now, &game.setup(), self.options).unwrap();
+            let (round, number, mut recording) =
+                (self.table.round(), self.table.round_number(), Vec::new());
+            assert_eq!(number, self.minutes.as_ref().map_or(1, |last| last.number + 1));
+            let journal =
+                Journal::begin(self.now, game.seed, round, |bytes| recording.extend(bytes));
+            let (model, kicked, keys) = (Model::new(round), BTreeSet::new(), BTreeMap::new());
+            self.minutes = Some(Minutes { number, model, journal, recording, kicked, keys });
+            self.tally.rounds += 1;
+        }
+    }
+
+    /// Does something to the table under the judge's eye, and sends all that follows from it.
+    fn with_table(
+        &mut self,
+        act: impl FnOnce(&mut Table<Address>, &mut dyn FnMut(&Server<Address>, Event<'_, Address>)),
+    ) {
+        let Self { now, table, minutes: Some(minutes), tally, plan, summaries, .. } = self else {
+            return;
+        };
+        let now = *now;
+        act(table, &mut |server, event| {
+            let round = server.round();
+            let name_of = |letter| round.standings().find(|row| row.letter == letter).unwrap().name;
+            match event {
+                Event::Seated(seat) if let Some(letter) = seat.letter() => {
+                    assert!(!minutes.kicked.contains(name_of(letter)), "kicked, and back");
+                    let namesakes = round.standings().filter(|row| row.name == name_of(letter));
+                    assert_eq!(namesakes.count(), 1, "one credential has two letters");
+                    tally.seats_regained += u64::from(minutes.keys.contains_key(&letter));
+                    minutes.keys.entry(letter).or_insert((now, 0));
+                }
+                Event::Played(input, _) => {
+                    minutes.model.follow(input, round);
+                    minutes
+                        .journal
+                        .played(now, input, round, |bytes| minutes.recording.extend(bytes));
+                    tally.letters_taken_over += u64::from(matches!(input, Input::TakeOver(..)));
+                    if let (Input::Move(letter, _), Some(pace)) = (input, plan.max_pace)
+                        && let Some((since, keys)) = minutes.keys.get_mut(&letter)
+                    {
+                        *keys += 1;
+                        // A bot's meter has been running when its letter is taken over.
+                        assert!(
+                            *keys * 1000 <= (now - *since + 2000) * u64::from(pace.get()),
+                            "too fast"
+                        );
+                    }
+                    summaries.extend(round.is_over().then(|| round.summary().to_string()));
+                }
+                _ => {}
+            }
+        });
+        while let Ok(out) = self.table.poll_transmit(now, &mut self.buffer) {
+            let datagram = Datagram {
+                is_to_server: false,
+                client: out.to,
+                bytes: self.buffer[..out.len].into(),
+            };
+            self.network.send(now, &datagram, &mut self.dice);
+        }
+    }
+
+    /// What a host with a state folder does.
+    fn restart_server(&mut self) {
+        let Some(minutes) = &mut self.minutes else { return };
+        let seats: Vec<_> = self.table.server().seats().collect();
+        let results = |table: &Table<Address>| format!("{:?}", Vec::from_iter(table.results()));
+        let before = results(&self.table);
+        let known = self.table.results().filter_map(|it| Some((it.standing.letter, it.identity?)));
+        let identities: Vec<_> = known.collect();
+
+        (self.table, self.plan.first_round) = (Box::default(), minutes.number);
+        self.options.restarts += 1;
+        self.table.open(self.plan);
+        self.table.start(self.now, &ROTA.game(minutes.number - 1).setup(), self.options).unwrap();
+        let mut playback =
+            Playback::open(&minutes.recording, &mut vec![0; Opening::MAX_BYTES]).unwrap().0;
+        while let Some(entry) = playback.next(&minutes.recording).unwrap() {
+            entry.check(self.table.replay(entry.input()), self.table.round()).unwrap();
+        }
+        assert!(self.table.reseat(self.now, seats), "a player has no seat");
+        identities.into_iter().for_each(|(letter, identity)| self.table.identify(letter, identity));
+        assert_eq!(results(&self.table), before, "a restart loses nothing");
+        // A restart forgets who was kicked, and what each has saved up.
+        minutes.kicked.clear();
+        minutes.keys.values_mut().for_each(|keys| *keys = (self.now, 0));
+        self.tally.restarts += 1;
+    }
+
+    /// Once nobody moves and all are back, everyone must be in the round and see it truly.
+    fn come_to_agree(&mut self) {
+        self.members.iter_mut().for_each(|member| member.pilot = None);
+        self.run_for(15_000);
+        // Bots move, so the round is held. It is a new one, as those who were kicked are out of this.
+        let last = self.table.round_number();
+        while self.table.round_number() == last {
+            let now = self.now;
+            self.with_table(|table, observer| table.skip(now, observer));
+            self.run_for(10);
+        }
+        let now = self.now;
+        self.with_table(|table, observer| table.hold(now, true, observer));
+        for index in 0..self.members.len() {
+            if matches!(self.members[index].client.phase(), Phase::Ended(_)) {
+                self.start_client(index);
+            }
+        }
+        self.run_for(5000);
+        for Member { client, name, .. } in &self.members {
+            let (view, round) = (client.view(), self.table.round());
+            assert_eq!(client.phase(), Phase::Playing, "{name:?}: {}", client.explanation());
+            let shown: Vec<_> = view.size().positions().map(|pos| view.symbol(pos) as u8).collect();
+            let mut truth = self.minutes.as_ref().unwrap().model.display(view.letter());
+            assert_eq!(truth, display(round, view.letter()));
+            truth.retain(|symbol| *symbol != b'\n');
+            assert!(shown == truth && view.standings().eq(round.standings()), "{name:?} is misled");
+            self.tally.screens_agreed += 1;
+        }
+    }
+}
