@@ -177,7 +177,7 @@ impl Host {
                 let is_stuck = stuck_since.is_some_and(|since| now > since + FLUSH_PATIENCE_MS);
                 if must_stop || is_stuck || (is_flushed && self.table.server().is_finished(now)) {
                     self.steward.finish(&self.table);
-                    if !self.table.has_rounds_left() {
+                    if self.table.is_finished(now) || (is_stuck && !self.table.has_rounds_left()) {
                         return Ok(());
                     }
                 }

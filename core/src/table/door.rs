@@ -81,7 +81,11 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             None => self.pass_on(now, from, datagram, observer),
         }
         if self.server.objection() == Some(Objection::AlreadyOver) && join.name.is_some() {
-            self.queue.note(now, from);
+            if self.has_rounds_left() {
+                self.queue.note(now, from)
+            } else {
+                self.queue.remove(from)
+            }
         }
         let seat = self.server.seats().find(|seat| seat.ticket == Some(join.ticket));
         // One credential has one letter, however many sessions show it.

@@ -212,7 +212,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             _ if !self.inquirers.is_empty() => Some(now),
             Stage::Gathering { .. } if !self.round().game.is_held => Some(now),
             Stage::Gathering { until } => Some(until),
-            _ => self.next_round_at(now),
+            _ => self.next_round_at(now).or(self.closing_at(now)),
         };
         let timers = [
             own,
@@ -223,9 +223,9 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         timers.into_iter().flatten().min().map(|at| at.max(now))
     }
 
-    /// Whether the last round is over, and everyone has been told.
+    /// Whether the last round is over, and everyone has been told, also any who waited for the next.
     pub fn is_finished(&self, now: Millis) -> bool {
-        !self.has_rounds_left() && self.server.is_finished(now)
+        !self.has_rounds_left() && self.server.is_finished(now) && self.closing_at(now).is_none()
     }
 
     /// Stops everyone from moving in this round, or lets them again.
@@ -332,6 +332,12 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         self.plan.rounds.is_none_or(|rounds| self.rounds_started < rounds)
     }
 
+    /// A client that is counting down takes silence for a restart, so it must hear that it isn't.
+    fn closing_at(&self, now: Millis) -> Option<Millis> {
+        let is_closing = !self.has_rounds_left() && self.plan.interval.is_some();
+        self.queue.all_gone_at(now).filter(|_| is_closing)
+    }
+
     fn next_round_at(&self, now: Millis) -> Option<Millis> {
         let at = match self.stage {
             Stage::Empty => now,
@@ -385,7 +391,9 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             self.queue.clear();
             let players =
                 self.server.seats().filter(|seat| seat.letter().and(seat.ticket).is_some());
-            players.for_each(|seat| self.queue.note(now, seat.address));
+            if self.has_rounds_left() {
+                players.for_each(|seat| self.queue.note(now, seat.address));
+            }
         }
         let has_next_round = self.has_rounds_left();
         if let (Stage::Over { next_at, .. }, Some(terms)) =

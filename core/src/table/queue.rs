@@ -36,6 +36,12 @@ impl<A: Copy + Eq, C: Capacity> Queue<A, C> {
         self.0.keep(|(_, asked_at)| asked_at.age(now) < GONE_MS);
     }
 
+    /// `None` if they are already.
+    pub(super) fn all_gone_at(&self, now: Millis) -> Option<Millis> {
+        let left = self.0.iter().map(|(_, asked_at)| asked_at.wait(now, GONE_MS)).max();
+        left.filter(|left| *left > 0).map(|left| now.saturating_add(left.into()))
+    }
+
     pub(super) fn others_than(&self, address: A) -> u8 {
         self.0.iter().filter(|(waiting, _)| *waiting != address).count() as u8
     }

@@ -115,6 +115,19 @@ fn a_client_in_the_interval_goes_home_when_the_table_closes_or_falls_silent() {
 }
 
 #[test]
+fn a_table_that_closes_in_a_countdown_stays_until_those_who_wait_have_heard() {
+    let mut club = Club::<Desktop>::new(MINE, plan(None, 0));
+    club.arrive("Ada");
+    club.table.skip(club.now, |_, _| {});
+    club.run(500);
+    club.table.close(club.now, |_, _| {});
+    assert!(!club.table.is_finished(club.now));
+    club.run(1600);
+    assert!(club.table.is_finished(club.now));
+    assert_eq!(club.client(0).phase(), Phase::Ended(Ending::GameOver { has_next_round: false }));
+}
+
+#[test]
 fn a_bot_gives_its_letter_to_a_person_and_its_gold_back_to_the_map() {
     let mut club = Club::<Three>::new(MINE, plan(Some(1), 2));
     club.arrive("Ada");
