@@ -24,6 +24,30 @@ pub(crate) fn refuse_to_overwrite(path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Opens a recording as its only writer, or fails with `WouldBlock`. Anyone may still read it, and
+/// the hold dies with the process.
+pub(super) fn open_alone(path: &Path, is_new: bool) -> io::Result<File> {
+    let mut options = File::options();
+    options.read(true).write(true).create_new(is_new);
+    // A lock there would keep readers out too.
+    #[cfg(windows)]
+    {
+        const SHARE_READ_AND_DELETE: u32 = 5;
+        const SHARING_VIOLATION: i32 = 32;
+        std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, SHARE_READ_AND_DELETE);
+        options.open(path).map_err(|error| match error.raw_os_error() {
+            Some(SHARING_VIOLATION) => io::ErrorKind::WouldBlock.into(),
+            _ => error,
+        })
+    }
+    // Without locks, as on some network file systems, the port in use still stops a resume.
+    #[cfg(not(windows))]
+    options.open(path).and_then(|file| match file.try_lock() {
+        Err(fs::TryLockError::WouldBlock) => Err(io::ErrorKind::WouldBlock.into()),
+        _ => Ok(file),
+    })
+}
+
 /// Removes a recording and its secrets, as far as they are there.
 pub(crate) fn remove(path: &Path) {
     let _ = fs::remove_file(Secrets::path(path));
@@ -45,7 +69,6 @@ pub(crate) fn free_name(first: &Path) -> PathBuf {
 
 pub(crate) struct Recorder {
     pub(super) path: PathBuf,
-    /// Locked, to show that it is being recorded. The lock dies with the process.
     pub(super) file: File,
     pub(super) len: u64,
     pub(super) limit: u64,
@@ -66,9 +89,7 @@ impl Recorder {
         limit: u64,
     ) -> Result<Self> {
         refuse_to_overwrite(path)?;
-        let file = File::create_new(path).map_err(|error| cant_write(path, &error))?;
-        // Without locks, as on some network file systems, the port in use still stops a resume.
-        let _ = file.try_lock();
+        let file = open_alone(path, true).map_err(|error| cant_write(path, &error))?;
         let mut unwritten = Vec::new();
         let journal = Journal::begin(now, seed, round, |bytes| unwritten.extend(bytes));
         secrets.recording = journal.checksum();

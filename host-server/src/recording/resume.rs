@@ -1,15 +1,15 @@
 //! Brings a game back from its recording.
 
 use super::reader::Recording;
-use super::recorder::{Recorder, cant_write};
+use super::recorder::{Recorder, cant_write, open_alone};
 use super::secrets::Secrets;
 use crate::files::plain;
 use crate::net::{Peer, Place};
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use nuggets_core::table::Plan;
 use nuggets_core::{Name, Table};
-use std::fs::{File, TryLockError};
-use std::io::{Seek, SeekFrom};
+use std::fs::File;
+use std::io::{ErrorKind, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 /// A game that is ready to go on. Nothing on disk changes until it does.
@@ -35,11 +35,10 @@ impl Interrupted {
     }
 
     fn open(path: &Path) -> Result<Self> {
-        let file = File::options().read(true).write(true).open(path);
-        let file = file.map_err(|error| anyhow!(plain(&error)))?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another server is still recording this game");
-        }
+        let file = open_alone(path, false).map_err(|error| match error.kind() {
+            ErrorKind::WouldBlock => anyhow!("another server is still recording this game"),
+            _ => anyhow!(plain(&error)),
+        })?;
         let recording = Recording::read(&file)?;
         ensure!(!recording.is_finished(), "this game is finished; watch it with: nuggets replay");
         let mut secrets = Secrets::load(path, recording.start.carry_on(0).checksum())?;
