@@ -41,6 +41,7 @@
 //! | `sync` | the protocol for bad networks, beside the classic one |
 //! | `quests` | the `quest` module |
 //! | `heist` | rounds with a clock |
+//! | `defmt` | `defmt::Format` for events, errors and small values |
 
 // Each `inline(never)` in this crate saves flash on a chip, and is left off elsewhere for speed.
 
@@ -70,6 +71,8 @@ pub mod client;
 mod features;
 mod game;
 mod least;
+#[cfg(feature = "defmt")]
+mod logging;
 pub mod map;
 #[cfg(feature = "quests")]
 pub mod quest;
