@@ -1,9 +1,9 @@
 //! What the scripted players of the recorder and of the smoke game have in common.
 
+use nuggets_core::bot::{Gait, Router};
 use nuggets_core::client::{Occupant, View};
 use nuggets_core::map::{Direction, Pos};
-use nuggets_core::bot::{Gait, Router};
-use nuggets_core::{Desktop, Letter, Name};
+use nuggets_core::{Client, Desktop, Letter, Millis, Name};
 
 /// A different name for each number, of the greatest length.
 pub fn longest_name(number: usize) -> Option<Name> {
@@ -17,4 +17,13 @@ pub fn towards_gold(view: &View, player: Letter) -> Option<Direction> {
     let is_gold = |pos| view.occupant(pos) == Some(Occupant::Gold);
     let route = Router::<Desktop>::new().nearest(view, start, Gait::Steps, &is_gold)?;
     Some(route.key.direction())
+}
+
+/// The length of a client's next datagram, if one is due.
+pub fn next_datagram(client: &mut Client, now: Millis, buffer: &mut [u8]) -> Option<usize> {
+    match client.poll_transmit(now, buffer) {
+        Ok(len) => Some(len),
+        Err(nb::Error::WouldBlock) => None,
+        Err(nb::Error::Other(error)) => panic!("{error}"),
+    }
 }

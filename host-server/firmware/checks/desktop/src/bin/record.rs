@@ -6,7 +6,7 @@ use nuggets_core::client::{Phase, View};
 use nuggets_core::map::{Direction, Map};
 use nuggets_core::quest::Book;
 use nuggets_core::{Client, Letter, MAX_DATAGRAM, MAX_PLAYERS, Millis, Move, Server, Setup};
-use nuggets_firmware_checks::{longest_name, towards_gold};
+use nuggets_firmware_checks::{longest_name, next_datagram, towards_gold};
 use nuggets_replay::{Digest, address, options};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro128StarStar;
@@ -69,7 +69,7 @@ impl Table {
         self.now += MS_PER_KEY;
         let mut datagram = [0; Client::MAX_DATAGRAM];
         for port in 0..self.clients.len() {
-            while let Ok(len) = self.clients[port].poll_transmit(self.now, &mut datagram) {
+            while let Some(len) = next_datagram(&mut self.clients[port], self.now, &mut datagram) {
                 self.turn(port as u16, &datagram[..len]);
             }
         }

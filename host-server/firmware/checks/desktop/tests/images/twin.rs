@@ -4,7 +4,7 @@ use crate::process::SEED;
 use anyhow::{Context, Result, ensure};
 use nuggets_core::client::{Ending, Phase, View};
 use nuggets_core::{Client, Input, Letter, MAX_DATAGRAM, MAX_PLAYERS, Move, Round, Setup};
-use nuggets_firmware_checks::{longest_name, towards_gold};
+use nuggets_firmware_checks::{longest_name, next_datagram, towards_gold};
 use std::time::{Duration, Instant};
 
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -97,7 +97,7 @@ impl<W: Wiring> Twin<W> {
             while let Some(len) = self.wiring.receive(index, &mut buffer) {
                 client.handle(now, &buffer[..len]);
             }
-            while let Ok(len) = client.poll_transmit(now, &mut buffer) {
+            while let Some(len) = next_datagram(client, now, &mut buffer) {
                 self.wiring.send(index, &buffer[..len]);
             }
         }
