@@ -32,15 +32,31 @@ build() {
         "${targets[@]/#/--target=}"
 }
 
+# Cargo runs a build script in another directory.
+full_path() {
+    if [[ -f $1 && $1 != /* ]]; then echo "$PWD/$1"; else echo "$1"; fi
+}
+
+# build_handheld TARGET FEATURES
+build_handheld() {
+    need_targets "$1"
+    NUGGETS_MAP=$(full_path "${NUGGETS_MAP-}") NUGGETS_QUESTS=$(full_path "${NUGGETS_QUESTS-}") \
+        build nuggets-handheld microbit "microbit,$2" "$1"
+}
+
 # Sets the array `qemu` to the command that boots a program built for the target.
 choose_machine() {
+    local extra
     case $1 in
         "$M0") qemu=(qemu-system-arm -machine microbit) ;;
         "$M3") qemu=(qemu-system-arm -machine lm3s6965evb) ;;
         "$RISCV") qemu=(qemu-system-riscv32 -machine virt -bios none) ;;
     esac
     command -v "${qemu[0]}" >/dev/null || fail "${qemu[0]} is missing; install QEMU"
-    qemu+=(-display none -monitor none -serial none -semihosting-config "enable=on,target=native")
+    qemu+=(-display none -monitor none -semihosting-config "enable=on,target=native")
+    # More arguments, such as "-s" for a debugger.
+    read -r -a extra <<<"${NUGGETS_QEMU-}"
+    qemu+=("${extra[@]}")
 }
 
 # QEMU remarks on the LM3S6965's idle watchdog, and on its Ethernet if that isn't plugged in.

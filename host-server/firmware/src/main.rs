@@ -12,7 +12,8 @@ use board::{Clock, Ethernet, println};
 use core::net::{SocketAddr, SocketAddrV4};
 use embedded_nal::UdpFullStack;
 use nuggets_core::server::{Event, Options};
-use nuggets_core::{Input, Outcome};
+use nuggets_core::table::Plan;
+use nuggets_core::{Input, Outcome, Server};
 use nuggets_lan::Network;
 use static_cell::ConstStaticCell;
 
@@ -22,75 +23,95 @@ mod baked {
 }
 
 const PORT: u16 = 7777;
+const BOTS: usize = number(option_env!("NUGGETS_BOTS"), 0);
+/// 0 is for ever.
+const ROUNDS: usize = number(option_env!("NUGGETS_ROUNDS"), 1);
 
-type Server = nuggets_core::Server<SocketAddrV4, Fitted>;
+type Table = nuggets_core::table::Table<SocketAddrV4, Fitted, BOTS>;
 
 // In statics, so that none is ever moved across the stack.
-static SERVER: ConstStaticCell<Server> = ConstStaticCell::new(Server::new());
+static TABLE: ConstStaticCell<Table> = ConstStaticCell::new(Table::new());
 static BUFFER: ConstStaticCell<[u8; MAX_DATAGRAM]> = ConstStaticCell::new([0; _]);
 static NETWORK: ConstStaticCell<Network<Ethernet>> =
     ConstStaticCell::new(Network::new(Ethernet, board::MAC, board::ADDRESS));
 
 const _: () = assert!(
-    size_of::<Server>() + MAX_DATAGRAM + size_of::<Network<Ethernet>>() + 64 <= board::STATIC_BYTES,
+    size_of::<Table>() + MAX_DATAGRAM + size_of::<Network<Ethernet>>() + 64 <= board::STATIC_BYTES,
     "the map is too large for this chip: it has more tiles or rooms than the RAM can hold"
 );
 
+const fn number(variable: Option<&str>, default: usize) -> usize {
+    let Some(text) = variable else { return default };
+    let Ok(number) = usize::from_str_radix(text, 10) else { panic!("it is not a whole number") };
+    number
+}
+
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    let clock = board::start();
-    let seed = board::chosen_seed().unwrap_or_else(|| u32::from_le_bytes(board::entropy()).into());
-    let mut options = Options::default();
-    options.secret = Some(board::entropy());
-
-    let server = SERVER.take();
-    server.start(&baked::setup(seed), options).expect("the build checked the map");
-    println!("seed {seed}");
-    serve(server, NETWORK.take(), Network::is_backed_up, &clock, BUFFER.take())
+    let (clock, table, mut plan) = (board::start(), TABLE.take(), Plan::default());
+    (plan.bots, plan.rounds) = (BOTS as u8, (ROUNDS > 0).then_some(ROUNDS as u32));
+    table.open(plan);
+    serve(table, NETWORK.take(), Network::is_backed_up, &clock, BUFFER.take())
         .expect("the network failed");
-    board::print!("{}", server.round().summary());
     board::power_off()
 }
 
-/// Runs the game until it is over and everyone has been told. While the network is backed up,
+/// Runs until the last round is over and everyone has been told. While the network is backed up,
 /// keys are taken in between the datagrams that go out, and clients get only the latest state.
 fn serve<N: UdpFullStack>(
-    server: &mut Server,
+    table: &mut Table,
     network: &mut N,
     is_backed_up: fn(&N) -> bool,
     clock: &Clock,
     buffer: &mut [u8],
 ) -> Result<(), N::Error> {
+    let mut seed =
+        board::chosen_seed().unwrap_or_else(|| u32::from_le_bytes(board::entropy()).into());
+    let mut options = Options::default();
+    options.secret = Some(board::entropy());
     let mut socket = network.socket()?;
     network.bind(&mut socket, PORT)?;
     loop {
-        server.handle_timeouts(clock.now(), log);
-        while let Ok(out) = server.poll_transmit(clock.now(), buffer) {
-            nb::block!(network.send_to(&mut socket, out.to.into(), &buffer[..out.len]))?;
+        if table.wants_round(clock.now()) {
+            table.start(clock.now(), &baked::setup(seed), options).expect("the build checked it");
+            println!("seed {seed}");
+            seed = seed.wrapping_add(1);
+        }
+        table.handle_timeouts(clock.now(), log);
+        loop {
+            match table.poll_transmit(clock.now(), buffer) {
+                Ok(out) => {
+                    nb::block!(network.send_to(&mut socket, out.to.into(), &buffer[..out.len]))?
+                }
+                Err(nb::Error::WouldBlock) => break,
+                Err(nb::Error::Other(error)) => panic!("{error}"),
+            }
             if is_backed_up(network) {
                 break;
             }
         }
-        if server.is_finished(clock.now()) {
+        if table.is_finished(clock.now()) {
             return network.close(socket);
         }
         match network.receive(&mut socket, buffer) {
-            Ok((len, SocketAddr::V4(from))) => {
-                server.handle(clock.now(), from, &buffer[..len], log)
-            }
+            Ok((len, SocketAddr::V4(from))) => table.handle(clock.now(), from, &buffer[..len], log),
             Ok((_, SocketAddr::V6(_))) => {}
-            Err(nb::Error::WouldBlock) => clock.sleep_until(server.poll_at(clock.now())),
+            Err(nb::Error::WouldBlock) => clock.sleep_until(table.poll_at(clock.now())),
             Err(nb::Error::Other(error)) => return Err(error),
         }
     }
 }
 
-fn log(_: &Server, event: Event<'_, SocketAddrV4>) {
-    match event {
-        Event::Played(Input::Join(name), Outcome::Joined(letter)) => {
+fn log(server: &Server<SocketAddrV4, Fitted>, event: Event<'_, SocketAddrV4>) {
+    let Event::Played(input, outcome) = event else { return };
+    match (input, outcome) {
+        (Input::Join(name), Outcome::Joined(letter)) => {
             println!("{letter} joined: {}", name.as_str());
         }
-        Event::Played(Input::Leave(letter), _) => println!("{letter} left"),
+        (Input::Leave(letter), _) => println!("{letter} left"),
         _ => {}
+    }
+    if server.round().is_over() {
+        board::print!("{}", server.round().summary());
     }
 }

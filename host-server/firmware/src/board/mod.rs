@@ -18,7 +18,7 @@ use semihosting::io::Read;
 use smoltcp::wire::{EthernetAddress, Ipv4Cidr};
 
 /// The length of `RAM` in `link/memory.x`.
-pub const STATIC_BYTES: usize = 61 * 1024;
+pub const STATIC_BYTES: usize = 60 * 1024;
 
 // What QEMU's user network expects of its guest.
 pub const MAC: EthernetAddress = EthernetAddress([0x52, 0x54, 0x00, 0x12, 0x34, 0x56]);
