@@ -6,7 +6,8 @@
 //! | `NUGGETS_QUESTS` | a TOML file by its full path | the built-in book |
 
 use anyhow::{Context, Result, bail, ensure};
-use nuggets_core::map::{Direction, Map, MapError, Size, Tile};
+pub use nuggets_core::map::Size;
+use nuggets_core::map::{Direction, Map, MapError, Tile};
 use nuggets_core::quest::Book;
 use nuggets_core::server::Options;
 use nuggets_core::{MAX_PLAYERS, Server, Setup};
@@ -82,6 +83,7 @@ fn write_game(image: &Image) -> Result<()> {
         r#"pub const ROWS: usize = {rows};
         pub const COLUMNS: usize = {columns};
         pub const TILES: usize = {tiles};
+        #[allow(dead_code, reason = "only a server has datagrams")]
         pub const MAX_DATAGRAM: usize = {datagram};
         nuggets_core::capacity!(pub Fitted {{
             rows: ROWS, columns: COLUMNS, tiles: TILES, runs: {runs},
