@@ -1,6 +1,6 @@
 //! The firmware's scripts, and the programs that they become.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -17,6 +17,30 @@ pub fn script(name: &str) -> Command {
 pub fn turn_to_build() -> MutexGuard<'static, ()> {
     static BUILDING: Mutex<()> = Mutex::new(());
     BUILDING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Has cargo build one program of the workspace in `folder`. Start it before the turn is given up,
+/// as another map's build would take its place.
+pub fn built(
+    folder: &str,
+    selection: &[&str],
+    map: &str,
+) -> Result<(Command, MutexGuard<'static, ()>)> {
+    let (turn, mut cargo) = (turn_to_build(), Command::new(env!("CARGO")));
+    cargo.args(["build", "--quiet", "--locked", "--message-format=json-render-diagnostics"]);
+    cargo.args(selection).current_dir(script(folder).get_program()).env("NUGGETS_MAP", map);
+    // Some build scripts would run again on seeing the variables that cargo set for this package.
+    for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("CARGO_PKG_")) {
+        cargo.env_remove(name);
+    }
+    let output = cargo.stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "{selection:?} doesn't build");
+    let path = |line: &[u8]| {
+        let message: serde_json::Value = serde_json::from_slice(line).ok()?;
+        let is_wanted = message["target"]["name"] == *selection.last()?;
+        message["executable"].as_str().filter(|_| is_wanted).map(Command::new)
+    };
+    Ok((output.stdout.split(|byte| *byte == b'\n').find_map(path).context("no program")?, turn))
 }
 
 /// Killed when it is dropped.

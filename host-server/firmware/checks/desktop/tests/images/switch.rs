@@ -3,6 +3,7 @@
 
 use crate::twin::Wiring;
 use anyhow::Result;
+use nuggets_lan::frame::{self, Endpoint, Outgoing};
 use smoltcp::iface::{Config, Interface, SocketHandle, SocketSet};
 use smoltcp::phy::{self, DeviceCapabilities, Medium};
 use smoltcp::socket::udp::{self, PacketBuffer, PacketMetadata};
@@ -107,6 +108,19 @@ impl Switch {
         self.uplink.set_read_timeout(Some(Duration::from_secs(60)))?;
         self.uplink.connect(self.uplink.recv_from(&mut [0; LONGEST_FRAME])?.1)?;
         Ok(self.uplink.set_nonblocking(true)?)
+    }
+
+    /// One datagram arrives from beyond the LAN.
+    pub fn send_from_afar(&self, ip: Ipv4Addr, datagram: &[u8]) {
+        let at = |ip, port| Endpoint {
+            machine: frame::Machine { mac: EthernetAddress([2, 0, 0, 0, 1, 0]), ip },
+            port,
+        };
+        let mut outgoing =
+            Outgoing::new(at(ip, 5), at(CHIP.0, CHIP.1), 0, datagram).expect("short");
+        let mut bytes = vec![0; outgoing.next_len().expect("a frame")];
+        outgoing.emit_next(&mut bytes);
+        self.uplink.send(&bytes).expect("the chip is there");
     }
 
     pub fn plug(&mut self, client: usize, is_plugged_in: bool) {
