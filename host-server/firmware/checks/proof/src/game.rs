@@ -4,8 +4,8 @@ use crate::{drain, keep_value};
 use core::fmt::Display;
 use nuggets_core::map::{self, Character, Direction, Map, MapError, Pos, Size, Tile};
 use nuggets_core::rand_core::Rng;
-use nuggets_core::{Setup, SetupError, Shortfall, Standing};
 use nuggets_core::{Capacity, Input, Letter, Move, Name, Outcome, Round, Rules, RulesError};
+use nuggets_core::{Setup, SetupError, Shortfall, Standing};
 
 /// [`Round`], the `map` module, and the values that they take and give.
 pub fn keep_all<C: Capacity>() {

@@ -2,7 +2,9 @@
 
 use crate::{drain, keep_text, keep_value};
 use core::fmt::Display;
-use nuggets_core::server::{Address, Allowance, Departure, Event, Objection, Options, Seat, Transmit};
+use nuggets_core::server::{
+    Address, Allowance, Departure, Event, Objection, Options, Seat, Transmit,
+};
 use nuggets_core::{BufferTooSmall, Capacity, Round, Server};
 
 /// What a host needs to serve a game and print its summary.
