@@ -1,6 +1,7 @@
 //! The Nuggets server on embassy-net.
 //!
-//! Wrap the board's driver in [`Watchful`], make a stack of it, and run [`serve`] beside the stack.
+//! Wrap the board's driver in [`Watchful`], make a stack of it, and run [`serve`].
+//! Give the stack's runner a task of its own: in one task the two would wake each other for ever.
 
 #![no_std]
 

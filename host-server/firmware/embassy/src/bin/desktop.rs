@@ -5,11 +5,11 @@
 
 use anyhow::{Context as _, Result};
 use core::task::Context;
-use embassy_futures::select::{Either, select};
+use embassy_executor::Spawner;
 use embassy_net::driver::{self, Capabilities, Driver, HardwareAddress, LinkState};
-use embassy_net::{Config, Ipv4Cidr, StackResources, StaticConfigV4};
+use embassy_net::{Config, Ipv4Cidr, Runner, StackResources, StaticConfigV4};
 use embassy_sync::waitqueue::AtomicWaker;
-use nuggets_embassy::{PORT, Report, Watch, Watchful, serve};
+use nuggets_embassy::{PORT, Watch, Watchful, serve};
 use std::net::{Ipv4Addr, UdpSocket};
 use std::sync::mpsc::{Receiver, sync_channel};
 
@@ -101,7 +101,12 @@ fn entropy() -> [u8; 16] {
     bytes
 }
 
-async fn run() -> Result<()> {
+#[embassy_executor::task]
+async fn run_stack(mut runner: Runner<'static, Watchful<'static, Cable>>) -> ! {
+    runner.run().await
+}
+
+async fn run(spawner: Spawner) -> Result<()> {
     let mut arguments = std::env::args().skip(1);
     let port = arguments.next().and_then(|port| port.parse().ok());
     let port = port.context("usage: desktop SWITCH_PORT [SEED [BOTS]]")?;
@@ -109,21 +114,18 @@ async fn run() -> Result<()> {
     let seed = seed.transpose()?.unwrap_or_else(|| u128::from_le_bytes(entropy()) as u64);
     let bots = arguments.next().map_or(Ok(0), |bots| bots.parse()).context("BOTS is a number")?;
 
-    let (watch, mut resources) = (Watch::new(PORT), StackResources::<1>::new());
+    let (watch, resources) = Box::leak(Box::new((Watch::new(PORT), StackResources::<1>::new())));
     let dns_servers = Default::default();
     let config = StaticConfigV4 { address: ADDRESS, gateway: Some(ROUTER), dns_servers };
-    let driver = Watchful::new(Cable::plug_in(port)?, &watch);
-    let (stack, mut runner) =
-        embassy_net::new(driver, Config::ipv4_static(config), &mut resources, seed);
-    let report = |report: Report<'_>| println!("{report:?}");
-    let (Either::First(never) | Either::Second(never)) =
-        select(runner.run(), serve(stack, &watch, bots, (seed, entropy()), report)).await;
-    never
+    let driver = Watchful::new(Cable::plug_in(port)?, watch);
+    let (stack, runner) = embassy_net::new(driver, Config::ipv4_static(config), resources, seed);
+    spawner.spawn(run_stack(runner)?);
+    serve(stack, watch, bots, (seed, entropy()), |report| println!("{report:?}")).await
 }
 
 #[embassy_executor::main]
-async fn main(_spawner: embassy_executor::Spawner) {
-    if let Err(error) = run().await {
+async fn main(spawner: Spawner) {
+    if let Err(error) = run(spawner).await {
         eprintln!("desktop: {error:#}");
         std::process::exit(1);
     }

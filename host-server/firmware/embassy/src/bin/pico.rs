@@ -6,16 +6,17 @@
 #![no_main]
 
 use defmt_rtt as _;
-use embassy_futures::join::join3;
-use embassy_net::{Config, DhcpConfig, StackResources};
+use embassy_executor::Spawner;
+use embassy_futures::join::join;
+use embassy_net::{Config, DhcpConfig, Stack, StackResources};
 use embassy_net_wiznet::{State, chip::W5500};
 use embassy_rp::flash::{Blocking, Flash};
 use embassy_rp::gpio::{Input, Level, Output, Pull};
 use embassy_rp::peripherals::{DMA_CH0, DMA_CH1};
 use embassy_rp::{bind_interrupts, clocks::RoscRng, dma, spi};
 use embedded_hal_bus::spi::ExclusiveDevice;
-use nuggets_embassy::{PORT, Report, Watch, Watchful, serve};
-use static_cell::ConstStaticCell;
+use nuggets_embassy::{PORT, Watch, Watchful, serve};
+use static_cell::{ConstStaticCell, StaticCell};
 
 const BOTS: u8 = 3;
 const FLASH_BYTES: usize = 2 << 20;
@@ -30,8 +31,20 @@ fn entropy() -> [u8; 16] {
     core::array::from_fn(|_| (0..256).fold(0, stir))
 }
 
+fn seed() -> u64 {
+    u128::from_le_bytes(entropy()) as u64
+}
+
+#[embassy_executor::task]
+async fn run_game(stack: Stack<'static>, watch: &'static Watch) -> ! {
+    stack.wait_config_up().await;
+    defmt::println!("{}, port {}", stack.config_v4().map(|it| it.address.address()), PORT);
+    serve(stack, watch, BOTS, (seed(), entropy()), |report| defmt::println!("{}", report)).await
+}
+
 #[embassy_executor::main]
-async fn main(_spawner: embassy_executor::Spawner) {
+async fn main(spawner: Spawner) {
+    static NETWORK: StaticCell<(Watch, StackResources<2>)> = StaticCell::new();
     static FRAMES: ConstStaticCell<State<4, 4>> = ConstStaticCell::new(State::new());
 
     let board = embassy_rp::init(Default::default());
@@ -60,21 +73,11 @@ async fn main(_spawner: embassy_executor::Spawner) {
 
     let mut dhcp = DhcpConfig::default();
     dhcp.hostname = "nuggets".try_into().ok();
-    let (watch, mut resources) = (Watch::new(PORT), StackResources::<2>::new());
-    let random = || u128::from_le_bytes(entropy()) as u64;
-    let (stack, mut runner) = embassy_net::new(
-        Watchful::new(driver, &watch),
-        Config::dhcpv4(dhcp),
-        &mut resources,
-        random(),
-    );
-    let game = async {
-        stack.wait_config_up().await;
-        defmt::println!("{}, port {}", stack.config_v4().map(|it| it.address.address()), PORT);
-        let report = |report: Report<'_>| defmt::println!("{}", report);
-        serve(stack, &watch, BOTS, (random(), entropy()), report).await
-    };
-    join3(chip.run(), runner.run(), game).await;
+    let (watch, resources) = NETWORK.init((Watch::new(PORT), StackResources::new()));
+    let driver = Watchful::new(driver, watch);
+    let (stack, mut runner) = embassy_net::new(driver, Config::dhcpv4(dhcp), resources, seed());
+    spawner.spawn(run_game(stack, watch).expect("it is spawned once"));
+    join(chip.run(), runner.run()).await;
 }
 
 #[panic_handler]

@@ -62,3 +62,17 @@ fn what_cannot_be_sent_is_reported_and_holds_up_nobody_for_long() -> Result<()> 
     assert!(server.read_until("NotSent")?.contains("192.0.2.9"));
     twin.join()
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn it_sleeps_while_nobody_is_there() -> Result<()> {
+    let (server, _switch) = serve("mine", 3)?;
+    let status = format!("/proc/{}/status", server.child.id());
+    for _ in 0..2000 {
+        if std::fs::read_to_string(&status)?.contains("S (sleeping)") {
+            return Ok(());
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    anyhow::bail!("it never stops running")
+}
