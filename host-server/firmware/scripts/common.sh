@@ -59,9 +59,10 @@ choose_machine() {
     qemu+=("${extra[@]}")
 }
 
-# QEMU remarks on the LM3S6965's idle watchdog, and on its Ethernet if that isn't plugged in.
+# QEMU remarks on the LM3S6965's idle watchdog, and on its Ethernet if that is unplugged or off.
 drop_qemu_noise() {
-    grep --line-buffered -v -e '^Timer with period zero' -e 'stellaris_enet.0 has no peer' >&2 || true
+    grep --line-buffered -v -e '^Timer with period zero' -e 'stellaris_enet.0 has no peer' \
+        -e 'Slirp: Failed to send packet' >&2 || true
 }
 
 # record GAME [MAP] writes a tape and the desktop's digest of it to $scratch/GAME/.
