@@ -15,12 +15,15 @@ use crate::{BufferTooSmall, Input, Letter, Move, Name, Outcome, Rules, RulesErro
 use crate::{SetupError, Shortfall, Standing};
 use defmt::{Debug2Format, Display2Format, Format, Formatter};
 
+/// A variant that isn't listed goes through `Debug`.
 macro_rules! interned {
     ($(impl$(<$address:ident>)? for $type:ty { $($shape:pat => ($($form:tt)*),)* })*) => {$(
-        impl$(<$address: Format>)? Format for $type {
+        impl$(<$address: Format + core::fmt::Debug>)? Format for $type {
             fn format(&self, f: Formatter<'_>) {
                 match self {
                     $($shape => defmt::write!(f, $($form)*),)*
+                    #[allow(unreachable_patterns)]
+                    _ => Debug2Format(self).format(f),
                 }
             }
         }
@@ -65,6 +68,8 @@ interned! {
         Self::Hold(is_held) => ("Hold({})", is_held),
         Self::End => ("End"),
         Self::TakeOver(letter, name) => ("TakeOver({}, {})", letter, name),
+        Self::Return(letter) => ("Return({})", letter),
+        Self::Time(time) => ("Time({})", time),
     }
     impl for Outcome {
         Self::Done => ("Done"),
