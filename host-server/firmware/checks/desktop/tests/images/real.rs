@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 const PATIENCE: Duration = Duration::from_secs(180);
 
 /// The selection of the workspace's own tests, so that nothing is built twice.
-const CLIENT: [&str; 5] = ["--workspace", "--test", "system", "--bin", "nuggets"];
+const SELECTION: [&str; 5] = ["--workspace", "--test", "system", "--bin", "nuggets"];
 
 /// A loopback port for the client to call, which stands for one machine's socket.
 struct Guest {
@@ -21,7 +21,11 @@ struct Guest {
 
 /// A classic client and a sync one play a round. Returns the summary that both printed.
 pub fn two_real_clients_play(switch: &mut Switch) -> Result<String> {
-    let program = built("../..", &CLIENT, "")?.0.get_program().to_owned();
+    // CLIENT may name another build of it, such as an installed one.
+    let program = match std::env::var_os("CLIENT") {
+        Some(path) => path,
+        None => built("../..", &SELECTION, "")?.0.get_program().to_owned(),
+    };
     let home = tempfile::tempdir()?;
     let mut guests = Vec::new();
     for arguments in [&["Ada", "--classic"][..], &["Bo"]] {
