@@ -5,6 +5,7 @@ use nuggets_bake::{Image, Size};
 fn main() {
     // A terminal of 80x24, less three rows of text. In the last column its cursor would wrap.
     let screen = Some(Size { rows: 21, columns: 79 });
-    nuggets_bake::bake(&Image { players: 4, has_quests: cfg!(feature = "quests"), screen });
+    let (name_bytes, has_quests) = ("Quartz (bot)".len(), cfg!(feature = "quests"));
+    nuggets_bake::bake(&Image { players: 4, name_bytes, has_quests, screen });
     nuggets_bake::link("link", &["link.x"]);
 }

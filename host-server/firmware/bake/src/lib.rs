@@ -10,20 +10,22 @@ pub use nuggets_core::map::Size;
 use nuggets_core::map::{Direction, Map, MapError, Tile};
 use nuggets_core::quest::Book;
 use nuggets_core::server::Options;
-use nuggets_core::{MAX_PLAYERS, Server, Setup};
+use nuggets_core::{MAX_PLAYERS, Name, Server, Setup};
 use std::path::PathBuf;
 use std::{env, fs};
 
 /// What an image has room for.
 pub struct Image {
     pub players: usize,
+    pub name_bytes: usize,
     pub has_quests: bool,
     /// The largest map that it can show.
     pub screen: Option<Size>,
 }
 
 impl Image {
-    pub const SERVER: Self = Self { players: MAX_PLAYERS, has_quests: true, screen: None };
+    pub const SERVER: Self =
+        Self { players: MAX_PLAYERS, name_bytes: Name::MAX_BYTES, has_quests: true, screen: None };
 }
 
 /// Writes `game.rs` for the image to include. It has `setup(seed)`, the capacity `Fitted`, the
@@ -78,7 +80,7 @@ fn write_game(image: &Image) -> Result<()> {
             format!("setup.book = nuggets_core::quest::Book::from_bytes(&{compiled:?}).ok();");
     }
 
-    let players = image.players;
+    let Image { players, name_bytes, .. } = image;
     let source = format!(
         r#"pub const ROWS: usize = {rows};
         pub const COLUMNS: usize = {columns};
@@ -87,7 +89,7 @@ fn write_game(image: &Image) -> Result<()> {
         pub const MAX_DATAGRAM: usize = {datagram};
         nuggets_core::capacity!(pub Fitted {{
             rows: ROWS, columns: COLUMNS, tiles: TILES, runs: {runs},
-            players: {players}, quests: {quests}, tasks: {tasks},
+            players: {players}, name_bytes: {name_bytes}, quests: {quests}, tasks: {tasks},
         }});
         #[allow(unused_mut, clippy::let_and_return, reason = "there may be no book")]
         pub fn setup(seed: u64) -> nuggets_core::Setup<'static> {{

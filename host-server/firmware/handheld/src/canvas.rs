@@ -48,28 +48,29 @@ pub(crate) struct Canvas {
 impl Canvas {
     pub(crate) const BLANK: Self = Self { looks: [UNSEEN; _], players: [None; _] };
 
+    pub(crate) fn clear(&mut self) {
+        self.looks.fill(UNSEEN);
+        self.players.fill(None);
+    }
+
     // Not inlined, so that the marks are off the stack while the bots think.
     #[inline(never)]
     pub(crate) fn draw(&mut self, game: &Game, pen: &mut Pen<'_>) -> fmt::Result {
         let (view, map) = (game.view(), game.round.map());
-        let (mut lit, mut gold, mut players) = (Marks([0; _]), Marks([0; _]), [None; _]);
+        let mut lit = Marks([0; _]);
         view.look(|pos| lit.mark(pos));
-        for (pos, occupant) in view.occupants() {
-            match occupant {
-                Occupant::Me => players[ME.index()] = Some(pos),
-                Occupant::Player(letter) => players[letter.index()] = Some(pos),
-                _ => gold.mark(pos),
-            }
-        }
+        let players: Players = core::array::from_fn(|index| {
+            game.round.position(Letter::from_index(index)?).filter(|pos| lit.has(*pos))
+        });
 
         let old_players = core::mem::replace(&mut self.players, players);
         let tiles = map.size().positions().filter(|pos| map.tile(*pos) != Tile::Rock);
         for (index, pos) in tiles.enumerate() {
             let (look, ink) = match view.tile(pos) {
                 Tile::Rock => continue,
-                _ if gold.has(pos) => (GOLD, Ink::Gold),
-                _ if lit.has(pos) => (IN_SIGHT, Ink::Plain),
-                _ => (REMEMBERED, Ink::Faint),
+                _ if !lit.has(pos) => (REMEMBERED, Ink::Faint),
+                _ if game.memory.piles().contains(&pos) => (GOLD, Ink::Gold),
+                _ => (IN_SIGHT, Ink::Plain),
             };
             let player = standing_at(&players, pos);
             if self.replace(index, look) != look || standing_at(&old_players, pos) != player {

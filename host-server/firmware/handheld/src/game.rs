@@ -36,9 +36,9 @@ pub(crate) struct Game {
     pub(crate) has_begun: bool,
     /// With the time at which it goes.
     pub(crate) notice: Option<(Notice, Millis)>,
+    /// It has always observed the latest view.
+    pub(crate) memory: Memory<Fitted>,
     crew: Crew<Fitted, BOTS>,
-    router: Router<Fitted>,
-    memory: Memory<Fitted>,
     /// With the time of its next step.
     walk: Option<(Walk, Millis)>,
     last_key: Key,
@@ -53,7 +53,6 @@ impl Game {
             has_begun: false,
             notice: None,
             crew: Crew::new(),
-            router: Router::new(),
             memory: Memory::new(),
             walk: None,
             last_key: Key::Noise,
@@ -121,7 +120,7 @@ impl Game {
     pub(crate) fn advance(&mut self, now: Millis) {
         self.notice.take_if(|(_, until)| *until <= now);
         if let Some((mut walk, _)) = self.walk.take_if(|(_, due)| *due <= now) {
-            match walk.step(&self.round.vantage(Some(ME)), &self.memory, &mut self.router) {
+            match with_router(|router| walk.step(&self.view(), &self.memory, router)) {
                 Ok(key) => {
                     self.walk = Some((walk, now + Walk::STEP_MS));
                     self.play(now, key);
@@ -131,8 +130,8 @@ impl Game {
                 }
             }
         }
-        while let Some((letter, key)) = self.crew.poll_move(now, &self.round, &mut self.router) {
-            self.round.apply(Input::Move(letter, key));
+        while let Some((bot, key)) = with_router(|r| self.crew.poll_move(now, &self.round, r)) {
+            self.round.apply(Input::Move(bot, key));
         }
         self.settle();
     }
@@ -164,4 +163,10 @@ impl Game {
             (self.page, self.walk, self.notice) = (Page::Summary, None, None);
         }
     }
+}
+
+/// The router is only scratch space, so it shares the stack with drawing and dealing.
+#[inline(never)]
+fn with_router<T>(work: impl FnOnce(&mut Router<Fitted>) -> T) -> T {
+    work(&mut const { Router::new() })
 }

@@ -48,7 +48,7 @@ impl Screen {
 
     /// The next frame is drawn in full.
     pub(crate) fn forget(&mut self) {
-        *self = Self::UNKNOWN;
+        self.page = None;
     }
 
     /// Sends what has changed.
@@ -56,8 +56,9 @@ impl Screen {
     pub(crate) fn draw(&mut self, game: &Game, pen: &mut Pen<'_>) -> fmt::Result {
         let page = Some((game.page, game.skill));
         if self.page != page {
-            self.forget();
-            self.page = page;
+            (self.page, self.status, self.has_begun) = (page, None, None);
+            self.herald = Herald::NEW;
+            self.canvas.clear();
             pen.clear_screen()?;
             match game.page {
                 Page::Map => {}
