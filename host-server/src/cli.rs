@@ -4,39 +4,48 @@
 pub use crate::signals::ignored_signals;
 
 use crate::files::printable;
+use crate::manual::ManualArgs;
 use anyhow::{Result, anyhow, bail};
-use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
+use clap::{Args, FromArgMatches, Parser};
 use nuggets_core::Password;
 use std::io::Write;
 use std::process::ExitCode;
 
 /// A program's whole `main`: parses the command line, runs `program`, and reports any error in one
 /// line. A write past `ulimit -f` then fails like one to a full disk, rather than kill the process.
+/// It adds the flags `--completions` and `--man`.
 pub fn run<T: Parser>(program: impl FnOnce(T) -> Result<ExitCode>) -> ExitCode {
-    let result = crate::signals::survive_file_size_limit().and_then(|()| program(parse_args()));
+    let result = crate::signals::survive_file_size_limit().and_then(|()| {
+        let command = ManualArgs::augment_args(T::command());
+        let matches = parse_args(&command);
+        match ManualArgs::from_arg_matches(&matches)?.render(command)? {
+            Some(manual) => print(manual).map(|()| ExitCode::SUCCESS),
+            None => program(T::from_arg_matches(&matches)?),
+        }
+    });
     exit_code(T::command().get_name(), result)
 }
 
 /// Parses the command line, or exits with a complaint of one line.
-fn parse_args<T: Parser>() -> T {
-    T::try_parse().unwrap_or_else(|error| {
+fn parse_args(command: &clap::Command) -> clap::ArgMatches {
+    command.clone().try_get_matches().unwrap_or_else(|error| {
         if !error.use_stderr() {
             error.exit();
         }
         // clap takes any word too many for a subcommand.
         let text = match error.get(ContextKind::InvalidSubcommand).map(ToString::to_string) {
-            Some(word) if T::command().find_subcommand(&word).is_none() => {
+            Some(word) if command.find_subcommand(&word).is_none() => {
                 format!("unexpected argument '{word}'; a name or path with spaces needs quotes")
             }
             Some(word) => format!("'{word}' must come first"),
-            None => misplaced_flag(&error, &T::command()).unwrap_or_else(|| error.to_string()),
+            None => misplaced_flag(&error, command).unwrap_or_else(|| error.to_string()),
         };
         let is_advice = |line: &&str| line.starts_with("Usage:") || line.starts_with("For more");
         let lines = text.lines().map(str::trim).take_while(|line| !is_advice(line));
         let cause = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
         let cause = cause.trim_start_matches("error: ").replace(" tip: ", "; ");
-        complain(T::command().get_name(), &format!("{cause} (see --help)"));
+        complain(command.get_name(), &format!("{cause} (see --help)"));
         std::process::exit(2)
     })
 }

@@ -23,6 +23,7 @@ mod control;
 mod game;
 mod host;
 mod log;
+mod manual;
 mod net;
 mod owner;
 mod printer;

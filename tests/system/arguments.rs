@@ -147,6 +147,24 @@ fn a_mistake_leaves_the_terminal_untouched() {
 }
 
 #[test]
+fn both_programs_give_completions_and_man_pages() {
+    let folder = Folder::new();
+    for start in [|args: &[&str]| Program::server(args), |args: &[&str]| Program::client(args)] {
+        let print = |args: &[&str]| start(args).finish().succeeded().stdout;
+        for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+            assert!(print(&["--completions", shell]).contains("sight-radius"), "{shell}");
+        }
+        let page = print(&["--man"]);
+        assert!(page.contains(".TH nuggets") && page.contains(r"sight\-radius"), "{page}");
+        assert_eq!(print(&["--man", &folder.path("man1")]), "");
+        start(&["--completions", "csh"]).finish().refused("bash, ");
+    }
+    for page in ["nuggets.1", "nuggets-replay.1", "nuggets-server.1", "nuggets-server-check.1"] {
+        assert!(std::fs::exists(folder.path(&format!("man1/{page}"))).unwrap(), "{page}");
+    }
+}
+
+#[test]
 fn both_programs_give_help_and_a_version() {
     for start in [|flag| Program::server([flag]), |flag| Program::client([flag])] {
         assert!(start("--help").finish().succeeded().stdout.contains("--sight-radius <N>"));
