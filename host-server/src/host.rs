@@ -27,6 +27,8 @@ const TIMER_SLACK_MS: Millis = 12;
 pub enum Command {
     /// Stop everyone from moving, or let them.
     Hold(bool),
+    /// Give a player experience, such as what they earned in earlier rounds.
+    Grant(nuggets_core::Letter, u32),
     /// End the round, or the interval.
     Skip,
     /// End the round, and make it the last.
@@ -220,6 +222,7 @@ impl Host {
             let (table, observer) = (&mut self.table, self.steward.witnesses.at(now));
             match order {
                 Order::Command(Command::Hold(is_held)) => table.hold(now, is_held, observer),
+                Order::Command(Command::Grant(who, xp)) => table.grant(now, who, xp, observer),
                 Order::Command(Command::Skip) => table.skip(now, observer),
                 Order::Command(Command::Close) => table.close(now, observer),
                 Order::Command(Command::StopWithin(grace)) => self.stop_at = Some(now + grace),

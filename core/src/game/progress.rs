@@ -42,7 +42,12 @@ pub struct Progress<C: Capacity = Desktop> {
 
 impl<C: Capacity> Progress<C> {
     pub(crate) const fn new() -> Self {
-        Self { experience: 0, quests: List::EMPTY, tasks: List::EMPTY }
+        Self::with_experience(0)
+    }
+
+    /// No records, and this much experience: a way to tell the level that it makes.
+    pub const fn with_experience(experience: u32) -> Self {
+        Self { experience, quests: List::EMPTY, tasks: List::EMPTY }
     }
 
     /// The experience paid so far.
@@ -178,7 +183,7 @@ mod tests {
 
     #[test]
     fn levels_begin_at_100_300_and_600() {
-        let level = |experience| Progress::<Desktop> { experience, ..Progress::new() }.level();
+        let level = |experience| Progress::<Desktop>::with_experience(experience).level();
         assert_eq!([0, 99, 100, 299, 300, 600, u32::MAX].map(level), [1, 1, 2, 2, 3, 4, 255]);
     }
 }

@@ -100,6 +100,14 @@ impl<C: Capacity> Tracker<C> {
         self.watch_onlookers(game, letter);
     }
 
+    pub(crate) fn granted(&mut self, game: &mut Game<C>, letter: Letter, experience: u32) {
+        if let (Some(book), Some(&tally)) = (self.book, self.tallies.get(letter.index())) {
+            let mut turn = Turn { book, game, letter, tally };
+            turn.pay(experience);
+            turn.settle();
+        }
+    }
+
     /// The mover goes first, so a tie in a first-to-finish quest is theirs.
     pub(crate) fn stepped(&mut self, game: &mut Game<C>, step: Step) {
         let deed = Deed { arrived: true, swapped: step.swapped.is_some(), ..Deed::default() };
@@ -238,12 +246,12 @@ impl<C: Capacity> Turn<'_, C> {
     fn complete(&mut self, id: u8) -> Option<()> {
         let task = self.book.task_rules(id)?;
         self.game.player_mut(self.letter)?.progress.complete_task(id).then_some(())?;
-        self.pay(task.reward.experience);
+        self.pay(task.reward.experience.into());
         if self.book.is_leaf(id, &task)
             && self.set_status(self.letter, task.quest, Status::Completed)
         {
             let quest = self.book.quest_rules(task.quest)?;
-            self.pay(quest.reward.experience);
+            self.pay(quest.reward.experience.into());
             if quest.first_to_finish {
                 for rival in self.game.playing.iter() {
                     self.fail(rival, task.quest);
@@ -253,10 +261,10 @@ impl<C: Capacity> Turn<'_, C> {
         Some(())
     }
 
-    fn pay(&mut self, experience: u16) {
+    fn pay(&mut self, experience: u32) {
         let Some(player) = self.game.player_mut(self.letter) else { return };
         let level = player.progress.level();
-        player.progress.experience += u32::from(experience);
+        player.progress.experience = player.progress.experience.saturating_add(experience);
         let has_risen = player.progress.level() != level;
         self.game.changes.standings |= has_risen;
         self.game.changes.progress.set(self.letter, true);

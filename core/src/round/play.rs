@@ -29,6 +29,8 @@ pub enum Input<'a> {
     /// A player who has left comes back with all that they had: to their spot if it is free, and
     /// otherwise to a random one.
     Return(Letter),
+    /// A player is given experience, such as what they earned in earlier rounds. It takes a book.
+    Grant(Letter, u32),
     /// Play has now lasted this many milliseconds, which may ring the bell. It is refused unless
     /// it is later than the last, in a round with [`Rules::seconds`] in which someone may move.
     Time(u32),
@@ -159,6 +161,13 @@ impl<C: Capacity> Round<C> {
                 self.quests.returned(&mut self.game, letter);
                 Outcome::Joined(letter)
             }
+            Input::Grant(letter, experience)
+                if !self.is_over() && self.position(letter).is_some() && self.quests.has_book() =>
+            {
+                self.game.forget_changes();
+                self.quests.granted(&mut self.game, letter, experience);
+                Outcome::Done
+            }
             _ => self.apply_classic(input),
         }
     }
@@ -188,7 +197,9 @@ impl<C: Capacity> Round<C> {
             Input::Hold(is_held) => game.hold(is_held),
             Input::End => game.end(),
             Input::Time(millis) if game.pass_time(millis) => {}
-            Input::TakeOver(..) | Input::Return(_) | Input::Time(_) => return Outcome::Refused,
+            Input::TakeOver(..) | Input::Return(_) | Input::Grant(..) | Input::Time(_) => {
+                return Outcome::Refused;
+            }
         }
         Outcome::Done
     }

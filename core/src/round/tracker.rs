@@ -60,6 +60,8 @@ mod chosen {
 
         pub(crate) fn returned(&mut self, _: &mut Game<C>, _: Letter) {}
 
+        pub(crate) fn granted(&mut self, _: &mut Game<C>, _: Letter, _: u32) {}
+
         pub(crate) fn stepped(&mut self, _: &mut Game<C>, _: Step) {}
     }
 

@@ -71,6 +71,18 @@ impl<A: Address, C: Capacity> Server<A, C> {
         }
     }
 
+    pub(crate) fn grant(
+        &mut self,
+        now: Millis,
+        (letter, experience): (Letter, u32),
+        observer: Observer<'_, A, C>,
+    ) {
+        let input = Input::Grant(letter, experience);
+        if self.round.apply(input) == Outcome::Done {
+            self.spread(now, input, Outcome::Done, observer);
+        }
+    }
+
     /// Gives `letter` to a new session of the player who had it, in place of any that has it still.
     pub(crate) fn give_back(
         &mut self,

@@ -239,6 +239,18 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         self.settle(now, &mut observer);
     }
 
+    /// Gives a player experience, such as what they earned in earlier rounds. It does nothing in
+    /// a round without quests.
+    pub fn grant(
+        &mut self,
+        now: Millis,
+        letter: crate::game::Letter,
+        experience: u32,
+        mut observer: impl FnMut(&Server<A, C>, Event<'_, A>),
+    ) {
+        self.server.grant(now, (letter, experience), &mut observer);
+    }
+
     /// Ends the round, or if it has ended, the interval.
     pub fn skip(&mut self, now: Millis, mut observer: impl FnMut(&Server<A, C>, Event<'_, A>)) {
         if let Stage::Over { next_at, .. } = &mut self.stage {

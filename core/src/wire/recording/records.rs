@@ -21,6 +21,7 @@ const MOVE: u8 = 0x40;
 const LEAVE: u8 = 0x60;
 
 const TAKE_OVER: &[u8] = b"TakeOver";
+const GRANT: &[u8] = b"Grant";
 const RETURN: &[u8] = b"Return";
 const TIME: &[u8] = b"Time";
 const CLOCK: &[u8] = b"Clock";
@@ -105,6 +106,10 @@ impl<'a> Record<'a, Stored> {
                 let who = Letter::from_index((*letter).into()).zip(Name::recorded(name));
                 who.map(|(letter, name)| Stored::TakeOver(letter, name)).ok_or(Fault::Misplaced)?
             }
+            (GRANT, &[letter, a, b, c, d]) => {
+                let letter = Letter::from_index(letter.into()).ok_or(Fault::Misplaced)?;
+                Stored::Other(Input::Grant(letter, u32::from_le_bytes([a, b, c, d])))
+            }
             (RETURN, &[letter]) => {
                 let letter = Letter::from_index(letter.into()).ok_or(Fault::Misplaced)?;
                 Stored::Other(Input::Return(letter))
@@ -164,6 +169,12 @@ impl Record<'_, Input<'_>> {
                     Input::End => (END, &[]),
                     Input::Move(letter, key) => (MOVE + letter.index() as u8, &[key.key() as u8]),
                     Input::Leave(letter) => (LEAVE + letter.index() as u8, &[]),
+                    Input::Grant(letter, experience) => {
+                        begin(EXTENSION);
+                        out.counted(GRANT);
+                        let [a, b, c, d] = experience.to_le_bytes();
+                        return out.counted(&[letter.index() as u8, a, b, c, d]);
+                    }
                     Input::Return(letter) => {
                         begin(EXTENSION);
                         out.counted(RETURN);

@@ -32,6 +32,7 @@ pub fn keep_all<C: Capacity>() {
         Mission::goal => (_);
 
         Progress::<C>::clone => (_);
+        Progress::<C>::with_experience => (_);
         Progress::<C>::experience => (_);
         Progress::<C>::level => (_);
         Progress::<C>::next_level_at => (_);

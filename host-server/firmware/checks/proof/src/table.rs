@@ -24,6 +24,7 @@ pub fn keep_all<A: Address, C: Capacity>() {
         Table::<A, C, 3>::poll_at => (_, _);
         Table::<A, C, 3>::is_finished => (_, _);
         Table::<A, C, 3>::hold => (_, _, _, Observer<A, C>);
+        Table::<A, C, 3>::grant => (_, _, _, _, Observer<A, C>);
         Table::<A, C, 3>::skip => (_, _, Observer<A, C>);
         Table::<A, C, 3>::close => (_, _, Observer<A, C>);
         Table::<A, C, 3>::unseat => (_, _, _, Observer<A, C>);
