@@ -205,15 +205,14 @@ fn text_without_spaces_is_wrapped_whole() {
 fn the_quest_log_shows_trees_progress_locks_and_rewards() {
     let (view, mut screen) = (crowd(&["Ada"]), screen());
     assert!(screen.turn_page(Action::QuestLog));
-    let drawn = text(&frame(&mut screen, &Content::new(&view, false), 100, 60));
+    let drawn = text(&frame(&mut screen, &Content::new(&view, false), 100, 70));
     for line in [
-        "Prospector (under way)  +40 xp",
-        "     [ ] Strike gold: 0/1 pile  +20 xp",
-        "    then [.] Gather far and wide: 3 piles  +40 xp, Magpie badge",
-        "      or [.] Fill your purse: 50 nuggets",
-        "Hot Streak (locked, within 120 steps)",
-        "  needs level 2",
-        "  needs Prospector, Lay of the Land",
+        "Prospector (under way)  +20 xp",
+        "     [ ] Strike gold: 0/1 pile  +10 xp",
+        "    then [.] Fill your purse: 190 nuggets  +80 xp, Hoarder badge",
+        "      or [.] Roam the tunnels: 450 passage spots",
+        "Hot Streak (locked, within 20 steps)",
+        "  needs level 3, a purse of 1",
     ] {
         assert!(drawn.contains(line), "{line}\n{drawn}");
     }
