@@ -103,7 +103,8 @@ fn one_key_explores_a_click_walks_back_and_one_key_takes_the_gold() {
         ada.press("o");
         ada.until(|screen| screen.contains(".#########@*") && screen.contains("gold! g walks"));
         ada.click(7, 1);
-        ada.shows(".######@###.");
+        // The pile has gone out of sight, and only a classic screen leaves it unmarked.
+        ada.shows(if flags.contains(&"--classic") { ".######@###." } else { ".######@###x" });
         ada.press("lll");
         ada.shows("@*");
         ada.press("g");

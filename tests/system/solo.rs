@@ -90,6 +90,12 @@ fn friends_join_an_open_game_and_are_carried_into_the_next_round() {
     ada.until(|screen| screen.contains("Move to start") && screen.contains("Grace"));
     grace.shows("Waiting for the host to start.");
     ada.press("Q");
+    ada.shows("End the game for your friend too?");
+    ada.press("\x1b");
+    ada.shows("Move to start");
+    ada.press("Q");
+    ada.shows("End the game for your friend too?");
+    ada.press("Q");
     assert_eq!(ada.finish().0, 0);
     let (code, printed) = grace.finish();
     assert!(code == 0 && printed.starts_with("GAME OVER:"), "{printed}");

@@ -1,5 +1,6 @@
 //! The end screen, and the way from it into the next round.
 
+use super::quitting::Quitting;
 use super::{Organiser, Session};
 use crate::keys::{Action, action};
 use crate::screen::Content;
@@ -10,12 +11,17 @@ use nuggets_core::client::{Ending, Phase};
 
 impl Session {
     /// Returns whether there is a next round to play, or a refusal to hear.
-    pub(super) fn sit_out_interval(&mut self, organiser: &mut dyn Organiser) -> Result<bool> {
+    pub(super) fn sit_out_interval(
+        &mut self,
+        organiser: &mut dyn Organiser,
+        gains: &[String],
+    ) -> Result<bool> {
         self.screen.turn_page(Action::Dismiss);
         let seed = organiser.seed().map(|seed| format!("That was --seed {seed}. "));
         let friends = organiser.invitation().map(|command| format!("Friends join with: {command}"));
         let hosts_line = seed.map(|seed| seed + &friends.unwrap_or_default());
         let mut may_start = organiser.is_host();
+        let mut quitting = Quitting::default();
         loop {
             self.connection.exchange()?;
             match self.connection.client().phase() {
@@ -28,42 +34,62 @@ impl Session {
             // Movement keys that are still held only scroll.
             while let Some(gesture) = self.terminal.gesture() {
                 match gesture {
-                    Gesture::Key(key) => match action(key) {
-                        action if self.screen.turn_page(action) => {}
-                        Action::Confirm if std::mem::take(&mut may_start) => {
-                            organiser.next_round();
-                            self.connection.client_mut().stay(now);
-                            break;
+                    Gesture::Key(key) => {
+                        match if key.code.is_char('q') { Action::Quit } else { action(key) } {
+                            action
+                                if quitting.holds_back(
+                                    action,
+                                    self.connection.client().view(),
+                                    organiser,
+                                ) =>
+                            {
+                                self.screen.turn_page(Action::Dismiss);
+                            }
+                            action if self.screen.turn_page(action) => {}
+                            Action::Confirm if std::mem::take(&mut may_start) => {
+                                organiser.next_round();
+                                self.connection.client_mut().stay(now);
+                                break;
+                            }
+                            Action::Move(key) => self.screen.scroll_by(key),
+                            Action::Quit => return Ok(false),
+                            _ => {}
                         }
-                        Action::Move(key) => self.screen.scroll_by(key),
-                        Action::Quit => return Ok(false),
-                        _ if key.code.is_char('q') => return Ok(false),
-                        _ => {}
-                    },
+                    }
                     Gesture::Mouse(mouse) => _ = self.screen.scroll_with_wheel(mouse),
                     Gesture::Paste => {}
                     Gesture::End => return Ok(false),
                 }
             }
             let left = self.connection.client().next_round_in(now);
-            self.draw_interval(hosts_line.as_deref(), left);
+            self.draw_interval(hosts_line.as_deref(), left, gains, quitting.question().as_deref());
             let next_second = left.filter(|left| *left > 0).map(|left| now + (left - 1) % 1000 + 1);
             self.connection.wait(next_second)?;
         }
     }
 
-    fn draw_interval(&mut self, hosts_line: Option<&str>, left: Option<Millis>) {
+    fn draw_interval(
+        &mut self,
+        hosts_line: Option<&str>,
+        left: Option<Millis>,
+        gains: &[String],
+        question: Option<&str>,
+    ) {
         let ending = match (hosts_line, left) {
             (Some(line), _) => (line.into(), "Enter: another round   Q: quit"),
             (None, Some(left)) => (format!("Next round in {} s.", left.div_ceil(1000)), "Q: quit"),
             (None, None) => ("Waiting for the host to start another round.".into(), "Q: quit"),
         };
+        let ending = (ending.0, question.unwrap_or(ending.1));
         let view = self.connection.client().view();
         if view.size().rows == 0 {
             return self.terminal.draw_line(&format!("Between rounds. {} Q quits.", ending.0));
         }
-        let content =
-            Content { ending: Some(ending), ..Content::new(view, self.connection.is_spectator()) };
+        let content = Content {
+            ending: Some(ending),
+            gains,
+            ..Content::new(view, self.connection.is_spectator())
+        };
         self.terminal.draw(view.size(), |frame| self.screen.draw(&content, frame));
     }
 }

@@ -3,6 +3,7 @@
 mod intermission;
 mod news;
 mod playing;
+mod quitting;
 mod travel;
 
 use crate::connection::Connection;
@@ -10,6 +11,7 @@ use crate::console::print_lines;
 use crate::screen::{Screen, Theme, standings};
 use crate::terminal::Terminal;
 use anyhow::{Result, bail};
+use nuggets_core::Letter;
 use nuggets_core::client::{Ending, View};
 use std::process::ExitCode;
 
@@ -17,6 +19,14 @@ use std::process::ExitCode;
 pub(crate) trait Organiser {
     /// The player wants another round.
     fn next_round(&mut self) {}
+
+    /// The player has this letter in a new round.
+    fn seated(&mut self, _letter: Letter) {}
+
+    /// Returns what the round has gained the player, a few words each.
+    fn round_ended(&mut self, _view: &View, _is_finished: bool) -> Vec<String> {
+        Vec::new()
+    }
 
     /// The player is about to move for the first time.
     fn first_key(&mut self) {}
@@ -75,10 +85,14 @@ impl Session {
         loop {
             let ending = playing::play(&mut self, organiser)?;
             let (now, client) = (self.connection.now(), self.connection.client_mut());
+            let is_finished = matches!(ending, Ending::GameOver { .. });
+            let gains = organiser.round_ended(client.view(), is_finished);
             let explanation = client.explanation().to_owned();
             self.last_words = match ending {
                 Ending::LostContact | Ending::GaveUp => Err(explanation),
-                Ending::GameOver { .. } => Ok(explanation + &honours(client.view())),
+                Ending::GameOver { .. } => {
+                    Ok(explanation + &honours(client.view()) + &gained(&gains))
+                }
                 _ if explanation.is_empty() => {
                     Ok("The server ended the game without saying why.".into())
                 }
@@ -86,7 +100,7 @@ impl Session {
             };
             if !(self.terminal.is_interactive
                 && client.stay(now)
-                && self.sit_out_interval(organiser)?)
+                && self.sit_out_interval(organiser, &gains)?)
             {
                 return self.close();
             }
@@ -103,6 +117,10 @@ impl Session {
         }
         Ok(exit_code)
     }
+}
+
+fn gained(gains: &[String]) -> String {
+    if gains.is_empty() { String::new() } else { format!("\n\nCareer: {}", gains.join(", ")) }
 }
 
 /// The standings again with levels and badges, as the classic summary has no room for them.

@@ -1,6 +1,7 @@
 //! One round: keys in, frames out, from connecting until the server has had its last word.
 
 use super::news::News;
+use super::quitting::Quitting;
 use super::travel::{Progress, Travel};
 use super::{Organiser, Session};
 use crate::keys::{Action, action};
@@ -9,7 +10,7 @@ use crate::terminal::Gesture;
 use anyhow::Result;
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use nuggets_core::bot::{Errand, Memory, Router};
-use nuggets_core::client::{Ending, Phase, Wait};
+use nuggets_core::client::{Ending, Notice, Phase, Wait};
 use nuggets_core::{Millis, Move};
 use ratatui::text::Span;
 
@@ -24,6 +25,8 @@ struct Playing<'a> {
     memory: Box<Memory>,
     router: Box<Router>,
     travel: Option<Travel>,
+    quitting: Quitting,
+    is_seated: bool,
     has_moved: bool,
     /// Whether the help or the quest log covers a game that is under way.
     is_reading: bool,
@@ -40,6 +43,8 @@ pub(super) fn play(session: &mut Session, organiser: &mut dyn Organiser) -> Resu
         memory,
         router,
         travel: None,
+        quitting: Quitting::default(),
+        is_seated: false,
         has_moved: false,
         is_reading: false,
         sprints_next: false,
@@ -66,8 +71,17 @@ impl Playing<'_> {
     fn take_news(&mut self) {
         let Session { connection, screen, warnings, .. } = &mut *self.session;
         let now = connection.now();
+        if let (false, Phase::Playing, Some(letter)) =
+            (self.is_seated, connection.client().phase(), connection.client().view().letter())
+        {
+            self.is_seated = true;
+            self.organiser.seated(letter);
+        }
         while let Some(notice) = connection.client_mut().poll_notice() {
-            self.news.hear(now, notice, screen.theme);
+            // A level that the player came with is no news.
+            if self.has_moved || !self.organiser.is_host() || !matches!(notice, Notice::Level(_)) {
+                self.news.hear(now, notice, screen.theme);
+            }
         }
         if let Some(warning) = self.organiser.warning() {
             self.news.say(now, "the recording has stopped", screen.theme.bad());
@@ -109,7 +123,12 @@ impl Playing<'_> {
     fn act(&mut self, action: Action) {
         let stopped = self.travel.take().map(|travel| travel.walk.errand());
         let sprints = std::mem::take(&mut self.sprints_next);
-        let Session { connection, screen, .. } = &mut *self.session;
+        let Session { terminal, connection, screen, .. } = &mut *self.session;
+        let view = connection.client().view();
+        if terminal.is_interactive && self.quitting.holds_back(action, view, self.organiser) {
+            screen.turn_page(Action::Dismiss);
+            return;
+        }
         if screen.turn_page(action) {
             return;
         }
@@ -253,9 +272,10 @@ impl Playing<'_> {
             return Some(self.next_frame_at);
         }
         self.next_frame_at = now + FRAME_MS;
-        let (alarm, prompt) = (self.alarm(), self.prompt());
+        let (alarm, prompt) = (self.alarm(), self.quitting.question().or_else(|| self.prompt()));
         let Session { terminal, connection, screen, .. } = &mut *self.session;
         let (view, theme) = (connection.client().view(), screen.theme);
+        let is_screen = terminal.is_screen;
         if matches!(connection.client().phase(), Phase::Calling | Phase::Joining) {
             let name = &connection.server_name;
             let so_far = connection
@@ -275,6 +295,12 @@ impl Playing<'_> {
                 .map(|prompt| Span::styled(prompt, theme.strong()))
                 .or(self.news.announcement()),
             invitation: self.organiser.invitation(),
+            // A classic server's screen, and a script's, stay just what the server sent.
+            last_seen: if connection.client().is_synced() && is_screen {
+                self.memory.piles()
+            } else {
+                &[]
+            },
             ..Content::new(view, connection.is_spectator())
         };
         terminal.draw(view.size(), |frame| screen.draw(&content, frame));

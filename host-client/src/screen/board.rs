@@ -8,6 +8,9 @@ use nuggets_core::map::Pos;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
+/// Marks gold that has gone out of sight. Its shape tells it apart where there is no colour.
+const LAST_SEEN: char = 'x';
+
 /// Which part of the map is shown, and where on the screen.
 #[derive(Default)]
 pub(crate) struct Camera {
@@ -35,7 +38,14 @@ impl Camera {
         })
     }
 
-    pub(super) fn draw(&mut self, view: &View, theme: Theme, layout: &Layout, frame: &mut Buffer) {
+    pub(super) fn draw(
+        &mut self,
+        view: &View,
+        last_seen: &[Pos],
+        theme: Theme,
+        layout: &Layout,
+        frame: &mut Buffer,
+    ) {
         let (size, me) = (view.size(), view.me());
         let area = layout.board;
         (self.area, self.is_wide) = (area, !layout.border.is_empty());
@@ -48,8 +58,15 @@ impl Camera {
                 continue;
             };
             let right = Pos { column: pos.column.saturating_add(1), ..pos };
+            let is_marked = view.occupant(pos).is_none() && last_seen.contains(&pos);
             let symbol = match (view.symbol(pos), view.symbol(right)) {
-                (symbol, _) if !self.is_wide || (x - area.x).is_multiple_of(2) => symbol,
+                (symbol, _) if !self.is_wide || (x - area.x).is_multiple_of(2) => {
+                    if is_marked {
+                        LAST_SEEN
+                    } else {
+                        symbol
+                    }
+                }
                 // Walls and passages stay unbroken.
                 ('-' | '+', '-' | '+') => '-',
                 ('#', '#') => '#',
@@ -57,6 +74,7 @@ impl Camera {
             };
             let style = match view.occupant(pos) {
                 Some(occupant) => theme.occupant(occupant),
+                None if is_marked => theme.last_seen(),
                 None if view.is_in_sight(pos) => theme.in_sight(),
                 None => theme.faint(),
             };

@@ -59,6 +59,7 @@ pub(super) fn legend(theme: Theme) -> Vec<Line<'static>> {
     let symbols = [
         ("@", theme.occupant(Occupant::Me), "you"),
         ("*", theme.gold(), "gold"),
+        ("x", theme.last_seen(), "gold was last seen here"),
         ("B", theme.occupant(other), "a player: step on them to swap"),
         (".", theme.in_sight(), "a room, in sight"),
         (".", theme.faint(), "remembered, without what's on it"),

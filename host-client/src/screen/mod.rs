@@ -19,6 +19,7 @@ use cards::Card;
 use crossterm::event::{MouseEvent, MouseEventKind};
 use layout::Layout;
 use nuggets_core::client::View;
+use nuggets_core::map::Pos;
 use nuggets_core::{Letter, Move};
 use panel::Panel;
 use ratatui::buffer::Buffer;
@@ -49,6 +50,10 @@ pub(crate) struct Content<'a> {
     pub(crate) invitation: Option<&'a str>,
     /// The end screen: a last line for it, and the keys that leave it.
     pub(crate) ending: Option<(String, &'a str)>,
+    /// What the round has added to the career, the most notable first.
+    pub(crate) gains: &'a [String],
+    /// The piles that were there when their spots were last in sight.
+    pub(crate) last_seen: &'a [Pos],
     /// Rows at the bottom that the caller draws.
     pub(crate) reserved_rows: u16,
 }
@@ -64,6 +69,8 @@ impl<'a> Content<'a> {
             message: None,
             invitation: None,
             ending: None,
+            gains: &[],
+            last_seen: &[],
             reserved_rows: 0,
         }
     }
@@ -150,7 +157,7 @@ impl Screen {
         let body = Rect { y: 1, height, ..frame.area };
         let layout = Layout::new(body, view.size(), view.standings().count() as u16);
         Block::bordered().border_style(theme.faint()).render(layout.border, frame);
-        self.camera.draw(view, theme, &layout, frame);
+        self.camera.draw(view, content.last_seen, theme, &layout, frame);
 
         // The ranking takes the cards' place, never the map's, unless a replay was asked for it.
         let ranking_area = [layout.under, layout.side]
@@ -172,7 +179,7 @@ impl Screen {
 
         let (message, mut notice) = match &content.ending {
             Some(_) if ranking_area.is_some() => (Some(Line::default()), content.notice.clone()),
-            Some((last_line, keys)) => self.brief_ending(view, last_line, keys, layout.lines),
+            Some((last_line, keys)) => self.brief_ending(content, last_line, keys, layout.lines),
             None => (content.message.clone().map(Line::from), content.notice.clone()),
         };
         if let Some(message) = content.message.as_ref().filter(|_| notice.is_none()) {
@@ -252,7 +259,7 @@ impl Screen {
     /// A message and a notice, for a window with no room for the ranking.
     fn brief_ending(
         &self,
-        view: &View,
+        content: &Content<'_>,
         last_line: &str,
         keys: &str,
         area: Rect,
@@ -261,13 +268,19 @@ impl Screen {
         let fits = |text: &&str| keys.width() + text.len() <= area.width.into();
         let words = [last_line].into_iter().chain(last_line.split_inclusive(". ").next());
         let words = words.map(str::trim_end).find(fits).unwrap_or_default().to_owned();
-        let verdict = format!("GAME OVER: {}", standings::verdict(view));
+        let mut gains =
+            (1..=content.gains.len()).rev().map(|most| content.gains[..most].join(", "));
+        let words = match gains.find(|gains| fits(&gains.as_str())) {
+            Some(gains) => Span::styled(gains, self.theme.good()),
+            None => Span::styled(words, self.theme.faint()),
+        };
+        let verdict = format!("GAME OVER: {}", standings::verdict(content.view));
         let notice = if area.is_empty() {
             keys.clone()
         } else {
             Span::styled(verdict, self.theme.gold().reversed())
         };
-        (Some(Line::from(vec![keys, Span::styled(words, self.theme.faint())])), Some(notice))
+        (Some(Line::from(vec![keys, words])), Some(notice))
     }
 
     fn panel(&self, content: &Content<'_>, width: u16) -> Panel {
@@ -278,8 +291,10 @@ impl Screen {
             }
             (_, None) => ("Quests", quests::log(view, theme), "Tab closes"),
             (page, Some((last_line, keys))) => {
-                let mut lines =
-                    vec![Line::styled(standings::verdict(view), theme.strong()), Line::default()];
+                let mut lines = vec![Line::styled(standings::verdict(view), theme.strong())];
+                let gains = format!("Career: {}", content.gains.join(", "));
+                lines.extend(content.gains.first().map(|_| Line::styled(gains, theme.good())));
+                lines.push(Line::default());
                 let width = width.saturating_sub(panel::FRAME.0).min(96);
                 lines.extend(standings::ranking(view, theme, width.into()));
                 lines.extend([Line::default(), Line::styled(last_line.clone(), theme.faint())]);

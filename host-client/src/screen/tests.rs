@@ -51,6 +51,28 @@ fn remembered_tiles_are_dimmer_with_or_without_colour() {
 }
 
 #[test]
+fn gold_that_was_last_seen_is_marked_unlike_anything_else_at_every_depth() {
+    let client = shown("..##@.*");
+    let last_seen = &[0, 6].map(|column| Pos { row: 0, column });
+    let content = Content { last_seen, ..Content::new(client.view(), false) };
+    for colours in [0, 8, 16, 256] {
+        let frame = frame(&mut Screen::new(Theme::with_colours(colours)), &content, 80, 2);
+        assert!(text(&frame).ends_with("x.##@.*"));
+        assert!([1, 6].iter().all(|x| frame[(*x, 1)].style() != frame[(0, 1)].style()));
+    }
+}
+
+#[test]
+fn the_end_screen_has_as_many_gains_as_fit() {
+    let view = crowd(&["Ada", "Bo"]);
+    let gains = &["+120 xp", "level 2!", "new badge: Mole", "best on mine: 99"].map(String::from);
+    let ending = Some(("That was --seed 1. ".into(), "Enter: another round   Q: quit"));
+    let content = Content { ending, gains, ..Content::new(&view, false) };
+    assert!(drawn(&content, 80, 24).ends_with("Tab: more  +120 xp, level 2!, new badge: Mole"));
+    assert!(drawn(&content, 120, 40).contains(&gains.join(", ")));
+}
+
+#[test]
 fn a_small_window_follows_the_player_and_says_what_size_would_do() {
     let client = shown(&format!("{}@.#{}", "#".repeat(50), "-".repeat(40)));
     let drawn = text(&frame(&mut screen(), &Content::new(client.view(), false), 24, 3));

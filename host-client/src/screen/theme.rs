@@ -58,6 +58,10 @@ impl Theme {
         self.colour(|palette| palette.gold, Style::new()).bold()
     }
 
+    pub(super) fn last_seen(self) -> Style {
+        self.colour(|palette| palette.gold, Style::new())
+    }
+
     pub(crate) fn good(self) -> Style {
         self.colour(|palette| palette.good, Style::new()).bold()
     }
