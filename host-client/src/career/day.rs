@@ -1,0 +1,37 @@
+//! The UTC day, which decides the daily game.
+
+use serde::{Deserialize, Serialize};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+/// Days since the start of 1970.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Day(pub(super) u32);
+
+impl Day {
+    pub(crate) fn today() -> Self {
+        Self::at(SystemTime::now())
+    }
+
+    fn at(time: SystemTime) -> Self {
+        Self((time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() / 86_400) as u32)
+    }
+
+    /// Each later round takes the next seed, and mustn't give tomorrow's game away.
+    pub(crate) fn seed(self) -> u64 {
+        u64::from(self.0) * 10_000
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::time::Duration;
+
+    #[test]
+    fn the_seed_changes_at_midnight_utc() {
+        let new_year_2027 = 1_798_761_600;
+        let seed = |seconds| Day::at(UNIX_EPOCH + Duration::from_secs(seconds)).seed();
+        let seeds = [new_year_2027 - 1, new_year_2027, new_year_2027 + 86_399].map(seed);
+        assert_eq!(seeds, [208_180_000, 208_190_000, 208_190_000]);
+    }
+}
