@@ -5,6 +5,7 @@
 //! of your own.
 
 pub mod bot;
+mod career;
 mod connection;
 mod console;
 mod credential;

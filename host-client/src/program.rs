@@ -13,6 +13,7 @@ const USAGE: &str = "nuggets [OPTIONS]                play against bots
        nuggets HOST PORT NAME [--bot]   join a server
        nuggets HOST PORT                watch a server
        nuggets status HOST PORT         see who plays there
+       nuggets career                   your level, badges and records
        nuggets replay FILE [--summary]  watch a recording";
 
 /// Explore rooms and dark passages, and race for gold. Press ? in the game for the keys.
@@ -47,6 +48,8 @@ enum Tool {
         #[arg(long)]
         json: bool,
     },
+    /// Show your level, badges and records
+    Career,
     /// Watch a recorded game
     Replay {
         /// A file made with --record
@@ -61,6 +64,7 @@ enum Tool {
 pub fn main() -> ExitCode {
     nuggets_server::cli::run(|cli: Cli| match cli.tool {
         Some(Tool::Status { host, port, json }) => crate::status::run(&host, port, json),
+        Some(Tool::Career) => crate::career::show(),
         Some(Tool::Replay { file, summary }) => replay::run(&file, summary),
         None if cli.remote.is_given() => remote::run(cli.remote, cli.skill),
         None => solo::run(&cli.solo, &cli.game, cli.skill),

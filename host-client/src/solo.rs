@@ -1,13 +1,15 @@
 //! A game of one's own: a table in this process, over loopback.
 
 use crate::bot::Skill;
+use crate::career::{Choices, Day, Keeper, USUAL_BOTS};
 use crate::connection::{Connection, Server};
 use crate::console::{parse_name, warn};
 use crate::play::{Organiser, Session};
 use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
-use nuggets_core::{Millis, Name};
+use nuggets_core::client::View;
+use nuggets_core::{Letter, Millis, Name};
 use nuggets_server::cli::{parse_seed, password, random_seed, whole_number};
 use nuggets_server::{Command, FAIR_PACE, GameArgs, Host, Remote, Settings};
 use std::net::{IpAddr, Ipv4Addr};
@@ -30,12 +32,15 @@ pub(crate) struct SoloArgs {
     /// The first round's seed; each later round takes the next number
     #[arg(long, value_name = "N", value_parser = parse_seed, allow_negative_numbers = true, help_heading = HEADING)]
     seed: Option<u64>,
+    /// Play today's map and seed, which are the same for everyone until midnight UTC
+    #[arg(long, conflicts_with_all = ["map", "seed", "bots", "skill"], help_heading = HEADING)]
+    daily: bool,
     /// Your name [default: your login name]
     #[arg(long = "name", value_name = "NAME", help_heading = HEADING)]
     #[arg(value_parser = OsStringValueParser::new().try_map(parse_name))]
     own_name: Option<Name>,
     /// How many bots, up to 25
-    #[arg(long, value_name = "N", default_value_t = 3, help_heading = HEADING)]
+    #[arg(long, value_name = "N", default_value_t = USUAL_BOTS, help_heading = HEADING)]
     #[arg(value_parser = whole_number(0_u8, 25), allow_negative_numbers = true)]
     bots: u8,
     /// Let friends join over the network
@@ -48,8 +53,12 @@ pub(crate) struct SoloArgs {
 }
 
 pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<ExitCode> {
-    let seed = args.seed.map_or_else(random_seed, Ok)?;
-    let rota = choices.load(args.map.as_slice(), seed)?;
+    let daily = args.daily.then(Day::today);
+    let seed = daily.map(Day::seed).or(args.seed).map_or_else(random_seed, Ok)?;
+    let map = daily.map(|_| "random".into()).or(args.map.clone());
+    let rota = choices.load(map.as_slice(), seed)?;
+    let chosen = Choices { map: map.as_deref(), bots: args.bots, skill, daily };
+    let career = Keeper::new(&rota.game(0), &chosen)?;
     let (wanted, present) = (rota.game(0).rules.wait_for, args.bots + 1);
     ensure!(
         args.open || wanted <= present,
@@ -67,11 +76,12 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
     let (port, remote) = (host.port(), host.remote());
     let invitation = args.open.then(|| format!("nuggets {} {port} NAME", address_for_friends()));
     let server = Some(thread::spawn(move || host.run()));
-    let mut own_game = OwnGame { remote, server, invitation, warnings, seed };
+    let mut own_game = OwnGame { remote, server, invitation, warnings, seed, career };
 
     let name = args.own_name.clone().unwrap_or_else(login_name);
     let session = Session::open(Connection::new(Server::loopback(port), Some(name), true, None)?)?;
     let exit_code = session.play(&mut own_game);
+    own_game.career.print_warnings();
     own_game.stop().and(exit_code)
 }
 
@@ -98,6 +108,7 @@ struct OwnGame {
     warnings: mpsc::Receiver<String>,
     /// This round's.
     seed: u64,
+    career: Keeper,
 }
 
 impl OwnGame {
@@ -118,6 +129,16 @@ impl Organiser for OwnGame {
     fn next_round(&mut self) {
         self.seed = self.seed.wrapping_add(1);
         self.remote.send(Command::Skip);
+    }
+
+    fn seated(&mut self, letter: Letter) {
+        if let experience @ 1.. = self.career.begin_round() {
+            self.remote.send(Command::Grant(letter, experience));
+        }
+    }
+
+    fn round_ended(&mut self, view: &View, is_finished: bool) -> Vec<String> {
+        self.career.end_round(view, is_finished)
     }
 
     fn first_key(&mut self) {

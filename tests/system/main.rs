@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bots;
+mod career;
 mod foreign_servers;
 #[cfg(unix)]
 mod hardships;

@@ -1,0 +1,154 @@
+//! What one's own games add up to: a level, badges, records and personal bests.
+
+mod day;
+mod file;
+mod history;
+mod report;
+
+pub(crate) use day::Day;
+
+use crate::bot::Skill;
+use crate::console::{print_lines, warn};
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use file::CareerFile;
+use history::{Contest, Course, Deeds};
+use nuggets_core::Rules;
+use nuggets_core::client::View;
+use nuggets_core::quest::Book;
+use nuggets_map_tools::files::printable;
+use nuggets_map_tools::is_random;
+use nuggets_server::{Game, GameArgs};
+use std::path::Path;
+use std::process::ExitCode;
+
+/// Purses are compared only among rounds against so many bots.
+pub(crate) const USUAL_BOTS: u8 = 3;
+
+/// Runs `nuggets career`.
+pub(crate) fn show() -> Result<ExitCode> {
+    let (file, mut warnings) = (CareerFile::of_user()?, Vec::new());
+    let career = file.load(&mut warnings)?;
+    warnings.iter().for_each(|warning| warn(warning));
+    print_lines(&report::report(&career, built_in_book()?, Day::today()).join("\n"));
+    print_lines(&format!("\nKept in {}", printable(&file.path.to_string_lossy())));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn built_in_book() -> Result<Book<'static>> {
+    let rota = GameArgs::default().load(&[] as &[&Path], 0)?;
+    rota.game(0).book.context("there is no built-in book")
+}
+
+/// The name that records are kept under. House rules have none.
+fn kind_of_game(mut rules: Rules) -> Option<&'static str> {
+    rules.wait_for = 0;
+    (rules == Rules::CLASSIC).then_some("classic")
+}
+
+/// What the player chose to play.
+pub(crate) struct Choices<'a> {
+    pub(crate) map: Option<&'a Path>,
+    pub(crate) bots: u8,
+    pub(crate) skill: Skill,
+    pub(crate) daily: Option<Day>,
+}
+
+impl Choices<'_> {
+    fn built_in_map(&self) -> Option<&'static str> {
+        match self.map {
+            None => Some(nuggets_maps::DEFAULT.name),
+            Some(path) if path.is_file() => None,
+            Some(path) if is_random(path) => Some("random"),
+            Some(path) => Some(nuggets_maps::by_name(path.to_str()?)?.name),
+        }
+    }
+}
+
+/// Enters one round after another in the career. Trouble with the file never stops a game.
+pub(crate) struct Keeper {
+    /// Anyone can write a book that pays well, so only the built-in one counts.
+    has_built_in_book: bool,
+    /// How a round goes on the record, if it does.
+    contest: Option<Contest>,
+    daily: Option<Course>,
+    /// The experience that the player brought into this round.
+    brought: u32,
+    /// For the shell, once the terminal is back.
+    warnings: Vec<String>,
+    warnings_noted: usize,
+}
+
+impl Keeper {
+    pub(crate) fn new(game: &Game, choices: &Choices<'_>) -> Result<Self> {
+        let skill = choices.skill.to_possible_value().context("a skill has a name")?;
+        let is_usual = choices.bots == USUAL_BOTS;
+        let contest = kind_of_game(game.rules).filter(|_| choices.bots > 0).map(|kind| Contest {
+            kind,
+            skill: skill.get_name().into(),
+            course: choices.built_in_map().filter(|_| is_usual).map(Course::Map),
+            purse: 0,
+            is_won: false,
+        });
+        Ok(Self {
+            has_built_in_book: game.book == Some(built_in_book()?),
+            contest,
+            daily: choices.daily.map(Course::Daily),
+            brought: 0,
+            warnings: Vec::new(),
+            warnings_noted: 0,
+        })
+    }
+
+    /// Returns the experience that the player starts with.
+    pub(crate) fn begin_round(&mut self) -> u32 {
+        let career = self.with_file(|file, warnings| file.load(warnings));
+        self.brought = career.filter(|_| self.has_built_in_book).map_or(0, |it| it.experience);
+        self.brought
+    }
+
+    /// Returns what was gained. A round that was left keeps what its quests paid, and no more.
+    pub(crate) fn end_round(&mut self, view: &View, is_finished: bool) -> Vec<String> {
+        let (mut deeds, daily) = (Deeds::default(), self.daily.take());
+        if let Some(book) = view.book().filter(|_| self.has_built_in_book) {
+            deeds.experience = view.progress().experience().saturating_sub(self.brought);
+            deeds.badges = book.badges(view.progress().completed()).map(Into::into).collect();
+        }
+        let own = view.standings().find(|row| Some(row.letter) == view.letter());
+        let has_rivals = view.standings().count() > 1;
+        if let (Some(contest), Some(own), true) = (&self.contest, own, is_finished && has_rivals) {
+            let is_won = view.standings().all(|row| row.purse <= own.purse);
+            let course = daily.or(contest.course);
+            deeds.contest = Some(Contest { course, purse: own.purse, is_won, ..contest.clone() });
+        }
+        let has_deeds = deeds.experience > 0 || !deeds.badges.is_empty() || deeds.contest.is_some();
+        let add = |file: &CareerFile, warnings: &mut _| file.update(warnings, |it| it.add(&deeds));
+        let mut gains = match has_deeds.then(|| self.with_file(add)) {
+            Some(None) => return vec!["not saved; Q says why".into()],
+            gains => gains.flatten().unwrap_or_default(),
+        };
+        if std::mem::replace(&mut self.warnings_noted, self.warnings.len()) < self.warnings.len() {
+            gains.insert(0, "bad career file; Q says more".into());
+        }
+        gains
+    }
+
+    pub(crate) fn print_warnings(&mut self) {
+        self.warnings.drain(..).for_each(|warning| warn(&warning));
+    }
+
+    fn with_file<T>(
+        &mut self,
+        work: impl FnOnce(&CareerFile, &mut Vec<String>) -> Result<T>,
+    ) -> Option<T> {
+        let result = CareerFile::of_user().and_then(|file| work(&file, &mut self.warnings));
+        let result = result.map_err(|error| format!("your career can't be kept: {error}"));
+        result.inspect_err(|why| self.warn_once(why)).ok()
+    }
+
+    fn warn_once(&mut self, warning: &String) {
+        if !self.warnings.contains(warning) {
+            self.warnings.push(warning.clone());
+        }
+    }
+}
