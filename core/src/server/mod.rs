@@ -60,6 +60,8 @@ pub(crate) struct Door {
     pub(crate) bots: Letters,
     /// The most keys to play from the sync datagram in hand. The client sends the rest again.
     pub(crate) key_limit: Option<u8>,
+    /// Whether the join in hand is from someone who is waited for, and so needs no allowance.
+    pub(crate) is_expected: bool,
 }
 
 /// Which seat is served next. It goes round, so that a slow link starves nobody.
@@ -128,6 +130,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
                 letters_kept: 0,
                 bots: Letters::NONE,
                 key_limit: None,
+                is_expected: false,
             },
             make_room: None,
             terms: feature::field(Terms::NONE),
@@ -152,6 +155,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
             letters_kept: 0,
             bots: Letters::NONE,
             key_limit: None,
+            is_expected: false,
         };
         feature::get_mut(&mut self.terms).into_iter().for_each(|terms| terms.start(&options));
         self.sessions.clear();
@@ -179,7 +183,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
         }
     }
 
-    /// Takes in one datagram, of any size or content.
+    /// Takes in one datagram, of any size or content. Transmit before handling the next: only four
+    /// one-off answers, such as refusals and the steps of a join, can wait to be sent.
     pub fn handle(
         &mut self,
         now: Millis,

@@ -125,7 +125,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
             self.serve_join_again(now, from, number, join.cookie, observer);
         } else if join.cookie != Purpose::Join.cookie(self.terms()?, &join.ticket, from) {
             self.answer_sync(from, Answer::Probe(join.ticket, Purpose::Join));
-        } else if !self.limiter.allows(now, Limited::SyncJoin, from) {
+        } else if !self.door.is_expected && !self.limiter.allows(now, Limited::SyncJoin, from) {
             self.objection = (true, Objection::TooOften);
         } else if let Err(objection) = self.admit_sync(now, from, join, observer) {
             let why = match objection {

@@ -60,6 +60,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         (join, datagram): (&Join<'_>, &[u8]),
         observer: Observer<'_, A, C>,
     ) {
+        self.server.door.is_expected = self.queue.has(from);
         let name = join.name.and_then(Name::new);
         let identity = join.claim.zip(name).map(|(claim, name)| claim.identity(name.as_str()));
         let own = self.identities.iter().find(|(_, known)| Some(*known) == identity);

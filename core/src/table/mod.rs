@@ -164,7 +164,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         self.map_name = name;
     }
 
-    /// Takes in one datagram, of any size or content.
+    /// Takes in one datagram, as [`Server::handle`] does. Transmit before handling the next.
     pub fn handle(
         &mut self,
         now: Millis,

@@ -28,6 +28,10 @@ impl<A: Copy + Eq, C: Capacity> Queue<A, C> {
         self.0.add((address, Recent::new(now)));
     }
 
+    pub(super) fn has(&self, address: A) -> bool {
+        self.0.iter().any(|(waiting, _)| *waiting == address)
+    }
+
     pub(super) fn remove(&mut self, address: A) {
         self.0.keep(|(waiting, _)| *waiting != address);
     }

@@ -62,12 +62,20 @@ impl<C: Capacity> Club<C> {
             self.table.start(now, &Setup::new(self.map.as_bytes(), seed), options).unwrap();
         }
         self.table.handle_timeouts(now, |_, _| {});
-        for (address, client) in (0..).zip(&mut self.clients) {
-            while let Some(Ok(len)) = client.as_mut().map(|c| c.poll_transmit(now, &mut buffer)) {
-                self.table.handle(now, address, &buffer[..len], |_, _| {});
+        for address in 0..self.clients.len() {
+            while let Some(client) = &mut self.clients[address]
+                && let Ok(len) = client.poll_transmit(now, &mut buffer)
+            {
+                self.table.handle(now, address as u16, &buffer[..len], |_, _| {});
+                self.deliver(&mut buffer);
             }
         }
-        while let Ok(Transmit { to, len }) = self.table.poll_transmit(now, &mut buffer) {
+        self.deliver(&mut buffer);
+    }
+
+    fn deliver(&mut self, buffer: &mut [u8]) {
+        let now = self.now;
+        while let Ok(Transmit { to, len }) = self.table.poll_transmit(now, buffer) {
             let Some(Some(client)) = self.clients.get_mut(usize::from(to)) else { continue };
             client.handle(now, &buffer[..len]);
             if let Phase::Ended(Ending::GameOver { has_next_round: true }) = client.phase() {

@@ -128,6 +128,21 @@ fn a_table_that_closes_in_a_countdown_stays_until_those_who_wait_have_heard() {
 }
 
 #[test]
+fn those_who_are_carried_over_use_up_no_allowance_for_joins() {
+    let mut club = Club::<Desktop>::new(MINE, Plan { interval: Some(0), ..plan(None, 0) });
+    (0..26).for_each(|_| club.arrive("Ada"));
+    // Together they join more often than strangers may, and none has to try twice.
+    for round in 2..120 {
+        club.table.skip(club.now, |_, _| {});
+        let is_seated = (0..30).any(|_| {
+            club.run(10);
+            (club.table.round_number(), club.names().len()) == (round, 26)
+        });
+        assert!(is_seated, "round {round}");
+    }
+}
+
+#[test]
 fn a_bot_gives_its_letter_to_a_person_and_its_gold_back_to_the_map() {
     let mut club = Club::<Three>::new(MINE, plan(Some(1), 2));
     club.arrive("Ada");
