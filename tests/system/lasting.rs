@@ -66,15 +66,17 @@ fn the_interval_shows_the_standings_and_a_countdown_and_takes_newcomers() {
     assert!(ada.shows("Next round in 5").contains("A Ada"));
     let bo = Terminal::joining(port, &["Bo"]);
     bo.shows("Between rounds. Next round in 5");
+    let script = Program::joining(port, &["Di"]);
+    script.await_stdout("Between rounds.");
     assert_eq!(Peer::client(port).ask("PLAY Cy"), "QUIT The game is already over.");
 
     Program::server(["next", &state]).finish().succeeded();
     for player in [&ada, &bo] {
         player.until(|screen| {
-            ["Ada", "Bo", "C Flint (bot)"].iter().all(|name| screen.contains(name))
+            ["Ada", "Bo", "Di", "D Flint (bot)"].iter().all(|name| screen.contains(name))
         });
     }
-    assert_eq!(Peer::client(port).ask("PLAY Cy"), "OK D");
+    assert_eq!(Peer::client(port).ask("PLAY Cy"), "OK E");
 }
 
 #[test]

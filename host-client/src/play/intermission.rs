@@ -32,7 +32,9 @@ impl Session {
             }
             let now = self.connection.now();
             // Movement keys that are still held only scroll.
-            while let Some(gesture) = self.terminal.gesture() {
+            while self.terminal.is_interactive
+                && let Some(gesture) = self.terminal.gesture()
+            {
                 match gesture {
                     Gesture::Key(key) => {
                         match if key.code.is_char('q') { Action::Quit } else { action(key) } {

@@ -98,10 +98,9 @@ impl Session {
                 }
                 _ => Ok(explanation),
             };
-            if !(self.terminal.is_interactive
-                && client.stay(now)
-                && self.sit_out_interval(organiser, &gains)?)
-            {
+            // A script wants its summary, but can wait for a round to begin.
+            let may_stay = self.terminal.is_interactive || ending == Ending::TooLate;
+            if !(may_stay && client.stay(now) && self.sit_out_interval(organiser, &gains)?) {
                 return self.close();
             }
         }
