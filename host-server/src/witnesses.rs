@@ -22,7 +22,7 @@ impl Witnesses {
 
     /// For after each datagram, before any answer to it is sent.
     pub(crate) fn handled(&mut self, now: Millis, from: Peer, table: &Table<Peer>) {
-        self.record(|recorder| recorder.note_identities(table));
+        self.record(|recorder| recorder.settle(table));
         self.log.objection(now, from, table.server().objection());
     }
 

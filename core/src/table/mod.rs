@@ -307,10 +307,12 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         })
     }
 
-    /// Gives a player of a resumed round their [`Placing::identity`] back.
+    /// Gives a player of a resumed round their [`Placing::identity`] back, if they had joined it.
     pub fn identify(&mut self, letter: Letter, identity: [u8; 8]) {
-        self.identities.keep(|(other, _)| *other != letter);
-        self.identities.add((letter, identity));
+        if self.round().players().any(|player| player.letter == letter) {
+            self.identities.keep(|(other, _)| *other != letter);
+            self.identities.add((letter, identity));
+        }
     }
 
     /// The server, for its seats and its last objection.

@@ -4,6 +4,8 @@ mod reader;
 mod recorder;
 mod resume;
 mod secrets;
+#[cfg(test)]
+mod tests;
 mod timeline;
 
 pub use reader::Recording;

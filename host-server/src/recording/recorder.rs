@@ -110,29 +110,48 @@ impl Recorder {
         Ok(recorder)
     }
 
-    /// When this returns, the system has the event, and a `kill -9` can't lose it. A seat is saved
-    /// before its join and after its leave, so every player in the journal has one.
+    /// A seat is saved before its join and after its leave, so every player in the journal has one.
+    /// A table learns who a player is only once it has seated them, so a new seat and what follows it
+    /// wait for [`Self::settle`]. The system has any other event when this returns.
     pub(crate) fn observe(
         &mut self,
         now: Millis,
         server: &Server<Peer>,
         event: Event<'_, Peer>,
     ) -> Result<()> {
-        let written = if let Event::Played(input, _) = event {
-            self.journal.played(now, input, server.round(), |bytes| self.unwritten.extend(bytes));
-            self.write()
-        } else {
-            self.has_new_seat |= matches!(event, Event::Seated(_));
-            self.secrets.set_seats(server.seats());
-            self.secrets.save(&self.path)
+        let written = match event {
+            Event::Played(input, _) => {
+                let round = server.round();
+                self.journal.played(now, input, round, |bytes| self.unwritten.extend(bytes));
+                if self.has_new_seat { Ok(()) } else { self.write() }
+            }
+            Event::Seated(_) => {
+                self.has_new_seat = true;
+                self.secrets.set_seats(server.seats());
+                Ok(())
+            }
+            _ => self.write_new_seat().and_then(|()| {
+                self.secrets.set_seats(server.seats());
+                self.secrets.save(&self.path)
+            }),
         };
         written.map_err(|error| cant_write(&self.path, &error))
     }
 
-    /// A table learns who a player is only once it has seated them.
-    pub(crate) fn note_identities(&mut self, table: &Table<Peer>) -> Result<()> {
-        if std::mem::take(&mut self.has_new_seat) && self.secrets.set_identities(table) {
-            self.secrets.save(&self.path).map_err(|error| cant_write(&self.path, &error))?;
+    /// For after each datagram, before anyone hears of it. A `kill -9` can then lose none of it.
+    pub(crate) fn settle(&mut self, table: &Table<Peer>) -> Result<()> {
+        if self.has_new_seat {
+            self.secrets.set_identities(table);
+            self.write_new_seat().map_err(|error| cant_write(&self.path, &error))?;
+            self.has_new_seat = false;
+        }
+        Ok(())
+    }
+
+    fn write_new_seat(&mut self) -> io::Result<()> {
+        if self.has_new_seat {
+            self.secrets.save(&self.path)?;
+            self.write()?;
         }
         Ok(())
     }

@@ -88,7 +88,7 @@ impl Interrupted {
             file,
             len,
             limit,
-            has_new_seat: true,
+            has_new_seat: false,
             journal,
             unwritten: Vec::new(),
             secrets,

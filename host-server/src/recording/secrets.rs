@@ -142,11 +142,10 @@ impl Secrets {
         self.identities.iter().filter_map(|(letter, id)| Some((Letter::from_char(*letter)?, *id)))
     }
 
-    /// Returns whether they have changed.
-    pub(super) fn set_identities(&mut self, table: &Table<Peer>) -> bool {
+    pub(super) fn set_identities(&mut self, table: &Table<Peer>) {
         let known =
             table.results().filter_map(|row| Some((row.standing.letter.to_char(), row.identity?)));
-        std::mem::replace(&mut self.identities, known.collect()) != self.identities
+        self.identities = known.collect();
     }
 
     pub(super) fn seats(&self) -> impl Iterator<Item = Seat<Peer>> {
