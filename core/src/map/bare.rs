@@ -2,9 +2,10 @@
 
 use super::error::MapError;
 use super::geometry::{Pos, Size};
-use super::grid::{Grid, Strip};
+use super::grid::Grid;
 use super::reach;
 use super::rooms;
+use super::strip::{self, Strip};
 use super::text::{Character, MAX_FILE_BYTES, characters};
 use super::tile::Tile;
 use crate::capacity::{Capacity, Desktop, List, MAX_CELLS};
@@ -84,15 +85,15 @@ impl<C: Capacity> Map<C> {
     fn store(&mut self, file: &[u8]) -> Result<(), MapError> {
         let size = measure(file)?;
         self.size = size;
-        let mut fits = self.strips.add_copies(size.cells().div_ceil(32), Strip::EMPTY);
+        let mut fits = self.strips.add_copies(size.cells().div_ceil(32), strip::EMPTY);
         for Character { line, column, symbol } in characters(file) {
             let cell = size.cell(Pos { row: (line - 1) as u16, column: (column - 1) as u16 });
             if let Some(strip) = self.strips.get_mut(cell / 32).filter(|_| symbol != ' ') {
-                strip.draw(cell % 32, symbol == '.');
+                strip::draw(strip, cell % 32, symbol == '.');
                 fits &= self.symbols.add(symbol as u8);
             }
         }
-        Strip::number_tiles(&mut self.strips);
+        strip::number_tiles(&mut self.strips);
         if let Some(runs) = quests::get_mut(&mut self.runs) {
             fits = fits && rooms::find(size, &self.strips, runs);
         }

@@ -1,60 +1,12 @@
 //! The packed grid: two bits for every cell, and a byte for every tile that isn't rock.
 
 use super::geometry::{Pos, Size};
+use super::strip::{self, Strip};
 use super::tile::Tile;
 use crate::bits;
 
 /// Set in the symbol of each spot of the region that the game uses.
 pub(super) const IN_PLAY: u8 = 0x80;
-
-/// 32 consecutive cells.
-#[derive(Clone, Copy)]
-#[repr(C, packed(2))]
-pub(crate) struct Strip {
-    drawn: u32,
-    room: u32,
-    /// How many tiles other than rock come before this strip.
-    tiles_before: u16,
-}
-
-impl Strip {
-    /// Not yet numbered. Were it all zeros, a chip would link a library routine to write it.
-    pub(super) const EMPTY: Self = Self { drawn: 0, room: 0, tiles_before: u16::MAX };
-
-    pub(super) fn draw(&mut self, bit: usize, is_room: bool) {
-        self.drawn |= 1 << bit;
-        self.room |= u32::from(is_room) << bit;
-    }
-
-    pub(super) fn number_tiles(strips: &mut [Self]) {
-        let mut tiles = 0;
-        for strip in strips {
-            strip.tiles_before = tiles as u16;
-            tiles += strip.drawn.count_ones();
-        }
-    }
-
-    /// How many tiles other than rock come before `cell`, and whether it is one itself.
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn tiles_before(strips: &[Self], cell: usize) -> Option<(usize, bool)> {
-        let strip = strips.get(cell / 32)?;
-        let through_cell = strip.drawn << (31 - cell % 32);
-        let before = (through_cell << 1).count_ones() as usize;
-        Some((usize::from(strip.tiles_before) + before, through_cell >> 31 != 0))
-    }
-
-    /// A cell's rank among the tiles that aren't rock, which indexes symbols and memories.
-    #[inline]
-    pub(super) fn rank(strips: &[Self], cell: usize) -> Option<usize> {
-        Self::tiles_before(strips, cell).and_then(|(rank, is_drawn)| is_drawn.then_some(rank))
-    }
-
-    #[inline]
-    pub(super) fn is_room(strips: &[Self], cell: usize) -> bool {
-        strips.get(cell / 32).is_some_and(|strip| strip.room >> (cell % 32) & 1 != 0)
-    }
-}
 
 /// A map without its capacity.
 #[derive(Clone, Copy)]
@@ -72,25 +24,25 @@ impl Grid<'_> {
 
     #[inline]
     pub(crate) fn rank(&self, cell: usize) -> Option<usize> {
-        Strip::rank(self.strips, cell)
+        strip::rank(self.strips, cell)
     }
 
     #[inline]
     pub(crate) fn is_room(&self, cell: usize) -> bool {
-        Strip::is_room(self.strips, cell)
+        strip::is_room(self.strips, cell)
     }
 
     /// A bit for each of the 32 cells from `first` on, which wraps: whether it is a room spot.
     #[inline]
     pub(crate) fn room_bits(&self, first: usize) -> u32 {
-        let word = |cell: usize| self.strips.get(cell / 32).map_or(0, |strip| strip.room);
+        let word = |cell: usize| self.strips.get(cell / 32).map_or(0, strip::room);
         bits::funnel(word(first), word(first.wrapping_add(32)), first)
     }
 
     /// How many tiles other than rock come before `cell`.
     #[inline]
     pub(crate) fn tiles_before(&self, cell: usize) -> Option<usize> {
-        Strip::tiles_before(self.strips, cell).map(|(tiles, _)| tiles)
+        strip::tiles_before(self.strips, cell).map(|(tiles, _)| tiles)
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
@@ -117,15 +69,15 @@ impl Grid<'_> {
     pub(crate) fn draw(&self, text: &mut [u8], known: impl Fn(usize) -> u32) {
         text.fill(b' ');
         for (index, strip) in self.strips.iter().enumerate() {
-            let mut rank = usize::from(strip.tiles_before);
-            let (mut drawn, mut known) = (strip.drawn, known(rank));
-            while drawn != 0 && known != 0 {
+            let (mut drawn, mut rank) = (strip::drawn(strip), strip::first_rank(strip));
+            let mut known = known(rank);
+            while known != 0 && drawn != 0 {
                 let start = drawn.trailing_zeros();
                 let cells = text.get_mut(32 * index + start as usize..).unwrap_or_default();
                 let symbols = self.symbols.get(rank..).unwrap_or_default();
-                let count = draw_some(cells, symbols, (drawn >> start).trailing_ones(), known);
-                drawn &= !(((1 << count) - 1) << start);
-                (known, rank) = (known >> count, rank + count as usize);
+                let count = draw_some(cells, symbols, drawn >> start, known);
+                drawn &= u32::MAX.unbounded_shl(start + count);
+                (known, rank) = (known.unbounded_shr(count), rank + count as usize);
             }
         }
         for row in text.chunks_mut(self.size.stride()) {
@@ -136,16 +88,16 @@ impl Grid<'_> {
     }
 }
 
-/// Draws from one to eight of a `run` of adjacent tiles, and returns how many. It may blank the
-/// cells after them. Drawing is most of the core's work for classic clients, so it has no branch
-/// for each tile, except on a chip, where that saves flash.
+/// Draws at least the first of some tiles, as far as they are adjacent, and returns how many. It
+/// may blank the cells after them. Drawing is most of the core's work for classic clients.
 #[inline]
-fn draw_some(cells: &mut [u8], symbols: &[u8], run: u32, known: u32) -> u32 {
+fn draw_some(cells: &mut [u8], symbols: &[u8], drawn: u32, known: u32) -> u32 {
     const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
+    // A desktop pays for each branch that it guesses wrong, so it does eight tiles with none.
     if let (Some(cells), Some(symbols)) = (cells.first_chunk_mut(), symbols.first_chunk())
         && cfg!(not(target_os = "none"))
     {
-        let count = run.min(8);
+        let count = drawn.trailing_ones().min(8);
         let bit_in_each =
             (u64::from(known & ((1 << count) - 1)) * EACH_BYTE) & 0x8040_2010_0804_0201;
         let is_known = ((bit_in_each + 0x7f * EACH_BYTE) >> 7) & EACH_BYTE;
@@ -153,8 +105,14 @@ fn draw_some(cells: &mut [u8], symbols: &[u8], run: u32, known: u32) -> u32 {
         *cells = (shown | ((is_known ^ EACH_BYTE) * u64::from(b' '))).to_le_bytes();
         return count;
     }
-    if let ([cell, ..], [symbol, ..], 1) = (cells, symbols, known & 1) {
-        *cell = symbol & !IN_PLAY;
+    // A chip takes a whole run of tiles that are all known, or all unknown.
+    let is_known = known & 1 != 0;
+    let count = (drawn & if is_known { known } else { !known }).trailing_ones();
+    if is_known {
+        let symbols = symbols.get(..count as usize).unwrap_or_default();
+        for (cell, symbol) in cells.iter_mut().zip(symbols) {
+            *cell = symbol & !IN_PLAY;
+        }
     }
-    1
+    count
 }

@@ -6,6 +6,7 @@ mod geometry;
 mod grid;
 mod reach;
 mod rooms;
+mod strip;
 #[cfg(test)]
 mod tests;
 mod text;

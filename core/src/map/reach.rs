@@ -4,7 +4,8 @@
 //! itself: each spot's symbol is replaced with the direction it was entered by, then restored.
 
 use super::geometry::{Direction, Size};
-use super::grid::{IN_PLAY, Strip};
+use super::grid::IN_PLAY;
+use super::strip::{self, Strip};
 
 /// Marks the spot that a fill started from. Smaller marks index [`Direction::ALL`].
 const START: u8 = 8;
@@ -13,7 +14,7 @@ const START: u8 = 8;
 pub(super) fn mark_region_in_play(size: Size, strips: &[Strip], symbols: &mut [u8]) -> u16 {
     let mut flood = Flood { size, strips, symbols };
     let (mut best_start, mut most_spots) = (0, 0);
-    for cell in (0..size.cells()).filter(|cell| Strip::is_room(strips, *cell)) {
+    for cell in (0..size.cells()).filter(|cell| strip::is_room(strips, *cell)) {
         let spots = flood.fill(cell);
         if spots > most_spots {
             (best_start, most_spots) = (cell, spots);
@@ -33,7 +34,7 @@ struct Flood<'a> {
 
 impl Flood<'_> {
     fn symbol(&mut self, cell: usize) -> Option<&mut u8> {
-        self.symbols.get_mut(Strip::rank(self.strips, cell)?)
+        self.symbols.get_mut(strip::rank(self.strips, cell)?)
     }
 
     /// Marks `cell` if it is a spot that no fill has reached.
@@ -57,7 +58,7 @@ impl Flood<'_> {
             if let Some(offset) = self.offset(next_way) {
                 let ahead = cell.wrapping_add_signed(offset);
                 if self.enter(ahead, next_way) {
-                    room_spots += u16::from(Strip::is_room(self.strips, ahead));
+                    room_spots += u16::from(strip::is_room(self.strips, ahead));
                     (cell, next_way) = (ahead, 0);
                 } else {
                     next_way += 1;
@@ -72,7 +73,7 @@ impl Flood<'_> {
 
     fn restore(&mut self, flag: u8) {
         for cell in 0..self.size.cells() {
-            let spot = if Strip::is_room(self.strips, cell) { b'.' } else { b'#' };
+            let spot = if strip::is_room(self.strips, cell) { b'.' } else { b'#' };
             if let Some(mark) = self.symbol(cell).filter(|mark| **mark <= START) {
                 *mark = spot | flag;
             }

@@ -1,33 +1,41 @@
 //! Tells rooms apart, by joining horizontal runs of room spots that touch.
 
 use super::geometry::Size;
-use super::grid::Strip;
+use super::strip::{self, Strip};
 use crate::capacity::List;
 
-/// An unbroken horizontal run of room spots.
-#[derive(Clone, Copy)]
-pub(super) struct Run {
-    first_cell: u16,
-    /// An earlier run of the same room, or itself. In the end, always the room's first run.
-    room: u16,
+/// An unbroken horizontal run of room spots, as plain bytes: its first cell, then its link. That is
+/// an earlier run of the same room, or itself, and in the end always the room's first run.
+pub(super) type Run = [u8; 4];
+
+fn first_cell(&[low, high, ..]: &Run) -> usize {
+    u16::from_le_bytes([low, high]).into()
+}
+
+fn link(&[.., low, high]: &Run) -> u16 {
+    u16::from_le_bytes([low, high])
+}
+
+fn set_link([.., low, high]: &mut Run, link: u16) {
+    [*low, *high] = link.to_le_bytes();
 }
 
 /// The room of the last run that starts at or before `cell`.
 pub(super) fn room_at(runs: &[Run], cell: usize) -> Option<u16> {
-    runs.get(run_at(runs, cell)).map(|run| run.room)
+    runs.get(run_at(runs, cell)).map(link)
 }
 
 /// The first cell of each room.
 pub(super) fn first_cells(runs: &[Run]) -> impl Iterator<Item = usize> {
-    let firsts = runs.iter().enumerate().filter(|(index, run)| *index == run.room.into());
-    firsts.map(|(_, run)| run.first_cell.into())
+    let firsts = runs.iter().enumerate().filter(|(index, run)| *index == link(run).into());
+    firsts.map(|(_, run)| first_cell(run))
 }
 
 /// Whether the runs fit.
 pub(super) fn find(size: Size, strips: &[Strip], runs: &mut impl List<Run>) -> bool {
-    let is_room = |cell| Strip::is_room(strips, cell);
+    let is_room = |cell| strip::is_room(strips, cell);
     for cell in (0..size.cells()).filter(|cell| is_room(*cell)) {
-        let run = Run { first_cell: cell as u16, room: runs.len() as u16 };
+        let run = (cell as u32 | (runs.len() as u32) << 16).to_le_bytes();
         if !is_room(cell.wrapping_sub(1)) && !runs.add(run) {
             return false;
         }
@@ -35,7 +43,7 @@ pub(super) fn find(size: Size, strips: &[Strip], runs: &mut impl List<Run>) -> b
         if is_room(above) {
             let [upper, lower] = [above, cell].map(|cell| first_run(runs, cell));
             if let Some(later) = runs.get_mut(usize::from(upper.max(lower))) {
-                later.room = upper.min(lower);
+                set_link(later, upper.min(lower));
             }
         }
     }
@@ -46,7 +54,7 @@ pub(super) fn find(size: Size, strips: &[Strip], runs: &mut impl List<Run>) -> b
 }
 
 fn run_at(runs: &[Run], cell: usize) -> usize {
-    runs.partition_point(|run| usize::from(run.first_cell) <= cell).wrapping_sub(1)
+    runs.partition_point(|run| first_cell(run) <= cell).wrapping_sub(1)
 }
 
 /// The first run of the room at `cell`, as far as it is joined so far.
@@ -60,7 +68,7 @@ fn first_run(runs: &mut [Run], cell: usize) -> u16 {
 
 /// Points a run at its link's link, and returns that.
 fn skip_a_link(runs: &mut [Run], index: usize) -> Option<usize> {
-    let room = runs.get(usize::from(runs.get(index)?.room))?.room;
-    runs.get_mut(index)?.room = room;
+    let room = link(runs.get(usize::from(link(runs.get(index)?)))?);
+    set_link(runs.get_mut(index)?, room);
     Some(room.into())
 }

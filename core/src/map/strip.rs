@@ -1,0 +1,57 @@
+//! 32 consecutive cells, as plain bytes, so that a baked map can be read where it lies.
+
+/// Little-endian: a bit for each cell that isn't rock, a bit for each room spot, and in 16 bits
+/// how many tiles other than rock come before the strip.
+pub(super) type Strip = [u8; 10];
+
+/// Not yet numbered. Were it all zeros, a chip would link a library routine to write it.
+pub(super) const EMPTY: Strip = [0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff];
+
+pub(super) const fn drawn(&[a, b, c, d, ..]: &Strip) -> u32 {
+    u32::from_le_bytes([a, b, c, d])
+}
+
+pub(super) const fn room(&[.., a, b, c, d, _, _]: &Strip) -> u32 {
+    u32::from_le_bytes([a, b, c, d])
+}
+
+pub(super) const fn first_rank(&[.., low, high]: &Strip) -> usize {
+    u16::from_le_bytes([low, high]) as usize
+}
+
+pub(super) fn draw(strip: &mut Strip, bit: usize, is_room: bool) {
+    let (byte, mask) = (bit / 8 % 4, 1 << (bit % 8));
+    strip.get_mut(byte).into_iter().for_each(|drawn| *drawn |= mask);
+    strip.get_mut(4 + byte).into_iter().for_each(|room| *room |= mask * u8::from(is_room));
+}
+
+pub(super) fn number_tiles(strips: &mut [Strip]) {
+    let mut tiles = 0u32;
+    for strip in strips {
+        let [.., low, high] = strip;
+        [*low, *high] = (tiles as u16).to_le_bytes();
+        tiles += drawn(strip).count_ones();
+    }
+}
+
+/// How many tiles other than rock come before `cell`, and whether it is one itself.
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline)]
+pub(super) fn tiles_before(strips: &[Strip], cell: usize) -> Option<(usize, bool)> {
+    let strip = strips.get(cell / 32)?;
+    let through_cell = drawn(strip) << (31 - cell % 32);
+    let before = (through_cell << 1).count_ones() as usize;
+    Some((first_rank(strip) + before, through_cell >> 31 != 0))
+}
+
+/// A cell's rank among the tiles that aren't rock, which indexes symbols and memories.
+#[inline]
+pub(super) fn rank(strips: &[Strip], cell: usize) -> Option<usize> {
+    tiles_before(strips, cell).and_then(|(rank, is_drawn)| is_drawn.then_some(rank))
+}
+
+#[inline]
+pub(super) fn is_room(strips: &[Strip], cell: usize) -> bool {
+    let byte = strips.get(cell / 32).and_then(|strip| strip.get(4 + cell / 8 % 4));
+    byte.is_some_and(|byte| byte >> (cell % 8) & 1 != 0)
+}
