@@ -45,6 +45,8 @@ pub trait Capacity: Clone {
     #[doc(hidden)]
     type Keys<T: Clone>: List<T>;
     #[doc(hidden)]
+    type Baked<T: Clone>: List<T>;
+    #[doc(hidden)]
     type Name: Text;
 }
 
@@ -61,6 +63,11 @@ pub trait Capacity: Clone {
 /// | `spectators` | sync spectators, at most 64 (feature `sync`) | 2 |
 /// | `quests`, `tasks` | a quest book, at most 16 and 64 (feature `quests`) | 8, 32 |
 /// | `runs` | unbroken horizontal runs of room spots (feature `quests`) | the worst case |
+/// | `baked` | a [`Baked`](crate::map::Baked) map, in place of map text | `false` |
+/// | `sight_table` | only baked maps with a sight table, which is then used | `false` |
+///
+/// `capacity!(Fitted for MAP { players: 4 })` takes all that concerns the map from the constant
+/// `MAP`, which is baked.
 ///
 /// A game that doesn't fit is refused when it starts, and
 /// [`Round::shortfall`](crate::Round::shortfall) then says what to raise.
@@ -77,7 +84,13 @@ pub trait Capacity: Clone {
 /// ```
 #[macro_export]
 macro_rules! capacity {
-    ($(#[$meta:meta])* $visibility:vis $name:ident { $($field:ident: $value:expr),* $(,)? }) => {
+    ($(#[$meta:meta])* $visibility:vis $name:ident for $map:path { $($fields:tt)* }) => {
+        $crate::capacity!(@from $map.limits(); $(#[$meta])* $visibility $name { $($fields)* });
+    };
+    ($(#[$meta:meta])* $visibility:vis $name:ident { $($fields:tt)* }) => {
+        $crate::capacity!(@from Limits::DEFAULT; $(#[$meta])* $visibility $name { $($fields)* });
+    };
+    (@from $base:expr; $(#[$meta:meta])* $visibility:vis $name:ident { $($field:ident: $value:expr),* $(,)? }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         $visibility struct $name;
@@ -86,18 +99,19 @@ macro_rules! capacity {
             use $crate::__private::{Limits, String, Vec};
 
             #[allow(clippy::needless_update)]
-            const LIMITS: Limits = Limits { $($field: $value,)* ..Limits::DEFAULT };
+            const LIMITS: Limits = Limits { $($field: $value,)* ..$base };
             assert!(LIMITS.players <= 26, "there are only 26 letters");
             assert!(matches!(LIMITS.name_bytes, 4..=50), "a name has room for 4 to 50 bytes");
+            assert!(LIMITS.baked || !LIMITS.sight_table, "only a baked map has a sight table");
             assert!(LIMITS.spectators <= 64, "at most 64 spectators");
             assert!(LIMITS.quests <= 16 && LIMITS.tasks <= 64, "at most 16 quests and 64 tasks");
 
             impl $crate::Capacity for $name {
                 const LIMITS: Limits = LIMITS;
-                type Strips<T: Clone> = Vec<T, { LIMITS.strips() }, u16>;
+                type Strips<T: Clone> = Vec<T, { LIMITS.unless_baked(LIMITS.strips()) }, u16>;
                 type Cells<T: Clone> = Vec<T, { LIMITS.strips() }, u16>;
-                type Tiles<T: Clone> = Vec<T, { LIMITS.tiles() }, u16>;
-                type Runs<T: Clone> = Vec<T, { LIMITS.runs() }, u16>;
+                type Tiles<T: Clone> = Vec<T, { LIMITS.unless_baked(LIMITS.tiles()) }, u16>;
+                type Runs<T: Clone> = Vec<T, { LIMITS.unless_baked(LIMITS.runs()) }, u16>;
                 type Players<T: Clone> = Vec<T, { LIMITS.players }, u8>;
                 type Memories<T: Clone> = Vec<T, { LIMITS.memories() }, u16>;
                 type Piles<T: Clone> = Vec<T, { LIMITS.piles }, u8>;
@@ -106,6 +120,7 @@ macro_rules! capacity {
                 type Tasks<T: Clone> = Vec<T, { LIMITS.tasks }, u8>;
                 type Visits<T: Clone> = Vec<T, { LIMITS.visits() }, u16>;
                 type Keys<T: Clone> = Vec<T, { LIMITS.keys }, u8>;
+                type Baked<T: Clone> = Vec<T, { LIMITS.baked as usize }, u8>;
                 type Name = String<{ LIMITS.name_bytes }, u8>;
             }
         };
@@ -139,6 +154,8 @@ pub struct Limits {
     pub quests: usize,
     pub tasks: usize,
     pub runs: usize,
+    pub baked: bool,
+    pub sight_table: bool,
 }
 
 #[allow(missing_docs)]
@@ -155,10 +172,16 @@ impl Limits {
         quests: 8,
         tasks: 32,
         runs: usize::MAX,
+        baked: false,
+        sight_table: false,
     };
 
     const fn cells(&self) -> usize {
         self.rows * (self.columns + 1)
+    }
+
+    pub const fn unless_baked(&self, length: usize) -> usize {
+        if self.baked { 0 } else { length }
     }
 
     pub const fn strips(&self) -> usize {

@@ -7,7 +7,7 @@
 use super::letter::Letter;
 use super::looking::{Notice, first_unknown};
 use super::state::Game;
-use crate::capacity::{Capacity, List};
+use crate::capacity::Capacity;
 use crate::map::{Direction, Pos, Tile};
 use crate::sight::Eye;
 use core::ops::Range;
@@ -42,7 +42,7 @@ impl Lookout {
         mover: Letter,
         way: Direction,
     ) {
-        if C::Tiles::<u8>::CAPACITY <= SMALL_MAP_TILES {
+        if C::LIMITS.tiles() <= SMALL_MAP_TILES {
             game.look_around(mover, self.notice);
         } else if let Some(fewer) = self.quiet_steps.checked_sub(1) {
             self.quiet_steps = fewer;
@@ -82,7 +82,10 @@ impl<C: Capacity> Game<C> {
         let mut track =
             Track { from: size.cell(player.pos), next: size.cell(player.pos.step(way)), steps };
         for target in targets {
-            self.light().look_with_eye(size.pos(target.into()), &mut track);
+            self.map
+                .grid()
+                .light(self.rules.sight_radius)
+                .look_with_eye(size.pos(target.into()), &mut track);
         }
         Some(track.steps)
     }

@@ -1,5 +1,6 @@
 //! A whole map, and how it is loaded.
 
+use super::baked::Baked;
 use super::error::MapError;
 use super::geometry::{Pos, Size};
 use super::grid::Grid;
@@ -31,6 +32,8 @@ pub struct Map<C: Capacity = Desktop> {
     /// The symbols of the tiles other than rock, in reading order. See `grid::IN_PLAY`.
     symbols: C::Tiles<u8>,
     runs: quests::Field<C::Runs<rooms::Run>>,
+    /// A capacity has room for this, or for the three lists above.
+    baked: C::Baked<Baked>,
 }
 
 impl<C: Capacity> fmt::Debug for Map<C> {
@@ -57,6 +60,7 @@ impl<C: Capacity> Map<C> {
             strips: List::EMPTY,
             symbols: List::EMPTY,
             runs: quests::field(List::EMPTY),
+            baked: List::EMPTY,
         }
     }
 
@@ -66,6 +70,9 @@ impl<C: Capacity> Map<C> {
     /// After [`MapError::TooFewSpots`] the tiles can still be read; any other leaves no tiles.
     pub fn load(&mut self, file: &[u8]) -> Result<(), MapError> {
         self.clear();
+        if C::LIMITS.baked {
+            return Err(MapError::WrongForm);
+        }
         self.store(file).inspect_err(|_| self.clear())?;
         self.room_spots = reach::mark_region_in_play(self.size, &self.strips, &mut self.symbols);
         if self.room_spots < 2 {
@@ -74,7 +81,32 @@ impl<C: Capacity> Map<C> {
         Ok(())
     }
 
+    pub(crate) fn load_baked(&mut self, map: &Baked) -> Result<(), MapError> {
+        self.clear();
+        let limits = C::LIMITS;
+        if !limits.baked || (limits.sight_table && map.sight_table.is_empty()) {
+            return Err(MapError::WrongForm);
+        }
+        let Needs { size, tiles, runs } = Needs::of_baked(map);
+        if size.cells() > 32 * limits.strips() || tiles > limits.tiles() || runs > limits.runs() {
+            return Err(MapError::OverCapacity);
+        }
+        (self.size, self.room_spots) = (size, map.room_spots);
+        self.baked.add(*map);
+        Ok(())
+    }
+
+    fn baked(&self) -> Option<&Baked> {
+        self.baked.first().filter(|_| C::LIMITS.baked)
+    }
+
+    /// Empty if there is none.
+    pub(crate) fn sight_table(&self) -> &[u8] {
+        self.baked().map_or(&[], |map| map.sight_table)
+    }
+
     fn clear(&mut self) {
+        self.baked.clear();
         self.size = Size::default();
         self.room_spots = 0;
         self.strips.clear();
@@ -121,7 +153,12 @@ impl<C: Capacity> Map<C> {
     }
 
     pub(crate) fn grid(&self) -> Grid<'_> {
-        Grid { size: self.size, strips: &self.strips, symbols: &self.symbols }
+        let (strips, symbols) = match self.baked() {
+            Some(map) => (map.strips, map.symbols),
+            None if C::LIMITS.baked => Default::default(),
+            None => (&*self.strips, &*self.symbols),
+        };
+        Grid { size: self.size, strips, symbols }
     }
 }
 
@@ -129,17 +166,21 @@ impl<C: Capacity> Map<C> {
 impl<C: Capacity> Map<C> {
     /// A number for the room at `pos`, the same for all its spots; `None` if it is no room spot.
     pub fn room_at(&self, pos: Pos) -> Option<u16> {
-        rooms::room_at(&self.runs, self.size.cell(pos)).filter(|_| self.tile(pos) == Tile::Room)
+        rooms::room_at(self.runs(), self.size.cell(pos)).filter(|_| self.tile(pos) == Tile::Room)
     }
 
     /// How many rooms players can reach.
     pub fn rooms(&self) -> u16 {
-        rooms::first_cells(&self.runs).filter(|cell| self.grid().is_in_play(*cell)).count() as u16
+        rooms::first_cells(self.runs()).filter(|cell| self.grid().is_in_play(*cell)).count() as u16
     }
 
     /// One more than the largest number that [`Self::room_at`] can give.
     pub(crate) fn room_numbers(&self) -> usize {
-        self.runs.len()
+        self.runs().len()
+    }
+
+    fn runs(&self) -> &[rooms::Run] {
+        self.baked().map_or(&self.runs, |map| map.runs)
     }
 }
 
@@ -152,6 +193,11 @@ pub(crate) struct Needs {
 }
 
 impl Needs {
+    pub(crate) fn of_baked(map: &Baked) -> Self {
+        let runs = if quests::IS_ON { map.runs.len() } else { 0 };
+        Self { size: map.size, tiles: map.symbols.len(), runs }
+    }
+
     pub(crate) fn of(file: &[u8]) -> Result<Self, MapError> {
         let (mut needs, mut previous) = (Self { size: measure(file)?, tiles: 0, runs: 0 }, ' ');
         for Character { column, symbol, .. } in characters(file) {

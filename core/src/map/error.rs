@@ -24,6 +24,11 @@ pub enum MapError {
     OverCapacity,
     /// No two room spots can be walked between.
     TooFewSpots,
+    /// The bytes aren't a [`Baked`](super::Baked) map that this release can read.
+    Damaged,
+    /// The [`Capacity`](crate::Capacity) is for another form of map: text, baked, or baked with a
+    /// sight table.
+    WrongForm,
 }
 
 impl fmt::Display for MapError {
@@ -45,6 +50,12 @@ impl fmt::Display for MapError {
                  rows x (columns + 1) can be at most {MAX_CELLS}"
             ),
             Self::OverCapacity => f.write_str("the map is larger than this build has room for"),
+            Self::Damaged => {
+                f.write_str("the baked map is damaged, or from another release; bake it again")
+            }
+            Self::WrongForm => {
+                f.write_str("the map doesn't match this build's `baked` and `sight_table`")
+            }
             Self::TooFewSpots => {
                 f.write_str("the map needs two room spots ('.') that a player can walk between")
             }

@@ -1,5 +1,6 @@
 //! Positions, tiles, the grid, and reading map text.
 
+mod baked;
 mod bare;
 mod error;
 mod geometry;
@@ -13,6 +14,7 @@ mod text;
 mod tile;
 
 pub use crate::capacity::MAX_CELLS;
+pub use baked::Baked;
 pub use bare::Map;
 pub(crate) use bare::Needs;
 pub use error::MapError;

@@ -139,7 +139,12 @@ impl<C: Capacity> Round<C> {
     /// If the map, the rules or the book is refused. The round then counts as over.
     pub fn start(&mut self, setup: &Setup<'_>) -> Result<(), SetupError> {
         self.game.clear();
-        self.game.map.load(setup.map).map_err(SetupError::Map)?;
+        let map = &mut self.game.map;
+        match setup.baked {
+            Some(baked) => map.load_baked(baked),
+            None => map.load(setup.map),
+        }
+        .map_err(SetupError::Map)?;
         self.quests.start_as(setup, &self.game.map)?;
         self.game.start(setup.rules, setup.seed).map_err(SetupError::Rules)
     }

@@ -1,7 +1,7 @@
 //! All that decides a game before its first input.
 
 use crate::game::{Rules, RulesError};
-use crate::map::MapError;
+use crate::map::{Baked, MapError};
 use core::fmt;
 use rand_core::Rng;
 
@@ -11,6 +11,8 @@ use rand_core::Rng;
 pub struct Setup<'a> {
     /// The bytes of a map file.
     pub map: &'a [u8],
+    /// Stands in for `map`.
+    pub(crate) baked: Option<&'a Baked>,
     /// Decides where the gold lies and where players land.
     pub seed: u64,
     /// Classic unless changed.
@@ -25,11 +27,17 @@ impl<'a> Setup<'a> {
     pub const fn new(map: &'a [u8], seed: u64) -> Self {
         Self {
             map,
+            baked: None,
             seed,
             rules: Rules::CLASSIC,
             #[cfg(feature = "quests")]
             book: None,
         }
+    }
+
+    /// A classic game on a baked map, for a [capacity](crate::capacity) that is declared for one.
+    pub const fn baked(map: &'a Baked, seed: u64) -> Self {
+        Self { baked: Some(map), ..Self::new(&[], seed) }
     }
 
     /// A classic game whose seed is drawn from the host's own generator. Keep [`Self::seed`] to

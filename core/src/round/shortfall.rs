@@ -43,14 +43,15 @@ impl<C: Capacity> Round<C> {
     /// assert_eq!(shortfall.to_string(), "the capacity for tiles is 4, and the game needs 6");
     /// ```
     pub fn shortfall(&self, setup: &Setup<'_>) -> Option<Shortfall> {
-        let (map, rules) = (Needs::of(setup.map).ok()?, setup.rules);
+        let map = setup.baked.map(Needs::of_baked).or_else(|| Needs::of(setup.map).ok())?;
+        let rules = setup.rules;
         let [quests, tasks] = setup.book_counts();
         let letters = C::Players::<u8>::CAPACITY;
         let piles = rules.most_piles_on_map(self.map().room_spots(), letters);
         [
-            ("rows x (columns + 1)", map.size.cells(), 32 * C::Strips::<u8>::CAPACITY),
-            ("tiles", map.tiles, C::Tiles::<u8>::CAPACITY),
-            ("runs", map.runs, C::Runs::<u8>::CAPACITY),
+            ("rows x (columns + 1)", map.size.cells(), 32 * C::LIMITS.strips()),
+            ("tiles", map.tiles, C::LIMITS.tiles()),
+            ("runs", map.runs, C::LIMITS.runs()),
             ("quests", quests, C::Quests::<u8>::CAPACITY),
             ("tasks", tasks, C::Tasks::<u8>::CAPACITY),
             ("players", rules.wait_for.into(), letters),

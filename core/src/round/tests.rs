@@ -229,7 +229,8 @@ fn any_rules() -> impl Strategy<Value = Rules> {
 
 /// Who and what is in sight, worked out afresh by the line rule.
 fn check_screens(round: &Round) {
-    let (whole, size, light) = (round.picture(), round.map().size(), round.game.light());
+    let (whole, size, light) =
+        (round.picture(), round.map().size(), round.map().grid().light(round.rules().sight_radius));
     for player in round.game.on_map() {
         let screen = round.screen(Some(player.letter));
         for pos in size.positions() {

@@ -2,7 +2,7 @@
 
 use crate::{drain, keep_value};
 use core::fmt::Display;
-use nuggets_core::map::{self, Character, Direction, Map, MapError, Pos, Size, Tile};
+use nuggets_core::map::{self, Baked, Character, Direction, Map, MapError, Pos, Size, Tile};
 use nuggets_core::rand_core::Rng;
 use nuggets_core::{Capacity, Input, Letter, Move, Name, Outcome, Round, Rules, RulesError};
 use nuggets_core::{Setup, SetupError, Shortfall, Standing};
@@ -29,6 +29,9 @@ pub fn keep_all<C: Capacity>() {
         |map, generator: &mut dyn Rng| Setup::from_rng(map, generator) => (_, _);
         Round::<C>::shortfall => (_, _);
         Shortfall::fmt => (_, _);
+        Setup::baked => (_, _);
+        Baked::from_bytes => (_);
+        Baked::limits => (_);
         Setup::new => (_, _);
         SetupError::fmt => (_, _);
         Rules::default => ();
@@ -66,6 +69,6 @@ pub fn keep_all<C: Capacity>() {
         |size: Size| drain(Size::positions(size)) => (_);
     }
     keep_value::<(Input<'_>, Outcome, Standing<'_>, Rules, Letter, Move, Name)>();
-    keep_value::<(nuggets_core::Clock, Character, Direction, Pos, Size, Tile)>();
+    keep_value::<(nuggets_core::Clock, Baked, Character, Direction, Pos, Size, Tile)>();
     keep_value::<(MapError, RulesError, SetupError, Shortfall)>();
 }
