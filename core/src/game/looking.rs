@@ -9,7 +9,7 @@ use crate::bits;
 use crate::capacity::Capacity;
 use crate::features::{quests, sync};
 use crate::map::{Grid, Pos, Tile};
-use crate::sight::{Eye, Light};
+use crate::sight::{Eye, Sight};
 use core::ops::Range;
 
 /// What a look must settle. In the middle of a sprint, nobody is shown who sees what.
@@ -61,8 +61,9 @@ pub(super) fn first_unknown(
 }
 
 impl<C: Capacity> Game<C> {
-    pub(crate) fn light(&self) -> Light<Grid<'_>> {
-        self.map.grid().light(self.rules.sight_radius)
+    /// Sight from a spot.
+    pub(crate) fn sight(&self, viewer: Pos) -> Sight<'_, C> {
+        self.map.sight(viewer, self.rules.sight_radius)
     }
 
     /// The bit of `memories` that stands for the first tile that `letter` could see.
@@ -105,10 +106,10 @@ impl<C: Capacity> Game<C> {
         &self,
         viewer: Option<Letter>,
     ) -> impl Iterator<Item = (Letter, Pos)> {
-        let is_seen = move |seen: &&Player<C>| {
-            viewer.is_none_or(|viewer| seen.sees.with(seen.letter).contains(viewer))
-        };
-        self.on_map().filter(is_seen).map(|player| (player.letter, player.pos))
+        let own = viewer.and_then(|letter| self.player(letter));
+        let seen = own.map_or(self.playing, |own| own.sees.with(own.letter).within(self.playing));
+        let seen = if viewer.is_some() && own.is_none() { Letters::NONE } else { seen };
+        seen.iter().filter_map(|letter| Some((letter, self.player(letter)?.pos)))
     }
 
     pub(crate) fn piles_seen(&self, viewer: Option<Letter>) -> impl Iterator<Item = Pos> {
@@ -118,15 +119,14 @@ impl<C: Capacity> Game<C> {
 
     /// A player who has left sees nobody and no gold. Returns roughly what it cost.
     pub(super) fn look_around(&mut self, letter: Letter, notice: Notice) -> usize {
-        let (start, light) =
-            (self.memory_start(letter), self.map.grid().light(self.rules.sight_radius));
+        let start = self.memory_start(letter);
         let Some(player) = self.players.get_mut(letter.index()) else { return 0 };
-        let (from, mut sees) = (player.pos, player.sees);
-        let (grid, memories) = (&light.is_clear, &mut *self.memories);
-        let reach = light.look_with_eye(from, &mut Learner { grid, memories, start, player });
+        let (sight, mut sees) = (self.map.sight(player.pos, self.rules.sight_radius), player.sees);
+        let (grid, memories) = (sight.grid(), &mut *self.memories);
+        let reach = sight.show(&mut Learner { grid, memories, start, player });
 
         let is_playing = self.playing.contains(letter);
-        let is_in_sight = |pos| reach.covers(pos) && is_playing && light.joins(from, pos);
+        let is_in_sight = |pos| reach.covers(pos) && is_playing && sight.reaches(pos);
         match notice {
             Notice::Tiles => return reach.cost(),
             Notice::Meetings => {}
@@ -150,8 +150,8 @@ impl<C: Capacity> Game<C> {
     }
 
     pub(super) fn watchers_of(&self, pos: Pos) -> Letters {
-        let light = self.light();
-        let watchers = self.on_map().filter(|player| light.joins(player.pos, pos));
+        let sight = self.sight(pos);
+        let watchers = self.on_map().filter(|player| sight.reaches(player.pos));
         watchers.fold(Letters::NONE, |letters, player| letters.with(player.letter))
     }
 }

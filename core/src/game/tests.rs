@@ -56,7 +56,7 @@ proptest! {
             let (mut tiles, mut met) = (known(game, mover), game.player(mover).unwrap().sees);
             let (mut noted, mut quiet) = (met, 0usize);
             game.press(mover, Move::Sprint(way), reports_meetings, |game, _| {
-                let (me, light) = (game.player(mover).unwrap(), game.light());
+                let (me, light) = (game.player(mover).unwrap(), game.map.grid().light(game.rules.sight_radius));
                 let drawn = game.map.size().positions().filter(|pos| game.map.tile(*pos) != Tile::Rock);
                 let before = tiles.len();
                 tiles.extend(drawn.filter(|pos| light.joins(me.pos, *pos)));

@@ -14,7 +14,7 @@ pub(super) fn answer<C: Capacity>(
     round: &Round<C>,
     viewer: Letter,
 ) -> Option<Answer> {
-    let (size, light) = (round.map().size(), round.game.light());
+    let (size, light) = (round.map().size(), round.map().grid().light(round.rules().sight_radius));
     let from = round.position(viewer).filter(|pos| size.cell(*pos) == question.from.0.into())?;
     let (mut count, mut in_sight, mut crossings) = (0, 0u32, 0);
     for target in question.cells.iter().map(|cell| size.pos(cell.0.into())) {

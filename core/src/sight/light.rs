@@ -52,7 +52,7 @@ impl<F> Light<F> {
 }
 
 /// A box around all that is in sight.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Reach {
     pub(super) top: u32,
     pub(super) left: u32,

@@ -8,7 +8,10 @@ mod field;
 mod light;
 mod line;
 mod on_map;
+mod table;
 #[cfg(test)]
 mod tests;
+mod viewer;
 
 pub(crate) use light::{Eye, Light};
+pub(crate) use viewer::Sight;

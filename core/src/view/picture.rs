@@ -142,7 +142,7 @@ impl<const CELLS: usize> View<CELLS> {
         if viewer.is_none() {
             self.light_everything();
         } else if let Some(me) = self.me {
-            game.light().look(me, |cell| {
+            game.sight(me).look(|cell| {
                 if let Some(square) = self.squares.get_mut(cell) {
                     square.sight = Sight::In;
                 }

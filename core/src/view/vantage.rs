@@ -53,14 +53,14 @@ impl<C: Capacity> Viewpoint for Vantage<'_, C> {
     }
 
     fn is_in_sight(&self, pos: Pos) -> bool {
-        let is_lit = |me| self.round.game.light().joins(me, pos);
+        let is_lit = |me| self.round.game.sight(me).reaches(pos);
         self.size().contains(pos) && (self.viewer.is_none() || self.me().is_some_and(is_lit))
     }
 
     fn look(&self, mut visit: impl FnMut(Pos)) {
         let size = self.size();
         if let Some(me) = self.me() {
-            self.round.game.light().look(me, |cell| visit(size.pos(cell)));
+            self.round.game.sight(me).look(|cell| visit(size.pos(cell)));
         } else if self.viewer.is_none() {
             size.positions().for_each(visit);
         }
