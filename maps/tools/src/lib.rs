@@ -11,6 +11,7 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+mod bake;
 mod check;
 mod faults;
 pub mod files;
@@ -20,6 +21,7 @@ mod load;
 mod quests;
 mod report;
 
+pub use bake::{SightTable, bake};
 pub use check::check;
 pub use generate::{generate, parse_size};
 pub use load::{clean_text, cut_off_warning, is_random, load_map};
