@@ -30,7 +30,14 @@ use core::hint::black_box;
 
 nuggets_core::capacity! {
     /// The capacity of a typical chip.
-    pub Chip { rows: 21, columns: 79, tiles: 750, runs: 40 }
+    pub Chip {
+        rows: if cfg!(feature = "large") { 99 } else { 21 },
+        columns: 79,
+        tiles: if cfg!(feature = "large") { 5000 } else { 750 },
+        runs: 40,
+        baked: cfg!(feature = "baked"),
+        sight_table: cfg!(feature = "sight-table"),
+    }
 }
 
 #[panic_handler]

@@ -1,26 +1,32 @@
 //! Plays a tape on a chip. The tape stays on the host, and is read through semihosting.
 
-use crate::{Digest, address, options};
+use crate::{Digest, Meter, Work, address, options};
 use core::net::SocketAddrV4;
-use nuggets_core::{Millis, Server, Setup};
+use nuggets_core::map::Baked;
+use nuggets_core::server::Event;
+use nuggets_core::{Capacity, Input, Millis, Server, Setup};
 use semihosting::fs::File;
 use semihosting::io::Read;
 use static_cell::ConstStaticCell;
 
 const MAP: &[u8] = nuggets_maps::DEFAULT.text.as_bytes();
 
+/// The default map's tiles other than rock.
+pub const TILES: usize = count_tiles(MAP);
+/// Its runs of room spots.
+pub const RUNS: usize = count_runs(MAP);
+
 nuggets_core::capacity! {
     /// Fits the default map, as the firmware's build fits the map that it is given.
-    pub Fitted { rows: 21, columns: 79, tiles: count_tiles(MAP), runs: count_runs(MAP) }
+    pub Fitted { rows: 21, columns: 79, tiles: TILES, runs: RUNS }
 }
-
-/// The server that a tape is played into.
-pub type ChipServer = Server<SocketAddrV4, Fitted>;
 
 /// Holds the map file at first, and then each datagram in and out.
 type Buffer = [u8; 1700];
 
-static SERVER: ConstStaticCell<ChipServer> = ConstStaticCell::new(Server::new());
+/// A server for the map as text.
+pub static SERVER: ConstStaticCell<Server<SocketAddrV4, Fitted>> =
+    ConstStaticCell::new(Server::new());
 static BUFFER: ConstStaticCell<Buffer> = ConstStaticCell::new([0; _]);
 
 const fn count_tiles(mut map: &[u8]) -> usize {
@@ -39,57 +45,101 @@ const fn count_runs(mut map: &[u8]) -> usize {
     runs
 }
 
-/// The tape that is being played.
-pub struct Tape(File);
+/// Plays the file `tape` in the emulator's working directory.
+pub struct Player {
+    buffer: &'static mut Buffer,
+    /// The book as it was first read, since a game borrows it for good.
+    #[cfg(feature = "full")]
+    book: Option<nuggets_core::quest::Book<'static>>,
+}
 
-impl Tape {
-    /// Opens the file `tape` in the emulator's working directory.
-    pub fn open() -> Self {
-        Self(File::open(c"tape").expect("there is a tape"))
+impl Player {
+    /// There is only one.
+    pub fn take() -> Self {
+        Self {
+            buffer: BUFFER.take(),
+            #[cfg(feature = "full")]
+            book: None,
+        }
     }
 
-    /// Plays the whole game, giving each datagram to the server through `handle`.
+    /// Plays the whole game, on `baked` or else on the tape's own map.
     #[inline(never)]
-    pub fn play(
-        mut self,
-        mut handle: impl FnMut(&mut ChipServer, Millis, SocketAddrV4, &[u8]),
+    pub fn play<C: Capacity>(
+        &mut self,
+        server: &mut Server<SocketAddrV4, C>,
+        baked: Option<&Baked>,
+        meter: &mut impl Meter,
     ) -> Digest {
-        let (server, buffer) = (SERVER.take(), BUFFER.take());
-        self.start(server, buffer);
+        let mut tape = Tape(File::open(c"tape").expect("there is a tape"));
+        self.start(&mut tape, server, baked, meter);
         let (mut digest, mut now) = (Digest::default(), 0);
-        while let Some(time) = self.array() {
+        while let Some(time) = tape.array() {
             now = Millis::from_le_bytes(time);
-            let from = address(self.u16());
-            if let datagram @ [_, ..] = self.bytes(buffer) {
-                handle(server, now, from, datagram);
+            let from = address(tape.u16());
+            if let datagram @ [_, ..] = tape.bytes(self.buffer) {
+                meter.run(Work::Handle, &mut || {
+                    let mut played = None;
+                    server.handle(now, from, datagram, |_, event| {
+                        if let Event::Played(Input::Move(_, key), outcome) = event {
+                            played = Some((key, outcome));
+                        }
+                    });
+                    played
+                });
             }
-            digest.drain(server, now, buffer, |_, _| {});
+            digest.drain(server, now, self.buffer, meter, |_, _| {});
         }
         digest.finish(server, now);
         digest
     }
 
-    fn start(&mut self, server: &mut ChipServer, buffer: &mut Buffer) {
-        let seed = u64::from_le_bytes(self.array().expect("the tape has a seed"));
-        let setup = Setup::new(self.bytes(buffer), seed);
-        server.start(&self.add_book(setup), options()).expect("the game fits");
-    }
-
-    #[cfg(feature = "full")]
-    fn add_book<'a>(&mut self, mut setup: Setup<'a>) -> Setup<'a> {
-        use nuggets_core::quest::Book;
-        static BOOK: ConstStaticCell<[u8; Book::MAX_BYTES]> = ConstStaticCell::new([0; _]);
-
-        if let book @ [_, ..] = self.bytes(BOOK.take()) {
-            setup.book = Some(Book::from_bytes(book).expect("the book is sound"));
+    #[inline(never)]
+    fn start<C: Capacity>(
+        &mut self,
+        tape: &mut Tape,
+        server: &mut Server<SocketAddrV4, C>,
+        baked: Option<&Baked>,
+        meter: &mut impl Meter,
+    ) {
+        let seed = u64::from_le_bytes(tape.array().expect("the tape has a seed"));
+        let text = Setup::new(tape.bytes(self.buffer), seed);
+        #[cfg_attr(not(feature = "full"), expect(unused_mut, reason = "only quests have a book"))]
+        let mut setup = baked.map_or(text, |map| Setup::baked(map, seed));
+        #[cfg(feature = "full")]
+        {
+            self.book = tape.book(self.book);
+            setup.book = self.book;
         }
-        setup
+        #[cfg(not(feature = "full"))]
+        assert!(tape.u16() == 0, "this build has no quests");
+        meter.run(Work::Start, &mut || {
+            server.start(&setup, options()).expect("the game fits");
+            None
+        });
     }
+}
 
-    #[cfg(not(feature = "full"))]
-    fn add_book<'a>(&mut self, setup: Setup<'a>) -> Setup<'a> {
-        assert!(self.u16() == 0, "this build has no quests");
-        setup
+struct Tape(File);
+
+impl Tape {
+    #[cfg(feature = "full")]
+    fn book(
+        &mut self,
+        known: Option<nuggets_core::quest::Book<'static>>,
+    ) -> Option<nuggets_core::quest::Book<'static>> {
+        use nuggets_core::quest::Book;
+        static BOOK: ConstStaticCell<[u8; 4096]> = ConstStaticCell::new([0; _]);
+
+        match BOOK.try_take() {
+            Some(buffer) => Some(self.bytes(buffer))
+                .filter(|bytes| !bytes.is_empty())
+                .map(|bytes| Book::from_bytes(bytes).expect("the book is sound")),
+            None => {
+                (0..self.u16()).for_each(|_| _ = self.array::<1>());
+                known
+            }
+        }
     }
 
     fn array<const N: usize>(&mut self) -> Option<[u8; N]> {

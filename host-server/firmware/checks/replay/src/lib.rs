@@ -14,7 +14,7 @@ use core::fmt::{self, Write};
 use core::net::{Ipv4Addr, SocketAddrV4};
 use crc32fast::Hasher;
 use nuggets_core::server::Options;
-use nuggets_core::{Capacity, Millis, Server};
+use nuggets_core::{Capacity, Millis, Move, Outcome, Server};
 
 /// The options of every recorded game. The secret is fixed so that a tape can be played again.
 pub fn options() -> Options {
@@ -32,6 +32,27 @@ pub fn address(port: u16) -> SocketAddrV4 {
     SocketAddrV4::new(Ipv4Addr::LOCALHOST, port)
 }
 
+/// What the server is asked to do.
+#[derive(Clone, Copy)]
+pub enum Work {
+    /// Start the game.
+    Start,
+    /// Take in a datagram.
+    Handle,
+    /// See to timeouts, or write a datagram.
+    Poll,
+}
+
+/// Stands around each call into the server. `()` measures nothing.
+pub trait Meter {
+    /// Runs `call`, which returns the last input that it played, if that was a move.
+    fn run(&mut self, _: Work, call: &mut dyn FnMut() -> Option<(Move, Outcome)>) {
+        call();
+    }
+}
+
+impl Meter for () {}
+
 /// A checksum of everything that a server sends and prints, and of who gets it.
 #[derive(Default)]
 pub struct Digest {
@@ -47,11 +68,20 @@ impl Digest {
         server: &mut Server<SocketAddrV4, C>,
         now: Millis,
         buffer: &mut [u8],
+        meter: &mut impl Meter,
         mut deliver: impl FnMut(u16, &[u8]),
     ) {
-        server.handle_timeouts(now, |_, _| {});
+        meter.run(Work::Poll, &mut || {
+            server.handle_timeouts(now, |_, _| {});
+            None
+        });
         loop {
-            let transmit = match server.poll_transmit(now, buffer) {
+            let mut polled = Err(nb::Error::WouldBlock);
+            meter.run(Work::Poll, &mut || {
+                polled = server.poll_transmit(now, buffer);
+                None
+            });
+            let transmit = match polled {
                 Ok(transmit) => transmit,
                 Err(nb::Error::WouldBlock) => return,
                 Err(nb::Error::Other(error)) => panic!("{error}"),

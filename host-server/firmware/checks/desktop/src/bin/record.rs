@@ -1,5 +1,5 @@
 //! Plays a scripted game of 26 players in virtual time, writes its tape, and prints the digest that
-//! a chip must match.
+//! a chip must match. Beside the tape it leaves the map, baked with a sight table.
 
 use anyhow::{Context, Result, bail, ensure};
 use nuggets_core::client::{Phase, View};
@@ -7,6 +7,7 @@ use nuggets_core::map::{Direction, Map};
 use nuggets_core::quest::Book;
 use nuggets_core::{Client, Letter, MAX_DATAGRAM, MAX_PLAYERS, Millis, Move, Server, Setup};
 use nuggets_firmware_checks::{longest_name, next_datagram, towards_gold};
+use nuggets_map_tools::{SightTable, bake};
 use nuggets_replay::{Digest, address, options};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro128StarStar;
@@ -83,9 +84,15 @@ impl Table {
         if !datagram.is_empty() {
             self.server.handle(self.now, address(port), datagram, |_, _| {});
         }
-        self.digest.drain(&mut self.server, self.now, &mut self.buffer, |port, datagram| {
-            self.clients[usize::from(port)].handle(self.now, datagram);
-        });
+        self.digest.drain(
+            &mut self.server,
+            self.now,
+            &mut self.buffer,
+            &mut (),
+            |port, datagram| {
+                self.clients[usize::from(port)].handle(self.now, datagram);
+            },
+        );
     }
 
     fn play(&mut self) -> Result<()> {
@@ -141,6 +148,7 @@ fn main() -> Result<()> {
     table.join(false)?;
     table.play()?;
     table.digest.finish(&table.server, table.now);
+    std::fs::write(format!("{tape}.baked"), bake(table.server.round().map(), SightTable::With)?)?;
     std::fs::write(tape, table.tape)?;
     println!("{}", table.digest);
     Ok(())

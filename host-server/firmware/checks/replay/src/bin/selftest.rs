@@ -3,7 +3,7 @@
 #![no_std]
 #![no_main]
 
-use nuggets_replay::chip::Tape;
+use nuggets_replay::chip::{Player, SERVER};
 #[cfg(target_arch = "arm")]
 use {cortex_m as _, cortex_m_rt::entry};
 #[cfg(target_arch = "riscv32")]
@@ -11,8 +11,7 @@ use {riscv as _, riscv_rt::entry};
 
 #[entry]
 fn main() -> ! {
-    let digest = Tape::open()
-        .play(|server, now, from, datagram| server.handle(now, from, datagram, |_, _| {}));
+    let digest = Player::take().play(SERVER.take(), None, &mut ());
     semihosting::println!("{digest}");
     semihosting::process::exit(0)
 }
