@@ -9,6 +9,8 @@ pub const MAX_PLAYERS: usize = 26;
 /// The most that `rows * (columns + 1)` can be, so that a `DISPLAY` fits one datagram.
 pub const MAX_CELLS: usize = 65_507 - "DISPLAY\n".len();
 
+pub(crate) const MAX_NAME_BYTES: usize = 50;
+
 /// The most piles that a game can start with.
 pub(crate) const MAX_PILES: u8 = 100;
 
@@ -255,16 +257,37 @@ impl<T: Clone, const N: usize, L: heapless::LenType> List<T> for heapless::Vec<T
 /// A `heapless::String` whose capacity is hidden behind a [`Capacity`].
 #[allow(missing_docs)]
 pub trait Text: Deref<Target = str> + Clone {
+    const EMPTY: Self;
     const CAPACITY: usize;
 
-    /// Empty if `text` doesn't fit.
-    fn holding(text: &str) -> Self;
+    /// Adds all of `text` or none. Whether there was room.
+    fn add(&mut self, text: &str) -> bool;
+    fn clear(&mut self);
+
+    /// As many whole characters of a name as there is room for.
+    fn cut(name: &str) -> &str {
+        if Self::CAPACITY >= MAX_NAME_BYTES {
+            return name;
+        }
+        name.get(..name.floor_char_boundary(Self::CAPACITY)).unwrap_or_default()
+    }
+
+    fn holding(name: &str) -> Self {
+        let mut kept = Self::EMPTY;
+        kept.add(Self::cut(name));
+        kept
+    }
 }
 
-impl<const N: usize> Text for heapless::String<N, u8> {
+impl<const N: usize, L: heapless::LenType> Text for heapless::String<N, L> {
+    const EMPTY: Self = Self::new();
     const CAPACITY: usize = N;
 
-    fn holding(text: &str) -> Self {
-        Self::try_from(text).unwrap_or_default()
+    fn add(&mut self, text: &str) -> bool {
+        self.push_str(text).is_ok()
+    }
+
+    fn clear(&mut self) {
+        Self::clear(self);
     }
 }

@@ -5,7 +5,7 @@ use crate::bytes::Writer;
 use crate::game::Letter;
 use crate::map::{Direction, Pos, Size, Tile};
 use crate::time::Millis;
-use crate::view::Square;
+use crate::view::{Square, Storage};
 use crate::wire::classic::{self, Misread, Reply, Request};
 
 /// Most C servers take a second `PLAY` for a second player, so a slow one must have time.
@@ -18,7 +18,7 @@ const SUMMARY_MS: Millis = 3000;
 pub(super) const SUMMARY_LOST: &str =
     "GAME OVER: all the gold is taken, but the summary never came.";
 
-impl<const CELLS: usize> Client<CELLS> {
+impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     pub(super) fn handle_classic(&mut self, now: Millis, datagram: &[u8]) {
         // Between rounds only the sync protocol counts, and the last round's may still arrive.
         if matches!(self.phase(), Phase::Ended(_) | Phase::Interval) {
@@ -116,7 +116,7 @@ impl<const CELLS: usize> Client<CELLS> {
     }
 }
 
-impl<const CELLS: usize> View<CELLS> {
+impl<const CELLS: usize, S: Storage> View<CELLS, S> {
     fn read_display(&mut self, text: &[u8], is_player: bool) {
         let rows =
             || text.split(|byte| *byte == b'\n').map(|row| row.strip_suffix(b"\r").unwrap_or(row));
@@ -133,7 +133,7 @@ impl<const CELLS: usize> View<CELLS> {
         for (row, squares) in rows().zip(self.squares.chunks_mut(size.stride())) {
             let symbols = row.iter().copied().chain(core::iter::repeat(b' '));
             for (symbol, square) in symbols.zip(squares) {
-                *square = read_square(symbol, *square);
+                Square::edit(square, |square| *square = read_square(symbol, *square));
             }
         }
         self.size().positions().for_each(|pos| self.settle_occupant(pos));
@@ -153,7 +153,8 @@ impl<const CELLS: usize> View<CELLS> {
             && (is_floor(Direction::Up) || is_floor(Direction::Down));
         let cell = self.size().cell(pos);
         if let Some(square) = self.squares.get_mut(cell) {
-            square.tile = if in_room { Tile::Room } else { Tile::Passage };
+            let tile = if in_room { Tile::Room } else { Tile::Passage };
+            Square::edit(square, |square| square.tile = tile);
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::Client;
 use crate::map::Pos;
 use crate::time::Millis;
+use crate::view::Storage;
 
 const LONGEST_PATIENCE_MS: Millis = 500;
 
@@ -61,7 +62,7 @@ impl Echo {
     }
 }
 
-impl<const CELLS: usize> Client<CELLS> {
+impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     /// What became of the last key. Whatever presses keys by itself waits for this, so that a slow
     /// link can't make it overshoot.
     pub fn last_key(&self, now: Millis) -> LastKey {

@@ -3,6 +3,7 @@
 use super::session::Promise;
 use super::{Client, Ending, Phase};
 use crate::time::Millis;
+use crate::view::Storage;
 use crate::wire::sync::Dismissal;
 
 const ASK_AGAIN_MS: Millis = 400;
@@ -12,7 +13,7 @@ const CHECK_COUNTDOWN_MS: Millis = 2000;
 const STUCK_MS: Millis = 2000;
 const HOST_GONE_MS: Millis = 30_000;
 
-impl<const CELLS: usize> Client<CELLS> {
+impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     /// Once it has ended, asks for a seat in the next round, if the server has said that one may
     /// follow. Returns whether it has. The phase is then [`Phase::Interval`] until it plays again.
     /// Calling this again makes it ask at once.

@@ -19,11 +19,13 @@ pub use notice::{Ending, Line, Notice, Phase};
 pub use pilot::Pilot;
 
 use crate::bytes::Writer;
+use crate::capacity::{List, Text};
 use crate::features::sync::{self as feature, Field};
 use crate::game::{Move, Name};
 use crate::map::MAX_CELLS;
 use crate::text;
 use crate::time::Millis;
+use crate::view::{Roomy, Storage};
 use crate::wire::{BufferTooSmall, MaxDatagram};
 use core::convert::Infallible;
 use core::fmt;
@@ -33,7 +35,8 @@ use session::Link;
 /// How many keys can wait to be sent or acknowledged.
 const KEYS: usize = 64;
 
-/// One player or spectator, on a map of up to `CELLS` = rows × (columns + 1).
+/// One player or spectator, on a map of up to `CELLS` = rows × (columns + 1). On a chip,
+/// [`Compact`](crate::view::Compact) makes it a quarter of the size.
 ///
 /// ```
 /// use nuggets_core::{Client, Name, client::Phase};
@@ -48,8 +51,8 @@ const KEYS: usize = 64;
 /// client.handle(5, b"GOLD 0 0 250");
 /// assert_eq!((client.phase(), client.view().unclaimed()), (Phase::Playing, Some(250)));
 /// ```
-pub struct Client<const CELLS: usize = MAX_CELLS> {
-    view: View<CELLS>,
+pub struct Client<const CELLS: usize = MAX_CELLS, S: Storage = Roomy> {
+    view: View<CELLS, S>,
     /// `None` for a spectator.
     name: Option<Name>,
     phase: Phase,
@@ -63,8 +66,8 @@ pub struct Client<const CELLS: usize = MAX_CELLS> {
     echo: Echo,
     /// The keys, oldest first, that a classic server hasn't been sent or a sync one acknowledged.
     keys: heapless::Vec<u8, KEYS>,
-    notices: heapless::Deque<Notice, 32>,
-    explanation: heapless::String<4096>,
+    notices: S::Notices<Notice>,
+    explanation: S::Explanation,
     link: Field<Link>,
 }
 
@@ -75,11 +78,11 @@ impl Client {
 }
 
 // Were the constant itself generic, `Client::MAX_DATAGRAM` would have no size to infer.
-impl<const CELLS: usize> MaxDatagram for Client<CELLS> {
+impl<const CELLS: usize, S: Storage> MaxDatagram for Client<CELLS, S> {
     const MAX_DATAGRAM: usize = Client::<MAX_CELLS>::MAX_DATAGRAM;
 }
 
-impl<const CELLS: usize> fmt::Debug for Client<CELLS> {
+impl<const CELLS: usize, S: Storage> fmt::Debug for Client<CELLS, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Client")
             .field("name", &self.name)
@@ -91,13 +94,13 @@ impl<const CELLS: usize> fmt::Debug for Client<CELLS> {
     }
 }
 
-impl<const CELLS: usize> Default for Client<CELLS> {
+impl<const CELLS: usize, S: Storage> Default for Client<CELLS, S> {
     fn default() -> Self {
         const { Self::new() }
     }
 }
 
-impl<const CELLS: usize> Client<CELLS> {
+impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     /// A client that is in no game.
     pub const fn new() -> Self {
         Self {
@@ -110,8 +113,8 @@ impl<const CELLS: usize> Client<CELLS> {
             heard_at: 0,
             echo: Echo::NEW,
             keys: heapless::Vec::new(),
-            notices: heapless::Deque::new(),
-            explanation: heapless::String::new(),
+            notices: List::EMPTY,
+            explanation: Text::EMPTY,
             link: feature::field(Link::NONE),
         }
     }
@@ -229,9 +232,11 @@ impl<const CELLS: usize> Client<CELLS> {
         }
     }
 
-    /// The oldest notice not yet taken. Only the newest 32 are kept.
+    /// The oldest notice not yet taken. Only the newest 32 are kept, or 3 by a compact client.
     pub fn poll_notice(&mut self) -> Option<Notice> {
-        self.notices.pop_front()
+        let (oldest, mut is_later) = (self.notices.first().cloned(), false);
+        self.notices.keep(|_| core::mem::replace(&mut is_later, true));
+        oldest
     }
 
     /// Where the client is in its life.
@@ -240,11 +245,12 @@ impl<const CELLS: usize> Client<CELLS> {
     }
 
     /// What it knows of the game.
-    pub fn view(&self) -> &View<CELLS> {
+    pub fn view(&self) -> &View<CELLS, S> {
         &self.view
     }
 
-    /// Once it has ended, the summary or the reason: safe to print, and cut to 4,096 bytes.
+    /// Once it has ended, the summary or the reason: safe to print, and cut to 4,096 bytes, or 320
+    /// by a compact client.
     pub fn explanation(&self) -> &str {
         &self.explanation
     }
@@ -261,7 +267,7 @@ impl<const CELLS: usize> Client<CELLS> {
 
     fn forget_round(&mut self) {
         self.keys.clear();
-        while self.notices.pop_front().is_some() {}
+        self.notices.clear();
         self.explanation.clear();
         self.view.clear();
         self.echo = Echo::NEW;
@@ -286,10 +292,10 @@ impl<const CELLS: usize> Client<CELLS> {
     }
 
     fn notify(&mut self, notice: Notice) {
-        if self.notices.is_full() {
-            self.notices.pop_front();
+        if self.notices.len() == S::Notices::<Notice>::CAPACITY {
+            self.poll_notice();
         }
-        let _ = self.notices.push_back(notice);
+        self.notices.add(notice);
     }
 
     fn end(&mut self, ending: Ending, explanation: impl AsRef<[u8]>) {
@@ -302,6 +308,9 @@ impl<const CELLS: usize> Client<CELLS> {
 
     fn explain(&mut self, explanation: &[u8]) {
         let characters = text::clean(explanation, b"\t\n\r");
-        text::fill(&mut self.explanation, characters.filter(|c| *c != '\r'));
+        self.explanation.clear();
+        let _fits = characters
+            .filter(|c| *c != '\r')
+            .all(|c| self.explanation.add(c.encode_utf8(&mut [0; 4])));
     }
 }

@@ -6,6 +6,7 @@ use crate::game::Move;
 use crate::game::dice::Dice;
 use crate::map::Direction;
 use crate::time::Millis;
+use crate::view::Storage;
 use core::fmt;
 
 /// How soon a bot that passed is asked again, at the fastest pace.
@@ -33,11 +34,11 @@ impl Pilot {
 
     /// Asks `bot` for a key if it is time, and presses it. Call it whenever the host wakes, before
     /// [`Client::poll_transmit`]. Returns when to call it again if nothing happens first.
-    pub fn steer<const CELLS: usize>(
+    pub fn steer<const CELLS: usize, S: Storage>(
         &mut self,
         now: Millis,
-        client: &mut Client<CELLS>,
-        bot: impl FnOnce(&View<CELLS>) -> Option<Move>,
+        client: &mut Client<CELLS, S>,
+        bot: impl FnOnce(&View<CELLS, S>) -> Option<Move>,
     ) -> Option<Millis> {
         if client.phase() != Phase::Playing || client.summary_deadline().is_some() {
             return None;

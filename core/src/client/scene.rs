@@ -1,16 +1,17 @@
 //! Who and what is in sight, and how that will look once the waiting keys are played.
 
 use crate::capacity::MAX_PILES_ON_MAP;
-use crate::game::{Letter, MAX_PLAYERS, Move};
+use crate::game::{Letter, MAX_PLAYERS, Move, step_and_swap};
 use crate::map::{Pos, Size, Tile};
-use crate::view::{Occupant, View};
+use crate::view::{Occupant, Storage, View};
 use crate::wire::sync::Items;
 use crate::wire::sync::topics::{self, Cell, Sighting};
 
 #[derive(Clone)]
 pub(super) struct Scene {
     players: heapless::Vec<(Letter, Pos), MAX_PLAYERS>,
-    piles: heapless::Vec<Pos, MAX_PILES_ON_MAP>,
+    /// Their cells.
+    piles: heapless::Vec<u16, MAX_PILES_ON_MAP, u8>,
 }
 
 impl Scene {
@@ -27,15 +28,15 @@ impl Scene {
         self.piles.clear();
         let players = told.players.map(|Sighting(letter, cell)| (letter, pos(cell)));
         players.for_each(|player| _ = self.players.push(player));
-        told.piles.for_each(|cell| _ = self.piles.push(pos(cell)));
+        told.piles.for_each(|cell| _ = self.piles.push(cell.0));
     }
 
     /// Shows the scene as it will be after `keys`.
-    pub(super) fn paint<const CELLS: usize>(
+    pub(super) fn paint<const CELLS: usize, S: Storage>(
         &self,
         keys: &[u8],
         radius: Option<u16>,
-        view: &mut View<CELLS>,
+        view: &mut View<CELLS, S>,
     ) {
         let (mut scene, viewer) = (self.clone(), view.letter);
         if let Some(me) = viewer.filter(|_| view.wait.is_none()) {
@@ -43,7 +44,9 @@ impl Scene {
         }
         let (told_from, is_predicted) = (view.me(), scene.players != self.players);
         view.clear_occupants();
-        scene.piles.iter().for_each(|pos| view.place(*pos, Occupant::Gold));
+        for cell in &scene.piles {
+            view.place(view.size().pos((*cell).into()), Occupant::Gold);
+        }
         for (letter, pos) in &scene.players {
             view.place(*pos, Occupant::player(*letter, viewer));
         }
@@ -54,11 +57,11 @@ impl Scene {
     }
 
     /// Plays keys on the known tiles, and stops at the first whose outcome they don't tell.
-    fn predict<const CELLS: usize>(
+    fn predict<const CELLS: usize, S: Storage>(
         &mut self,
         me: Letter,
         keys: &[u8],
-        view: &View<CELLS>,
+        view: &View<CELLS, S>,
     ) -> Option<()> {
         let (_, start) = *self.players.iter().find(|(letter, _)| *letter == me)?;
         let mut here = start;
@@ -72,14 +75,9 @@ impl Scene {
                     tile if !tile.is_spot() => break,
                     _ => {}
                 }
-                for (letter, pos) in &mut self.players {
-                    if *letter == me {
-                        *pos = ahead;
-                    } else if *pos == ahead {
-                        *pos = here;
-                    }
-                }
-                self.piles.retain(|pile| *pile != ahead);
+                let places = self.players.iter_mut().map(|(letter, pos)| (*letter, pos));
+                step_and_swap(places, me, (here, ahead));
+                self.piles.retain(|pile| usize::from(*pile) != view.size().cell(ahead));
                 here = ahead;
                 if !key.is_sprint() {
                     break;

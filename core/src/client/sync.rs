@@ -9,7 +9,7 @@ use crate::features::sync;
 use crate::game::{Letter, Name};
 use crate::map::Tile;
 use crate::time::Millis;
-use crate::view::View;
+use crate::view::{Square, Storage, View};
 use crate::wire::classic;
 use crate::wire::sync::{
     Claim, Dismissal, Invite, Join, Key, NextRound, NoSession, Offer, Page, Password, Question,
@@ -28,7 +28,7 @@ const NO_SESSION: &str = "The server no longer has your seat: it has begun anoth
     joined from another client.";
 
 #[cfg(feature = "sync")]
-impl<const CELLS: usize> Client<CELLS> {
+impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     /// Like [`Self::call`], but offers the sync protocol. `nonce` must be fresh random bytes.
     pub fn call_with_offer(&mut self, now: Millis, name: Option<Name>, nonce: [u8; 8]) {
         self.call(now, name);
@@ -70,7 +70,7 @@ impl<const CELLS: usize> Client<CELLS> {
     }
 }
 
-impl<const CELLS: usize> Client<CELLS> {
+impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     pub(super) fn link(&self) -> Option<&Link> {
         sync::get(&self.link)
     }
@@ -260,15 +260,19 @@ impl<const CELLS: usize> Client<CELLS> {
     }
 }
 
-fn count_held<const CELLS: usize>(view: &View<CELLS>, page: Page, version: u8) -> u16 {
+fn count_held<const CELLS: usize, S: Storage>(
+    view: &View<CELLS, S>,
+    page: Page,
+    version: u8,
+) -> u16 {
     match page {
         Page::Tiles(block) => {
             let squares = view.squares.get(view.size().block(block)).unwrap_or_default();
-            squares.iter().filter(|square| square.tile != Tile::Rock).count() as u16
+            squares.iter().filter(|square| Square::unpack(**square).tile != Tile::Rock).count()
+                as u16
         }
         Page::Name(letter) if version > 1 => {
-            let name = view.roster.rows.get(letter.index()).and_then(|row| row.name.as_ref());
-            Receipt::count_for(name.map_or("", Name::as_str))
+            view.roster.rows.get(letter.index()).map_or(0, |row| row.receipt)
         }
         _ => 0,
     }

@@ -229,3 +229,53 @@ proptest! {
         prop_assert!(shown.chars().all(|c| !c.is_control() || c == '\n' || c == '\t'));
     }
 }
+
+/// Two clients that are told the same, and must say and show the same.
+#[cfg(feature = "sync")]
+#[test]
+fn a_compact_client_plays_as_a_roomy_one_does() {
+    use crate::game::dice::Dice;
+    use crate::server::Options;
+    use crate::view::Compact;
+    use crate::{Server, Setup};
+
+    for secret in [None, Some([9; 16])] {
+        let mut server = Box::<Server<u8>>::default();
+        let setup = Setup::new(nuggets_maps::by_name("temple").unwrap().text.as_bytes(), 3);
+        server.start(&setup, Options { secret, ..Options::default() }).unwrap();
+        (1..26).for_each(|from| server.handle(0, from, b"PLAY A bystander", |_, _| {}));
+        let (mut roomy, mut compact) = (Client::<1680>::new(), Client::<1680, Compact>::new());
+        roomy.call_with_offer(0, Name::new("Ada Löwelace".as_bytes()), [1; 8]);
+        compact.call_with_offer(0, Name::new("Ada Löwelace".as_bytes()), [1; 8]);
+
+        let (mut buffer, mut twin, mut dice) = ([0; 2048], [0; 2048], Dice::seeded(1));
+        for now in (0..9000).step_by(10) {
+            if now == 8000 {
+                server.end(now, |_, _| {});
+            } else if now % 100 == 0 {
+                let key = Move::from_key(b"hjklyubnHJKL"[usize::from(dice.below(12))].into());
+                assert_eq!(roomy.press(key.unwrap()), compact.press(key.unwrap()));
+                assert_eq!(screen(compact.view()), screen(roomy.view()));
+            }
+            while let Ok(len) = compact.poll_transmit(now, &mut buffer) {
+                assert_eq!(roomy.poll_transmit(now, &mut twin), Ok(len));
+                assert_eq!(buffer[..len], twin[..len]);
+                server.handle(now, 0, &buffer[..len], |_, _| {});
+            }
+            while let Ok(transmit) = server.poll_transmit(now, &mut buffer) {
+                if transmit.to == 0 {
+                    roomy.handle(now, &buffer[..transmit.len]);
+                    compact.handle(now, &buffer[..transmit.len]);
+                }
+            }
+        }
+        assert_eq!(compact.phase(), Phase::Ended(Ending::GameOver { has_next_round: false }));
+        let summary = compact.explanation();
+        if secret.is_some() {
+            assert!(compact.view().standings().any(|row| row.name == "Ada Löw"));
+            assert!(summary.starts_with("GAME OVER:\n") && summary.len() > 300, "{summary}");
+        } else {
+            assert_eq!(summary, &roomy.explanation()[..320]);
+        }
+    }
+}

@@ -3,10 +3,12 @@
 use super::session::{ACKNOWLEDGE_MS, Promise};
 use super::{Client, Ending, Notice, Phase, Wait};
 use crate::bits;
+use crate::capacity::Text;
 use crate::features::{heist, sync};
 use crate::game::{Achievements, Letter, Name, QuestRecord, TaskRecord};
 use crate::map::Tile;
 use crate::time::Millis;
+use crate::view::{Square, Storage};
 use crate::wire::screens::write_summary;
 use crate::wire::sync::topics::{self, End, Row, Standings};
 use crate::wire::sync::{Intro, Items, Page, Part, tiles};
@@ -18,7 +20,7 @@ const ASK_AGAIN_MS: Millis = 25;
 
 type Records<'a> = topics::Progress<Items<'a, QuestRecord>, Items<'a, TaskRecord>>;
 
-impl<const CELLS: usize> Client<CELLS> {
+impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     /// Pages count from any datagram, and topics only from the newest update.
     pub(super) fn take_parts<'a>(
         &mut self,
@@ -104,12 +106,19 @@ impl<const CELLS: usize> Client<CELLS> {
                 let squares = self.view.squares.get_mut(intro.size.block(block))?;
                 for (square, tile) in squares.iter_mut().zip(tiles::parse(bytes)) {
                     if tile != Tile::Rock {
-                        (square.tile, square.is_certain) = (tile, true);
+                        Square::edit(square, |square| {
+                            (square.tile, square.is_certain) = (tile, true)
+                        });
                     }
                 }
             }
             Page::Name(letter) => {
-                self.view.roster.rows.get_mut(letter.index())?.name = Name::recorded(bytes)
+                let name = Name::recorded(bytes);
+                self.view
+                    .roster
+                    .rows
+                    .get_mut(letter.index())?
+                    .call(name.as_ref().map_or("", Name::as_str));
             }
             Page::Book(index) => self.view.quests.take_page(index, bytes),
             Page::Unknown(_) => {}
@@ -180,7 +189,10 @@ impl<const CELLS: usize> Client<CELLS> {
         let will_stay = has_next_round && self.phase != Phase::Leaving;
         self.end(Ending::GameOver { has_next_round }, "");
         if self.parting.is_none() {
-            write_summary(self.view.standings(), &mut |piece| _ = self.explanation.push_str(piece));
+            let mut fits = true;
+            write_summary(self.view.standings(), &mut |piece| {
+                fits = fits && self.explanation.add(piece)
+            });
         }
         if let Some(link) = self.link_mut() {
             link.next_round = will_stay.then_some(Promise::Sometime);

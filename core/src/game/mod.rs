@@ -30,4 +30,4 @@ pub use progress::{Achievements, Progress, Status};
 pub(crate) use progress::{QuestRecord, TaskRecord, experience_for};
 pub use rules::{Rules, RulesError};
 pub(crate) use state::Game;
-pub(crate) use step::Step;
+pub(crate) use step::{Step, step_and_swap};

@@ -1,6 +1,6 @@
 //! Players' names.
 
-use crate::capacity::{Capacity, Text};
+use crate::capacity::{Capacity, MAX_NAME_BYTES, Text};
 use crate::text;
 
 /// A player's name: at most 50 bytes, not blank, and safe to print.
@@ -16,7 +16,7 @@ pub struct Name(heapless::String<{ Name::MAX_BYTES }, u8>);
 
 impl Name {
     /// Longer names are cut.
-    pub const MAX_BYTES: usize = 50;
+    pub const MAX_BYTES: usize = MAX_NAME_BYTES;
 
     /// Replaces control characters other than tab, bidirectional overrides and bytes that aren't
     /// UTF-8 with `_`, then cuts the name to length. `None` if what remains looks blank: only
@@ -51,15 +51,7 @@ pub(crate) struct KeptName<C: Capacity>(C::Name);
 
 impl<C: Capacity> KeptName<C> {
     pub(super) fn new(name: &Name) -> Self {
-        Self(Text::holding(Self::cut(name)))
-    }
-
-    fn cut(name: &Name) -> &str {
-        let (text, room) = (name.as_str(), C::Name::CAPACITY);
-        if room >= Name::MAX_BYTES {
-            return text;
-        }
-        text.get(..text.floor_char_boundary(room)).unwrap_or_default()
+        Self(Text::holding(name.as_str()))
     }
 
     pub(crate) fn as_str(&self) -> &str {
@@ -69,7 +61,7 @@ impl<C: Capacity> KeptName<C> {
 
 impl<C: Capacity> PartialEq<Name> for KeptName<C> {
     fn eq(&self, name: &Name) -> bool {
-        self.as_str() == Self::cut(name)
+        self.as_str() == C::Name::cut(name.as_str())
     }
 }
 

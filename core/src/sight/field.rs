@@ -148,18 +148,20 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
         !self.light.is_clear.is_clear(self.cell(y, x))
     }
 
-    /// A bit for each of the 32 tiles from `x` outwards in row `y`: whether it blocks.
+    /// A bit for each of the 32 tiles from `x` outwards in row `y`: whether it blocks. Past
+    /// the first `count`, a bit may be clear though it does.
     #[cfg_attr(target_os = "none", inline(never))]
-    fn blockers(&self, y: u32, x: u32) -> u32 {
-        let back = if self.out.is_backwards() { 31 } else { 0 };
-        let clear = self.light.is_clear.clear_bits(self.cell(y, x).wrapping_sub(back));
+    fn blockers(&self, y: u32, x: u32, count: usize) -> u32 {
+        let (back, needed) =
+            if self.out.is_backwards() { (31, 32 - count..32) } else { (0, 0..count) };
+        let clear = self.light.is_clear.clear_bits(self.cell(y, x).wrapping_sub(back), needed);
         !if self.out.is_backwards() { clear.reverse_bits() } else { clear }
     }
 
     fn walk_row(&mut self) {
         let mut x = 1;
         while x < self.out.tiles {
-            let clear = self.blockers(0, x).trailing_zeros();
+            let clear = self.blockers(0, x, 32).trailing_zeros();
             x += clear;
             if clear < 32 {
                 break;
@@ -229,12 +231,13 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
     fn first_wall(&self, wedge: &Wedge, last: u32, has_pillars: &mut bool) -> Option<Wall> {
         let (y, mut x) = (wedge.y, wedge.x);
         while x <= last {
-            let (here, searched) = (self.blockers(y, x), !0 >> (31 - (last - x).min(WINDOW - 1)));
+            let count = (last - x + 1).min(WINDOW) as usize;
+            let (here, searched) = (self.blockers(y, x, count + 1), !0 >> (32 - count));
             if here & searched != 0 {
                 // The first tile lies outside the wedge, and its upright shadow may, too.
                 let outside = u32::from(x == wedge.x);
                 let spent = u32::from(!wedge.low.is_below(Slope { x, y: y - 1 }));
-                let upright = here & self.blockers(y - 1, x) & !spent;
+                let upright = here & self.blockers(y - 1, x, count + 1) & !spent;
                 let level = here & here >> 1 & !upright;
                 let walls = (upright | level) & searched;
                 let before_walls = !walls & walls.wrapping_sub(1);

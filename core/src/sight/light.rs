@@ -8,8 +8,9 @@ pub(crate) trait Floor {
     fn is_clear(&self, cell: usize) -> bool;
 
     /// A bit for each of the 32 cells from `first` on, which wraps, so it may lie before the map.
-    fn clear_bits(&self, first: usize) -> u32 {
-        (0..32).map(|bit| u32::from(self.is_clear(first.wrapping_add(bit))) << bit).sum()
+    /// Bits outside `needed` may be set, whatever is there.
+    fn clear_bits(&self, first: usize, needed: Range<usize>) -> u32 {
+        !needed.map(|bit| u32::from(!self.is_clear(first.wrapping_add(bit))) << bit).sum::<u32>()
     }
 }
 

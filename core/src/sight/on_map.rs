@@ -3,6 +3,7 @@
 use super::light::{Floor, Light};
 use crate::capacity::Capacity;
 use crate::map::{Grid, Map, Pos};
+use core::ops::Range;
 
 impl Floor for Grid<'_> {
     fn is_clear(&self, cell: usize) -> bool {
@@ -10,7 +11,7 @@ impl Floor for Grid<'_> {
     }
 
     #[inline]
-    fn clear_bits(&self, first: usize) -> u32 {
+    fn clear_bits(&self, first: usize, _: Range<usize>) -> u32 {
         self.room_bits(first)
     }
 }

@@ -5,11 +5,12 @@
 
 use super::picture::View;
 use super::square::{Sight, Square};
+use super::storage::Storage;
 use crate::map::{Pos, Size, Tile};
 use crate::sight::Light;
 use core::cell::Cell;
 
-impl<const CELLS: usize> View<CELLS> {
+impl<const CELLS: usize, S: Storage> View<CELLS, S> {
     /// Lights what is, or may be, in sight. What the server has told holds if the player still
     /// stands at `told_from`. `is_predicted` says that the server has yet to show this spot's view.
     pub(crate) fn light_around_me(
@@ -19,17 +20,20 @@ impl<const CELLS: usize> View<CELLS> {
         is_predicted: bool,
     ) {
         let (size, has_stayed) = (self.size(), told_from == self.me);
-        for square in self.squares.iter_mut() {
+        self.edit_all(|square| {
             if square.occupant.is_some() && !is_predicted {
                 square.sight = Sight::In;
             } else if !(has_stayed && square.sight.is_told()) {
                 square.sight = Sight::Out;
             }
-        }
+        });
         let Some(me) = self.me else { return };
         let squares = Cell::from_mut(self.squares.as_mut_slice()).as_slice_of_cells();
-        let read = |cell: usize| squares.get(cell).map_or(Square::UNSEEN, Cell::get);
-        let write = |cell: usize, square| squares.get(cell).into_iter().for_each(|s| s.set(square));
+        let read =
+            |cell: usize| squares.get(cell).map_or(Square::UNSEEN, |s| Square::unpack(s.get()));
+        let write = |cell: usize, square: Square| {
+            squares.get(cell).into_iter().for_each(|s| s.set(square.pack()))
+        };
 
         let is_clear = |cell| read(cell).tile == Tile::Room && read(cell).is_certain;
         Light { size, is_clear, radius }.look(me, |cell| {
@@ -58,13 +62,14 @@ impl<const CELLS: usize> View<CELLS> {
 
     /// The cells that only the server can say are in sight or not.
     pub(crate) fn doubts(&self) -> impl Iterator<Item = usize> {
-        let squares = self.squares.iter().enumerate();
+        let squares = self.squares.iter().copied().map(Square::unpack).enumerate();
         squares.filter(|(_, square)| square.sight == Sight::Doubtful).map(|(cell, _)| cell)
     }
 
     pub(crate) fn settle_doubt(&mut self, cell: usize, is_in_sight: bool) {
         if let Some(square) = self.squares.get_mut(cell) {
-            square.sight = if is_in_sight { Sight::ToldIn } else { Sight::ToldOut };
+            let told = if is_in_sight { Sight::ToldIn } else { Sight::ToldOut };
+            Square::edit(square, |square| square.sight = told);
         }
     }
 }

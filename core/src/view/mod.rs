@@ -9,10 +9,12 @@ mod picture;
 mod quest_log;
 mod roster;
 mod square;
+mod storage;
 mod vantage;
 mod viewpoint;
 
 pub use picture::View;
 pub(crate) use square::Square;
+pub use storage::{Compact, Roomy, Storage};
 pub use vantage::Vantage;
 pub use viewpoint::{Occupant, Viewpoint, Wait};

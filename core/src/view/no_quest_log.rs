@@ -3,13 +3,14 @@
 use crate::capacity::Capacity;
 use crate::game::{Achievements, Letter};
 use crate::round::Round;
+use core::marker::PhantomData;
 
 #[derive(Clone)]
-pub(crate) struct QuestLog;
+pub(crate) struct QuestLog<S>(PhantomData<S>);
 
-impl QuestLog {
+impl<S> QuestLog<S> {
     pub(super) const fn new() -> Self {
-        Self
+        Self(PhantomData)
     }
 
     pub(super) fn clear(&mut self) {}

@@ -3,6 +3,7 @@
 use super::quest_log::QuestLog;
 use super::roster::Roster;
 use super::square::{Sight, Square};
+use super::storage::{Roomy, Storage};
 use super::viewpoint::{Occupant, Sealed, Viewpoint, Wait};
 use crate::capacity::Capacity;
 use crate::features::heist;
@@ -25,27 +26,27 @@ use core::fmt;
 /// # Ok::<(), nuggets_core::SetupError>(())
 /// ```
 #[derive(Clone)]
-pub struct View<const CELLS: usize = MAX_CELLS> {
+pub struct View<const CELLS: usize = MAX_CELLS, S: Storage = Roomy> {
     size: Size,
     is_cropped: bool,
-    pub(crate) squares: heapless::Vec<Square, CELLS>,
+    pub(crate) squares: heapless::Vec<S::Square, CELLS>,
     pub(crate) me: Option<Pos>,
     pub(crate) letter: Option<Letter>,
     pub(crate) purse: u32,
     pub(crate) unclaimed: Option<u32>,
     pub(crate) wait: Option<Wait>,
     pub(crate) clock: heist::Field<Option<Clock>>,
-    pub(crate) roster: Roster,
-    pub(crate) quests: QuestLog,
+    pub(crate) roster: Roster<S>,
+    pub(crate) quests: QuestLog<S>,
 }
 
-impl<const CELLS: usize> Default for View<CELLS> {
+impl<const CELLS: usize, S: Storage> Default for View<CELLS, S> {
     fn default() -> Self {
         const { Self::new() }
     }
 }
 
-impl<const CELLS: usize> View<CELLS> {
+impl<const CELLS: usize, S: Storage> View<CELLS, S> {
     /// A view of nothing.
     pub const fn new() -> Self {
         Self {
@@ -135,7 +136,7 @@ impl<const CELLS: usize> View<CELLS> {
         let (game, vantage) = (&round.game, round.vantage(viewer));
         self.reset(game.map.size());
         for (cell, square) in self.squares.iter_mut().enumerate() {
-            square.tile = game.known_tile(viewer, cell);
+            Square::edit(square, |square| square.tile = game.known_tile(viewer, cell));
         }
         self.letter = viewer;
         vantage.occupants().for_each(|(pos, occupant)| self.place(pos, occupant));
@@ -144,7 +145,7 @@ impl<const CELLS: usize> View<CELLS> {
         } else if let Some(me) = self.me {
             game.sight(me).look(|cell| {
                 if let Some(square) = self.squares.get_mut(cell) {
-                    square.sight = Sight::In;
+                    Square::edit(square, |square| square.sight = Sight::In);
                 }
             });
         }
@@ -167,7 +168,7 @@ impl<const CELLS: usize> View<CELLS> {
 
     fn square(&self, pos: Pos) -> Square {
         let square = self.squares.get(self.size.cell(pos)).filter(|_| self.size.contains(pos));
-        square.copied().unwrap_or(Square::UNSEEN)
+        square.map_or(Square::UNSEEN, |square| Square::unpack(*square))
     }
 
     /// Forgets the map. Rows that don't fit are cut off.
@@ -176,32 +177,36 @@ impl<const CELLS: usize> View<CELLS> {
         self.size = Size { rows: rows as u16, ..size };
         self.is_cropped = self.size != size;
         self.squares.clear();
-        let _fits = self.squares.resize(self.size.cells(), Square::UNSEEN);
+        let _fits = self.squares.resize_default(self.size.cells());
         self.me = None;
     }
 
     pub(crate) fn place(&mut self, pos: Pos, occupant: Occupant) {
         let size = self.size;
         if let Some(square) = self.squares.get_mut(size.cell(pos)).filter(|_| size.contains(pos)) {
-            square.occupant = Some(occupant);
+            Square::edit(square, |square| square.occupant = Some(occupant));
             if occupant == Occupant::Me {
                 self.me = Some(pos);
             }
         }
     }
 
+    pub(super) fn edit_all(&mut self, change: impl Fn(&mut Square)) {
+        self.squares.iter_mut().for_each(|square| Square::edit(square, &change));
+    }
+
     pub(crate) fn clear_occupants(&mut self) {
-        self.squares.iter_mut().for_each(|square| square.occupant = None);
+        self.edit_all(|square| square.occupant = None);
         self.me = None;
     }
 
     pub(crate) fn light_everything(&mut self) {
-        self.squares.iter_mut().for_each(|square| square.sight = Sight::In);
+        self.edit_all(|square| square.sight = Sight::In);
     }
 }
 
 #[cfg(feature = "quests")]
-impl<const CELLS: usize> View<CELLS> {
+impl<const CELLS: usize, S: Storage> View<CELLS, S> {
     /// The quest book, once all of it has come.
     pub fn book(&self) -> Option<crate::quest::Book<'_>> {
         self.quests.book()
@@ -218,9 +223,9 @@ impl<const CELLS: usize> View<CELLS> {
     }
 }
 
-impl<const CELLS: usize> Sealed for View<CELLS> {}
+impl<const CELLS: usize, S: Storage> Sealed for View<CELLS, S> {}
 
-impl<const CELLS: usize> Viewpoint for View<CELLS> {
+impl<const CELLS: usize, S: Storage> Viewpoint for View<CELLS, S> {
     fn size(&self) -> Size {
         self.size
     }
@@ -254,7 +259,7 @@ impl<const CELLS: usize> Viewpoint for View<CELLS> {
     }
 }
 
-impl<const CELLS: usize> fmt::Debug for View<CELLS> {
+impl<const CELLS: usize, S: Storage> fmt::Debug for View<CELLS, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("View")
             .field("size", &self.size)

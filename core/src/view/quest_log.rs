@@ -1,5 +1,6 @@
 //! The quest book and the quest records, as far as a client has been told.
 
+use super::storage::Storage;
 use crate::bits;
 use crate::capacity::{Capacity, List};
 use crate::game::{Letter, MAX_PLAYERS};
@@ -8,19 +9,19 @@ use crate::round::Round;
 use crate::wire::sync::Page;
 
 #[derive(Clone)]
-pub(crate) struct QuestLog {
+pub(crate) struct QuestLog<S: Storage> {
     pub(crate) progress: Progress,
-    book: heapless::Vec<u8, { Book::MAX_BYTES }>,
+    book: S::Book,
     /// A bit for each page of the book that hasn't come.
     missing_pages: [u32; 2],
     achievements: [Achievements; MAX_PLAYERS],
 }
 
-impl QuestLog {
+impl<S: Storage> QuestLog<S> {
     pub(super) const fn new() -> Self {
         Self {
             progress: Progress::new(),
-            book: heapless::Vec::new(),
+            book: List::EMPTY,
             missing_pages: [0; 2],
             achievements: [Achievements { quests: 0, tasks: 0 }; _],
         }
@@ -39,7 +40,9 @@ impl QuestLog {
     pub(crate) fn expect_book(&mut self, len: u16) {
         self.book.clear();
         self.missing_pages = [0; 2];
-        let _too_long = self.book.resize(len.into(), 0);
+        if usize::from(len) <= S::Book::CAPACITY {
+            self.book.add_copies(len.into(), 0);
+        }
         for page in 0..self.book.len().div_ceil(Page::BOOK_BYTES) {
             bits::insert(&mut self.missing_pages, page);
         }
@@ -68,7 +71,7 @@ impl QuestLog {
     pub(super) fn copy<C: Capacity>(&mut self, round: &Round<C>, viewer: Option<Letter>) {
         self.clear();
         let Some(book) = round.book() else { return };
-        let _fits = self.book.extend_from_slice(book.as_bytes());
+        let _fits = book.as_bytes().iter().all(|byte| self.book.add(*byte));
         let records = round.players().filter_map(|player| round.progress(player.letter));
         for (achievements, progress) in self.achievements.iter_mut().zip(records) {
             *achievements = progress.completed();

@@ -1,29 +1,38 @@
 //! Who plays, as far as a client has been told.
 
-use crate::capacity::Capacity;
-use crate::game::{Letter, MAX_PLAYERS, Name};
+use super::storage::Storage;
+use crate::capacity::{Capacity, Text};
+use crate::game::{Letter, MAX_PLAYERS};
 use crate::round::{Round, Standing};
+use crate::wire::sync::Receipt;
 
 #[derive(Clone)]
-pub(crate) struct Row {
+pub(crate) struct Row<S: Storage> {
     /// Names and purses travel apart, and either may come first.
-    pub(crate) name: Option<Name>,
+    name: S::Name,
+    /// For the whole name as it came, since less of it may be kept.
+    pub(crate) receipt: u16,
     pub(crate) purse: u16,
     pub(crate) is_playing: bool,
     pub(crate) level: u8,
 }
 
-impl Row {
-    const UNKNOWN: Self = Self { name: None, purse: 0, is_playing: false, level: 0 };
+impl<S: Storage> Row<S> {
+    const UNKNOWN: Self =
+        Self { name: Text::EMPTY, receipt: 0, purse: 0, is_playing: false, level: 0 };
+
+    pub(crate) fn call(&mut self, name: &str) {
+        (self.name, self.receipt) = (Text::holding(name), Receipt::count_for(name));
+    }
 }
 
 #[derive(Clone)]
-pub(crate) struct Roster {
-    pub(crate) rows: [Row; MAX_PLAYERS],
+pub(crate) struct Roster<S: Storage> {
+    pub(crate) rows: [Row<S>; MAX_PLAYERS],
     pub(crate) joined: usize,
 }
 
-impl Roster {
+impl<S: Storage> Roster<S> {
     pub(super) const fn new() -> Self {
         Self { rows: [Row::UNKNOWN; MAX_PLAYERS], joined: 0 }
     }
@@ -37,7 +46,7 @@ impl Roster {
         self.rows.iter().take(self.joined).enumerate().filter_map(|(index, row)| {
             Some(Standing {
                 letter: Letter::from_index(index)?,
-                name: row.name.as_ref().map_or("", Name::as_str),
+                name: &row.name,
                 purse: row.purse,
                 is_playing: row.is_playing,
                 level: row.level,
@@ -49,8 +58,7 @@ impl Roster {
         self.joined = round.players().count();
         for (row, player) in self.rows.iter_mut().zip(round.players()) {
             let Standing { purse, is_playing, level, .. } = player;
-            let name = Name::recorded(player.name.as_bytes());
-            *row = Row { name, purse, is_playing, level };
+            *row = Row { name: Text::holding(player.name), receipt: 0, purse, is_playing, level };
         }
     }
 }

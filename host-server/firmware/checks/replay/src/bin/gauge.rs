@@ -216,6 +216,7 @@ fn main() -> ! {
     println!("state_no_rock {}", size_of::<Server<SocketAddrV4, NoRock>>());
     println!("state_any_map {}", size_of::<Server<SocketAddrV4, AnyMap>>());
     println!("state_client {}", size_of::<Client<{ 21 * 80 }>>());
+    println!("state_compact {}", size_of::<Client<{ 21 * 80 }, nuggets_core::view::Compact>>());
     println!("state_router {}", size_of::<Router<Fitted>>());
     println!("state_rival {}", size_of::<Rival<Fitted>>());
     semihosting::process::exit(0)

@@ -1,0 +1,65 @@
+//! How much a client keeps beside the map: a choice that the host makes at compile time.
+
+use crate::capacity::{List, Text};
+use crate::game::Name;
+use heapless::{String, Vec};
+
+#[cfg(feature = "quests")]
+const BOOK_BYTES: usize = crate::quest::Book::MAX_BYTES;
+#[cfg(not(feature = "quests"))]
+const BOOK_BYTES: usize = 0;
+
+/// The second parameter of a [`Client`](crate::Client) and its [`View`](super::View).
+///
+/// | | [`Roomy`] | [`Compact`] |
+/// |---|---|---|
+/// | bytes for each cell | 2 | 1 |
+/// | each name in the standings, in bytes | 50 | 8 |
+/// | notices that wait to be taken | 32 | 3 |
+/// | the explanation, in bytes | 4,096 | 320 |
+/// | the quest book | kept | not kept |
+#[allow(missing_docs)]
+pub trait Storage: Clone {
+    #[doc(hidden)]
+    type Square: Copy + Default + Into<u16> + TryFrom<u16>;
+    #[doc(hidden)]
+    type Name: Text;
+    #[doc(hidden)]
+    type Notices<T: Clone>: List<T>;
+    #[doc(hidden)]
+    type Explanation: Text;
+    #[doc(hidden)]
+    type Book: List<u8>;
+}
+
+/// Keeps all that a server can say. This is the default [`Storage`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Roomy;
+
+impl Storage for Roomy {
+    type Square = u16;
+    type Name = String<{ Name::MAX_BYTES }, u8>;
+    type Notices<T: Clone> = Vec<T, 32, u8>;
+    type Explanation = String<4096, u16>;
+    type Book = Vec<u8, BOOK_BYTES, u16>;
+}
+
+/// The [`Storage`] for a chip. Whatever stands on a tile counts as in sight, even while a key of
+/// the player's own is on its way, and an occupant that is neither gold nor a letter is a `?`.
+///
+/// ```
+/// use nuggets_core::{Client, view::Compact};
+///
+/// let client = Client::<{ 21 * 80 }, Compact>::new();
+/// assert!(size_of_val(&client) < size_of::<Client<{ 21 * 80 }>>() / 3);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Compact;
+
+impl Storage for Compact {
+    type Square = u8;
+    type Name = String<8, u8>;
+    type Notices<T: Clone> = Vec<T, 3, u8>;
+    type Explanation = String<320, u16>;
+    type Book = Vec<u8, 0, u16>;
+}
