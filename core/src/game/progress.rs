@@ -24,12 +24,31 @@ pub(crate) struct QuestRecord {
     pub(crate) steps: u16,
 }
 
-/// A task that is open to the player, or that they completed.
+/// A task that is open to the player, or that they completed. These records are the largest part
+/// of a server with quests, so each takes only three bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, packed)]
 pub(crate) struct TaskRecord {
-    pub(crate) task: u8,
-    pub(crate) is_completed: bool,
+    /// The task's number, and [`COMPLETED`].
+    code: u8,
     pub(crate) count: u16,
+}
+
+const COMPLETED: u8 = 0x80;
+
+impl TaskRecord {
+    /// No book has a task from 64 up, so such numbers needn't stay apart.
+    pub(crate) fn new(task: u8, is_completed: bool, count: u16) -> Self {
+        Self { code: task.min(!COMPLETED) | (u8::from(is_completed) * COMPLETED), count }
+    }
+
+    pub(crate) fn task(self) -> u8 {
+        self.code & !COMPLETED
+    }
+
+    pub(crate) fn is_completed(self) -> bool {
+        self.code & COMPLETED != 0
+    }
 }
 
 /// One player's records of quests and tasks, which go by their numbers in the book.
@@ -77,7 +96,7 @@ impl<C: Capacity> Progress<C> {
 
     /// How much of a task's mission is done, if the task is open or completed.
     pub fn count(&self, task: u8) -> Option<u16> {
-        self.tasks.iter().find(|record| record.task == task).map(|record| record.count)
+        self.tasks.iter().find(|record| record.task() == task).map(|record| record.count)
     }
 
     /// Everything completed.
@@ -86,8 +105,8 @@ impl<C: Capacity> Progress<C> {
         for record in self.quests.iter().filter(|record| record.status == Status::Completed) {
             completed.add_quest(record.quest);
         }
-        for record in self.tasks.iter().filter(|record| record.is_completed) {
-            completed.add_task(record.task);
+        for record in self.tasks.iter().filter(|record| record.is_completed()) {
+            completed.add_task(record.task());
         }
         completed
     }
@@ -112,16 +131,17 @@ impl<C: Capacity> Progress<C> {
 
     /// Returns whether the task was open, and so is newly completed.
     pub(crate) fn complete_task(&mut self, task: u8) -> bool {
-        let open = self.tasks.iter_mut().find(|record| record.task == task && !record.is_completed);
-        open.map(|record| record.is_completed = true).is_some()
+        let open =
+            self.tasks.iter_mut().find(|record| record.task() == task && !record.is_completed());
+        open.map(|record| record.code |= COMPLETED).is_some()
     }
 
     /// Opens or closes a task. A completed one stays as it is.
     pub(crate) fn set_open(&mut self, task: u8, is_open: bool) {
         match (self.count(task), is_open) {
-            (None, true) => _ = self.tasks.add(TaskRecord { task, is_completed: false, count: 0 }),
+            (None, true) => _ = self.tasks.add(TaskRecord::new(task, false, 0)),
             (Some(_), false) => {
-                self.tasks.keep(|record| record.task != task || record.is_completed)
+                self.tasks.keep(|record| record.task() != task || record.is_completed())
             }
             _ => {}
         }

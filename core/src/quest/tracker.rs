@@ -183,8 +183,8 @@ impl<C: Capacity> Turn<'_, C> {
         let (map, tally) = (&self.game.map, self.tally);
         let player = self.game.players.get_mut(self.letter.index())?;
         let mut first_met = None;
-        for record in player.progress.tasks.iter_mut().filter(|record| !record.is_completed) {
-            let mission = self.book.task_rules(record.task)?.mission;
+        for record in player.progress.tasks.iter_mut().filter(|record| !record.is_completed()) {
+            let mission = self.book.task_rules(record.task())?.mission;
             let plus = |happened: bool| record.count.saturating_add(happened.into());
             let count = match mission {
                 Mission::Nothing => 0,
@@ -203,11 +203,12 @@ impl<C: Capacity> Turn<'_, C> {
                 Mission::Sprint(_) => record.count.max(deed.sprinted),
             }
             .min(mission.goal());
-            if core::mem::replace(&mut record.count, count) != count {
+            if record.count != count {
+                record.count = count;
                 self.game.changes.progress.set(self.letter, true);
             }
-            if count == mission.goal() && first_met.is_none_or(|first| record.task < first) {
-                first_met = Some(record.task);
+            if count == mission.goal() && first_met.is_none_or(|first| record.task() < first) {
+                first_met = Some(record.task());
             }
         }
         first_met

@@ -31,8 +31,8 @@ impl<C: Capacity> Round<C> {
                         * (record.status as u32 + 4 * u32::from(record.steps))
                 });
                 let tasks = progress.tasks.iter().map(|record| {
-                    (u32::from(record.task) + 1)
-                        * (pair(record.is_completed.into(), record.count) + 1)
+                    (u32::from(record.task()) + 1)
+                        * (pair(record.is_completed().into(), record.count) + 1)
                 });
                 mix(progress.experience);
                 mix(quests.sum());

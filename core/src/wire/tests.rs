@@ -209,7 +209,7 @@ mod sync {
             let piles = || each().map(|(_, cell, _)| Cell(!cell));
             let rows = || each().map(|(level, purse, is_playing)| Row { is_playing, level, purse });
             let quests = || each().map(|(quest, steps, won)| QuestRecord { quest, steps, status: if won { Status::Completed } else { Status::Failed } });
-            let tasks = || each().map(|(task, count, is_completed)| TaskRecord { task, is_completed, count });
+            let tasks = || each().map(|(task, count, is_completed)| TaskRecord::new(task, is_completed, count));
             let achievements = || each().map(|(n, quests, _)| Achievements { quests, tasks: u64::from(n) << 50 });
             let datagram = sealed(|out| {
                 ToClient::Pages { switches: 0 }.emit(out);

@@ -183,11 +183,11 @@ impl Item for TaskRecord {
     const BYTES: usize = 4;
 
     fn parse(fields: &mut Reader<'_>) -> Option<Self> {
-        Some(Self { task: fields.u8()?, is_completed: fields.u8()? != 0, count: fields.u16()? })
+        Some(Self::new(fields.u8()?, fields.u8()? != 0, fields.u16()?))
     }
 
     fn emit(self, out: &mut Writer<'_>) {
-        out.bytes(&[self.task, self.is_completed.into()]);
+        out.bytes(&[self.task(), self.is_completed().into()]);
         out.u16(self.count);
     }
 }
