@@ -2,65 +2,66 @@
 
 use crate::{drain, keep_value};
 use nuggets_core::client::{Ending, Line, Notice, Occupant, Phase, Pilot, View, Wait};
+use nuggets_core::view::Storage;
 use nuggets_core::{Capacity, Client, Move};
 
 /// The whole `client` module.
-pub fn keep_all<const CELLS: usize, C: Capacity>() {
+pub fn keep_all<const CELLS: usize, S: Storage, C: Capacity>() {
     keep! {
-        Client::<CELLS>::new => ();
-        Client::<CELLS>::default => ();
-        Client::<CELLS>::call => (_, _, _);
-        Client::<CELLS>::handle => (_, _, _);
-        Client::<CELLS>::press => (_, _);
-        Client::<CELLS>::leave => (_, _);
-        Client::<CELLS>::poll_transmit => (_, _, _);
-        Client::<CELLS>::poll_at => (_, _);
-        Client::<CELLS>::poll_notice => (_);
-        Client::<CELLS>::phase => (_);
-        Client::<CELLS>::view => (_);
-        Client::<CELLS>::explanation => (_);
-        Client::<CELLS>::is_synced => (_);
-        Client::<CELLS>::keys_waiting => (_);
+        Client::<CELLS, S>::new => ();
+        Client::<CELLS, S>::default => ();
+        Client::<CELLS, S>::call => (_, _, _);
+        Client::<CELLS, S>::handle => (_, _, _);
+        Client::<CELLS, S>::press => (_, _);
+        Client::<CELLS, S>::leave => (_, _);
+        Client::<CELLS, S>::poll_transmit => (_, _, _);
+        Client::<CELLS, S>::poll_at => (_, _);
+        Client::<CELLS, S>::poll_notice => (_);
+        Client::<CELLS, S>::phase => (_);
+        Client::<CELLS, S>::view => (_);
+        Client::<CELLS, S>::explanation => (_);
+        Client::<CELLS, S>::is_synced => (_);
+        Client::<CELLS, S>::keys_waiting => (_);
 
-        Client::<CELLS>::stop_calling_at => (_, _);
-        Client::<CELLS>::handle_refusal => (_);
-        Client::<CELLS>::last_key => (_, _);
-        Client::<CELLS>::stay => (_, _);
-        Client::<CELLS>::next_round_in => (_, _);
+        Client::<CELLS, S>::stop_calling_at => (_, _);
+        Client::<CELLS, S>::handle_refusal => (_);
+        Client::<CELLS, S>::last_key => (_, _);
+        Client::<CELLS, S>::stay => (_, _);
+        Client::<CELLS, S>::next_round_in => (_, _);
         Pilot::new => (_, _);
-        Pilot::steer::<CELLS> => (_, _, _, fn(&View<CELLS>) -> Option<Move>);
+        Pilot::steer::<CELLS, S> => (_, _, _, fn(&View<CELLS, S>) -> Option<Move>);
 
-        View::<CELLS>::new => ();
-        View::<CELLS>::default => ();
-        View::<CELLS>::clone => (_);
-        View::<CELLS>::show::<C> => (_, _, _);
-        View::<CELLS>::size => (_);
-        View::<CELLS>::tile => (_, _);
-        View::<CELLS>::occupant => (_, _);
-        View::<CELLS>::is_in_sight => (_, _);
-        View::<CELLS>::symbol => (_, _);
-        View::<CELLS>::me => (_);
-        View::<CELLS>::letter => (_);
-        View::<CELLS>::purse => (_);
-        View::<CELLS>::unclaimed => (_);
-        View::<CELLS>::wait => (_);
-        |view: &View<CELLS>| drain(View::standings(view)) => (_);
+        View::<CELLS, S>::new => ();
+        View::<CELLS, S>::default => ();
+        View::<CELLS, S>::clone => (_);
+        View::<CELLS, S>::show::<C> => (_, _, _);
+        View::<CELLS, S>::size => (_);
+        View::<CELLS, S>::tile => (_, _);
+        View::<CELLS, S>::occupant => (_, _);
+        View::<CELLS, S>::is_in_sight => (_, _);
+        View::<CELLS, S>::symbol => (_, _);
+        View::<CELLS, S>::me => (_);
+        View::<CELLS, S>::letter => (_);
+        View::<CELLS, S>::purse => (_);
+        View::<CELLS, S>::unclaimed => (_);
+        View::<CELLS, S>::wait => (_);
+        |view: &View<CELLS, S>| drain(View::standings(view)) => (_);
         Occupant::symbol => (_);
         Line::as_str => (_);
     }
     #[cfg(feature = "sync")]
     keep! {
-        Client::<CELLS>::call_with_offer => (_, _, _, _);
-        Client::<CELLS>::out_of_contact => (_, _);
-        Client::<CELLS>::show_credential => (_, _);
-        Client::<CELLS>::show_password => (_, _);
-        Client::<CELLS>::follow => (_, _);
+        Client::<CELLS, S>::call_with_offer => (_, _, _, _);
+        Client::<CELLS, S>::out_of_contact => (_, _);
+        Client::<CELLS, S>::show_credential => (_, _);
+        Client::<CELLS, S>::show_password => (_, _);
+        Client::<CELLS, S>::follow => (_, _);
     }
     #[cfg(feature = "quests")]
     keep! {
-        View::<CELLS>::book => (_);
-        View::<CELLS>::progress => (_);
-        View::<CELLS>::achievements => (_, _);
+        View::<CELLS, S>::book => (_);
+        View::<CELLS, S>::progress => (_);
+        View::<CELLS, S>::achievements => (_, _);
     }
     keep_value::<(Ending, Line, Notice, Occupant, Phase, Wait)>();
 }

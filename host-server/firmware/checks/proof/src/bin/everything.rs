@@ -4,6 +4,7 @@
 #![no_main]
 
 use core::net::{SocketAddr, SocketAddrV4};
+use nuggets_core::view::{Compact, Roomy};
 use nuggets_proof::{Chip, bot, client, game, server, table};
 
 #[expect(unsafe_code, reason = "start-up: the linker looks for this name")]
@@ -14,7 +15,8 @@ extern "C" fn _start() {
     table::keep_all::<SocketAddrV4, Chip>();
     game::keep_all::<Chip>();
     bot::keep_all::<{ 21 * 80 }, Chip>();
-    client::keep_all::<{ 21 * 80 }, Chip>();
+    client::keep_all::<{ 21 * 80 }, Roomy, Chip>();
+    client::keep_all::<{ 21 * 80 }, Compact, Chip>();
     #[cfg(feature = "quests")]
     nuggets_proof::quest::keep_all::<Chip>();
     #[cfg(any(feature = "plant-allocation", feature = "plant-panic"))]
