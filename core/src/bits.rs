@@ -1,5 +1,12 @@
 //! Sets of small numbers, kept as the bits of words.
 
+/// How many zeros lie below the lowest one.
+#[cfg_attr(not(target_has_atomic = "8"), inline(never))]
+#[cfg_attr(target_has_atomic = "8", inline)]
+pub(crate) fn lowest(word: u32) -> u32 {
+    word.trailing_zeros()
+}
+
 pub(crate) fn contains(words: &[u32], index: usize) -> bool {
     words.get(index / 32).is_some_and(|word| word >> (index % 32) & 1 != 0)
 }
@@ -37,7 +44,7 @@ pub(crate) fn first_absent(words: &[u32], start: usize, count: usize) -> Option<
         let index = start + offset;
         let absent = !*words.get(index / 32)? >> (index % 32);
         if absent != 0 {
-            return Some(offset + absent.trailing_zeros() as usize).filter(|found| *found < count);
+            return Some(offset + lowest(absent) as usize).filter(|found| *found < count);
         }
         offset += 32 - index % 32;
     }
@@ -54,7 +61,7 @@ pub(crate) fn remove(words: &mut [u32], index: usize) {
 pub(crate) fn members<const N: usize>(mut words: [u32; N]) -> impl Iterator<Item = usize> {
     core::iter::from_fn(move || {
         let (index, word) = words.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
-        let member = index * 32 + word.trailing_zeros() as usize;
+        let member = index * 32 + lowest(*word) as usize;
         *word &= *word - 1;
         Some(member)
     })

@@ -272,16 +272,16 @@ pub trait Text: Deref<Target = str> + Clone {
         name.get(..name.floor_char_boundary(Self::CAPACITY)).unwrap_or_default()
     }
 
-    fn holding(name: &str) -> Self {
-        let mut kept = Self::EMPTY;
-        kept.add(Self::cut(name));
-        kept
-    }
+    fn holding(name: &str) -> Self;
 }
 
 impl<const N: usize, L: heapless::LenType> Text for heapless::String<N, L> {
     const EMPTY: Self = Self::new();
     const CAPACITY: usize = N;
+
+    fn holding(name: &str) -> Self {
+        Self::try_from(Self::cut(name)).unwrap_or_default()
+    }
 
     fn add(&mut self, text: &str) -> bool {
         self.push_str(text).is_ok()

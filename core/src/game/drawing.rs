@@ -2,13 +2,18 @@
 
 use super::letter::Letter;
 use super::state::Game;
+use crate::bits;
 use crate::capacity::Capacity;
 
 impl<C: Capacity> Game<C> {
     /// Writes the screen of `viewer` into `text`, one byte a cell.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn draw(&self, viewer: Option<Letter>, text: &mut [u8]) {
         let grid = self.map.grid();
-        grid.draw(text, |rank| self.memory(viewer, rank));
+        let (memories, start) =
+            (&*self.memories, viewer.map_or(0, |letter| self.memory_start(letter)));
+        let for_spectator = if viewer.is_none() { u32::MAX } else { 0 };
+        grid.draw(text, |rank| bits::window(memories, start + rank) | for_spectator);
         let mut place = |pos, symbol| {
             if let Some(cell) = text.get_mut(grid.size.cell(pos)) {
                 *cell = symbol;

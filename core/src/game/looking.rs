@@ -71,20 +71,13 @@ impl<C: Capacity> Game<C> {
         letter.index() * self.map.grid().tiles()
     }
 
-    /// Whether `viewer` has seen each of the 32 tiles from `rank` on. Bits past the last tile mean
-    /// nothing. With no viewer, the spectator, who has seen them all.
-    pub(crate) fn memory(&self, viewer: Option<Letter>, rank: usize) -> u32 {
-        viewer.map_or(u32::MAX, |letter| {
-            bits::window(&self.memories, self.memory_start(letter) + rank)
-        })
-    }
-
     /// How many tiles other than rock `letter` has seen.
     pub(crate) fn count_known_tiles(&self, letter: Letter) -> u16 {
         let tiles = self.map.grid().tiles();
         let count = |word: usize| {
             let past_the_end = (32 * word + 32).saturating_sub(tiles);
-            (self.memory(Some(letter), 32 * word) << past_the_end).count_ones() as u16
+            (bits::window(&self.memories, self.memory_start(letter) + 32 * word) << past_the_end)
+                .count_ones() as u16
         };
         (0..tiles.div_ceil(32)).map(count).sum()
     }
@@ -107,9 +100,10 @@ impl<C: Capacity> Game<C> {
         viewer: Option<Letter>,
     ) -> impl Iterator<Item = (Letter, Pos)> {
         let own = viewer.and_then(|letter| self.player(letter));
-        let seen = own.map_or(self.playing, |own| own.sees.with(own.letter).within(self.playing));
-        let seen = if viewer.is_some() && own.is_none() { Letters::NONE } else { seen };
-        seen.iter().filter_map(|letter| Some((letter, self.player(letter)?.pos)))
+        let seen = own.map_or(Letters::NONE, |own| own.sees.with(own.letter));
+        let seen = if viewer.is_some() { seen.within(self.playing) } else { self.playing };
+        let players = self.players.iter().filter(move |player| seen.contains(player.letter));
+        players.map(|player| (player.letter, player.pos))
     }
 
     pub(crate) fn piles_seen(&self, viewer: Option<Letter>) -> impl Iterator<Item = Pos> {

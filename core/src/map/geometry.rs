@@ -19,6 +19,7 @@ impl Pos {
         }
     }
 
+    #[cfg_attr(not(target_has_atomic = "8"), inline(never))]
     pub(crate) fn distance_squared(self, other: Self) -> u32 {
         let square = |length: u16| u32::from(length) * u32::from(length);
         square(self.row.abs_diff(other.row))

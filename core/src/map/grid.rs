@@ -69,21 +69,28 @@ impl Grid<'_> {
     pub(crate) fn draw(&self, text: &mut [u8], known: impl Fn(usize) -> u32) {
         text.fill(b' ');
         for (index, strip) in self.strips.iter().enumerate() {
-            let (mut drawn, mut rank) = (strip::drawn(strip), strip::first_rank(strip));
-            let mut known = known(rank);
-            while known != 0 && drawn != 0 {
-                let start = drawn.trailing_zeros();
-                let cells = text.get_mut(32 * index + start as usize..).unwrap_or_default();
-                let symbols = self.symbols.get(rank..).unwrap_or_default();
-                let count = draw_some(cells, symbols, drawn >> start, known);
-                drawn &= u32::MAX.unbounded_shl(start + count);
-                (known, rank) = (known.unbounded_shr(count), rank + count as usize);
+            let known = known(strip::first_rank(strip));
+            if known != 0 {
+                self.draw_strip(text.get_mut(32 * index..).unwrap_or_default(), strip, known);
             }
         }
-        for row in text.chunks_mut(self.size.stride()) {
-            if let Some(end) = row.last_mut() {
-                *end = b'\n';
-            }
+        let mut end = usize::from(self.size.columns);
+        while let Some(cell) = text.get_mut(end) {
+            (*cell, end) = (b'\n', end + self.size.stride());
+        }
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn draw_strip(&self, text: &mut [u8], strip: &Strip, mut known: u32) {
+        let (mut drawn, mut rank) = (strip::drawn(strip), strip::first_rank(strip));
+        while known != 0 && drawn != 0 {
+            let start = bits::lowest(drawn);
+            let cells = text.get_mut(start as usize..).unwrap_or_default();
+            let symbols = self.symbols.get(rank..).unwrap_or_default();
+            let count = draw_some(cells, symbols, drawn >> start, known);
+            // Shifted in two parts, as `count` may be 32.
+            drawn &= !1 << (start + count - 1);
+            (known, rank) = (known >> 1 >> (count - 1), rank + count as usize);
         }
     }
 }
@@ -105,14 +112,32 @@ fn draw_some(cells: &mut [u8], symbols: &[u8], drawn: u32, known: u32) -> u32 {
         *cells = (shown | ((is_known ^ EACH_BYTE) * u64::from(b' '))).to_le_bytes();
         return count;
     }
-    // A chip takes a whole run of tiles that are all known, or all unknown.
-    let is_known = known & 1 != 0;
-    let count = (drawn & if is_known { known } else { !known }).trailing_ones();
-    if is_known {
-        let symbols = symbols.get(..count as usize).unwrap_or_default();
-        for (cell, symbol) in cells.iter_mut().zip(symbols) {
-            *cell = symbol & !IN_PLAY;
+    // A Cortex-M3 takes a whole run of tiles that are all known, or all unknown.
+    if cfg!(target_has_atomic = "8") {
+        let is_known = known & 1 != 0;
+        let count = (drawn & if is_known { known } else { !known }).trailing_ones();
+        if is_known {
+            copy_run(cells, symbols, count as usize);
         }
+        return count;
     }
-    count
+    if let ([cell, ..], [symbol, ..], 1) = (cells, symbols, known & 1) {
+        *cell = symbol & !IN_PLAY;
+    }
+    1
+}
+
+#[inline]
+pub(super) fn copy_run(cells: &mut [u8], symbols: &[u8], count: usize) -> Option<()> {
+    let (cells, symbols) = (cells.get_mut(..count)?, symbols.get(..count)?);
+    let bare = |four| (u32::from_ne_bytes(four) & u32::from_ne_bytes([!IN_PLAY; 4])).to_ne_bytes();
+    // The last four overlap the others, which spares a loop for the remainder.
+    if let Some((to, from)) = cells.last_chunk_mut().zip(symbols.last_chunk()) {
+        *to = bare(*from);
+        let fours = cells.as_chunks_mut().0.iter_mut().zip(symbols.as_chunks().0);
+        fours.for_each(|(to, from)| *to = bare(*from));
+    } else {
+        cells.iter_mut().zip(symbols).for_each(|(to, from)| *to = from & !IN_PLAY);
+    }
+    Some(())
 }

@@ -102,6 +102,17 @@ fn region(start: Pos, ways: &[Direction], is_inside: impl Fn(Pos) -> bool) -> BT
     found
 }
 
+#[test]
+fn a_run_of_any_length_is_copied_without_its_flags() {
+    let symbols: Vec<u8> = (0..40).map(|index| (b'A' + index) | (index % 2 * 0x80)).collect();
+    for count in 0..=32 {
+        let mut cells = [b' '; 40];
+        grid::copy_run(&mut cells, &symbols, count);
+        let expected = (0..40).map(|index| if index < count { b'A' + index as u8 } else { b' ' });
+        assert_eq!(cells[..], Vec::from_iter(expected));
+    }
+}
+
 proptest! {
     #![proptest_config(config(200))]
 

@@ -6,6 +6,7 @@
 //! walked on their own.
 
 use super::light::{Eye, Floor, Light, Reach};
+use crate::bits;
 use crate::map::Pos;
 use core::num::NonZeroU32;
 
@@ -161,7 +162,7 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
     fn walk_row(&mut self) {
         let mut x = 1;
         while x < self.out.tiles {
-            let clear = self.blockers(0, x, 32).trailing_zeros();
+            let clear = bits::lowest(self.blockers(0, x, 32));
             x += clear;
             if clear < 32 {
                 break;
@@ -243,8 +244,8 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
                 let before_walls = !walls & walls.wrapping_sub(1);
                 *has_pillars |= here & searched & before_walls & !outside != 0;
                 if walls != 0 {
-                    let offset = walls.trailing_zeros();
-                    let (start, length) = (x + offset, (level >> offset).trailing_ones());
+                    let offset = bits::lowest(walls);
+                    let (start, length) = (x + offset, bits::lowest(!(level >> offset)));
                     let top = Slope { x: start + length, y: y - u32::from(length == 0) };
                     return Some(Wall { start, end: start + length, top });
                 }
