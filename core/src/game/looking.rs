@@ -84,8 +84,12 @@ impl<C: Capacity> Game<C> {
 
     /// The tile that `viewer` knows to be at `cell`. With no viewer, the spectator's.
     pub(crate) fn known_tile(&self, viewer: Option<Letter>, cell: usize) -> Tile {
-        let is_known = viewer.is_none_or(|letter| self.knows(letter, cell));
-        if is_known { self.map.grid().tile(cell) } else { Tile::Rock }
+        let grid = self.map.grid();
+        let has_seen =
+            |letter, rank| bits::contains(&self.memories, self.memory_start(letter) + rank);
+        let rank =
+            grid.rank(cell).filter(|rank| viewer.is_none_or(|letter| has_seen(letter, *rank)));
+        rank.map_or(Tile::Rock, |rank| grid.tile_of_rank(rank))
     }
 
     /// Whether `letter` has seen the tile at `cell`. Nobody has seen rock.

@@ -51,7 +51,13 @@ impl Grid<'_> {
     }
 
     pub(crate) fn tile(&self, cell: usize) -> Tile {
-        Tile::from_symbol((self.symbol(cell) & !IN_PLAY).into()).unwrap_or(Tile::Rock)
+        self.rank(cell).map_or(Tile::Rock, |rank| self.tile_of_rank(rank))
+    }
+
+    #[inline]
+    pub(crate) fn tile_of_rank(&self, rank: usize) -> Tile {
+        let tile = |symbol: &u8| Tile::from_symbol((symbol & !IN_PLAY).into());
+        self.symbols.get(rank).and_then(tile).unwrap_or(Tile::Rock)
     }
 
     pub(crate) fn is_spot(&self, pos: Pos) -> bool {
