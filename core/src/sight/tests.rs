@@ -77,7 +77,8 @@ fn work_follows_what_is_visible_and_not_the_map() {
         Light { size: map.size(), is_clear, radius: None }.look(viewer, |_| {});
         count.get()
     };
-    assert_eq!(probes(5), probes(4000));
+    // Tiles are read up to 32 at a time, so even the small margin is wider than that.
+    assert_eq!(probes(40), probes(4000));
 }
 
 #[test]
