@@ -1,0 +1,115 @@
+//! One broken rule, with its evidence.
+
+use crate::plain;
+use crate::rules::Rule;
+use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Symptom {
+    /// A signal killed it.
+    Crash,
+    /// It lives, but no longer reads its messages.
+    Hang,
+    /// It reads its messages, and didn't answer this one.
+    Silence,
+    /// It ended by itself.
+    Exit,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub(crate) rule: Rule,
+    pub(crate) detail: String,
+    /// Faults of one rule are one finding, unless this differs.
+    pub(crate) cause: &'static str,
+    /// If one of these is broken too, it is the root, and this is only its effect.
+    pub(crate) effect_of: &'static [Rule],
+    pub(crate) symptom: Option<Symptom>,
+    pub(crate) picture: Vec<String>,
+}
+
+impl Fault {
+    pub(crate) fn new(rule: Rule, detail: impl Into<String>) -> Self {
+        let detail = detail.into();
+        Self { rule, detail, cause: "", effect_of: &[], symptom: None, picture: Vec::new() }
+    }
+
+    /// Whether it says all that `other` would.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        (self.rule, self.cause) == (other.rule, other.cause)
+            && (self.effect_of.is_empty() || self.effect_of == other.effect_of)
+    }
+
+    pub(crate) fn caused_by(self, cause: &'static str) -> Self {
+        Self { cause, ..self }
+    }
+
+    pub(crate) fn maybe_effect_of(self, effect_of: &'static [Rule]) -> Self {
+        Self { effect_of, ..self }
+    }
+
+    pub(crate) fn showing(self, picture: Vec<String>) -> Self {
+        Self { picture, ..self }
+    }
+
+    pub(crate) fn with_symptom(self, symptom: Symptom) -> Self {
+        Self { symptom: Some(symptom), ..self }
+    }
+}
+
+/// A fault, and how it came to be seen.
+#[derive(Clone, Debug)]
+pub(crate) struct Observation {
+    pub(crate) fault: Fault,
+    pub(crate) exchange: Vec<String>,
+    /// How many messages and keys the program had been given.
+    pub(crate) length: usize,
+    pub(crate) last_output: Vec<String>,
+}
+
+/// Why a scenario went no further.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Stop {
+    /// This has been recorded, and there is no following the program after it.
+    Broken(Rule, &'static str),
+    /// The gold ran out by chance, with things still to try.
+    GameOver,
+    Unjudged(String),
+}
+
+pub(crate) type Outcome<T = ()> = Result<T, Stop>;
+
+impl From<std::io::Error> for Stop {
+    fn from(error: std::io::Error) -> Self {
+        Self::Unjudged(format!("the referee itself failed: {error}"))
+    }
+}
+
+/// The latest of everything that passed, for `--keep`.
+#[derive(Default)]
+pub(crate) struct Transcript {
+    lines: VecDeque<String>,
+    bytes: usize,
+    dropped: usize,
+}
+
+impl Transcript {
+    const MOST_BYTES: usize = 4 << 20;
+
+    pub(crate) fn push(&mut self, line: String) {
+        self.bytes += line.len();
+        self.lines.push_back(line);
+        while self.bytes > Self::MOST_BYTES {
+            self.bytes -= self.lines.pop_front().map_or(0, |line| line.len());
+            self.dropped += 1;
+        }
+    }
+
+    pub(crate) fn text(&self) -> String {
+        let dropped = format!("({} before these are left out)", plain::count(self.dropped, "item"));
+        let lines = Some(&dropped).filter(|_| self.dropped > 0).into_iter().chain(&self.lines);
+        lines.map(|line| format!("{line}\n")).collect()
+    }
+}
