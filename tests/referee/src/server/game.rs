@@ -1,0 +1,222 @@
+//! Plays one game: each action is sent, its answers are awaited, and what is wrong is recorded.
+
+use super::drawing;
+use super::follow::{Action, Follower, Stray, follow};
+use super::link::{Habits, Heard, Link, Wait};
+use super::message::Reply;
+use super::state::{Doubt, Role, State, Weight};
+use crate::finding::{Fault, Outcome, Stop, Symptom};
+use crate::map::{Map, Pos};
+use crate::rules::Rule;
+use crate::sight;
+use crate::trial::Case;
+
+/// A move that showed a fault after a long walk. The same might be shown by a short one.
+pub(super) struct Lead {
+    pub(super) fault: Fault,
+    pub(super) length: usize,
+    pub(super) key: u8,
+    /// Where the mover stood, and the witness, if that is another player.
+    pub(super) places: Vec<Pos>,
+}
+
+pub(super) struct Game<'a> {
+    pub(super) link: Link<'a>,
+    pub(super) state: State<'a>,
+    pub(super) leads: Vec<Lead>,
+    /// As the last mover was sent it.
+    pub(super) summary: Option<String>,
+    stray: Option<Stray>,
+    /// The latest action, as what a crash would be blamed on.
+    cause: &'static str,
+}
+
+impl<'a> Game<'a> {
+    pub(super) fn start(
+        case: &'a Case<'a>,
+        map: &'a Map,
+        arguments: &[&str],
+        habits: Habits,
+    ) -> Outcome<Self> {
+        let (link, state) = (Link::start(case, arguments, habits)?, State::new(map));
+        Ok(Self { link, state, leads: Vec::new(), summary: None, stray: None, cause: "starting" })
+    }
+
+    pub(super) fn stranger(&mut self) -> Outcome<usize> {
+        self.state.add_stranger();
+        self.link.add_peer("stranger")
+    }
+
+    /// The name may be one to refuse, or one too many.
+    pub(super) fn join(&mut self, name: impl AsRef<[u8]>) -> Outcome<usize> {
+        let seat = self.stranger()?;
+        let players = self.state.seats.iter().filter(|seat| seat.letter.is_some()).count();
+        self.link.peers[seat].label = format!("player {}", players + 1);
+        self.act(seat, Action::Join(name.as_ref().into())).map(|()| seat)
+    }
+
+    pub(super) fn watch(&mut self) -> Outcome<usize> {
+        let seat = self.stranger()?;
+        let earlier = self.link.peers.iter().filter(|peer| peer.label.starts_with("spectator"));
+        self.link.peers[seat].label = match earlier.count() {
+            0 => "spectator".into(),
+            earlier => format!("spectator {}", earlier + 1),
+        };
+        self.act(seat, Action::Watch).map(|()| seat)
+    }
+
+    pub(super) fn leave(&mut self, seat: usize) -> Outcome {
+        self.act(seat, Action::Leave)
+    }
+
+    /// The key must lead somewhere.
+    pub(super) fn press(&mut self, seat: usize, key: u8) -> Outcome {
+        self.act(seat, Action::Move(key))
+    }
+
+    /// Sends what should change nothing. The next move, which must follow, shows whether it did.
+    pub(super) fn send_stray(&mut self, stray: Stray) -> Outcome {
+        self.link.begin_action();
+        self.link.send(stray.sender, &stray.message)?;
+        self.stray = Some(stray);
+        Ok(())
+    }
+
+    pub(super) fn at(&self, seat: usize) -> Pos {
+        self.state.seats[seat].at
+    }
+
+    fn act(&mut self, actor: usize, action: Action) -> Outcome {
+        if self.state.is_over {
+            return Err(Stop::GameOver);
+        }
+        let stray = self.stray.take();
+        if stray.is_none() {
+            self.link.begin_action();
+        }
+        self.link.send(actor, &action.message())?;
+        self.cause = match &stray {
+            // A server that takes it for the real word then crashes as it does on that.
+            Some(stray) if stray.message.starts_with(b"SPECTATE") => "SPECTATE",
+            Some(stray) => stray.cause,
+            None => self.cause_of(actor, &action),
+        };
+
+        let (mut wait, mut heard) = (Wait::start(), Heard::Something);
+        let follower = loop {
+            let inboxes: Vec<_> = self.link.peers.iter().map(|peer| &peer.inbox).collect();
+            let follower = follow(&self.state, (actor, &action), stray.as_ref(), &inboxes);
+            if !matches!(heard, Heard::Something) || self.needs_no_more(&follower) {
+                break follower;
+            }
+            heard = self.link.listen(&mut wait)?;
+        };
+        let is_complete = follower.doubts.iter().all(|doubt| doubt.weight != Weight::Fatal);
+        if follower.state.is_over {
+            self.cause = "the end of the game";
+            self.summary = self.link.peers[actor].inbox.quit().map(str::to_owned);
+        }
+        match heard {
+            Heard::Hung(watch) => return Err(self.link.record(watch.hang(self.cause), actor)),
+            Heard::Ended => self.judge_death(&follower.state, is_complete, actor)?,
+            _ => {}
+        }
+        let has_ended = matches!(heard, Heard::Ended);
+        let stop = self.record(follower.doubts, actor, &action, has_ended);
+        self.state = follower.state;
+        self.link.peers.iter_mut().for_each(|peer| peer.inbox.0.clear());
+        stop?;
+        if !matches!(action, Action::Move(_)) {
+            self.rest(actor)?;
+        }
+        Ok(())
+    }
+
+    fn cause_of(&self, actor: usize, action: &Action) -> &'static str {
+        match action {
+            Action::Join(name) if name.trim_ascii().is_empty() => "a blank name",
+            Action::Join(name) if name.len() > 50 => "a long name",
+            Action::Join(_) => "PLAY",
+            Action::Watch => "SPECTATE",
+            Action::Move(_) => "a move",
+            Action::Leave if self.state.seats[actor].role == Role::Player => "a player's KEY Q",
+            Action::Leave => "a spectator's KEY Q",
+        }
+    }
+
+    fn needs_no_more(&self, follower: &Follower) -> bool {
+        let is_settled = |doubt: &Doubt| match doubt.weight {
+            Weight::Certain => true,
+            Weight::Pending => self.link.case.knows(&doubt.fault),
+            Weight::Fatal => false,
+        };
+        !follower.is_unsure && follower.doubts.iter().all(is_settled)
+    }
+
+    /// Lets the server finish the latest action, in case that is the end of it.
+    pub(super) fn rest(&mut self, witness: usize) -> Outcome {
+        self.link.rest()?;
+        self.judge_death(&self.state, true, witness)
+    }
+
+    fn judge_death(&self, state: &State, is_complete: bool, witness: usize) -> Outcome {
+        let is_deserted = state.seats.iter().any(|seat| seat.letter.is_some())
+            && state.seats.iter().all(|seat| seat.role != Role::Player);
+        let death = match is_complete && (state.is_over || is_deserted) {
+            true => self.link.process.crash(self.cause),
+            false => self.link.process.death(self.cause),
+        };
+        death.map_or(Ok(()), |fault| Err(self.link.record(fault, witness)))
+    }
+
+    fn record(
+        &mut self,
+        doubts: Vec<Doubt>,
+        actor: usize,
+        action: &Action,
+        has_ended: bool,
+    ) -> Outcome {
+        let mut outcome = Ok(());
+        for Doubt { mut fault, weight, witness, sketch } in doubts {
+            if weight != Weight::Fatal && self.link.case.knows(&fault) {
+                continue;
+            }
+            if let Some(sketch) = sketch {
+                let (viewer, tile) = (sketch.viewer, sketch.wrong[0]);
+                fault.picture =
+                    drawing::compare(&sketch.right, &sketch.sent, viewer, &sketch.wrong);
+                if sketch.walks_the_line {
+                    fault.picture.push(String::new());
+                    fault.picture.extend(sight::walk(self.state.map, viewer, tile));
+                }
+            }
+            let answers = &self.link.peers[actor].inbox.0;
+            if weight == Weight::Fatal && witness == actor && !has_ended {
+                if answers.is_empty() {
+                    fault.detail +=
+                        " It sent nothing at all, though it runs and reads its messages.";
+                    fault.symptom = Some(Symptom::Silence);
+                } else if answers.iter().all(|reply| *reply == Reply::Other) {
+                    fault.detail += " It seems not to understand the message.";
+                }
+            }
+            let observation = self.link.observe(fault, witness);
+            if let (Action::Move(key), Some(_)) = (action, self.state.seats[witness].letter) {
+                let mut places = vec![self.at(actor), self.at(witness)];
+                places.dedup();
+                let (fault, length) = (observation.fault.clone(), observation.length);
+                self.leads.push(Lead { fault, length, key: *key, places });
+            }
+            let stop = self.link.case.record(observation);
+            if weight == Weight::Fatal {
+                outcome = Err(stop);
+            }
+        }
+        outcome
+    }
+
+    /// For what a check finds beyond the answers to one action.
+    pub(super) fn accuse(&self, rule: Rule, witness: usize, detail: impl Into<String>) -> Stop {
+        self.link.record(Fault::new(rule, detail), witness)
+    }
+}
