@@ -1,0 +1,240 @@
+//! The stand-in server's messages.
+
+use super::world::{Player, World};
+use super::{block_for_ever, has, usage};
+use std::net::{SocketAddr, UdpSocket};
+use std::process::{self, Command, exit};
+use std::thread::sleep;
+use std::time::Duration;
+
+struct Server {
+    socket: UdpSocket,
+    world: World,
+    spectator: Option<SocketAddr>,
+}
+
+pub(super) fn run(arguments: &[String]) {
+    let (path, seed) = match arguments {
+        [path] => (path, Some(process::id().into())),
+        [path, _] if has("ignores-seed") => {
+            (path, arguments[1].parse::<u64>().ok().map(|_| process::id().into()))
+        }
+        [path, seed] => (path, seed.parse().ok()),
+        _ => usage("server MAP [SEED]"),
+    };
+    let (Ok(map), Some(seed)) = (std::fs::read_to_string(path), seed) else {
+        usage("server MAP [SEED]")
+    };
+    if has("crash-at-start") {
+        process::abort();
+    }
+    if has("spawns-daemon") {
+        // Out of the session where `setsid` exists, and deaf to the hang-up either way.
+        let script = "trap '' HUP TERM; $(command -v setsid) sleep 600 & echo $! $PPID >> pids";
+        Command::new("sh").args(["-c", script]).status().unwrap();
+    }
+    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let port = socket.local_addr().unwrap().port();
+    match () {
+        () if has("no-announcement") => {}
+        () if has("odd-announcement") => eprint!("pid 4242, port 7777 was taken, using <{port}>"),
+        () => println!("serverPort={port}"),
+    }
+    let mut server = Server { socket, world: World::new(&map, seed), spectator: None };
+    let mut buffer = [0; 1 << 16];
+    loop {
+        let (len, from) = server.socket.recv_from(&mut buffer).unwrap();
+        server.handle(from, &String::from_utf8_lossy(&buffer[..len]));
+    }
+}
+
+impl Server {
+    fn send(&self, to: SocketAddr, message: &str) {
+        let is_short = ["OK", "GRID", "GOLD"].iter().any(|word| message.starts_with(word));
+        let ending = if has("newlines") && is_short { "\n" } else { "" };
+        for _ in 0..if has("says-twice") { 2 } else { 1 } {
+            self.socket.send_to(format!("{message}{ending}").as_bytes(), to).unwrap();
+        }
+        if has("own-messages") {
+            self.socket.send_to(b"MOTD have fun", to).unwrap();
+        }
+    }
+
+    fn clients(&self) -> Vec<(SocketAddr, Option<usize>)> {
+        let players = self.world.players.iter().enumerate();
+        let players = players.filter_map(|(index, player)| Some((player.address?, Some(index))));
+        players.chain(self.spectator.map(|address| (address, None))).collect()
+    }
+
+    fn send_gold(&self, to: SocketAddr, player: Option<usize>, taken: u32) {
+        let purse = player
+            .map_or(-i64::from(has("spectator-purse")), |p| self.world.players[p].purse.into());
+        self.send(to, &format!("GOLD {taken} {purse} {}", self.world.piles.values().sum::<u32>()));
+    }
+
+    fn send_display(&mut self, to: SocketAddr, player: Option<usize>) {
+        let picture = self.world.picture(player);
+        let picture =
+            if has("no-final-newline") { &picture[..picture.len() - 1] } else { &picture };
+        self.send(to, &format!("DISPLAY\n{picture}"));
+    }
+
+    fn send_displays(&mut self) {
+        self.clients().into_iter().for_each(|(to, player)| self.send_display(to, player));
+    }
+
+    fn welcome(&mut self, to: SocketAddr, player: Option<usize>) {
+        let (rows, columns) = (self.world.rows.len(), self.world.rows[0].len());
+        self.send(to, &format!("GRID {rows} {}", columns + usize::from(has("grid-too-large"))));
+        self.send_gold(to, player, 0);
+        self.send_display(to, player);
+    }
+
+    fn handle(&mut self, from: SocketAddr, message: &str) {
+        if has("slow") {
+            sleep(Duration::from_millis(if message.starts_with("PLAY") { 700 } else { 5 }));
+        }
+        let sender = self.clients().into_iter().find(|(address, _)| *address == from);
+        match (message.split_once(' '), sender) {
+            _ if has("mute") => {}
+            _ if has("hang-on-empty") && message.is_empty() => block_for_ever(),
+            _ if has("spin-on-empty") && message.is_empty() => loop {
+                std::hint::spin_loop();
+            },
+            _ if has("exit-on-empty") && message.is_empty() => exit(3),
+            _ if message == "SPECTATE" || has("loose-words") && message.starts_with("SPECTATE") => {
+                self.watch(from)
+            }
+            (Some(("PLAY", name)), _) => self.join(from, name),
+            (Some(("KEY", _)), None) if has("crash-on-stranger") => process::abort(),
+            (Some(("KEY", "Q")), Some((_, player))) if !has("no-quit") => self.leave(from, player),
+            (Some(("KEY", key)), Some((_, Some(player)))) if key.len() == 1 => {
+                self.press(player, key)
+            }
+            _ if has("no-errors") => {}
+            _ => self.send(from, "ERROR what?"),
+        }
+    }
+
+    fn join(&mut self, from: SocketAddr, name: &str) {
+        if name.trim().is_empty() && !has("takes-blank-name") {
+            let dash = if has("refusal-with-colon") { ":" } else { " -" };
+            return self.send(from, &format!("QUIT Sorry{dash} you must provide player's name."));
+        } else if self.world.players.len() == if has("seats-25") { 25 } else { 26 } {
+            return self.send(from, "QUIT Game is full: no more players can join.");
+        }
+        let clean =
+            |c: char| if c.is_control() && c != '\t' && !has("raw-names") { '_' } else { c };
+        let name = name.chars().take(if has("short-names") { 15 } else { 50 }).map(clean).collect();
+        let (index, at) = (self.world.players.len(), self.world.free_spot());
+        let others = self.clients();
+        self.world.players.push(Player {
+            address: Some(from),
+            name,
+            at,
+            purse: 0,
+            known: [].into(),
+        });
+        let ok = format!("OK {}", char::from(b'A' + index as u8));
+        if has("ok-last") {
+            self.welcome(from, Some(index));
+            self.send(from, &ok);
+        } else {
+            self.send(from, &ok);
+            self.welcome(from, Some(index));
+        }
+        for (to, player) in others.into_iter().filter(|_| !has("no-join-update")) {
+            self.send_display(to, player);
+        }
+    }
+
+    fn watch(&mut self, from: SocketAddr) {
+        if has("crash-on-spectate") {
+            (0..20_000).for_each(|line| println!("a flood of output, line {line}"));
+            eprintln!("\x1b[2J\x1b]0;owned\x07last words");
+            process::abort();
+        }
+        if let Some(old) = self.spectator.replace(from).filter(|_| !has("drops-old-spectator")) {
+            self.send(old, "QUIT You have been replaced by a new spectator.");
+        }
+        self.welcome(from, None);
+    }
+
+    fn leave(&mut self, from: SocketAddr, player: Option<usize>) {
+        let Some(player) = player else {
+            self.spectator = None;
+            return self.send(from, "QUIT Thanks for watching!");
+        };
+        self.send(from, if has("own-goodbye") { "QUIT Bye!" } else { "QUIT Thanks for playing!" });
+        self.world.players[player].address = None;
+        if !has("no-quit-update") {
+            self.send_displays();
+        }
+        if has("ends-when-empty") && self.world.players.iter().all(|p| p.address.is_none()) {
+            self.end();
+        }
+    }
+
+    fn press(&mut self, player: usize, key: &str) {
+        let keys = if has("crossed-diagonals") { "ykuh lnjb" } else { "ykuh lbjn" };
+        let Some(index) = keys.find(&key.to_lowercase()).filter(|_| key != " ") else { return };
+        let is_sprint = key != key.to_lowercase() && !has("no-sprint");
+        let mut has_moved = false;
+        while (is_sprint || !has_moved)
+            && self.step(player, (index as i32 / 3 - 1, index as i32 % 3 - 1))
+        {
+            has_moved = true;
+            if has("eager-displays") {
+                self.send_displays();
+            }
+        }
+        if has("late-displays") {
+            sleep(Duration::from_millis(if is_sprint { 900 } else { 0 }));
+        }
+        if has_moved || has("eager-displays") {
+            self.send_displays();
+        }
+    }
+
+    fn step(&mut self, player: usize, (down, right): (i32, i32)) -> bool {
+        let world = &mut self.world;
+        let from = world.players[player].at;
+        let to = (from.0 + down, from.1 + right);
+        let is_open =
+            b".#".contains(&world.tile(to)) || has("through-walls") && world.tile(to) == b'|';
+        if !is_open || has("no-swap") && world.player_at(to).is_some() {
+            return false;
+        }
+        let other = world.player_at(to);
+        world.players[player].at = to;
+        if let Some(other) = other {
+            world.players[other].at = from;
+            world.look(other);
+        }
+        if !has("blind-sprint") {
+            world.look(player);
+        }
+        let taken = world.piles.remove(&to).unwrap_or(0);
+        world.players[player].purse =
+            taken + if has("purse-resets") && taken > 0 { 0 } else { world.players[player].purse };
+        if world.piles.is_empty() {
+            self.end();
+        }
+        for (to, other) in self.clients().into_iter().filter(|_| taken > 0 || has("eager-gold")) {
+            if other == Some(player) || !has("gold-to-mover-only") {
+                self.send_gold(to, other, if other == Some(player) { taken } else { 0 });
+            }
+        }
+        true
+    }
+
+    fn end(&self) -> ! {
+        let (summary, word) =
+            (self.world.summary(), if has("quit-quit") { "QUIT QUIT" } else { "QUIT" });
+        self.clients().into_iter().for_each(|(to, _)| self.send(to, &format!("{word} {summary}")));
+        if !has("no-printed-summary") {
+            print!("{summary}");
+        }
+        if has("never-exits") { block_for_ever() } else { exit(0) }
+    }
+}
