@@ -1,0 +1,164 @@
+//! What the referee says, and how it behaves itself.
+
+use crate::running::{finish, judging, referee, select, verdict};
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+macro_rules! named {
+    ($($test:ident),* $(,)?) => { &[$((stringify!($test), $test)),*] };
+}
+
+pub(crate) const ALL: &[(&str, fn())] = named![
+    a_crash_a_hang_an_exit_and_silence_are_told_apart,
+    a_sight_fault_is_drawn_walked_and_repeatable,
+    a_crash_shows_plain_last_words_and_the_rest_is_still_judged,
+    what_a_fault_hides_or_time_cuts_short_is_no_pass,
+    a_command_that_cannot_run_exits_with_2,
+    own_maps_are_toured_and_transcripts_kept,
+    a_class_goes_into_one_table_and_into_junit,
+    an_allowed_rule_is_a_note,
+    nothing_is_left_running_even_after_ctrl_c,
+];
+
+fn a_crash_a_hang_an_exit_and_silence_are_told_apart() {
+    let cases = [
+        ("crash-on-stranger", "malformed", "crash", "SIGABRT"),
+        ("hang-on-empty", "malformed", "hang", "on an empty datagram: it still runs, but slept"),
+        ("spin-on-empty", "malformed", "hang", "as an endless loop would"),
+        ("exit-on-empty", "malformed", "exit", "with code 3"),
+        ("mute", "handshake", "silence", "It sent nothing at all"),
+    ];
+    std::thread::scope(|scope| {
+        for (quirk, check, symptom, words) in cases {
+            scope.spawn(move || {
+                let (_, program) = verdict("server", quirk, check, &[]);
+                let details = select(&program["findings"], ("symptom", symptom), "detail");
+                assert!(matches!(details[..], [only] if only.contains(words)), "{program:#}");
+                assert!(program["findings"][0]["last_output"].to_string().contains("serverPort"));
+            });
+        }
+    });
+}
+
+fn a_sight_fault_is_drawn_walked_and_repeatable() {
+    let report = finish(&mut judging("server", "either-blocks", "sight", &[])).stdout;
+    let parts = ["1. FAIL sight", "(REQUIREMENTS.md: Visibility)", "should be", "was sent", " ^"];
+    for part in parts.into_iter().chain(["it passes between a", "so it is clear", "-> PLAY"]) {
+        assert!(report.contains(part), "no {part:?} in\n{report}");
+    }
+    let repeat = report.lines().find_map(|line| line.split_once("To repeat: nuggets-referee "));
+    let again = finish(referee().args(shell_words::split(repeat.unwrap().1).unwrap())).stdout;
+    assert_eq!(again.split("To repeat").next(), report.split("To repeat").next());
+}
+
+fn a_crash_shows_plain_last_words_and_the_rest_is_still_judged() {
+    let ended = finish(&mut judging("server", "crash-on-spectate", "spectator,gold", &[]));
+    let report = ended.stdout;
+    assert!(report.contains(r"stderr: \x1b[2J\x1b]0;owned\x07last words"), "{report}");
+    assert!(report.contains("line 19999") && report.len() < 2000 && !report.contains('\x1b'));
+    assert!(report.contains("It crashed on SPECTATE") && report.contains("pass        gold"));
+    assert!(ended.stderr.contains("2/2 "), "it shows progress: {}", ended.stderr);
+}
+
+fn what_a_fault_hides_or_time_cuts_short_is_no_pass() {
+    let (_, program) = verdict("server", "summary-without-names", "ending,names", &[]);
+    let reasons = select(&program["checks"], ("status", "not-judged"), "reason");
+    assert_eq!(reasons, ["finding 1 is in the way"], "{program:#}");
+    let (code, program) = verdict("server", "slow", "full", &["--time-limit", "3"]);
+    assert_eq!((code, &program["status"]), (Some(2), &"not-judged".into()));
+    assert!(program.to_string().contains("--time-limit") && program["findings"][0].is_null());
+}
+
+fn a_command_that_cannot_run_exits_with_2() {
+    let mistakes: [(&[&str], _); 6] = [
+        (&["server", "--", "./nowhere"], "`./nowhere` can't be run"),
+        (&["client", "--", "false"], "It exited on starting, with code 1"),
+        (&["server", "--only", "site", "--", "true"], "the checks are arguments, handshake"),
+        (&["server", "--map", "Cargo.toml", "--", "true"], "line 1, column 1: `[` is not a tile"),
+        (&["server", "--allow", "all", "--", "true"], "no such rule"),
+        (&["table", "Cargo.toml"], "no report from --json"),
+    ];
+    for (arguments, cause) in mistakes {
+        let ended = finish(referee().args(arguments));
+        assert!(ended.code == Some(2) && ended.stderr.contains(cause), "{}", ended.stderr);
+    }
+}
+
+fn own_maps_are_toured_and_transcripts_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let (wall, floor) = ("+----------+\r\n", "|..........|\r\n".repeat(5));
+    let map = format!("{wall}{floor}|..........###\r\n{wall}");
+    fs::write(folder.path().join("mine.txt"), &map).unwrap();
+    let flags = ["--map", "mine.txt", "--keep", "."];
+    let run = |quirk| finish(judging("server", quirk, "map:mine.txt", &flags).current_dir(&folder));
+    assert_eq!(run("none").code, Some(0));
+    assert!(run("lit-passages").stdout.contains("server --map mine.txt --only map:mine.txt"));
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    assert!(read("map:mine.txt.log").contains("player 1 <- GRID 8 14\n"));
+    assert_eq!(read("mine.txt"), map);
+}
+
+fn a_class_goes_into_one_table_and_into_junit() {
+    let class = tempfile::tempdir().unwrap();
+    let stand_in = std::env::current_exe().unwrap();
+    for (team, quirk) in [("ada", "none"), ("bob", "300-nuggets"), ("<eve>", "")] {
+        fs::create_dir(class.path().join(team)).unwrap();
+        if !quirk.is_empty() {
+            let script = format!("exec '{}' stand-in server {quirk} \"$@\"", stand_in.display());
+            fs::write(class.path().join(team).join("server"), script).unwrap();
+        }
+    }
+    let line = "server --time-limit 900 --only gold,swaps --json all.json --junit all.xml \
+                --each ada bob <eve> -- sh server";
+    let ended = finish(referee().args(line.split(' ')).current_dir(&class));
+    let table = "\
+| program | result     | failures | notes | swaps | gold |
+| ------- | ---------- | -------- | ----- | ----- | ---- |
+| ada     | ok         | 0        | 0     | ok    | ok   |
+| bob     | FAIL       | 1        | 0     | ok    | FAIL |
+| <eve>   | didn't run | 0        | 0     | ?     | ?    |
+";
+    assert!(ended.code == Some(1) && ended.stdout.contains(table), "{}", ended.stdout);
+    assert!(
+        finish(referee().args(["table", "all.json"]).current_dir(&class)).stdout.starts_with(table)
+    );
+    let xml = fs::read_to_string(class.path().join("all.xml")).unwrap();
+    for part in
+        ["tests=\"5\"", "failures=\"1\"", "errors=\"1\"", "type=\"gold-total\"", "&lt;eve&gt;"]
+    {
+        assert!(xml.contains(part), "no {part} in {xml}");
+    }
+}
+
+fn an_allowed_rule_is_a_note() {
+    let (code, program) = verdict("server", "300-nuggets", "gold", &["--allow", "gold-total"]);
+    assert_eq!(code, Some(0));
+    assert_eq!(select(&program["findings"], ("severity", "note"), "rule"), ["gold-total"]);
+}
+
+fn nothing_is_left_running_even_after_ctrl_c() {
+    if !cfg!(target_os = "linux") {
+        return;
+    }
+    for is_interrupted in [false, true] {
+        let folder = tempfile::tempdir().unwrap();
+        let ids = || fs::read_to_string(folder.path().join("pids")).unwrap_or_default();
+        let quirks = if is_interrupted { "spawns-daemon+mute" } else { "spawns-daemon" };
+        let mut command: Command = judging("server", quirks, "handshake", &["--quiet"]);
+        let mut child = command.current_dir(&folder).stdout(Stdio::null()).spawn().unwrap();
+        while ids().is_empty() && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        if is_interrupted {
+            let id = rustix::process::Pid::from_child(&child);
+            rustix::process::kill_process(id, rustix::process::Signal::INT).unwrap();
+        }
+        assert_eq!(child.wait().unwrap().code(), Some(if is_interrupted { 130 } else { 0 }));
+        assert!(!ids().is_empty());
+        for id in ids().split_whitespace() {
+            assert!(!Path::new("/proc").join(id).exists(), "{id} is still there");
+        }
+    }
+}
