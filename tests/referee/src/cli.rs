@@ -1,0 +1,84 @@
+//! The command line.
+
+use crate::rules::Rule;
+use clap::{Args, Parser, Subcommand};
+use std::path::PathBuf;
+
+/// Tells you what is wrong with your own Nuggets server or client.
+///
+/// It exits with 0 for a pass, 1 for a failure, and 2 if it couldn't run or couldn't judge.
+#[derive(Parser)]
+#[command(name = "nuggets-referee", version)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) task: Task,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Task {
+    /// Judge a server: nuggets-referee server -- ./server
+    Server {
+        /// Look from every spot of this map too; may be repeated
+        #[arg(long, value_name = "FILE")]
+        map: Vec<PathBuf>,
+        /// The seed to give the server
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
+        seed: u32,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Judge a client: nuggets-referee client -- ./client
+    Client(Options),
+    /// Put reports that --json wrote into one table
+    Table {
+        #[arg(required = true, value_name = "FILE")]
+        reports: Vec<PathBuf>,
+    },
+    /// List every rule, with its place in the course's text
+    Rules,
+}
+
+#[derive(Args)]
+pub(crate) struct Options {
+    /// Run only this check; may be repeated
+    #[arg(long, value_name = "CHECK", value_delimiter = ',')]
+    pub(crate) only: Vec<String>,
+    /// Make a note of this rule, not a failure; may be repeated
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = rule)]
+    pub(crate) allow: Vec<Rule>,
+    /// Run the command in each of these folders, and end with one table
+    #[arg(long, value_name = "FOLDER", num_args = 1..)]
+    pub(crate) each: Vec<PathBuf>,
+    /// Write the report as JSON too; with no FILE, to stdout in place of the text
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    pub(crate) json: Option<PathBuf>,
+    /// The same, as JUnit XML
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    pub(crate) junit: Option<PathBuf>,
+    /// Leave the maps, and each check's transcript, in this folder
+    #[arg(long, value_name = "FOLDER")]
+    pub(crate) keep: Option<PathBuf>,
+    /// What isn't done by then is reported as not judged
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIME_LIMIT)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    pub(crate) time_limit: u32,
+    /// How many copies of the program may run at once
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_JOBS)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=16))]
+    pub(crate) jobs: u8,
+    /// Show no progress
+    #[arg(long, short)]
+    pub(crate) quiet: bool,
+    /// Your program. The referee adds MAP SEED for a server, and HOST PORT [NAME] for a client
+    #[arg(last = true, required = true, value_name = "COMMAND")]
+    pub(crate) command: Vec<String>,
+}
+
+pub(crate) const DEFAULT_TIME_LIMIT: u32 = 110;
+pub(crate) const DEFAULT_JOBS: u8 = 5;
+
+fn rule(id: &str) -> Result<Rule, &'static str> {
+    let found = Rule::ALL.iter().find(|rule| rule.text().id == id);
+    found.copied().ok_or("there is no such rule; `nuggets-referee rules` lists them")
+}
