@@ -1,4 +1,4 @@
-//! Builds and runs the two real programs.
+//! Builds and runs the real programs.
 
 use crate::eventually;
 use crate::home::Home;
@@ -38,6 +38,10 @@ pub fn root() -> &'static Path {
 
 pub fn server_path() -> &'static Path {
     &BUILT["nuggets-server"]
+}
+
+pub fn referee_path() -> &'static Path {
+    &BUILT["nuggets-referee"]
 }
 
 pub fn client_path() -> &'static Path {

@@ -17,6 +17,9 @@ mod map_tools;
 mod playing;
 mod quests;
 mod recordings;
+// A release build has only the two programs.
+#[cfg(all(unix, debug_assertions))]
+mod referee;
 mod release;
 mod released_api;
 mod replay;
