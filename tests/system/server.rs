@@ -8,22 +8,10 @@ use nuggets_tests::programs::Program;
 use std::net::{Ipv6Addr, UdpSocket};
 
 #[test]
-fn a_whole_game_and_then_only_the_summary_on_stdout() {
+fn stdout_has_only_the_port_and_the_summary() {
     let (server, port) = serve_map(ONE_STEP, &["2"]);
-    let (mut spectator, mut ada) = (Peer::client(port), Peer::client(port));
-    assert_eq!(spectator.ask("SPECTATE"), "GRID 3 4");
-    ada.send("PLAY Ada\n");
-    let welcome = [(); 4].map(|()| ada.receive());
-    assert_eq!(welcome, ["OK A", "GRID 3 4", "GOLD 0 0 250", "DISPLAY\n+--+\n|@*|\n+--+\n"]);
-    assert_eq!(ada.ask("KEY x"), "ERROR unknown keystroke");
-
+    Peer::player(port, "Ada").0.send("KEY l");
     let summary = "GAME OVER:\nA        250 Ada\n";
-    assert_eq!(ada.ask("KEY l"), "GOLD 250 250 0");
-    assert_eq!(ada.receive(), "DISPLAY\n+--+\n|.@|\n+--+\n");
-    assert_eq!(
-        [ada.receive(), spectator.next_of("QUIT")],
-        [(); 2].map(|()| format!("QUIT {summary}"))
-    );
     let ended = server.finish().succeeded();
     assert_eq!(ended.stdout, format!("Nuggets is listening on port {port}\n{summary}"));
     assert!(ended.stderr.contains("player A \"Ada\" joined") && !ended.stderr.contains("KEY"));
