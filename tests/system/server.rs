@@ -121,6 +121,23 @@ fn no_escape_sequence_reaches_the_log_or_the_summary() {
 }
 
 #[test]
+fn verbose_says_why_a_message_was_ignored_or_refused() {
+    let (server, port) = serve_map(CORRIDOR, &["2", "--verbose"]);
+    let (ada, stranger) = (Peer::player(port, "Ada").0, Peer::client(port));
+    for (peer, message, why) in [
+        (&stranger, "KEY l", "this address and port have no seat"),
+        (&stranger, "play Eve", "it is not `PLAY name`"),
+        (&stranger, "PLAY  ", "the name is blank"),
+        (&ada, "KEY ll", "`KEY` takes one character"),
+        (&ada, "KEY k", "there is no spot that way"),
+        (&ada, "SPECTATE", "this address has joined already"),
+    ] {
+        peer.send(message);
+        server.await_log(&format!("not taken from 127.0.0.1:{}: {why}", peer.port()));
+    }
+}
+
+#[test]
 fn house_rules_reach_classic_clients() {
     let rules = "2 --gold 7 --max-piles 1 --sight-radius 1 --wait-for 2";
     let (_server, port) = serve_map("........\n", &rules.split(' ').collect::<Vec<_>>());
