@@ -84,8 +84,9 @@ fn run_bot(
     let interrupts = Interrupts::watch(connection.waker())?;
     let (must_leave, mut played) = (|| interrupts.exit_code().is_some(), 0);
     loop {
+        let pilot = bot::pilot(pace)?.sceptical();
         let mut rival = Rival::new(skill, random_seed()?);
-        let said = bot::drive(&mut |view| rival.key(view), &mut connection, pace, &must_leave)?;
+        let said = bot::drive(&mut |view| rival.key(view), &mut connection, pilot, &must_leave)?;
         let (now, client) = (connection.now(), connection.client_mut());
         let phase = client.phase();
         let (is_over, is_late) = (

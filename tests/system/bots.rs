@@ -40,6 +40,26 @@ fn a_bot_whose_summary_is_lost_says_so_and_succeeds() {
 }
 
 #[test]
+fn a_bot_gives_up_on_a_server_that_makes_no_sense() {
+    let mut server = Peer::server();
+    let solo = bot(server.port(), "Solo", &[]);
+    server.receive();
+    ["OK A", "GOLD 0 0 250", "DISPLAY\n@*\n"].iter().for_each(|message| server.send(message));
+    // Wherever the player steps, the other spot has a pile again.
+    loop {
+        match &*server.next_of("KEY").to_lowercase() {
+            "key q" => break,
+            "key l" => server.send("DISPLAY\n*@\n"),
+            "key h" => server.send("DISPLAY\n@*\n"),
+            _ => {}
+        }
+    }
+    let ended = solo.finish();
+    ended.refused("pile after pile is stepped on, and no GOLD tells of it");
+    assert_eq!(ended.code, Some(1));
+}
+
+#[test]
 fn every_skill_finishes_generated_maps() {
     for (seed, skill) in (0..12).zip([Skill::Easy, Skill::Normal, Skill::Hard].iter().cycle()) {
         let map = generate(Size { rows: 16, columns: 50 }, seed);

@@ -39,7 +39,10 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         };
         match reply {
             Reply::Quit(explanation) => return self.end(self.ending_of(explanation), explanation),
-            Reply::Error(reason) => return self.notify(Notice::Error(Line::new(reason))),
+            Reply::Error(reason) => {
+                self.echo.is_held |= reason == classic::NOT_STARTED.as_bytes();
+                return self.notify(Notice::Error(Line::new(reason)));
+            }
             Reply::Ok(letter) => {
                 self.view.letter = letter.filter(|_| is_player).or(self.view.letter)
             }

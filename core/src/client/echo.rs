@@ -29,10 +29,13 @@ pub(super) struct Echo {
     sent_at: Option<(Millis, Millis)>,
     /// A slowly fading maximum.
     round_trip: Millis,
+    /// A classic server has said that the game has not started, and nobody has moved since.
+    pub(super) is_held: bool,
 }
 
 impl Echo {
-    pub(super) const NEW: Self = Self { keys: 0, from: None, sent_at: None, round_trip: 0 };
+    pub(super) const NEW: Self =
+        Self { keys: 0, from: None, sent_at: None, round_trip: 0, is_held: false };
 
     pub(super) fn pressed(&mut self, me: Option<Pos>) {
         let before = if me == self.from { self.keys } else { 0 };
@@ -46,7 +49,7 @@ impl Echo {
     pub(super) fn shown(&mut self, now: Millis, me: Option<Pos>) {
         if let Some((_, last)) = self.sent_at.take_if(|_| me != self.from) {
             self.round_trip = now.saturating_sub(last).max(self.round_trip - self.round_trip / 8);
-            self.keys = 0;
+            (self.keys, self.is_held) = (0, false);
         }
     }
 

@@ -7,6 +7,7 @@ mod interval;
 mod notice;
 mod pilot;
 mod scene;
+mod sceptic;
 mod session;
 mod sync;
 #[cfg(test)]

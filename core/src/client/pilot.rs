@@ -1,5 +1,6 @@
 //! Gives a bot its turns at a client, on either protocol and on a network that loses datagrams.
 
+use super::sceptic::Sceptic;
 use super::{Client, Ending, LastKey, Phase, View};
 use crate::bot::uneven;
 use crate::game::Move;
@@ -24,12 +25,21 @@ pub struct Pilot {
     dice: Dice,
     /// `None` while nobody may move.
     next_at: Option<Millis>,
+    sceptic: Option<Sceptic>,
 }
 
 impl Pilot {
     /// The seed makes the pace uneven.
     pub fn new(pace: Millis, seed: u64) -> Self {
-        Self { pace, dice: Dice::seeded(seed), next_at: Some(0) }
+        Self { pace, dice: Dice::seeded(seed), next_at: Some(0), sceptic: None }
+    }
+
+    /// Makes it leave, with [`Ending::GaveUp`] and the reason, when a classic server's answers
+    /// make no sense. This is for a bot that goes after the gold: one that idles would blame the
+    /// server for it.
+    #[must_use]
+    pub fn sceptical(self) -> Self {
+        Self { sceptic: Some(Sceptic::default()), ..self }
     }
 
     /// Asks `bot` for a key if it is time, and presses it. Call it whenever the host wakes, before
@@ -68,6 +78,11 @@ impl Pilot {
         } else {
             bot(&client.view)
         };
+        let sceptic = self.sceptic.as_mut().filter(|_| !client.is_synced());
+        if let Some(nonsense) = sceptic.and_then(|sceptic| sceptic.turn(now, client, key)) {
+            client.give_up(now, Ending::GaveUp, nonsense);
+            return None;
+        }
         let pause = uneven(self.pace, &mut self.dice).max(if key.is_some() { 0 } else { PASS_MS });
         self.next_at = Some(now.saturating_add(pause));
         if let Some(key) = key {

@@ -32,7 +32,7 @@ impl Objection {
             Self::UnknownKey => "unknown keystroke",
             Self::SpectatorKey => "a spectator's only key is Q",
             Self::AlreadyJoined => "already joined with another name or role",
-            Self::Waiting => "the game has not started",
+            Self::Waiting => classic::NOT_STARTED,
             Self::NoName => classic::NO_NAME,
             Self::Full => classic::FULL,
             Self::NoSpectators => classic::NO_SPECTATORS,

@@ -7,14 +7,17 @@ use nuggets_core::{Millis, Move};
 use nuggets_server::cli::random_seed;
 use std::time::Duration;
 
+pub(crate) fn pilot(pace: Duration) -> Result<Pilot> {
+    Ok(Pilot::new(pace.as_millis() as Millis, random_seed()?))
+}
+
 /// Plays until the game ends or `must_leave` says so, and returns what the server said last.
 pub(crate) fn drive(
     bot: &mut dyn FnMut(&View) -> Option<Move>,
     connection: &mut Connection,
-    pace: Duration,
+    mut pilot: Pilot,
     must_leave: &dyn Fn() -> bool,
 ) -> Result<String> {
-    let mut pilot = Pilot::new(pace.as_millis() as Millis, random_seed()?);
     loop {
         if must_leave() {
             connection.leave();

@@ -22,7 +22,7 @@
 mod driver;
 mod rival;
 
-pub(crate) use driver::drive;
+pub(crate) use driver::{drive, pilot};
 pub use nuggets_core::Move;
 pub use nuggets_core::client::{Occupant, View};
 pub use nuggets_core::map::{Direction, Pos, Tile};
@@ -57,5 +57,5 @@ pub fn play(
 ) -> Result<String> {
     let name = Name::new(name.as_bytes()).context("a name can't be blank")?;
     let mut connection = Connection::new(Server::find(host, port)?, Some(name), true, None)?;
-    drive(&mut |view| bot.key(view), &mut connection, pace, &|| false)
+    drive(&mut |view| bot.key(view), &mut connection, pilot(pace)?, &|| false)
 }

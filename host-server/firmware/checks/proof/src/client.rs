@@ -29,6 +29,7 @@ pub fn keep_all<const CELLS: usize, S: Storage, C: Capacity>() {
         Client::<CELLS, S>::stay => (_, _);
         Client::<CELLS, S>::next_round_in => (_, _);
         Pilot::new => (_, _);
+        Pilot::sceptical => (_);
         Pilot::steer::<CELLS, S> => (_, _, _, fn(&View<CELLS, S>) -> Option<Move>);
 
         View::<CELLS, S>::new => ();
