@@ -69,7 +69,8 @@ impl Trial {
 
     /// How long a program may work before its first sign of life: it may be building itself.
     pub(crate) fn is_start_overdue(&self, watch: &Stopwatch) -> bool {
-        watch.working > self.time_limit / 4 || watch.asleep > self.time_limit / 10
+        let limit = self.time_limit.max(Duration::from_secs(100));
+        watch.working > limit / 4 || watch.asleep > limit / 10
     }
 
     pub(crate) fn chosen<'a>(&self, mut checks: Vec<Check<'a>>) -> Result<Vec<Check<'a>>> {
@@ -82,7 +83,8 @@ impl Trial {
     }
 
     pub(crate) fn run(&self, checks: &[Check], jobs: usize) -> Vec<Run> {
-        let (waiting, done) = (Mutex::new(checks.iter().enumerate()), Mutex::new(Vec::new()));
+        // The last take the longest, so they start first.
+        let (waiting, done) = (Mutex::new(checks.iter().enumerate().rev()), Mutex::new(Vec::new()));
         let next = || waiting.lock().expect("no check panics").next();
         let work = || {
             while let Some((index, check)) = next() {

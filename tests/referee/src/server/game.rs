@@ -50,8 +50,7 @@ impl<'a> Game<'a> {
     /// The name may be one to refuse, or one too many.
     pub(super) fn join(&mut self, name: impl AsRef<[u8]>) -> Outcome<usize> {
         let seat = self.stranger()?;
-        let players = self.state.seats.iter().filter(|seat| seat.letter.is_some()).count();
-        self.link.peers[seat].label = format!("player {}", players + 1);
+        self.link.peers[seat].label = "newcomer".into();
         self.act(seat, Action::Join(name.as_ref().into())).map(|()| seat)
     }
 

@@ -15,11 +15,16 @@ pub(super) struct Haul {
     pub(super) may_be_more: bool,
 }
 
-/// A message that only repeats the one before is no news, even if its `n` isn't 0.
+/// A repeat is no news, even if its `n` isn't 0.
 fn news(state: &State, seat: usize, inbox: &Inbox) -> Vec<Gold> {
-    let mut golds: Vec<_> = state.seats[seat].last_gold.into_iter().chain(inbox.golds()).collect();
-    golds.dedup();
-    golds.split_off(usize::from(state.seats[seat].last_gold.is_some()))
+    let (me, mut golds) = (&state.seats[seat], Vec::new());
+    for gold in inbox.golds() {
+        let is_told = gold.taken != 0 && (me.last_pile == Some(gold) || golds.contains(&gold));
+        if !is_told && golds.last().or(me.last_gold.as_ref()) != Some(&gold) {
+            golds.push(gold);
+        }
+    }
+    golds
 }
 
 /// Takes the mover's word for what was collected. Returns whether anything was.
@@ -107,8 +112,9 @@ pub(super) fn judge(state: &mut State, inboxes: &[&Inbox], haul: Option<Haul>) -
             state.has_lost_count = matches!(doubt.fault.rule, Rule::GoldSum | Rule::Landing);
             doubts.push(doubt);
         }
-        let last_gold = &mut state.seats[seat].last_gold;
-        *last_gold = inboxes[seat].golds().last().or(*last_gold);
+        let me = &mut state.seats[seat];
+        me.last_gold = inboxes[seat].golds().last().or(me.last_gold);
+        me.last_pile = inboxes[seat].golds().filter(|gold| gold.taken != 0).last().or(me.last_pile);
     }
     doubts
 }

@@ -9,7 +9,7 @@ use super::message::{self, Inbox, Reply};
 use super::port;
 use crate::finding::{Fault, Observation, Outcome, Stop};
 use crate::plain;
-use crate::process::{Process, Setup, Stopwatch};
+use crate::process::{Process, Setup, Stopwatch, system};
 use crate::trial::Case;
 use std::net::{Ipv4Addr, UdpSocket};
 use std::time::Duration;
@@ -209,6 +209,9 @@ impl<'a> Link<'a> {
 
     fn deliver(&mut self, peer: usize, datagram: &[u8]) -> bool {
         let (reply, fault) = message::parse(datagram);
+        if let (Reply::Ok(letter), "newcomer") = (&reply, &*self.peers[peer].label) {
+            self.peers[peer].label = format!("player {}", plain::escaped([*letter]));
+        }
         let label = &self.peers[peer].label;
         self.case.log(|| match &reply {
             Reply::Display(picture) => {
@@ -264,7 +267,8 @@ impl<'a> Link<'a> {
             let is_at_rest = fence != Fence::None || !watch.was_busy;
             let afterwards = fence.afterwards() + 3 * longest_sleep;
             if wait.passed_at.is_some_and(|passed| had >= passed + afterwards) && is_at_rest {
-                return Ok(Heard::All);
+                let is_hung = fence == Fence::None && wait.news == 0 && self.is_deaf()?;
+                return Ok(if is_hung { Heard::Hung(watch) } else { Heard::All });
             }
             if had >= HANG + 10 * (longest_sleep + longest_work) {
                 return self.give_up(watch);
@@ -292,16 +296,26 @@ impl<'a> Link<'a> {
         }
     }
 
+    /// Whether a datagram is left lying in its queue. The last resort, as it may do harm.
+    fn is_deaf(&mut self) -> Outcome<bool> {
+        self.fence_socket.send_to(b"PING", (Ipv4Addr::LOCALHOST, self.port))?;
+        let (mut watch, patience) = (Stopwatch::start(), HANG / 2 + 10 * self.habits.longest_sleep);
+        while self.process.has_unread_datagram() && !watch.has_passed(patience) {
+            self.process.pump([].iter(), &mut watch)?;
+        }
+        Ok(self.process.has_unread_datagram())
+    }
+
+    /// It has been given long enough, and hasn't passed the fence.
     fn give_up(&mut self, watch: Stopwatch) -> Outcome<Heard> {
         let is_working = watch.working > watch.asleep;
-        let is_fenced = self.habits.fence != Fence::None;
-        match self.process.has_unread_datagram() {
-            true => Ok(Heard::Hung(watch)),
-            false if is_working && is_fenced => Ok(Heard::Hung(watch)),
-            // It may poll without ever sleeping, or it may be stuck.
-            false if is_working => Err(Stop::Unjudged("it works on, and doesn't answer".into())),
+        if self.process.has_unread_datagram() || is_working && self.is_deaf()? {
+            Ok(Heard::Hung(watch))
+        } else if is_working || !system::is_readable() {
+            Err(Stop::Unjudged("it doesn't answer, and may be slow or stuck".into()))
+        } else {
             // It reads its messages, but has stopped refusing blank names.
-            false => Ok(Heard::All),
+            Ok(Heard::All)
         }
     }
 

@@ -198,14 +198,21 @@ pub(super) fn judge(
     }
 
     let me = &state.seats[seat];
-    let doubt = |(kind, mut wrong): (Kind, Vec<Pos>)| {
-        wrong.sort_by_key(|pos| pos.distance(me.at));
+    groups.iter_mut().for_each(|(_, tiles)| tiles.sort_by_key(|pos| pos.distance(me.at)));
+    // A wrong line is one fault, whether it hides tiles or reveals them.
+    if let Some(index) = groups.iter().position(|(kind, _)| kind.rule == Rule::Sight) {
+        let mut line = groups.remove(index);
+        let alike = groups.extract_if(.., |(kind, _)| LINE_FAULTS.contains(&kind.rule));
+        line.1.extend(alike.flat_map(|(_, tiles)| tiles));
+        groups.push(line);
+    }
+    let doubt = |(kind, wrong): (Kind, Vec<Pos>)| {
         let (first, tile) = (wrong[0], tile_name(state.map.tile(wrong[0])));
         let place = me.letter.map_or(String::new(), |_| format!(", at {}", me.at));
         let mut detail = format!("On the display of {}{place}: ", me.who());
         detail += &format!("{first}, {tile}, {}.", kind.what);
         if wrong.len() > 1 {
-            detail += &format!(" {} are wrong in this way.", plain::count(wrong.len(), "tile"));
+            detail += &format!(" In all, {} are wrong.", plain::count(wrong.len(), "tile"));
         }
         if kind.rule == Rule::OccupantSight {
             detail += " It would be right if players and gold counted for sight.";

@@ -46,6 +46,8 @@ pub(super) struct Seat {
     pub(super) at: Pos,
     pub(super) purse: i64,
     pub(super) last_gold: Option<Gold>,
+    /// The latest that told of a pile, which may be sent again.
+    pub(super) last_pile: Option<Gold>,
     pub(super) in_sight: Rc<Grid<bool>>,
     pub(super) knowledge: Grid<Knowledge>,
     /// It has been shown tiles that it can't have seen.
@@ -96,6 +98,7 @@ impl<'a> State<'a> {
             at: Pos::default(),
             purse: 0,
             last_gold: None,
+            last_pile: None,
             in_sight: self.map.tiles.same_size(|_| true).into(),
             knowledge: self.map.tiles.same_size(|_| Knowledge::default()),
             sees_too_far: false,

@@ -27,6 +27,7 @@ fn a_crash_a_hang_an_exit_and_silence_are_told_apart() {
         ("crash-on-stranger", "malformed", "crash", "SIGABRT"),
         ("hang-on-empty", "malformed", "hang", "on an empty datagram: it still runs, but slept"),
         ("spin-on-empty", "malformed", "hang", "as an endless loop would"),
+        ("hang-on-play", "handshake", "hang", "on PLAY"),
         ("exit-on-empty", "malformed", "exit", "with code 3"),
         ("mute", "handshake", "silence", "It sent nothing at all"),
     ];
@@ -96,7 +97,7 @@ fn own_maps_are_toured_and_transcripts_kept() {
     assert_eq!(run("none").code, Some(0));
     assert!(run("lit-passages").stdout.contains("server --map mine.txt --only map:mine.txt"));
     let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
-    assert!(read("map:mine.txt.log").contains("player 1 <- GRID 8 14\n"));
+    assert!(read("map:mine.txt.log").contains("player A <- GRID 8 14\n"));
     assert_eq!(read("mine.txt"), map);
 }
 

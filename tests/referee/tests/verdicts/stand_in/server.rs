@@ -97,6 +97,7 @@ impl Server {
         let sender = self.clients().into_iter().find(|(address, _)| *address == from);
         match (message.split_once(' '), sender) {
             _ if has("mute") => {}
+            _ if has("hang-on-play") && message.starts_with("PLAY") => block_for_ever(),
             _ if has("hang-on-empty") && message.is_empty() => block_for_ever(),
             _ if has("spin-on-empty") && message.is_empty() => loop {
                 std::hint::spin_loop();
@@ -188,8 +189,8 @@ impl Server {
                 self.send_displays();
             }
         }
-        if has("late-displays") {
-            sleep(Duration::from_millis(if is_sprint { 900 } else { 0 }));
+        if has("slow-sprints") && is_sprint {
+            sleep(Duration::from_secs(2));
         }
         if has_moved || has("eager-displays") {
             self.send_displays();
@@ -223,6 +224,10 @@ impl Server {
         for (to, other) in self.clients().into_iter().filter(|_| taken > 0 || has("eager-gold")) {
             if other == Some(player) || !has("gold-to-mover-only") {
                 self.send_gold(to, other, if other == Some(player) { taken } else { 0 });
+                if has("gold-again") {
+                    self.send_gold(to, other, 0);
+                    self.send_gold(to, other, if other == Some(player) { taken } else { 0 });
+                }
             }
         }
         true
