@@ -93,8 +93,9 @@ impl Root<'_> {
 
 fn is_explained(observation: &Observation, runs: &[Run]) -> bool {
     let mut all = runs.iter().flat_map(|run| &run.observations).map(|other| &other.fault);
-    // What may itself be an effect explains nothing, or two could explain each other away.
-    all.any(|other| other.effect_of.is_empty() && observation.fault.effect_of.contains(&other.rule))
+    let fault = &observation.fault;
+    // Two must not explain each other away.
+    all.any(|other| fault.effect_of.contains(&other.rule) && !other.effect_of.contains(&fault.rule))
 }
 
 fn roots(runs: &[Run]) -> Vec<Root<'_>> {
@@ -140,7 +141,10 @@ pub(crate) fn weigh(
         let own: Vec<_> = roots.iter().filter(|root| is_own(root)).collect();
         let stopped = run.stops.iter().find_map(|stop| match stop {
             Stop::Broken(rule, cause) => {
-                let is_cause = |r: Rule, c: &str| (r, c) == (*rule, *cause);
+                let seen = run.observations.iter().find(|seen| seen.fault.rule == *rule);
+                let folded = seen.filter(|seen| is_explained(seen, runs));
+                let roots = folded.map_or(&[][..], |seen| seen.fault.effect_of);
+                let is_cause = |r: Rule, c: &str| (r, c) == (*rule, *cause) || roots.contains(&r);
                 let mut faults = own.iter().map(|root| &root.observation.fault);
                 (!faults.any(|fault| is_cause(fault.rule, fault.cause))).then(|| blame(&is_cause))
             }

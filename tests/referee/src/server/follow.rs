@@ -93,7 +93,12 @@ impl<'b> Turn<'_, 'b> {
             stray.cause,
             quoted(&stray.message)
         );
-        Doubt::new(Fatal, stray.if_obeyed, witness, detail)
+        let mut doubt = Doubt::new(Fatal, stray.if_obeyed, witness, detail);
+        // Joins and keys are parsed in different places.
+        if stray.if_obeyed == Rule::Obeyed && !stray.message.starts_with(b"KEY") {
+            doubt.fault.cause = "a message's first word";
+        }
+        doubt
     }
 
     /// Those who are not in the game should hear nothing of it.

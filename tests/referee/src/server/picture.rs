@@ -121,7 +121,7 @@ impl Viewing<'_> {
                 kind(Rule::LeaverStays, &[], "is a player who has quit")
             }
             b'*' if state.floor[pos] == Floor::Taken && is_in_sight => {
-                kind(Rule::Collect, &[Rule::Landing], "is a pile that has been taken")
+                kind(Rule::Collect, &[], "is a pile that has been taken")
             }
             b'*' if state.floor[pos] == Floor::Landed => {
                 kind(Rule::Landing, &[], "has a pile, and a player landed on it")
@@ -141,12 +141,10 @@ impl Viewing<'_> {
             _ if right == ROCK && (sent == tile || is_occupant && self.is_beside_extra(pos)) => {
                 self.wrong_line(pos, "has never been in sight, but is shown")
             }
-            _ if is_occupant && !is_in_sight && self.occupants_explain(pos) => {
-                let roots = &[Rule::Sight, Rule::Ghost];
-                kind(Rule::OccupantSight, roots, "is out of sight, but its occupant is shown")
-            }
+
             _ if is_occupant && !is_in_sight => {
-                let is_plain = self.is_plain_case(pos) && !me.sees_too_far;
+                let is_plain =
+                    self.is_plain_case(pos) && !me.sees_too_far && !self.occupants_explain(pos);
                 let roots = if is_plain { &[] } else { ANY_SIGHT_FAULT };
                 kind(Rule::Ghost, roots, "is out of sight, but its occupant is shown")
             }
@@ -154,7 +152,7 @@ impl Viewing<'_> {
             b'*' => kind(Rule::Unshown, LINE_FAULTS, "has a pile that was not shown before"),
             _ if is_occupant => kind(self.if_misplaced, &[], "is not where that player is"),
             _ if sent == tile && pos.distance(me.at) == 1 && self.if_misplaced == Rule::Swap => {
-                kind(Rule::Swap, &[], "should have the other player")
+                kind(Rule::Swap, LINE_FAULTS, "should have the other player")
             }
             _ if sent == tile && self.occupants_explain(pos) => kind(
                 Rule::OccupantSight,
@@ -219,7 +217,7 @@ pub(super) fn judge(
         }
         let walks_the_line = ANY_SIGHT_FAULT.contains(&kind.rule);
         let (right, sent) = (Rc::clone(&right), Rc::clone(&sent));
-        let sketch = Some(Sketch { right, sent, viewer: me.at, wrong, walks_the_line });
+        let sketch = Some(Sketch { right, sent, viewer: me.at, wrong, walks_the_line }.into());
         let doubt = Doubt::new(Weight::Pending, kind.rule, seat, detail);
         Doubt { sketch, ..doubt.maybe_effect_of(kind.effect_of) }
     };

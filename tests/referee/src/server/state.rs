@@ -155,7 +155,7 @@ pub(super) struct Doubt {
     pub(super) weight: Weight,
     /// The client whose messages show it.
     pub(super) witness: usize,
-    pub(super) sketch: Option<Sketch>,
+    pub(super) sketch: Option<Box<Sketch>>,
 }
 
 impl Doubt {
