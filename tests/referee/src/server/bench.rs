@@ -5,6 +5,7 @@ use super::link::{Fence, Habits, Link};
 use super::message::Inbox;
 use crate::finding::{Outcome, Stop};
 use crate::map::Map;
+use crate::rules::{Rule, Severity};
 use crate::trial::{Case, Trial};
 use crate::verdict::Run;
 use std::path::PathBuf;
@@ -12,7 +13,17 @@ use std::path::PathBuf;
 /// A scenario that runs out of gold by chance is played again with the next seed.
 const SEEDS_TRIED: u32 = 3;
 /// An exchange of no more messages than this is short enough.
-const SHORT: usize = 6;
+const SHORT: usize = 4;
+
+/// The end of a game can't be reached by a short cut, and a hang takes too long to wait for twice.
+fn is_worth_retracing(lead: &Lead) -> bool {
+    let rule = lead.fault.rule;
+    let needs_whole_game = ["ending", "names"].contains(&rule.text().home);
+    lead.length > SHORT
+        && !needs_whole_game
+        && rule != Rule::Hang
+        && rule.text().severity == Severity::Failure
+}
 
 /// A map, and the clean copy that the server is given.
 pub(super) struct Board<'a> {
@@ -71,9 +82,7 @@ impl Bench<'_> {
         let outcome = scenario(&mut game).and_then(|()| game.rest(0));
         let leads = std::mem::take(&mut game.leads);
         drop(game);
-        for lead in
-            leads.iter().filter(|lead| lead.length > SHORT && !lead.fault.picture.is_empty())
-        {
+        for lead in leads.iter().filter(|lead| is_worth_retracing(lead)) {
             self.retrace(case, board, self.seed + later, lead);
         }
         outcome
@@ -86,12 +95,21 @@ impl Bench<'_> {
             let mut game = self.start(&aside, board, seed)?;
             let names = ["Ada", "Grace"].into_iter().take(lead.places.len());
             let seats = names.map(|name| game.join(name)).collect::<Outcome<Vec<_>>>()?;
+            let is_anywhere =
+                lead.stray.as_ref().is_some_and(|(s, _)| s.if_obeyed != Rule::Blocked);
             for (seat, place) in seats.iter().zip(&lead.places).rev() {
-                if !aside.knows(&lead.fault) {
+                if !aside.knows(&lead.fault) && !is_anywhere {
                     game.walk_to(*seat, *place)?;
                 }
             }
-            if aside.knows(&lead.fault) { Ok(()) } else { game.press(seats[0], lead.key) }
+            match &lead.stray {
+                _ if aside.knows(&lead.fault) => Ok(()),
+                Some((stray, is_own)) => {
+                    let sender = if *is_own { seats[0] } else { game.stranger()? };
+                    game.ignore((sender, &stray.message), seats[0], stray.if_obeyed, stray.cause)
+                }
+                None => game.press(seats[0], lead.key),
+            }
         });
         let mut seen = aside.into_run().observations.into_iter();
         let same = seen.find(|seen| seen.fault.is_like(&lead.fault) && seen.length < lead.length);

@@ -5,11 +5,12 @@ use super::message::{Inbox, Reply};
 use super::state::{Doubt, Floor, Role, State, Weight};
 use super::{picture, summary};
 use crate::map::{Pos, way_name};
-use crate::plain::quoted;
+use crate::plain::{self, quoted};
 use crate::rules::Rule;
 use Weight::{Certain, Fatal, Pending};
 
 pub(super) const MOST_PLAYERS: usize = 26;
+const MOST_ROWS_SHOWN: usize = 50;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Action {
@@ -348,13 +349,16 @@ impl<'b> Turn<'_, 'b> {
             "`KEY {key}` should take {} {way} from {from} to {to}, but {result}.",
             me.who()
         );
-        Err(match self.stray {
+        let mut doubt = match self.stray {
             Some(stray) => {
                 self.obeyed(stray, self.actor, &format!("the next step went wrong. {detail}"))
             }
             None if rule == Rule::Step => self.fatal(rule, detail),
             None => self.fatal(rule, detail).maybe_effect_of(&[Rule::Step, Rule::Blocked]),
-        })
+        };
+        doubt.fault.picture = self.inbox().display().map(plain::lines).unwrap_or_default();
+        doubt.fault.picture.truncate(MOST_ROWS_SHOWN);
+        Err(doubt)
     }
 
     /// Everyone's gold and picture, after something changed on the `touched` spots.

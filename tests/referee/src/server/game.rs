@@ -18,6 +18,8 @@ pub(super) struct Lead {
     pub(super) key: u8,
     /// Where the mover stood, and the witness, if that is another player.
     pub(super) places: Vec<Pos>,
+    /// What came just before the move, and whether the mover sent it.
+    pub(super) stray: Option<(Stray, bool)>,
 }
 
 pub(super) struct Game<'a> {
@@ -27,6 +29,8 @@ pub(super) struct Game<'a> {
     /// As the last mover was sent it.
     pub(super) summary: Option<String>,
     stray: Option<Stray>,
+    /// The latest action, if it is a move: who made it, its key, and the stray before it.
+    last_move: Option<(usize, u8, Option<Stray>)>,
     /// The latest action, as what a crash would be blamed on.
     cause: &'static str,
 }
@@ -39,7 +43,15 @@ impl<'a> Game<'a> {
         habits: Habits,
     ) -> Outcome<Self> {
         let (link, state) = (Link::start(case, arguments, habits)?, State::new(map));
-        Ok(Self { link, state, leads: Vec::new(), summary: None, stray: None, cause: "starting" })
+        Ok(Self {
+            link,
+            state,
+            leads: Vec::new(),
+            summary: None,
+            stray: None,
+            last_move: None,
+            cause: "starting",
+        })
     }
 
     pub(super) fn stranger(&mut self) -> Outcome<usize> {
@@ -101,6 +113,11 @@ impl<'a> Game<'a> {
             None => self.cause_of(actor, &action),
         };
 
+        self.last_move = match action {
+            Action::Move(key) => Some((actor, key, stray.clone())),
+            _ => None,
+        };
+
         let (mut wait, mut heard) = (Wait::start(), Heard::Something);
         let follower = loop {
             let inboxes: Vec<_> = self.link.peers.iter().map(|peer| &peer.inbox).collect();
@@ -116,12 +133,14 @@ impl<'a> Game<'a> {
             self.summary = self.link.peers[actor].inbox.quit().map(str::to_owned);
         }
         match heard {
-            Heard::Hung(watch) => return Err(self.link.record(watch.hang(self.cause), actor)),
-            Heard::Ended => self.judge_death(&follower.state, is_complete, actor)?,
+            Heard::Hung(watch) => return Err(self.keep(watch.hang(self.cause), actor)),
+            Heard::Ended if let Some(death) = self.death(&follower.state, is_complete) => {
+                return Err(self.keep(death, actor));
+            }
             _ => {}
         }
         let has_ended = matches!(heard, Heard::Ended);
-        let stop = self.record(follower.doubts, actor, &action, has_ended);
+        let stop = self.record(follower.doubts, actor, has_ended);
         self.state = follower.state;
         self.link.peers.iter_mut().for_each(|peer| peer.inbox.0.clear());
         stop?;
@@ -155,26 +174,19 @@ impl<'a> Game<'a> {
     /// Lets the server finish the latest action, in case that is the end of it.
     pub(super) fn rest(&mut self, witness: usize) -> Outcome {
         self.link.rest()?;
-        self.judge_death(&self.state, true, witness)
+        self.death(&self.state, true).map_or(Ok(()), |death| Err(self.link.record(death, witness)))
     }
 
-    fn judge_death(&self, state: &State, is_complete: bool, witness: usize) -> Outcome {
+    fn death(&self, state: &State, is_complete: bool) -> Option<Fault> {
         let is_deserted = state.seats.iter().any(|seat| seat.letter.is_some())
             && state.seats.iter().all(|seat| seat.role != Role::Player);
-        let death = match is_complete && (state.is_over || is_deserted) {
+        match is_complete && (state.is_over || is_deserted) {
             true => self.link.process.crash(self.cause),
             false => self.link.process.death(self.cause),
-        };
-        death.map_or(Ok(()), |fault| Err(self.link.record(fault, witness)))
+        }
     }
 
-    fn record(
-        &mut self,
-        doubts: Vec<Doubt>,
-        actor: usize,
-        action: &Action,
-        has_ended: bool,
-    ) -> Outcome {
+    fn record(&mut self, doubts: Vec<Doubt>, actor: usize, has_ended: bool) -> Outcome {
         let mut outcome = Ok(());
         for Doubt { mut fault, weight, witness, sketch } in doubts {
             if weight != Weight::Fatal && self.link.case.knows(&fault) {
@@ -199,19 +211,27 @@ impl<'a> Game<'a> {
                     fault.detail += " It seems not to understand the message.";
                 }
             }
-            let observation = self.link.observe(fault, witness);
-            if let (Action::Move(key), Some(_)) = (action, self.state.seats[witness].letter) {
-                let mut places = vec![self.at(actor), self.at(witness)];
-                places.dedup();
-                let (fault, length) = (observation.fault.clone(), observation.length);
-                self.leads.push(Lead { fault, length, key: *key, places });
-            }
-            let stop = self.link.case.record(observation);
+            let stop = self.keep(fault, witness);
             if weight == Weight::Fatal {
                 outcome = Err(stop);
             }
         }
         outcome
+    }
+
+    /// Records a fault of the latest action, before that has changed the state.
+    fn keep(&mut self, fault: Fault, witness: usize) -> Stop {
+        let observation = self.link.observe(fault, witness);
+        if let (Some((mover, key, stray)), Some(_)) =
+            (&self.last_move, self.state.seats[witness].letter)
+        {
+            let mut places = vec![self.at(*mover), self.at(witness)];
+            places.dedup();
+            let (fault, length) = (observation.fault.clone(), observation.length);
+            let stray = stray.as_ref().map(|stray| (stray.clone(), stray.sender == *mover));
+            self.leads.push(Lead { fault, length, key: *key, places, stray });
+        }
+        self.link.case.record(observation)
     }
 
     /// For what a check finds beyond the answers to one action.

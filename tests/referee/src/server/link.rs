@@ -386,7 +386,9 @@ impl<'a> Link<'a> {
         };
         let mut exchange = vec![self.command_line.clone()];
         exchange.extend(abridged(runs.map(run).collect()));
-        exchange.extend(abridged(latest.iter().filter(bears).map(line).collect()));
+        let mut answers: Vec<_> = latest.iter().filter(bears).map(line).collect();
+        answers.dedup();
+        exchange.extend(abridged(answers));
         let length = self.entries.iter().filter(|entry| entry.is_ours).count();
         let last_output = fault.symptom.map(|_| self.process.last_output()).unwrap_or_default();
         Observation { fault, exchange, length, last_output }

@@ -121,7 +121,7 @@ impl Viewing<'_> {
                 kind(Rule::LeaverStays, &[], "is a player who has quit")
             }
             b'*' if state.floor[pos] == Floor::Taken && is_in_sight => {
-                kind(Rule::Collect, &[], "is a pile that has been taken")
+                kind(Rule::Collect, &[], "still has a pile after one was taken there")
             }
             b'*' if state.floor[pos] == Floor::Landed => {
                 kind(Rule::Landing, &[], "has a pile, and a player landed on it")
