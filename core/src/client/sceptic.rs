@@ -7,6 +7,7 @@ use super::{Client, Occupant};
 use crate::game::Move;
 use crate::map::Pos;
 use crate::time::Millis;
+use crate::view::Storage;
 
 /// With a fifth of all datagrams lost, a run this long is under one in ten million.
 const RUN: u32 = 16;
@@ -50,10 +51,10 @@ pub(super) struct Sceptic {
 
 impl Sceptic {
     /// Call it for each turn, with the key that is about to be pressed. Returns why to give up.
-    pub(super) fn turn<const CELLS: usize>(
+    pub(super) fn turn<const CELLS: usize, S: Storage>(
         &mut self,
         now: Millis,
-        client: &Client<CELLS>,
+        client: &Client<CELLS, S>,
         key: Option<Move>,
     ) -> Option<&'static str> {
         let view = &client.view;
