@@ -7,12 +7,17 @@
 
 use anyhow::{Context, Result, bail, ensure};
 pub use nuggets_core::map::Size;
-use nuggets_core::map::{Direction, Map, MapError, Tile};
+use nuggets_core::map::{Map, MapError, Tile};
 use nuggets_core::quest::Book;
 use nuggets_core::server::Options;
 use nuggets_core::{MAX_PLAYERS, Name, Server, Setup};
+use nuggets_map_tools::SightTable;
 use std::path::PathBuf;
 use std::{env, fs};
+
+/// A sight table makes a step cheaper, but grows with the square of a room. Each chip here can
+/// spare this much flash.
+const LONGEST_WITH_SIGHT_TABLE: usize = 96 * 1024;
 
 /// What an image has room for.
 pub struct Image {
@@ -63,12 +68,11 @@ fn write_game(image: &Image) -> Result<()> {
              {most_rows}x{most_columns}"
         );
     }
-    let (mut tiles, mut runs) = (0, 0);
-    for pos in map.size().positions() {
-        let (tile, before) = (map.tile(pos), map.tile(pos.step(Direction::Left)));
-        tiles += usize::from(tile != Tile::Rock);
-        runs += usize::from(tile == Tile::Room && before != Tile::Room);
-    }
+    let tiles = map.size().positions().filter(|pos| map.tile(*pos) != Tile::Rock).count();
+    let baked = match nuggets_map_tools::bake(&map, SightTable::With) {
+        Ok(bytes) if bytes.len() <= LONGEST_WITH_SIGHT_TABLE => bytes,
+        _ => nuggets_map_tools::bake(&map, SightTable::Without)?,
+    };
 
     let (mut quests, mut tasks, mut add_book) = (0, 0, String::new());
     if image.has_quests {
@@ -82,18 +86,21 @@ fn write_game(image: &Image) -> Result<()> {
 
     let Image { players, name_bytes, .. } = image;
     let source = format!(
-        r#"pub const ROWS: usize = {rows};
-        pub const COLUMNS: usize = {columns};
-        pub const TILES: usize = {tiles};
-        #[allow(dead_code, reason = "only a server has datagrams")]
-        pub const MAX_DATAGRAM: usize = {datagram};
-        nuggets_core::capacity!(pub Fitted {{
-            rows: ROWS, columns: COLUMNS, tiles: TILES, runs: {runs},
+        r#"#[allow(dead_code, reason = "each image needs only some")]
+        pub mod sizes {{
+            pub const ROWS: usize = {rows};
+            pub const COLUMNS: usize = {columns};
+            pub const TILES: usize = {tiles};
+            pub const MAX_DATAGRAM: usize = {datagram};
+        }}
+        pub use sizes::*;
+        const MAP: nuggets_core::map::Baked = nuggets_core::baked!(&{baked:?});
+        nuggets_core::capacity!(pub Fitted for MAP {{
             players: {players}, name_bytes: {name_bytes}, quests: {quests}, tasks: {tasks},
         }});
         #[allow(unused_mut, clippy::let_and_return, reason = "there may be no book")]
         pub fn setup(seed: u64) -> nuggets_core::Setup<'static> {{
-            let mut setup = nuggets_core::Setup::new(&{file:?}, seed);
+            let mut setup = nuggets_core::Setup::baked(&MAP, seed);
             {add_book}
             setup
         }}"#
