@@ -9,6 +9,7 @@
 use cobs::{CobsDecoderHeapless, CobsEncoder};
 use crc::{CRC_32_ISO_HDLC, Crc, NoTable};
 use embedded_io::{Read, ReadReady, Write};
+use nuggets_core::view::Storage;
 use nuggets_core::{BufferTooSmall, Capacity, Client, Millis, Server};
 
 /// The sync protocol sends nothing longer.
@@ -93,9 +94,9 @@ pub fn run_server<P: Read + ReadReady + Write, C: Capacity>(
 
 /// Does all that is due at a client. Call it again when a byte arrives, after a key, or at the
 /// client's `poll_at`.
-pub fn run_client<P: Read + ReadReady + Write, const CELLS: usize>(
+pub fn run_client<P: Read + ReadReady + Write, const CELLS: usize, S: Storage>(
     now: Millis,
-    client: &mut Client<CELLS>,
+    client: &mut Client<CELLS, S>,
     line: &mut Line<P>,
 ) -> Result<(), Error<P::Error>> {
     while let Some(datagram) = line.receive()? {

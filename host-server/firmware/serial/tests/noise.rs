@@ -4,6 +4,7 @@ use embedded_io::{ErrorType, Read, ReadReady, Write};
 use nuggets_core::bot::{Rival, Router, Skill};
 use nuggets_core::client::{Ending, Phase, Pilot};
 use nuggets_core::server::Options;
+use nuggets_core::view::Compact;
 use nuggets_core::{Client, Name, Server, Setup};
 use nuggets_serial::{Error, Line, run_client, run_server};
 use rand::{RngExt, SeedableRng};
@@ -70,7 +71,7 @@ fn play(seed: u64) {
     server.start(&Setup::new(nuggets_maps::DEFAULT.text.as_bytes(), seed), options).unwrap();
     let mut lines = [(); 2].map(|()| Line::new(Port::default()));
     let mut players = [1, 2].map(|number| {
-        let mut client = Box::<Client<1680>>::default();
+        let mut client = Box::<Client<1680, Compact>>::default();
         client.call_with_offer(0, Name::new(&[b'0' + number]), [number; 8]);
         let (skill, seed) = (Skill::Hard, number.into());
         (
