@@ -9,6 +9,7 @@ mod career;
 mod connection;
 mod console;
 mod credential;
+mod find;
 mod keys;
 mod play;
 mod program;

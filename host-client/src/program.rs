@@ -12,6 +12,7 @@ use std::process::ExitCode;
 const USAGE: &str = "nuggets [OPTIONS]                play against bots
        nuggets HOST PORT NAME [--bot]   join a server
        nuggets HOST PORT                watch a server
+       nuggets find                     list the games on this network
        nuggets status HOST PORT         see who plays there
        nuggets career                   your level, badges and records
        nuggets replay FILE [--summary]  watch a recording";
@@ -36,6 +37,13 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Tool {
+    /// List the games that are advertised on the local network
+    Find {
+        /// How long to listen, from 1 to 60
+        #[arg(long, value_name = "SECONDS", default_value_t = 2, allow_negative_numbers = true)]
+        #[arg(value_parser = nuggets_server::cli::whole_number(1_u8, 60))]
+        wait: u8,
+    },
     /// Show a server's map, round and players, without taking a seat
     Status {
         /// The server's name or address
@@ -63,6 +71,7 @@ enum Tool {
 /// Runs `nuggets`.
 pub fn main() -> ExitCode {
     nuggets_server::cli::run(|cli: Cli| match cli.tool {
+        Some(Tool::Find { wait }) => crate::find::run(wait),
         Some(Tool::Status { host, port, json }) => crate::status::run(&host, port, json),
         Some(Tool::Career) => crate::career::show(),
         Some(Tool::Replay { file, summary }) => replay::run(&file, summary),

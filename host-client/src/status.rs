@@ -38,7 +38,7 @@ pub(crate) fn run(host: &str, port: u16, as_json: bool) -> Result<ExitCode> {
     bail!(trouble.unwrap_or_default())
 }
 
-fn ask(server: SocketAddr, nonce: [u8; 8], reply: &mut [u8]) -> io::Result<usize> {
+pub(crate) fn ask(server: SocketAddr, nonce: [u8; 8], reply: &mut [u8]) -> io::Result<usize> {
     let any: IpAddr =
         if server.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
     let socket = UdpSocket::bind((any, 0))?;
@@ -60,12 +60,15 @@ fn stage(status: &Status<'_>) -> &'static str {
     }
 }
 
+pub(crate) fn on_map(status: &Status<'_>) -> String {
+    status.map.as_ref().map(|map| format!(" on {}", printable(map.as_str()))).unwrap_or_default()
+}
+
 fn to_text(status: &Status<'_>) -> String {
     let Status { round, unclaimed, .. } = status;
-    let map = status.map.as_ref().map(|map| format!(" on {}", printable(map.as_str())));
     let heading = format!(
         "Round {round}{}: {}, {unclaimed} nuggets unclaimed.",
-        map.unwrap_or_default(),
+        on_map(status),
         stage(status)
     );
     let mut lines = vec![heading];

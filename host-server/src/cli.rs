@@ -12,6 +12,9 @@ use nuggets_core::Password;
 use std::io::Write;
 use std::process::ExitCode;
 
+/// The DNS-SD type under which a server advertises its game.
+pub const SERVICE_TYPE: &str = "_nuggets._udp.local.";
+
 /// A program's whole `main`: parses the command line, runs `program`, and reports any error in one
 /// line. A write past `ulimit -f` then fails like one to a full disk, rather than kill the process.
 /// It adds the flags `--completions` and `--man`.

@@ -17,6 +17,7 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+mod advert;
 pub mod cli;
 mod clock;
 mod control;

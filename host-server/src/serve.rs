@@ -1,5 +1,6 @@
 //! Hosts games from the command line: the flags, the signals and stdout.
 
+use crate::advert::{Advert, parse_title};
 use crate::cli::{parse_seed, password, random_seed, whole_number};
 use crate::host::{Command, Host, Order};
 use crate::log::Log;
@@ -41,6 +42,10 @@ pub(crate) struct ServeArgs {
     /// Listen on this IP address only [default: all, IPv4 and IPv6]
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
     bind: Option<IpAddr>,
+    /// Let `nuggets find` list this game on the local network
+    #[arg(long, value_name = "TITLE", value_parser = parse_title)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    advertise: Option<String>,
     /// Wait for more players when the last one leaves
     #[arg(long)]
     keep_open: bool,
@@ -126,6 +131,14 @@ pub(crate) fn start(args: &ServeArgs, choices: &GameArgs, is_verbose: bool) -> R
         let remote = host.remote();
         control::listen(folder, move |request| remote.ask(request))?;
     }
+    let publish = |title| Advert::publish(title, args.bind, host.port());
+    let _advert = match args.advertise.as_deref().map(publish).transpose() {
+        Ok(advert) => advert,
+        Err(error) => {
+            host.discard();
+            return Err(error);
+        }
+    };
     serve(host, &printer, args.state.is_some())
 }
 

@@ -1,0 +1,57 @@
+//! Tells the local network of this server, by multicast DNS, for `nuggets find`.
+
+use crate::cli::{SERVICE_TYPE, random_bytes};
+use anyhow::{Context, Result};
+use mdns_sd::{IfKind, ServiceDaemon, ServiceInfo};
+use std::net::IpAddr;
+use std::time::Duration;
+
+/// As long as a player's name, since `find` cleans it as one.
+const TITLE_BYTES: usize = 50;
+const GOODBYE_PATIENCE: Duration = Duration::from_secs(2);
+
+/// For clap.
+pub(crate) fn parse_title(text: &str) -> Result<String, String> {
+    if text.len() > TITLE_BYTES {
+        return Err(format!("a title is at most {TITLE_BYTES} bytes"));
+    }
+    Ok(text.into())
+}
+
+/// A thread answers questions until this is dropped, which withdraws it.
+pub(crate) struct Advert(ServiceDaemon);
+
+impl Advert {
+    /// `bind` is the address that the server listens on, if not all.
+    pub(crate) fn publish(title: &str, bind: Option<IpAddr>, port: u16) -> Result<Self> {
+        // A name of its own, so it clashes neither with another game nor with the machine's.
+        let label = format!("nuggets-{:08x}", u32::from_le_bytes(random_bytes()?));
+        Self::register(&label, title, bind, port).context("can't advertise the game")
+    }
+
+    fn register(
+        label: &str,
+        title: &str,
+        bind: Option<IpAddr>,
+        port: u16,
+    ) -> mdns_sd::Result<Self> {
+        let (host, properties) = (format!("{label}.local."), [("title", title)]);
+        let mut service = ServiceInfo::new(SERVICE_TYPE, label, &host, (), port, &properties[..])?;
+        service.set_interfaces(vec![match bind.map(|address| address.to_canonical()) {
+            Some(address) if !address.is_unspecified() => IfKind::Addr(address),
+            Some(IpAddr::V4(_)) => IfKind::IPv4,
+            _ => IfKind::All,
+        }]);
+        let advert = Self(ServiceDaemon::new()?);
+        advert.0.register(service.enable_addr_auto())?;
+        Ok(advert)
+    }
+}
+
+impl Drop for Advert {
+    fn drop(&mut self) {
+        if let Ok(said_goodbye) = self.0.shutdown() {
+            let _ = said_goodbye.recv_timeout(GOODBYE_PATIENCE);
+        }
+    }
+}
