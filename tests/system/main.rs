@@ -3,6 +3,8 @@
 mod arguments;
 mod bots;
 mod career;
+#[cfg(target_os = "linux")]
+mod deployed;
 mod foreign_servers;
 #[cfg(unix)]
 mod hardships;
