@@ -155,6 +155,13 @@ impl Program {
         after.and_then(|port| port.parse().ok()).expect("the first line has the port")
     }
 
+    /// Whether a server prints its first line, rather than end without one.
+    pub fn starts(&self) -> bool {
+        let has_ended = || self.stdout.reader.as_ref().is_none_or(JoinHandle::is_finished);
+        let has_line = || self.stdout.text().contains('\n');
+        eventually(|| (has_ended() || has_line()).then(has_line)).expect("it starts or ends")
+    }
+
     /// Returns all of stdout so far, once it has `text`.
     #[track_caller]
     pub fn await_stdout(&self, text: &str) -> String {

@@ -1,5 +1,6 @@
 //! What surrounds a server that lasts. These need more than Rust, so `.ci/deployed` runs them.
 
+mod damaged_state;
 mod discovery;
 mod guests;
 mod namespace;
