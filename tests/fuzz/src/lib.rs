@@ -1,5 +1,7 @@
 //! What the fuzz targets share: a small game, and ways past the checks that would stop a fuzzer.
 
+pub mod table;
+
 use nuggets_core::client::View;
 use nuggets_core::map::Map;
 use nuggets_core::quest::Book;
@@ -25,12 +27,22 @@ static BOOK: LazyLock<Vec<u8>> = LazyLock::new(|| {
     nuggets_map_tools::compile_quests("book", nuggets_maps::QUESTS.as_bytes(), &LOADED_MAP).unwrap()
 });
 
-pub fn server() -> Box<SmallServer> {
-    let (mut server, mut setup) = (Box::<SmallServer>::default(), Setup::new(MAP, 1));
-    let mut options = Options::default();
-    (setup.book, options.secret) = (Book::from_bytes(&BOOK).ok(), Some([7; 16]));
+pub fn setup() -> Setup<'static> {
+    let mut setup = Setup::new(MAP, 1);
+    setup.book = Book::from_bytes(&BOOK).ok();
     (setup.rules.steal, setup.rules.drop_on_quit, setup.rules.keep_open) = (true, true, true);
-    server.start(&setup, options).unwrap();
+    setup
+}
+
+pub fn options() -> Options {
+    let mut options = Options::default();
+    options.secret = Some([7; 16]);
+    options
+}
+
+pub fn server() -> Box<SmallServer> {
+    let mut server = Box::<SmallServer>::default();
+    server.start(&setup(), options()).unwrap();
     server
 }
 
@@ -77,7 +89,11 @@ impl Token {
         let len = client.poll_transmit(0, &mut buffer).unwrap();
         let invite = exchange(server, 0, address, &buffer[..len]).remove(0);
         client.handle(0, &invite);
-        Self(invite[18..34].try_into().unwrap())
+        Self::in_invite(&invite).unwrap()
+    }
+
+    pub fn in_invite(datagram: &[u8]) -> Option<Self> {
+        datagram.strip_prefix(&[0x90])?.get(17..)?.first_chunk().copied().map(Self)
     }
 
     pub fn seal(&self, body: &[u8]) -> Vec<u8> {
@@ -106,6 +122,10 @@ pub fn use_client(client: &mut SmallClient, now: Millis, choice: u8) {
             text += line.as_str();
         }
     }
+    check_text(&text);
+}
+
+pub fn check_text(text: &str) {
     assert!(text.chars().all(|c| c == '\t' || !c.is_control()));
 }
 
@@ -142,4 +162,21 @@ pub fn play_with_book(bytes: &[u8]) {
         setup.book = Book::from_bytes(bytes.to_vec().leak()).ok();
         play(&setup);
     }
+}
+
+/// Puts the checksums of a recording right, so that its records are reached.
+pub fn with_checksums(mut file: Vec<u8>) -> Vec<u8> {
+    let (mut start, mut len, mut checksum) = (0, 10, 0);
+    while let Some(frame) = file.get_mut(start..start + len + 4) {
+        if start > 0 {
+            frame[1] = !frame[0];
+        }
+        let mut hasher = crc32fast::Hasher::new_with_initial(checksum);
+        hasher.update(&frame[..len]);
+        checksum = hasher.finalize();
+        frame[len..].copy_from_slice(&checksum.to_le_bytes());
+        start += len + 4;
+        len = 2 + file.get(start).copied().map_or(0, usize::from);
+    }
+    file
 }
