@@ -37,11 +37,13 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     /// Has a call show this credential, which the host keeps secret and uses again. With it and the
     /// same name, a later call gets this player's seat back. Each server is shown a different proof.
+    ///
+    /// Give it after [`Self::call_with_offer`], which forgets it.
     pub fn show_credential(&mut self, credential: [u8; 16]) {
         self.link.credential = Some(Key(credential));
     }
 
-    /// Has a call prove that it knows this password.
+    /// Has a call prove that it knows this password. Give it after [`Self::call_with_offer`] too.
     pub fn show_password(&mut self, password: Password) {
         self.link.password = Some(password);
     }
