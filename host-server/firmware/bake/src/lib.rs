@@ -18,6 +18,8 @@ use std::{env, fs};
 /// A sight table makes a step cheaper, but grows with the square of a room. Each chip here can
 /// spare this much flash.
 const LONGEST_WITH_SIGHT_TABLE: usize = 96 * 1024;
+/// One larger room would take minutes to work out.
+const MOST_TILES_FOR_SIGHT_TABLE: usize = 2048;
 
 /// What an image has room for.
 pub struct Image {
@@ -69,8 +71,10 @@ fn write_game(image: &Image) -> Result<()> {
         );
     }
     let tiles = map.size().positions().filter(|pos| map.tile(*pos) != Tile::Rock).count();
-    let baked = match nuggets_map_tools::bake(&map, SightTable::With) {
-        Ok(bytes) if bytes.len() <= LONGEST_WITH_SIGHT_TABLE => bytes,
+    let with_table = (tiles <= MOST_TILES_FOR_SIGHT_TABLE)
+        .then(|| nuggets_map_tools::bake(&map, SightTable::With));
+    let baked = match with_table {
+        Some(Ok(bytes)) if bytes.len() <= LONGEST_WITH_SIGHT_TABLE => bytes,
         _ => nuggets_map_tools::bake(&map, SightTable::Without)?,
     };
 

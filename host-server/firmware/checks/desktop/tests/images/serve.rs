@@ -76,7 +76,7 @@ fn refusal(map: &str, seed: &str) -> Result<String> {
 
 #[test]
 fn a_map_too_large_to_hold_fails_the_build() -> Result<()> {
-    let floor = (".".repeat(99) + "\n").repeat(120);
+    let floor = (".".repeat(99) + "\n").repeat(150);
     assert!(refusal(&floor, "1")?.contains("too large for this chip: it has more tiles"));
     Ok(())
 }
