@@ -24,3 +24,17 @@ fn the_server_passes() {
 fn the_client_passes() {
     assert_eq!(notes("client", client_path()), ["after-nul", "key-withheld"]);
 }
+
+#[test]
+fn the_referee_gives_completions_and_man_pages() {
+    let print = |args: &[&str]| {
+        let output = Command::new(referee_path()).args(args).output().unwrap();
+        assert!(output.status.success(), "{args:?}");
+        String::from_utf8(output.stdout).unwrap()
+    };
+    assert!(print(&["--completions", "bash"]).contains("--time-limit"));
+    assert!(print(&["--man"]).contains(".TH nuggets-referee"));
+    let folder = tempfile::tempdir().unwrap();
+    print(&["--man", folder.path().to_str().unwrap()]);
+    assert!(folder.path().join("nuggets-referee-server.1").exists());
+}

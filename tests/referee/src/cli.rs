@@ -9,9 +9,16 @@ use std::path::PathBuf;
 /// It exits with 0 for a pass, 1 for a failure, and 2 if it couldn't run or couldn't judge.
 #[derive(Parser)]
 #[command(name = "nuggets-referee", version)]
+#[command(arg_required_else_help = true, args_conflicts_with_subcommands = true)]
 pub(crate) struct Cli {
     #[command(subcommand)]
-    pub(crate) task: Task,
+    pub(crate) task: Option<Task>,
+    /// Print a completion script for your shell
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    pub(crate) completions: Option<clap_complete::Shell>,
+    /// Print the man page, or write it to FOLDER with one for each command
+    #[arg(long, value_name = "FOLDER", exclusive = true)]
+    pub(crate) man: Option<Option<PathBuf>>,
 }
 
 #[derive(Subcommand)]

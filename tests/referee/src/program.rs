@@ -7,7 +7,7 @@ use crate::trial::Trial;
 use crate::verdict::{self, FORMAT, Report, Run, Status, Verdict};
 use crate::{client, plain, report, server};
 use anyhow::{Context, Result, bail, ensure};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use rustix::process::{Resource, Rlimit};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use std::fs::{self, File};
@@ -20,7 +20,10 @@ use std::time::{Duration, Instant};
 
 /// The whole program.
 pub fn main() -> ExitCode {
-    let outcome = run(Cli::parse().task);
+    let outcome = match Cli::parse() {
+        Cli { task: Some(task), .. } => run(task),
+        Cli { completions, man, .. } => manual(completions, man.flatten()).map(|()| Status::Pass),
+    };
     match (INTERRUPTION.load(Ordering::Relaxed), outcome) {
         (0, Ok(Status::Pass)) => 0,
         (0, Ok(Status::Fail)) => 1,
@@ -33,6 +36,20 @@ pub fn main() -> ExitCode {
         (signal, _) => 128 + signal as u8,
     }
     .into()
+}
+
+fn manual(shell: Option<clap_complete::Shell>, folder: Option<PathBuf>) -> Result<()> {
+    let (mut command, mut text) = (Cli::command(), Vec::new());
+    match (shell, folder) {
+        (Some(shell), _) => {
+            clap_complete::generate(shell, &mut command, "nuggets-referee", &mut text);
+        }
+        (_, Some(folder)) => fs::create_dir_all(&folder)
+            .and_then(|()| clap_mangen::generate_to(command, &folder))
+            .with_context(|| folder.display().to_string())?,
+        (None, None) => clap_mangen::Man::new(command).render(&mut text)?,
+    }
+    print(&String::from_utf8(text)?)
 }
 
 fn run(task: Task) -> Result<Status> {
