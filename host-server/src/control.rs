@@ -61,7 +61,7 @@ pub(crate) fn listen(
 }
 
 pub(crate) fn ask(folder: &Path, request: &Request) -> Result<String> {
-    ensure!(state::is_in_use(folder), "no server is running with --state {}", folder.display());
+    ensure!(state::is_in_use(folder)?, "no server is running with --state {}", folder.display());
     let key: Key = toml::from_slice(&files::read(&folder.join(CONTROL))?)?;
     let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
     socket.connect((Ipv4Addr::LOCALHOST, key.port))?;

@@ -3,8 +3,8 @@
 use crate::cli::{parse_seed, print, random_seed};
 use crate::control::{Request, ask};
 use crate::files::printable;
-use crate::state::read_ladder;
-use anyhow::{Result, ensure};
+use crate::state::{expect_state, read_ladder};
+use anyhow::Result;
 use clap::Subcommand;
 use nuggets_core::map::Size;
 use nuggets_map_tools::{check, generate, parse_size};
@@ -72,11 +72,7 @@ impl Tool {
                 return Ok(if have_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE });
             }
             Self::Scores { dir, json } => {
-                ensure!(
-                    dir.is_dir(),
-                    "{}: no such folder; give the server's --state",
-                    dir.display()
-                );
+                expect_state(&dir)?;
                 let reading = read_ladder(&dir)?;
                 for warning in &reading.warnings {
                     let _ = writeln!(std::io::stderr(), "{}", printable(warning));

@@ -145,6 +145,9 @@ fn the_owner_sees_who_is_there_and_sends_someone_away() {
     let state = folder.path("state");
     let ask = |line: &str| Program::server(words(&line.replace("DIR", &state))).finish();
     ask("who DIR").refused("no server is running");
+    ask("scores DIR").refused("such file");
+    ask(&format!("scores {}", folder.path(""))).refused("is no state folder");
+    ask(&format!("who {}", folder.file("file", ""))).refused("ot a directory");
     let (server, port) = serve(&words(&format!("--bots 1 --skill easy --state {state}")));
     let [(mut pest, _), _twin] = ["Pest", "Pest"].map(|name| Peer::player(port, name));
     let who = ask("who DIR").succeeded().stdout;

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
@@ -45,9 +46,27 @@ pub(crate) struct State {
 }
 
 /// Whether a server holds the folder now.
-pub(crate) fn is_in_use(folder: &Path) -> bool {
-    let lock = File::open(folder.join(LOCK));
-    lock.is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+pub(crate) fn is_in_use(folder: &Path) -> Result<bool> {
+    match File::open(folder.join(LOCK)) {
+        Ok(lock) => Ok(matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock))),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
+        Err(error) => bail!("{}: {}", folder.display(), plain(&error)),
+    }
+}
+
+/// Fails unless the folder can be read, and a server has kept something there.
+pub(crate) fn expect_state(folder: &Path) -> Result<()> {
+    let entries =
+        fs::read_dir(folder).map_err(|error| anyhow!("{}: {}", folder.display(), plain(&error)))?;
+    let is_ours = |entry: fs::DirEntry| {
+        [ROUNDS, results::RESULTS].iter().any(|name| entry.file_name() == *name)
+    };
+    ensure!(
+        entries.flatten().any(is_ours),
+        "{} is no state folder; give the server's --state",
+        folder.display()
+    );
+    Ok(())
 }
 
 impl State {

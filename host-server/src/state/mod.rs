@@ -4,5 +4,5 @@ mod folder;
 mod ladder;
 mod results;
 
-pub(crate) use folder::{State, is_in_use};
+pub(crate) use folder::{State, expect_state, is_in_use};
 pub(crate) use results::{Result as RoundResult, read_ladder};

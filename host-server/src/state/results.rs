@@ -13,7 +13,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 const VERSION: u32 = 1;
-const RESULTS: &str = "results.jsonl";
+pub(super) const RESULTS: &str = "results.jsonl";
 const OLD_RESULTS: &str = "results.old.jsonl";
 const TOTALS: &str = "totals.json";
 /// Far more than 26 players with every badge take.
