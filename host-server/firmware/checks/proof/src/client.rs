@@ -66,3 +66,7 @@ pub fn keep_all<const CELLS: usize, S: Storage, C: Capacity>() {
     }
     keep_value::<(Ending, Line, Notice, Occupant, Phase, Wait)>();
 }
+
+// `measure` builds with no features and with all, so the budget for `sync` alone is held here.
+#[cfg(all(feature = "sync", not(feature = "quests")))]
+const _: () = assert!(size_of::<Client<{ 21 * 80 }, nuggets_core::view::Compact>>() <= 4096);
