@@ -147,17 +147,16 @@ impl Endpoint {
 
     /// Sends the outbox. Returns `false` if the send buffer is full, and keeps the rest for later.
     pub(crate) fn flush(&mut self, lost: impl FnMut(Peer, String)) -> bool {
-        let send = |batch: &[(Peer, &[u8])]| {
+        let send = |to: Peer, datagram: &[u8]| {
             #[cfg(any(target_os = "linux", target_os = "macos"))]
             if let Some(packet_info) = &self.packet_info {
-                match packet_info.send(&self.socket, batch) {
+                match packet_info.send(&self.socket, to, datagram) {
                     // The local address may be gone, or be one that can't send, like a broadcast.
                     Err(error) if error.kind() != ErrorKind::WouldBlock => {}
                     sent => return sent,
                 }
             }
-            let (to, datagram) = batch[0];
-            self.socket.send_to(datagram, to.remote).map(|_| 1)
+            self.socket.send_to(datagram, to.remote)
         };
         self.outbox.flush(send, lost)
     }

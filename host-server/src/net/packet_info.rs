@@ -52,70 +52,29 @@ impl PacketInfo {
         Ok((message.bytes, Peer { remote: remote.ok_or(io::ErrorKind::InvalidData)?, local }))
     }
 
-    /// Sends from the front of `batch`, as far as one local address serves. Returns how many.
-    pub(super) fn send(&self, socket: &UdpSocket, batch: &[(Peer, &[u8])]) -> io::Result<usize> {
-        let local = batch[0].0.local;
-        let batch = &batch[..batch.iter().take_while(|(to, _)| to.local == local).count()];
-        Ok(match local.ok_or(io::ErrorKind::AddrNotAvailable)? {
-            IpAddr::V4(address) => {
-                let ipi_spec_dst = in_addr { s_addr: u32::from_ne_bytes(address.octets()) };
-                let info =
-                    in_pktinfo { ipi_ifindex: 0, ipi_spec_dst, ipi_addr: in_addr { s_addr: 0 } };
-                send_with(
-                    socket,
-                    batch,
-                    ControlMessage::Ipv4PacketInfo(&info),
-                    nix::cmsg_space!(in_pktinfo),
-                )?
-            }
-            IpAddr::V6(address) => {
-                let info = in6_pktinfo {
-                    ipi6_ifindex: 0,
-                    ipi6_addr: in6_addr { s6_addr: address.octets() },
-                };
-                send_with(
-                    socket,
-                    batch,
-                    ControlMessage::Ipv6PacketInfo(&info),
-                    nix::cmsg_space!(in6_pktinfo),
-                )?
-            }
-        })
+    /// Sends from the local address that `to` last reached.
+    pub(super) fn send(&self, socket: &UdpSocket, to: Peer, datagram: &[u8]) -> io::Result<usize> {
+        let (slices, remote) = ([IoSlice::new(datagram)], SockaddrStorage::from(to.remote));
+        let send = |source: ControlMessage<'_>| {
+            socket::sendmsg(
+                socket.as_raw_fd(),
+                &slices,
+                &[source],
+                MsgFlags::empty(),
+                Some(&remote),
+            )
+        };
+        // macOS takes the source of an IPv4 datagram only as IPv4, even on an IPv6 socket.
+        Ok(match to.local.ok_or(io::ErrorKind::AddrNotAvailable)?.to_canonical() {
+            IpAddr::V4(address) => send(ControlMessage::Ipv4PacketInfo(&in_pktinfo {
+                ipi_ifindex: 0,
+                ipi_spec_dst: in_addr { s_addr: u32::from_ne_bytes(address.octets()) },
+                ipi_addr: in_addr { s_addr: 0 },
+            })),
+            IpAddr::V6(address) => send(ControlMessage::Ipv6PacketInfo(&in6_pktinfo {
+                ipi6_ifindex: 0,
+                ipi6_addr: in6_addr { s6_addr: address.octets() },
+            })),
+        }?)
     }
-}
-
-/// `space` must be exactly the size of `source`, as nix sends all of it.
-#[cfg(target_os = "linux")]
-fn send_with(
-    socket: &UdpSocket,
-    batch: &[(Peer, &[u8])],
-    source: ControlMessage<'_>,
-    space: Vec<u8>,
-) -> nix::Result<usize> {
-    let slices: Vec<_> = batch.iter().map(|(_, datagram)| [IoSlice::new(datagram)]).collect();
-    let remotes: Vec<_> =
-        batch.iter().map(|(to, _)| Some(SockaddrStorage::from(to.remote))).collect();
-    let mut headers = socket::MultiHeaders::preallocate(batch.len(), Some(space));
-    let sent = socket::sendmmsg(
-        socket.as_raw_fd(),
-        &mut headers,
-        &slices,
-        remotes,
-        [source],
-        MsgFlags::empty(),
-    )?;
-    Ok(sent.count())
-}
-
-#[cfg(not(target_os = "linux"))]
-fn send_with(
-    socket: &UdpSocket,
-    batch: &[(Peer, &[u8])],
-    source: ControlMessage<'_>,
-    _space: Vec<u8>,
-) -> nix::Result<usize> {
-    let (to, datagram) = batch[0];
-    let (slices, remote) = ([IoSlice::new(datagram)], SockaddrStorage::from(to.remote));
-    socket::sendmsg(socket.as_raw_fd(), &slices, &[source], MsgFlags::empty(), Some(&remote))
-        .map(|_| 1)
 }
