@@ -104,7 +104,7 @@ fn its_filters_allow_a_round_the_owner_discovery_and_a_restart() {
         let lines = trace.lines().filter_map(|line| line.split_once(' ')?.1.trim().split_once('('));
         let calls: Vec<_> = lines.filter(|(name, _)| !name.contains(' ')).collect();
         let used: BTreeSet<_> = calls.iter().map(|(name, _)| name.to_string()).collect();
-        assert!(used.contains("sendmmsg") && used.contains("fdatasync"), "{used:?}");
+        assert!(used.contains("sendmsg") && used.contains("fdatasync"), "{used:?}");
         assert_eq!(used.difference(&allowed).collect::<Vec<_>>(), [""; 0]);
 
         let sockets = calls.iter().filter(|(name, _)| *name == "socket");
