@@ -40,7 +40,7 @@
 //! |---|---|
 //! | `sync` | the protocol for bad networks, beside the classic one |
 //! | `quests` | the `quest` module |
-//! | `heist` | rounds with a clock |
+//! | `heist` | rounds with a clock, and the heist |
 //! | `defmt` | `defmt::Format` for events, errors and small values |
 
 // Each `inline(never)` in this crate saves flash on a chip, and is left off elsewhere for speed.
@@ -72,6 +72,7 @@ mod capacity;
 pub mod client;
 mod features;
 mod game;
+mod heist;
 mod least;
 #[cfg(feature = "defmt")]
 mod logging;

@@ -10,8 +10,8 @@ use crate::map::{Direction, MapError, Pos, Size, Tile};
 use crate::recording::RecordingError;
 use crate::server::{Departure, Event, Objection, Seat, Transmit};
 use crate::table::{Placing, Plan};
-use crate::view::{Occupant, Wait};
-use crate::{BufferTooSmall, Input, Letter, Move, Name, Outcome, Rules, RulesError};
+use crate::view::{Briefing, Deed, Occupant, Wait};
+use crate::{BufferTooSmall, Clock, Input, Letter, Move, Name, Outcome, Rules, RulesError};
 use crate::{SetupError, Shortfall, Standing};
 use defmt::{Debug2Format, Display2Format, Format, Formatter};
 
@@ -83,6 +83,7 @@ interned! {
 
 through!(Display2Format: BufferTooSmall, MapError, RecordingError, RulesError, SetupError);
 through!(Debug2Format: Direction, Ending, Errand, Gait, Halt, LastKey, Notice, Objection, Occupant);
+through!(Debug2Format: Briefing, Clock, Deed);
 through!(Debug2Format: Phase, Placing<'_>, Plan, Route, Rules, Shortfall, Skill, Tile, Wait);
 
 #[cfg(feature = "quests")]

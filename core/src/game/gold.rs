@@ -34,7 +34,7 @@ impl<C: Capacity> Game<C> {
         }
     }
 
-    fn spots_in_play(&self) -> impl Iterator<Item = Pos> {
+    pub(crate) fn spots_in_play(&self) -> impl Iterator<Item = Pos> {
         let mut cell = 0;
         core::iter::from_fn(move || self.next_spot_in_play(&mut cell))
     }
@@ -48,11 +48,11 @@ impl<C: Capacity> Game<C> {
         Some(grid.size.pos(found))
     }
 
-    pub(super) fn is_free(&self, pos: Pos) -> bool {
+    pub(crate) fn is_free(&self, pos: Pos) -> bool {
         self.player_at(pos).is_none() && self.piles.iter().all(|pile| pile.pos != pos)
     }
 
-    pub(super) fn random_free_spot(&mut self) -> Option<Pos> {
+    pub(crate) fn random_free_spot(&mut self) -> Option<Pos> {
         self.spots_in_play().find(|pos| self.is_free(*pos))?;
         loop {
             let index = self.dice.below(self.map.room_spots());
@@ -69,7 +69,7 @@ impl<C: Capacity> Game<C> {
         self.piles.keep(|pile| pile.pos != pos);
         self.changes.views.add(pile.seen_by);
         self.collect(letter, pile.nuggets);
-        if self.piles.is_empty() {
+        if self.piles.is_empty() && !self.rules.is_heist() {
             self.end();
         }
         true
@@ -112,7 +112,7 @@ impl<C: Capacity> Game<C> {
         self.changes.gold = true;
     }
 
-    pub(super) fn add_to_nearest_pile(&mut self, from: Pos, nuggets: u16) {
+    pub(crate) fn add_to_nearest_pile(&mut self, from: Pos, nuggets: u16) {
         if let Some(pile) = least(self.piles.iter_mut(), |pile| pile.pos.distance_squared(from)) {
             pile.nuggets += nuggets;
         }

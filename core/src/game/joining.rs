@@ -39,7 +39,7 @@ impl<C: Capacity> Game<C> {
         self.players.add(Player::new(letter, name, pos));
     }
 
-    pub(super) fn land(&mut self, letter: Letter, name: &Name, pos: Pos) {
+    pub(crate) fn land(&mut self, letter: Letter, name: &Name, pos: Pos) {
         self.add_player(letter, name, pos);
         let words = (self.players.len() * self.map.grid().tiles()).div_ceil(32);
         while self.memories.len() < words && self.memories.add(0) {}

@@ -147,7 +147,7 @@ impl<C: Capacity> Game<C> {
         reach.cost()
     }
 
-    pub(super) fn watchers_of(&self, pos: Pos) -> Letters {
+    pub(crate) fn watchers_of(&self, pos: Pos) -> Letters {
         let sight = self.sight(pos);
         let watchers = self.on_map().filter(|player| sight.reaches(player.pos));
         watchers.fold(Letters::NONE, |letters, player| letters.with(player.letter))

@@ -29,5 +29,5 @@ pub use name::Name;
 pub use progress::{Achievements, Progress, Status};
 pub(crate) use progress::{QuestRecord, TaskRecord, experience_for};
 pub use rules::{Rules, RulesError};
-pub(crate) use state::Game;
+pub(crate) use state::{Game, Pile};
 pub(crate) use step::{Step, step_and_swap};

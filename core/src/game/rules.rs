@@ -5,6 +5,8 @@ use crate::features::heist;
 use core::fmt;
 use core::ops::RangeInclusive;
 
+const HEIST_SECONDS: u16 = 150;
+
 /// The settings of a game. The default is the classic game.
 ///
 /// ```
@@ -33,6 +35,9 @@ pub struct Rules {
     pub keep_open: bool,
     /// The bell ends the game after this many seconds of play. It takes the `heist` feature.
     pub seconds: heist::Field<Option<u16>>,
+    /// Gold counts only once it is carried to a camp, and the round ends only at the bell: after
+    /// 150 seconds, unless [`Self::seconds`] is set. It takes the `heist` feature.
+    pub heist: heist::Field<bool>,
 }
 
 impl Default for Rules {
@@ -53,11 +58,16 @@ impl Rules {
         wait_for: 0,
         keep_open: false,
         seconds: heist::field(None),
+        heist: heist::field(false),
     };
 
     /// [`Self::seconds`], in any build.
     pub(crate) fn time_limit(&self) -> Option<u16> {
-        heist::get(&self.seconds).copied().flatten()
+        heist::get(&self.seconds).copied().flatten().or(self.is_heist().then_some(HEIST_SECONDS))
+    }
+
+    pub(crate) fn is_heist(&self) -> bool {
+        heist::get(&self.heist) == Some(&true)
     }
 
     /// The most piles that can ever lie on a map with so many room spots.
@@ -82,6 +92,7 @@ impl Rules {
         refuse(self.sight_radius == Some(0), RulesError::NoSight)?;
         refuse(usize::from(self.wait_for) > MAX_PLAYERS, RulesError::WaitForTooMany)?;
         refuse(self.time_limit() == Some(0), RulesError::NoTime)?;
+        refuse(self.is_heist() && (self.steal || self.drop_on_quit), RulesError::BankedGoldMoves)?;
 
         let demanded = u16::from(self.min_piles.unwrap_or(1));
         let most = self.max_piles.map_or(demanded.max(30), u16::from);
@@ -113,6 +124,7 @@ pub enum RulesError {
     /// [`Round::shortfall`](crate::Round::shortfall) says which, and how many are needed.
     OverCapacity,
     NoTime,
+    BankedGoldMoves,
 }
 
 impl fmt::Display for RulesError {
@@ -121,6 +133,7 @@ impl fmt::Display for RulesError {
             Self::NoGold => "gold must be 1 or more",
             Self::PilesOutOfRange => "min-piles and max-piles must be from 1 to 100",
             Self::NoTime => "time must be 1 second or more",
+            Self::BankedGoldMoves => "the heist has its own rules for steal and drop-on-quit",
             Self::NoSight => "sight-radius must be 1 or more",
             Self::WaitForTooMany => "wait-for can be at most 26, as there are 26 letters",
             Self::MinOverMax => "min-piles is more than max-piles",

@@ -33,6 +33,10 @@ pub(crate) struct Changes {
     pub(crate) progress: quests::Field<Letters>,
     /// Whether the seconds on the clock have.
     pub(crate) clock: heist::Field<bool>,
+    /// Whether anyone's briefing on the heist has.
+    pub(crate) heist: heist::Field<bool>,
+    /// The players who, without a briefing, should be told in words how they stand.
+    pub(crate) bulletins: heist::Field<Letters>,
 }
 
 impl Changes {
@@ -44,6 +48,8 @@ impl Changes {
         standings: false,
         progress: quests::field(Letters::NONE),
         clock: heist::field(false),
+        heist: heist::field(false),
+        bulletins: heist::field(Letters::NONE),
     };
 }
 
@@ -51,7 +57,7 @@ impl Changes {
 pub(crate) struct Game<C: Capacity> {
     pub(crate) map: Map<C>,
     pub(crate) rules: Rules,
-    pub(super) dice: Dice,
+    pub(crate) dice: Dice,
     /// Everyone who ever joined, by letter.
     pub(crate) players: C::Players<Player<C>>,
     /// Those still on the map.

@@ -46,10 +46,8 @@ impl<C: Capacity> Game<C> {
         reports_meetings: bool,
         mut report: impl FnMut(&mut Self, Step),
     ) {
+        self.count_press(mover);
         let Some(player) = self.player_mut(mover) else { return };
-        if let Some(presses) = sync::get_mut(&mut player.presses) {
-            *presses = presses.wrapping_add(1);
-        }
         let (mut from, way) = (player.pos, key.direction());
         if self.is_waiting() || !self.has_spot_ahead(from, way) {
             return;
@@ -79,6 +77,12 @@ impl<C: Capacity> Game<C> {
     #[cfg_attr(target_os = "none", inline(never))]
     fn has_spot_ahead(&self, from: Pos, way: Direction) -> bool {
         self.map.grid().is_spot(from.step(way))
+    }
+
+    pub(crate) fn count_press(&mut self, mover: Letter) {
+        if let Some(presses) = self.player_mut(mover).and_then(|p| sync::get_mut(&mut p.presses)) {
+            *presses = presses.wrapping_add(1);
+        }
     }
 
     /// All of a step but the mover's look.

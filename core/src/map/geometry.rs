@@ -19,6 +19,11 @@ impl Pos {
         }
     }
 
+    /// How many steps apart they would be with nothing between them.
+    pub(crate) fn steps_to(self, other: Self) -> u16 {
+        self.row.abs_diff(other.row).max(self.column.abs_diff(other.column))
+    }
+
     #[cfg_attr(not(target_has_atomic = "8"), inline(never))]
     pub(crate) fn distance_squared(self, other: Self) -> u32 {
         let square = |length: u16| u32::from(length) * u32::from(length);

@@ -42,6 +42,9 @@ impl<C: Capacity> Round<C> {
         if self.clock().is_some() {
             mix(self.game.played());
         }
+        if let Some(heist) = self.heist() {
+            heist.digest(mix);
+        }
         digest
     }
 }

@@ -3,8 +3,9 @@
 use super::setup::{Setup, SetupError};
 use super::tracker::Tracker;
 use crate::capacity::{Capacity, Desktop};
-use crate::features::{quests, sync};
+use crate::features::{heist, quests, sync};
 use crate::game::{Clock, Game, Letter, Move, Name, Progress, Rules};
+use crate::heist::Heist;
 use crate::least::least;
 use crate::map::{Map, Pos};
 use core::fmt;
@@ -44,7 +45,7 @@ pub enum Outcome {
     Done,
     /// The player who joined has this letter.
     Joined(Letter),
-    /// There is no spot that way.
+    /// There is no spot that way, or in a heist the last move is still taking its time.
     Blocked,
     /// Nobody may move yet.
     Waiting,
@@ -62,7 +63,7 @@ pub struct Standing<'a> {
     pub letter: Letter,
     /// Their name.
     pub name: &'a str,
-    /// Their nuggets.
+    /// Their nuggets; in a heist, those that are banked.
     pub purse: u16,
     /// Whether they are still on the map.
     pub is_playing: bool,
@@ -107,6 +108,7 @@ impl Standing<'_> {
 pub struct Round<C: Capacity = Desktop> {
     pub(crate) game: Game<C>,
     pub(crate) quests: Tracker<C>,
+    pub(crate) heist: heist::Field<Heist<C>>,
 }
 
 impl<C: Capacity> fmt::Debug for Round<C> {
@@ -130,7 +132,7 @@ impl<C: Capacity> Default for Round<C> {
 impl<C: Capacity> Round<C> {
     /// A round that hasn't started, and counts as over.
     pub const fn new() -> Self {
-        Self { game: Game::new(), quests: Tracker::new() }
+        Self { game: Game::new(), quests: Tracker::new(), heist: heist::field(Heist::new()) }
     }
 
     /// Starts a new game in place of any before it.
@@ -146,7 +148,9 @@ impl<C: Capacity> Round<C> {
         }
         .map_err(SetupError::Map)?;
         self.quests.start_as(setup, &self.game.map)?;
-        self.game.start(setup.rules, setup.seed).map_err(SetupError::Rules)
+        self.game.start(setup.rules, setup.seed).map_err(SetupError::Rules)?;
+        self.start_heist();
+        Ok(())
     }
 
     /// Plays one input.
@@ -154,6 +158,7 @@ impl<C: Capacity> Round<C> {
         match input {
             Input::TakeOver(letter, name) if !self.is_over() && self.position(letter).is_some() => {
                 self.game.forget_changes();
+                self.drop_load(letter);
                 self.game.take_over(letter, name);
                 self.quests.joined(&mut self.game, letter);
                 Outcome::Joined(letter)
@@ -179,8 +184,11 @@ impl<C: Capacity> Round<C> {
 
     /// Refuses what only a table plays, so that a server alone has no code for it.
     pub(crate) fn apply_classic(&mut self, input: Input<'_>) -> Outcome {
+        self.game.forget_changes();
+        if let Some(outcome) = self.apply_heist(input) {
+            return outcome;
+        }
         let game = &mut self.game;
-        game.forget_changes();
         match input {
             _ if game.is_over() => return Outcome::Refused,
             Input::Move(letter, _) | Input::Leave(letter) if !game.playing.contains(letter) => {

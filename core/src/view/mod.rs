@@ -13,6 +13,7 @@ mod storage;
 mod vantage;
 mod viewpoint;
 
+pub use crate::heist::{Briefing, Deed};
 pub use picture::View;
 pub(crate) use square::Square;
 pub use storage::{Compact, Roomy, Storage};

@@ -8,6 +8,7 @@ use super::viewpoint::{Occupant, Sealed, Viewpoint, Wait};
 use crate::capacity::Capacity;
 use crate::features::heist;
 use crate::game::{Clock, Letter};
+use crate::heist::Briefing;
 use crate::map::{MAX_CELLS, Pos, Size, Tile};
 use crate::round::{Round, Standing};
 use core::fmt;
@@ -36,6 +37,7 @@ pub struct View<const CELLS: usize = MAX_CELLS, S: Storage = Roomy> {
     pub(crate) unclaimed: Option<u32>,
     pub(crate) wait: Option<Wait>,
     pub(crate) clock: heist::Field<Option<Clock>>,
+    pub(crate) briefing: heist::Field<Option<Briefing>>,
     pub(crate) roster: Roster<S>,
     pub(crate) quests: QuestLog<S>,
 }
@@ -59,6 +61,7 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
             unclaimed: None,
             wait: None,
             clock: heist::field(None),
+            briefing: heist::field(None),
             roster: Roster::new(),
             quests: QuestLog::new(),
         }
@@ -126,6 +129,11 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
         heist::get(&self.clock).copied().flatten()
     }
 
+    /// What else the seat knows, if the round is a heist. A classic server doesn't say.
+    pub fn heist(&self) -> Option<&Briefing> {
+        heist::get(&self.briefing)?.as_ref()
+    }
+
     /// Everyone who has joined, richest first. A classic server doesn't say.
     pub fn standings(&self) -> impl Iterator<Item = Standing<'_>> {
         Standing::ranked(self.roster.players())
@@ -152,7 +160,7 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
         self.purse = vantage.purse();
         self.unclaimed = Some(game.unclaimed().into());
         self.wait = Wait::new(game.is_held, game.players_awaited());
-        self.clock = heist::field(game.clock());
+        (self.clock, self.briefing) = (heist::field(game.clock()), heist::field(vantage.heist()));
         self.roster.copy(round);
         self.quests.copy(round, viewer);
     }
@@ -160,7 +168,7 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
     /// Becomes a view of nothing.
     pub(crate) fn clear(&mut self) {
         self.reset(Size::default());
-        self.clock = heist::field(None);
+        (self.clock, self.briefing) = (heist::field(None), heist::field(None));
         self.roster.clear();
         self.quests.clear();
         (self.letter, self.purse, self.unclaimed, self.wait) = (None, 0, None, None);
@@ -252,6 +260,14 @@ impl<const CELLS: usize, S: Storage> Viewpoint for View<CELLS, S> {
 
     fn occupants(&self) -> impl Iterator<Item = (Pos, Occupant)> {
         self.size.positions().filter_map(|pos| Some((pos, self.occupant(pos)?)))
+    }
+
+    fn clock(&self) -> Option<Clock> {
+        Self::clock(self)
+    }
+
+    fn heist(&self) -> Option<Briefing> {
+        Self::heist(self).cloned()
     }
 
     fn purse(&self) -> u32 {

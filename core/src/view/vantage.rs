@@ -2,7 +2,8 @@
 
 use super::viewpoint::{Occupant, Sealed, Viewpoint};
 use crate::capacity::Capacity;
-use crate::game::Letter;
+use crate::game::{Clock, Letter};
+use crate::heist::Briefing;
 use crate::map::{Pos, Size, Tile};
 use crate::round::Round;
 use core::fmt;
@@ -71,6 +72,14 @@ impl<C: Capacity> Viewpoint for Vantage<'_, C> {
         let players = game.players_seen(viewer);
         let players = players.map(move |(letter, pos)| (pos, Occupant::player(letter, viewer)));
         game.piles_seen(viewer).map(|pos| (pos, Occupant::Gold)).chain(players)
+    }
+
+    fn clock(&self) -> Option<Clock> {
+        self.round.clock()
+    }
+
+    fn heist(&self) -> Option<Briefing> {
+        Some(self.round.heist()?.brief(&self.round.game, self.viewer))
     }
 
     fn purse(&self) -> u32 {

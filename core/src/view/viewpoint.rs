@@ -1,6 +1,7 @@
 //! What one seat knows, whoever keeps that knowledge.
 
-use crate::game::{Letter, Move};
+use crate::game::{Clock, Letter, Move};
+use crate::heist::Briefing;
 use crate::map::{Pos, Size, Tile};
 
 /// What stands on a spot.
@@ -77,6 +78,10 @@ pub trait Viewpoint: Sealed {
     fn occupants(&self) -> impl Iterator<Item = (Pos, Occupant)>;
     /// The player's nuggets.
     fn purse(&self) -> u32;
+    /// The clock of a timed round. A classic server doesn't say.
+    fn clock(&self) -> Option<Clock>;
+    /// What else the seat knows, if the round is a heist. A classic server doesn't say.
+    fn heist(&self) -> Option<Briefing>;
 
     /// The spots that a move would pass and end on, as far as the map is known.
     fn track(&self, from: Pos, key: Move) -> impl Iterator<Item = Pos> {

@@ -25,6 +25,7 @@ const GRANT: &[u8] = b"Grant";
 const RETURN: &[u8] = b"Return";
 const TIME: &[u8] = b"Time";
 const CLOCK: &[u8] = b"Clock";
+const HEIST: &[u8] = b"Heist";
 
 /// Something that version 2 can carry and an older reader can tell the length of. If its name
 /// begins with a capital it changes the game, and a reader that doesn't know it must refuse.
@@ -228,6 +229,7 @@ impl<'a> Opening<'a> {
                 (CLOCK, &[low, high]) if heist::IS_ON => {
                     rules.seconds = heist::field(Some(u16::from_le_bytes([low, high])));
                 }
+                (HEIST, []) if heist::IS_ON => rules.heist = heist::field(true),
                 _ => extension.skip()?,
             }
         }
@@ -274,6 +276,9 @@ impl<'a> Opening<'a> {
         };
         if let Some(seconds) = rules.time_limit() {
             extend(CLOCK, &seconds.to_le_bytes());
+        }
+        if rules.is_heist() {
+            extend(HEIST, &[]);
         }
     }
 }

@@ -1,0 +1,199 @@
+//! All that a heist adds to a game, how it begins, and what each seat is told of it.
+
+use super::briefing::{Briefing, Deed, Load};
+use super::rules::{MOST_CAMPS, MOST_RUMOURS, TILES_FOR_CAMPS, VEIN_PILES};
+use crate::capacity::{Capacity, List, MAX_PILES};
+use crate::features::heist;
+use crate::game::{Game, Letter, Letters, Name, Pile};
+use crate::least::least;
+use crate::map::{Pos, Tile};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Noise {
+    pub(super) pos: Pos,
+    pub(super) until: u32,
+    pub(super) heard_by: Letters,
+}
+
+/// Times are milliseconds of play.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Thief {
+    pub(super) carried: u16,
+    pub(super) rested_at: u32,
+    pub(super) safe_until: u32,
+    /// The last that they made.
+    pub(super) noise: Noise,
+    pub(super) deed: Option<(u8, Deed)>,
+}
+
+#[derive(Clone)]
+pub(super) struct Vein {
+    pub(super) centre: Pos,
+    pub(super) nuggets: u16,
+    /// Those not yet taken.
+    pub(super) piles: heapless::Vec<Pos, VEIN_PILES, u8>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Heist<C: Capacity> {
+    pub(super) camps: heapless::Vec<Pos, MOST_CAMPS, u8>,
+    /// By letter.
+    pub(super) thieves: C::Players<Thief>,
+    pub(super) veins: heapless::Vec<Vein, MOST_RUMOURS, u8>,
+    /// All the gold that there has been. Veins stop where a purse could no longer hold it.
+    pub(super) dealt: u16,
+}
+
+impl<C: Capacity> Heist<C> {
+    pub(crate) const fn new() -> Self {
+        Self {
+            camps: heapless::Vec::new(),
+            thieves: List::EMPTY,
+            veins: heapless::Vec::new(),
+            dealt: 0,
+        }
+    }
+
+    /// Pitches the camps in a game that has just been dealt.
+    pub(crate) fn start(&mut self, game: &mut Game<C>) {
+        *self = Self { dealt: game.rules.gold, ..Self::new() };
+        let tiles = game.map.grid().tiles();
+        for _ in 0..2 + TILES_FOR_CAMPS.iter().filter(|least| tiles >= **least).count() {
+            if let Some(pos) = self.spot_far_from_camps(game, 6) {
+                let _has_room = self.camps.push(pos);
+            }
+        }
+        // The later ones lie further out, and no letter should always have those.
+        let last = self.camps.len().saturating_sub(1);
+        let other = usize::from(game.dice.below(self.camps.len() as u16));
+        if let Ok([last, other]) = self.camps.get_disjoint_mut([last, other]) {
+            core::mem::swap(last, other);
+        }
+    }
+
+    /// The furthest of so many free spots that are drawn.
+    pub(super) fn spot_far_from_camps(&self, game: &mut Game<C>, draws: u8) -> Option<Pos> {
+        let nearest = |pos: &Pos| self.camps.iter().map(|camp| camp.distance_squared(*pos)).min();
+        let drawn = (0..draws).filter_map(|_| game.random_free_spot());
+        least(drawn.filter(|pos| !self.camps.contains(pos)), |pos| !nearest(pos).unwrap_or(0))
+    }
+
+    /// Players land beside each camp in turn, so everyone knows a way home.
+    pub(crate) fn join(&mut self, game: &mut Game<C>, name: &Name) -> Option<Letter> {
+        let letter = Letter::from_index(game.players.len()).filter(|_| game.has_letter_left())?;
+        let camp = *self.camps.get(letter.index().checked_rem(self.camps.len())?)?;
+        let sight = game.sight(camp);
+        let remoteness = |pos: &Pos| match camp.distance_squared(*pos) {
+            0 => u32::MAX,
+            distance if distance < 100 && sight.reaches(*pos) => distance,
+            distance => distance.saturating_add(100),
+        };
+        let pos = least(game.spots_in_play().filter(|pos| game.is_free(*pos)), remoteness)?;
+        game.land(letter, name, pos);
+        self.thieves.add(Thief::default());
+        tell(game, letter);
+        Some(letter)
+    }
+
+    /// What a player carries stays behind when they go, as a pile.
+    pub(crate) fn drop_load(&mut self, game: &mut Game<C>, letter: Letter) -> Option<()> {
+        let nuggets = core::mem::take(&mut self.thieves.get_mut(letter.index())?.carried);
+        let from = game.player(letter).filter(|_| nuggets > 0)?.pos;
+        let spots = game.spots_in_play().filter(|pos| self.may_hold_pile(game, *pos));
+        match least(spots, |pos| pos.distance_squared(from)) {
+            Some(pos) => lay_pile(game, pos, nuggets),
+            None => game.add_to_nearest_pile(from, nuggets),
+        }
+        (game.changes.gold, game.changes.heist) = (true, heist::field(true));
+        Some(())
+    }
+
+    /// As in the deal, half of the spots stay free, and the piles fit an update.
+    pub(super) fn may_hold_pile(&self, game: &Game<C>, pos: Pos) -> bool {
+        let most = usize::from((game.map.room_spots() / 2).min(MAX_PILES.into()));
+        game.piles.len() < most.min(C::Piles::<Pile>::CAPACITY)
+            && game.map.tile(pos) == Tile::Room
+            && !game.map.is_cut_off(pos)
+            && !self.camps.contains(&pos)
+            && game.is_free(pos)
+    }
+
+    pub(crate) fn carried(&self, letter: Letter) -> u16 {
+        self.thieves.get(letter.index()).map_or(0, |thief| thief.carried)
+    }
+
+    pub(crate) fn brief(&self, game: &Game<C>, viewer: Option<Letter>) -> Briefing {
+        let (now, mut briefing) = (game.played(), Briefing::default());
+        (briefing.camps, briefing.viewer) = (self.camps.clone(), viewer);
+        self.veins.iter().for_each(|vein| _ = briefing.rumours.push((vein.centre, vein.nuggets)));
+        for &Thief { carried, safe_until, .. } in self.thieves.iter() {
+            let _has_room = briefing.loads.push(Load { carried, is_safe: safe_until > now });
+        }
+        let Some(me) = viewer.and_then(|viewer| game.player(viewer)) else { return briefing };
+        briefing.deed = self.thieves.get(me.letter.index()).and_then(|thief| thief.deed);
+        let noises = self.thieves.iter().map(|thief| thief.noise);
+        let heard = noises.filter(|noise| noise.until > now && noise.heard_by.contains(me.letter));
+        loop {
+            let untold = heard.clone().map(|noise| noise.pos);
+            let untold = untold.filter(|pos| !briefing.noises.contains(pos));
+            let nearest = least(untold, |pos| pos.distance_squared(me.pos));
+            if nearest.is_none_or(|pos| briefing.noises.push(pos).is_err()) {
+                return briefing;
+            }
+        }
+    }
+
+    /// What a client that knows only piles is shown as piles, so that it goes there: with a load
+    /// the camps, and without one the rumours. Only known spots count, as a pile gives one away.
+    pub(crate) fn lures(&self, game: &Game<C>, viewer: Letter) -> impl Iterator<Item = Pos> {
+        let (is_carrying, me) = (
+            self.carried(viewer) > 0,
+            game.on_map().find(|me| me.letter == viewer).map(|me| me.pos),
+        );
+        let camps = self.camps.iter().copied().filter(move |_| is_carrying);
+        let rumours = self.veins.iter().map(|vein| vein.centre).filter(move |centre| {
+            !is_carrying && me.is_some_and(|me| !game.sight(me).reaches(*centre))
+        });
+        camps.chain(rumours).filter(move |pos| {
+            game.known_tile(Some(viewer), game.map.size().cell(*pos)) == Tile::Room
+        })
+    }
+
+    /// Adds to a classic display, in its own alphabet. A camp is a `#` in a room, or a lure.
+    pub(crate) fn draw(&self, game: &Game<C>, viewer: Option<Letter>, text: &mut [u8]) {
+        let lures = viewer.into_iter().flat_map(|viewer| self.lures(game, viewer));
+        let camps = self.camps.iter().map(|camp| (*camp, b'#'));
+        for (pos, symbol) in lures.map(|pos| (pos, b'*')).chain(camps) {
+            if let Some(cell @ b'.') = text.get_mut(game.map.size().cell(pos)) {
+                *cell = symbol;
+            }
+        }
+    }
+
+    /// The words of its state, for a fingerprint.
+    pub(crate) fn digest(&self, mut mix: impl FnMut(u32)) {
+        for pos in self.camps.iter().chain(self.veins.iter().map(|vein| &vein.centre)) {
+            mix(u32::from(pos.row) << 16 | u32::from(pos.column));
+        }
+        for thief in self.thieves.iter() {
+            [thief.carried.into(), thief.rested_at, thief.safe_until]
+                .into_iter()
+                .for_each(&mut mix);
+        }
+    }
+}
+
+pub(super) fn lay_pile<C: Capacity>(game: &mut Game<C>, pos: Pos, nuggets: u16) {
+    let seen_by = game.watchers_of(pos);
+    game.piles.add(Pile { pos, nuggets, seen_by });
+    game.changes.views.add(seen_by);
+    game.changes.board = true;
+}
+
+/// Notes that the briefing has changed, and that it concerns `letter`.
+pub(super) fn tell<C: Capacity>(game: &mut Game<C>, letter: Letter) {
+    game.changes.heist = heist::field(true);
+    if let Some(bulletins) = heist::get_mut(&mut game.changes.bulletins) {
+        bulletins.set(letter, true);
+    }
+}

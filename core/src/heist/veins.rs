@@ -1,0 +1,71 @@
+//! What time does in a heist: veins open, noises fade and safety ends.
+
+use super::rules::{POOREST_PILE, RICHEST_PILE, VEIN_MS, VEIN_PILES};
+use super::state::{Heist, Vein, lay_pile, tell};
+use crate::capacity::Capacity;
+use crate::features::heist;
+use crate::game::Game;
+use crate::map::Pos;
+
+/// A vein's piles lie within this many rows and columns of its centre.
+const REACH: Pos = Pos { row: 2, column: 4 };
+/// How many spots are tried for them.
+const DRAWS: usize = 24;
+
+impl<C: Capacity> Heist<C> {
+    /// The clock has just moved on from `before`.
+    pub(crate) fn time_passed(&mut self, game: &mut Game<C>, before: u32) {
+        let now = game.played();
+        let mut ends = self.thieves.iter().flat_map(|thief| [thief.safe_until, thief.noise.until]);
+        if ends.any(|end| before < end && end <= now) {
+            game.changes.heist = heist::field(true);
+        }
+        // A key that came too soon got no answer, and a classic bot may be waiting for one.
+        game.changes.board |= now / 1000 > before / 1000;
+        if now / VEIN_MS > before / VEIN_MS && !game.is_over() {
+            self.open_vein(game);
+            game.playing.iter().for_each(|letter| tell(game, letter));
+        }
+    }
+
+    fn open_vein(&mut self, game: &mut Game<C>) -> Option<()> {
+        let centre = self.spot_far_from_camps(game, 2)?;
+        let growth = (RICHEST_PILE - POOREST_PILE) * (game.played() / 1000);
+        let each = (POOREST_PILE + growth.checked_div(game.clock()?.seconds.into())?) as u16;
+        let mut vein = Vein { centre, nuggets: 0, piles: heapless::Vec::new() };
+        for _ in 0..DRAWS {
+            let mut near = |at: u16, reach: u16| {
+                at.wrapping_add(game.dice.below(2 * reach + 1)).wrapping_sub(reach)
+            };
+            let pos =
+                Pos { row: near(centre.row, REACH.row), column: near(centre.column, REACH.column) };
+            if vein.piles.len() < VEIN_PILES
+                && self.may_hold_pile(game, pos)
+                && game.sight(centre).reaches(pos)
+                && let Some(dealt) = self.dealt.checked_add(each)
+            {
+                let _has_room = vein.piles.push(pos);
+                lay_pile(game, pos, each);
+                (self.dealt, vein.nuggets) = (dealt, vein.nuggets + each);
+            }
+        }
+        vein.piles.first()?;
+        let mut must_forget = self.veins.is_full();
+        self.veins.retain(|_| !core::mem::take(&mut must_forget));
+        game.changes.views.add(game.playing);
+        game.changes.gold = true;
+        self.veins.push(vein).ok()
+    }
+
+    /// The pile at `pos` has been taken. A rumour ends with the last pile of its vein.
+    pub(super) fn mine(&mut self, game: &mut Game<C>, pos: Pos) {
+        let rumours = self.veins.len();
+        self.veins.retain_mut(|vein| {
+            vein.piles.retain(|pile| *pile != pos);
+            !vein.piles.is_empty()
+        });
+        if self.veins.len() < rumours {
+            game.changes.views.add(game.playing);
+        }
+    }
+}
