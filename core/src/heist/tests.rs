@@ -1,0 +1,162 @@
+use super::state::Thief;
+use super::{Briefing, Deed};
+use crate::capacity::List;
+use crate::map::Pos;
+use crate::testing::{letter, name, scene_with};
+use crate::view::Viewpoint;
+use crate::{Input, Outcome, Round, RulesError, Setup, SetupError};
+use std::prelude::rust_2024::*;
+
+/// As a scene, with `^` for a camp.
+fn heist(picture: &str) -> Box<Round> {
+    let mut round = scene_with(&picture.replace('^', "."), |setup| setup.rules.heist = true);
+    let camps = picture.match_indices('^').map(|(at, _)| Pos { row: 0, column: at as u16 });
+    round.heist.camps = camps.collect();
+    round.heist.thieves.add_copies(round.players().count(), Thief::default());
+    round
+}
+
+impl Round {
+    fn pass(&mut self, millis: u32) {
+        self.apply(Input::Time(self.game.played() + millis));
+    }
+
+    /// With time enough between the keys.
+    fn walk(&mut self, player: char, keys: &str) {
+        for key in keys.chars() {
+            assert_eq!(self.press(player, &key.to_string()), Outcome::Done);
+            self.pass(250);
+        }
+    }
+
+    fn told(&self, player: char) -> Briefing {
+        self.vantage(Some(letter(player))).heist().unwrap()
+    }
+
+    /// Carried, and banked.
+    fn gold(&self, player: char) -> (u16, u16) {
+        (self.told(player).carried(letter(player)), self.purse(player))
+    }
+}
+
+#[test]
+fn gold_counts_only_at_a_camp_and_only_the_bell_ends_the_round() {
+    let mut game = heist("A7^3");
+    game.walk('A', "l");
+    assert_eq!(game.gold('A'), (7, 0));
+    game.walk('A', "L");
+    assert_eq!((game.gold('A'), game.is_over()), ((3, 7), false));
+    game.pass(150_000);
+    assert_eq!(
+        (game.is_over(), game.summary().to_string()),
+        (true, "GAME OVER:\nA          7 A\n".into())
+    );
+}
+
+#[test]
+fn a_bump_takes_a_third_and_the_victim_is_then_left_out_of_it_for_four_seconds() {
+    let mut game = heist("^A*B");
+    game.walk('A', "l");
+    game.press('B', "h");
+    assert_eq!((game.gold('A'), game.gold('B')), ((6, 0), (4, 0)));
+    assert_eq!(game.told('A').deed, Some((1, Deed::RobbedBy(letter('B'), 4))));
+    game.press('A', "h");
+    game.pass(3999);
+    game.press('B', "h");
+    assert_eq!((game.gold('A'), game.told('B').is_safe(letter('A'))), ((6, 0), true));
+    game.pass(1);
+    game.press('A', "h");
+    assert_eq!((game.gold('A'), game.gold('B')), ((8, 0), (2, 0)));
+}
+
+#[test]
+fn a_move_takes_time_and_a_key_that_is_much_too_early_does_nothing() {
+    let mut game = heist("A.........^");
+    assert_eq!(game.press('A', "lllll"), Outcome::Blocked);
+    assert_eq!(game.picture(), "....A.....#");
+    game.pass(149);
+    assert_eq!(game.press('A', "l"), Outcome::Blocked);
+    game.pass(1);
+    assert_eq!(game.press('A', "l"), Outcome::Done);
+}
+
+#[test]
+fn a_heavy_load_can_not_sprint_and_is_heard() {
+    let mut game = heist("A****...##B^");
+    game.walk('A', "llll");
+    assert!(game.told('A').is_heavy() && game.told('B').noises().is_empty());
+    game.walk('A', "L");
+    assert_eq!(game.picture(), ".....A..##B#");
+    assert_eq!(game.told('B').noises(), [Pos { row: 0, column: 5 }]);
+}
+
+#[test]
+fn a_sprint_is_heard_for_a_moment_by_those_nearby_who_do_not_see_it() {
+    let mut game = heist("..A.B##C###################D^");
+    game.press('A', "H");
+    assert_eq!(['A', 'B', 'C', 'D'].map(|player| game.told(player).noises().len()), [0, 0, 1, 0]);
+    game.pass(1500);
+    assert!(game.told('C').noises().is_empty());
+}
+
+#[test]
+fn a_vein_is_rumoured_until_its_last_pile_is_taken() {
+    let mut game = heist("^A##..............");
+    game.pass(9999);
+    assert!(game.told('A').rumours().is_empty());
+    game.pass(1);
+    // A room of one row gets only one of the four piles. One more nugget lies out of reach.
+    assert_eq!((game.told('A').rumours()[0].1, game.unclaimed()), (5, 6));
+    game.walk('A', "L");
+    assert_eq!((game.told('A').rumours(), game.gold('A')), (&[][..], (5, 0)));
+}
+
+#[test]
+fn a_load_stays_behind_when_its_player_leaves_or_is_taken_over_but_banked_gold_does_not() {
+    let mut game = heist("A7^3.B5.");
+    game.walk('A', "lll");
+    game.walk('B', "l");
+    game.apply(Input::Leave(letter('A')));
+    game.apply(Input::TakeOver(letter('B'), &name("Bo")));
+    assert_eq!((game.picture(), game.unclaimed()), ("..#*.*B.".into(), 8));
+    assert_eq!(game.apply(Input::Return(letter('A'))), Outcome::Joined(letter('A')));
+    assert_eq!((game.gold('A'), game.gold('B')), ((0, 7), (0, 0)));
+}
+
+#[test]
+fn a_classic_display_shows_a_camp_as_gold_to_whoever_has_something_to_bank() {
+    let mut game = heist("^.A7");
+    assert_eq!(game.seen_by('A'), "#.@*");
+    game.walk('A', "l");
+    assert_eq!(game.seen_by('A'), "*..@");
+}
+
+#[test]
+fn players_land_beside_each_camp_in_turn_and_the_smallest_map_can_be_played() {
+    let (mut round, mut setup) =
+        (Box::<Round>::default(), Setup::new(nuggets_maps::DEFAULT.text.as_bytes(), 0));
+    setup.rules.heist = true;
+    for seed in 0..20 {
+        round.start(&Setup { seed, ..setup }).unwrap();
+        for (index, player) in "ABCD".chars().enumerate() {
+            round.apply(Input::Join(&name("thief")));
+            let camp = round.told(player).camps()[index % 2];
+            assert!((1..=2).contains(&camp.steps_to(round.position(letter(player)).unwrap())));
+        }
+        round.start(&Setup { seed, map: b"..", ..setup }).unwrap();
+        assert_eq!(round.apply(Input::Join(&name("Ada"))), Outcome::Joined(letter('A')));
+    }
+    setup.rules.steal = true;
+    assert_eq!(round.start(&setup), Err(SetupError::Rules(RulesError::BankedGoldMoves)));
+}
+
+#[test]
+fn veins_stop_where_a_purse_could_hold_no_more() {
+    let rumours = [4, 5].map(|room| {
+        let mut game = heist("^A..............");
+        game.heist.dealt = u16::MAX - room;
+        game.pass(10_000);
+        game.told('A').rumours().len()
+    });
+    assert_eq!(rumours, [0, 1]);
+}
