@@ -2,8 +2,10 @@
 
 use super::rival::{Rival, Skill};
 use super::router::Router;
+use super::stride::{Stride, pace_in};
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
+use crate::features::heist;
 use crate::game::dice::Dice;
 use crate::game::{Letter, Move, Name};
 use crate::round::{Outcome, Round};
@@ -33,6 +35,7 @@ struct Member<C: Capacity> {
     rival: Rival<C>,
     /// `None` until it has seen the round under way, so that it never has a head start.
     due_at: Option<Millis>,
+    stride: heist::Field<Stride>,
 }
 
 /// Up to `BOTS` bots in one [`Round`]. They need no socket, thread or copy of the map.
@@ -94,7 +97,9 @@ impl<C: Capacity, const BOTS: usize> Crew<C, BOTS> {
     #[cfg_attr(target_os = "none", inline(never))]
     fn take_on(&mut self, letter: Letter, skill: Skill, seed: u64) -> bool {
         let rival = Rival::new(skill, seed ^ (letter.index() as u64) << 56);
-        self.members.push(Member { letter, rival, due_at: None }).is_ok()
+        self.members
+            .push(Member { letter, rival, due_at: None, stride: Default::default() })
+            .is_ok()
     }
 
     /// When to call [`Self::poll_move`]. `None` while no bot may move.
@@ -116,13 +121,22 @@ impl<C: Capacity, const BOTS: usize> Crew<C, BOTS> {
         round: &Round<C>,
         router: &mut Router<C>,
     ) -> Option<(Letter, Move)> {
-        for Member { letter, rival, due_at } in &mut self.members {
+        for Member { letter, rival, due_at, stride } in &mut self.members {
+            let view = round.vantage(Some(*letter));
             if round.is_over() || round.game.is_waiting() {
                 *due_at = None;
             } else if due_at.is_none_or(|due_at| due_at <= now) {
-                let next_at = now.saturating_add(uneven(rival.skill.pace(), &mut rival.dice));
+                if let Some(stride) = heist::get_mut(stride).filter(|_| due_at.is_some()) {
+                    if now < stride.ready_at(&view) {
+                        *due_at = Some(stride.ready_at(&view));
+                        continue;
+                    }
+                    stride.take(now, &view);
+                }
+                let pace = pace_in(&view, rival.skill.pace());
+                let next_at = now.saturating_add(uneven(pace, &mut rival.dice));
                 if due_at.replace(next_at).is_some()
-                    && let Some(key) = rival.key(&round.vantage(Some(*letter)), router)
+                    && let Some(key) = rival.key(&view, router)
                 {
                     return Some((*letter, key));
                 }

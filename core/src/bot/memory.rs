@@ -96,13 +96,18 @@ impl<C: Capacity> Memory<C> {
 
     /// Whether going to this spot may show something new.
     pub fn is_unexplored(&self, view: &impl Viewpoint, pos: Pos) -> bool {
-        let is_unchecked = |pos, tile| {
-            self.size.contains(pos)
-                && !bits::contains(&self.checked, self.size.cell(pos))
-                && view.tile(pos) == tile
-        };
-        is_unchecked(pos, Tile::Room)
-            || Direction::ALL.iter().any(|way| is_unchecked(pos.step(*way), Tile::Rock))
+        self.is_unchecked(view, pos, Tile::Room) || self.is_frontier(view, pos)
+    }
+
+    /// Whether a spot that isn't known yet may lie next to this one.
+    pub(super) fn is_frontier(&self, view: &impl Viewpoint, pos: Pos) -> bool {
+        Direction::ALL.iter().any(|way| self.is_unchecked(view, pos.step(*way), Tile::Rock))
+    }
+
+    fn is_unchecked(&self, view: &impl Viewpoint, pos: Pos, tile: Tile) -> bool {
+        self.size.contains(pos)
+            && !bits::contains(&self.checked, self.size.cell(pos))
+            && view.tile(pos) == tile
     }
 
     /// For when all is explored and gold is left: it was dropped later, or a server never showed

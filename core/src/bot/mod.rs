@@ -26,12 +26,15 @@
 //! # Ok::<(), nuggets_core::SetupError>(())
 //! ```
 
+mod burglar;
 mod crew;
 mod memory;
 mod rival;
 mod router;
+mod stride;
 #[cfg(test)]
 mod tests;
+mod trail;
 mod walk;
 
 pub use crew::Crew;
@@ -39,4 +42,6 @@ pub(crate) use crew::uneven;
 pub use memory::Memory;
 pub use rival::{Rival, Skill};
 pub use router::{Gait, Route, Router};
+pub use stride::Stride;
+pub(crate) use stride::pace_in;
 pub use walk::{Errand, Halt, Walk};

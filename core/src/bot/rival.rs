@@ -1,8 +1,11 @@
 //! The built-in bot.
 
+use super::burglar::{Burglar, Craft};
 use super::memory::Memory;
 use super::router::{Gait, Route, Router};
+use super::stride::heist_pace;
 use crate::capacity::{Capacity, Desktop};
+use crate::features::heist;
 use crate::game::Move;
 use crate::game::dice::Dice;
 use crate::map::{Direction, Pos};
@@ -54,9 +57,25 @@ impl Skill {
             Self::Hard => (0, 100),
         }
     }
+
+    fn craft(self) -> Craft {
+        let (full_load, nuggets_a_step, earshot, sprints) = match self {
+            Self::Easy => (40, 12, 0, 10),
+            Self::Normal => (60, 5, 0, 50),
+            Self::Hard => (60, 4, 20, 100),
+        };
+        Craft {
+            full_load,
+            nuggets_a_step,
+            earshot,
+            sprints,
+            step_ms: heist_pace(self.pace()) as u32,
+        }
+    }
 }
 
-/// The built-in bot: it explores, remembers the gold that it saw, and sprints.
+/// The built-in bot: it explores, remembers the gold that it saw, and sprints. In a heist it
+/// also follows rumours, robs, and is home by the bell.
 #[derive(Clone)]
 pub struct Rival<C: Capacity = Desktop> {
     pub(super) skill: Skill,
@@ -64,12 +83,19 @@ pub struct Rival<C: Capacity = Desktop> {
     memory: Memory<C>,
     /// It keeps to a goal, so that it can't dither between two.
     goal: Option<Pos>,
+    burglar: heist::Field<Burglar>,
 }
 
 impl<C: Capacity> Rival<C> {
     /// A bot for one round. The seed decides when it stumbles and when it sprints.
     pub fn new(skill: Skill, seed: u64) -> Self {
-        Self { skill, dice: Dice::seeded(seed), memory: Memory::new(), goal: None }
+        Self {
+            skill,
+            dice: Dice::seeded(seed),
+            memory: Memory::new(),
+            goal: None,
+            burglar: heist::field(Burglar::NEW),
+        }
     }
 
     /// Its next key; `None` if it isn't on the map, or is walled in.
@@ -77,7 +103,17 @@ impl<C: Capacity> Rival<C> {
         self.memory.observe(view);
         let (me, (stumbles, sprints)) = (view.me()?, self.skill.habits());
         let gait = if self.dice.below(100) < sprints { Gait::Sprints } else { Gait::Steps };
-        if self.dice.below(100) >= stumbles {
+        let is_steady = self.dice.below(100) >= stumbles;
+        if let Some((burglar, heist)) = heist::get_mut(&mut self.burglar).zip(view.heist()) {
+            let craft = self.skill.craft();
+            let may_sprint = self.dice.below(100) < craft.sprints;
+            if is_steady
+                && let Some(key) =
+                    burglar.key((view, &heist), (&self.memory, router), craft, may_sprint)
+            {
+                return Some(key);
+            }
+        } else if is_steady {
             if let Some(Route { key, goal }) = self.plan(view, router, gait) {
                 self.goal = Some(goal);
                 return Some(key);

@@ -130,10 +130,15 @@ impl<C: Capacity> Router<C> {
         Some(Route { key, goal })
     }
 
-    fn flood(&mut self, size: Size, start: Pos) -> Flood<'_> {
+    pub(super) fn blank(&mut self, size: Size) -> &mut [[u32; 2]] {
         self.words.clear();
         self.words.add_copies(size.cells().div_ceil(32), [0; 2]);
-        let mut flood = Flood { size, words: &mut self.words, frontier: 0..0, next: None, side: 0 };
+        &mut self.words
+    }
+
+    fn flood(&mut self, size: Size, start: Pos) -> Flood<'_> {
+        let mut flood =
+            Flood { size, words: self.blank(size), frontier: 0..0, next: None, side: 0 };
         flood.reach(start);
         flood
     }

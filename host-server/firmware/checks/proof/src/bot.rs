@@ -1,9 +1,9 @@
 //! The entry points of views and bots.
 
 use crate::{drain, keep_value};
-use nuggets_core::bot::{Crew, Errand, Gait, Halt, Memory, Rival, Route, Router, Skill, Walk};
+use nuggets_core::bot::{Crew, Errand, Gait, Halt, Memory, Rival, Route, Router, Skill, Stride, Walk};
 use nuggets_core::map::Pos;
-use nuggets_core::view::{Vantage, View, Viewpoint};
+use nuggets_core::view::{Briefing, Deed, Vantage, View, Viewpoint};
 use nuggets_core::{Capacity, Name, Outcome, Round};
 
 fn keep_for<V: Viewpoint, C: Capacity>() {
@@ -14,6 +14,11 @@ fn keep_for<V: Viewpoint, C: Capacity>() {
         V::is_in_sight => (_, _);
         V::look => (_, fn(Pos));
         V::purse => (_);
+        V::clock => (_);
+        Stride::default => ();
+        Stride::take => (_, _, &V);
+        Stride::ready_at => (_, &V);
+        V::heist => (_);
         |view: &V| drain(V::occupants(view)) => (_);
         |view: &V, from, key| drain(V::track(view, from, key)) => (_, _, _);
         Router::<C>::nearest => (_, &V, _, _, &dyn Fn(Pos) -> bool);
@@ -32,6 +37,14 @@ pub fn keep_all<const CELLS: usize, C: Capacity>() {
     keep! {
         Round::<C>::vantage => (_, _);
         View::<CELLS>::clock => (_);
+        View::<CELLS>::heist => (_);
+        Briefing::default => ();
+        Briefing::camps => (_);
+        Briefing::rumours => (_);
+        Briefing::noises => (_);
+        Briefing::carried => (_, _);
+        Briefing::is_safe => (_, _);
+        Briefing::is_heavy => (_);
         View::<CELLS>::is_cropped => (_);
         Router::<C>::new => ();
         Router::<C>::default => ();
@@ -54,5 +67,5 @@ pub fn keep_all<const CELLS: usize, C: Capacity>() {
         Walk::errand => (_);
         Halt::reason => (_);
     }
-    keep_value::<(Errand, Gait, Halt, Route, Skill)>();
+    keep_value::<(Briefing, Deed, Errand, Gait, Halt, Route, Skill)>();
 }
