@@ -6,6 +6,7 @@ use crate::game::Letter;
 use crate::map::{Direction, Pos, Size, Tile};
 use crate::time::Millis;
 use crate::view::{Square, Storage};
+use crate::wire::bulletin::BULLETIN;
 use crate::wire::classic::{self, Misread, Reply, Request};
 
 /// Most C servers take a second `PLAY` for a second player, so a slow one must have time.
@@ -37,6 +38,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                 });
             }
         };
+        self.echo.is_heist |= matches!(reply, Reply::Error(text) if text.starts_with(BULLETIN));
         match reply {
             Reply::Quit(explanation) => return self.end(self.ending_of(explanation), explanation),
             Reply::Error(reason) => {

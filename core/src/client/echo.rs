@@ -31,11 +31,13 @@ pub(super) struct Echo {
     round_trip: Millis,
     /// A classic server has said that the game has not started, and nobody has moved since.
     pub(super) is_held: bool,
+    /// Whether a classic server has said that this is a heist, where early keys do nothing.
+    pub(super) is_heist: bool,
 }
 
 impl Echo {
     pub(super) const NEW: Self =
-        Self { keys: 0, from: None, sent_at: None, round_trip: 0, is_held: false };
+        Self { keys: 0, from: None, sent_at: None, round_trip: 0, is_held: false, is_heist: false };
 
     pub(super) fn pressed(&mut self, me: Option<Pos>) {
         let before = if me == self.from { self.keys } else { 0 };

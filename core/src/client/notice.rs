@@ -42,6 +42,10 @@ pub enum Notice {
     Unknown(Line),
     /// A classic server sent a message with the wrong fields. This is its first line.
     Malformed(Line),
+    /// In a heist, something happened to the load. It comes in place of `Gold` and `Robbed`.
+    Deed(crate::view::Deed),
+    /// In a heist, there is a rumour of a new vein with this many nuggets.
+    Vein(crate::map::Pos, u16),
 }
 
 /// Where a client is in its life.

@@ -2,9 +2,11 @@
 
 use super::sceptic::Sceptic;
 use super::{Client, Ending, LastKey, Phase, View};
-use crate::bot::uneven;
+use crate::bot::{Stride, pace_in, uneven};
+use crate::features::heist;
 use crate::game::Move;
 use crate::game::dice::Dice;
+use crate::heist::rest_after;
 use crate::map::Direction;
 use crate::time::Millis;
 use crate::view::Storage;
@@ -26,12 +28,19 @@ pub struct Pilot {
     /// `None` while nobody may move.
     next_at: Option<Millis>,
     sceptic: Option<Sceptic>,
+    stride: heist::Field<Stride>,
 }
 
 impl Pilot {
     /// The seed makes the pace uneven.
     pub fn new(pace: Millis, seed: u64) -> Self {
-        Self { pace, dice: Dice::seeded(seed), next_at: Some(0), sceptic: None }
+        Self {
+            pace,
+            dice: Dice::seeded(seed),
+            next_at: Some(0),
+            sceptic: None,
+            stride: Default::default(),
+        }
     }
 
     /// Makes it leave, with [`Ending::GaveUp`] and the reason, when a classic server's answers
@@ -60,6 +69,8 @@ impl Pilot {
             Some(next_at) => next_at,
             None => *self.next_at.insert(now.saturating_add(uneven(self.pace, &mut self.dice))),
         };
+        let next_at =
+            next_at.max(heist::get(&self.stride).map_or(0, |it| it.ready_at(&client.view)));
         let is_blind = match client.last_key(now) {
             LastKey::Awaited(until) => return until,
             LastKey::Fruitless(keys) if keys >= 2 => true,
@@ -78,12 +89,16 @@ impl Pilot {
         } else {
             bot(&client.view)
         };
-        let sceptic = self.sceptic.as_mut().filter(|_| !client.is_synced());
+        let sceptic =
+            self.sceptic.as_mut().filter(|_| !client.is_synced() && !client.echo.is_heist);
         if let Some(nonsense) = sceptic.and_then(|sceptic| sceptic.turn(now, client, key)) {
             client.give_up(now, Ending::GaveUp, nonsense);
             return None;
         }
-        let pause = uneven(self.pace, &mut self.dice).max(if key.is_some() { 0 } else { PASS_MS });
+        heist::get_mut(&mut self.stride).into_iter().for_each(|it| it.take(now, &client.view));
+        let pause = uneven(pace_in(&client.view, self.pace), &mut self.dice)
+            .max(if key.is_some() { 0 } else { PASS_MS })
+            .max(if client.echo.is_heist { rest_after(1, true).into() } else { 0 });
         self.next_at = Some(now.saturating_add(pause));
         if let Some(key) = key {
             let _none_wait = client.press(key);

@@ -6,6 +6,7 @@ use crate::bits;
 use crate::capacity::Text;
 use crate::features::{heist, sync};
 use crate::game::{Achievements, Letter, Name, QuestRecord, TaskRecord};
+use crate::heist::Briefing;
 use crate::map::Tile;
 use crate::time::Millis;
 use crate::view::{Square, Storage};
@@ -63,8 +64,10 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                 self.take_intro(intro);
             }
             (Part::Intro(_) | Part::Unknown, Some(_)) | (_, None) => {}
-            (Part::Scene(_) | Part::Progress(_) | Part::Page(Page::Tiles(_), _), _)
-                if !is_our_view => {}
+            (
+                Part::Scene(_) | Part::Progress(_) | Part::Heist(_) | Part::Page(Page::Tiles(_), _),
+                _,
+            ) if !is_our_view => {}
             (Part::Scene(scene), Some(intro)) => session.scene.read(scene, intro.size),
             (Part::Page(page, bytes), Some(intro)) => {
                 bits::insert(&mut session.receipts, page.number());
@@ -75,6 +78,10 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             }
             (Part::Standings(standings), _) => self.take_standings(standings),
             (Part::Clock(clock), _) => self.view.clock = heist::field(Some(clock)),
+            (Part::Heist(fields), _) if heist::IS_ON => {
+                self.take_briefing(Briefing::parse(fields)?)?
+            }
+            (Part::Heist(_), _) => {}
             (Part::Progress(records), _) => {
                 let is_return = session.counter == 0 && records.experience > 0;
                 let is_news = !core::mem::take(&mut session.is_catching_up) && !is_return;
@@ -143,11 +150,26 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         }
         let (before, purse) = (self.view.purse, self.purse_in_standings());
         self.view.purse = purse;
-        if purse > before && is_news {
+        if self.view.heist().is_some() {
+            // The briefing tells what became of the gold.
+        } else if purse > before && is_news {
             self.notify(Notice::Gold(purse - before));
         } else if purse < before {
             self.notify(Notice::Robbed(before - purse));
         }
+    }
+
+    fn take_briefing(&mut self, mut briefing: Briefing) -> Option<()> {
+        briefing.viewer = self.view.letter;
+        let (deed, newest) = (briefing.deed, briefing.rumours.last().copied());
+        let before = heist::get_mut(&mut self.view.briefing)?.replace(briefing)?;
+        if let Some((centre, nuggets)) = newest.filter(|rumour| !before.rumours.contains(rumour)) {
+            self.notify(Notice::Vein(centre, nuggets));
+        }
+        let (_, deed) =
+            deed.filter(|_| deed != before.deed && before.viewer == self.view.letter)?;
+        self.notify(Notice::Deed(deed));
+        Some(())
     }
 
     #[cfg(not(feature = "quests"))]

@@ -110,7 +110,7 @@ impl Ledger {
         self.first_update_with(Topic::End) > 0 && !self.is_owed(Topic::End)
     }
 
-    fn owe(&mut self, topic: Topic) {
+    pub(super) fn owe(&mut self, topic: Topic) {
         if let Some(first) = self.topics.get_mut(topic as usize) {
             *first = self.serial.saturating_add(1);
         }
@@ -134,6 +134,7 @@ impl Ledger {
     fn owe_view<C: Capacity>(&mut self, now: Millis, round: &Round<C>) {
         self.owe(Topic::Scene);
         self.owe(Topic::Progress);
+        self.owe_if_known(Topic::Heist, round.heist().is_some());
         let size = round.map().size();
         for block in 0..size.cells().div_ceil(1 << size.block_shift()) {
             self.owe_page(now, block);
@@ -171,6 +172,7 @@ impl Ledger {
             self.owe(Topic::Progress);
         }
         self.owe_if_known(Topic::Clock, heist::get(&changes.clock) == Some(&true));
+        self.owe_if_known(Topic::Heist, heist::get(&changes.heist) == Some(&true));
         if let Some(newcomer) = newcomer {
             self.owe_page(now, Page::Name(newcomer).number());
         }

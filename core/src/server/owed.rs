@@ -4,6 +4,7 @@ use super::objection::Objection;
 use super::options::Departure;
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
+use crate::features::heist;
 use crate::game::Letter;
 use crate::round::Round;
 use crate::wire::classic::{self, Reply};
@@ -16,6 +17,7 @@ const DISPLAY: u8 = 8;
 const ERROR: u8 = 16;
 const GOODBYE: u8 = 32;
 const SUMMARY: u8 = 64;
+const BULLETIN: u8 = 128;
 
 #[derive(Clone, Copy)]
 pub(super) struct Owed {
@@ -67,6 +69,15 @@ impl Owed {
         self.collected = self.collected.saturating_add(nuggets);
     }
 
+    pub(super) fn note_heist<C: Capacity>(&mut self, round: &Round<C>, letter: Option<Letter>) {
+        let Some(bulletins) = heist::get(&round.game.changes.bulletins) else { return };
+        if round.is_over() {
+            self.messages &= !BULLETIN;
+        } else if letter.is_some_and(|letter| bulletins.contains(letter)) {
+            self.messages |= BULLETIN;
+        }
+    }
+
     /// Writes the next message of this client's turn, or nothing if its turn is over. `sent` is the
     /// last message of the turn. None comes twice in one turn, so every turn ends.
     pub(super) fn emit_next<C: Capacity>(
@@ -92,12 +103,16 @@ impl Owed {
             GRID => Reply::Grid(round.map().size()),
             GOLD => Reply::Gold {
                 collected: core::mem::take(&mut self.collected).into(),
-                purse: letter.and_then(|l| round.game.player(l)).map_or(0, |p| p.purse.into()),
-                unclaimed: round.unclaimed().into(),
+                purse: letter.and_then(|l| round.game.player(l)).map_or(0, |player| {
+                    (player.purse + round.heist().map_or(0, |it| it.carried(player.letter))).into()
+                }),
+                // Clients take 0 for the end of the game, and in a heist more gold will come.
+                unclaimed: round.unclaimed().max(round.heist().is_some().into()).into(),
             },
             DISPLAY => return round.emit_display(letter, out),
             ERROR => Reply::Error(self.complaint.classic_text().as_bytes()),
             GOODBYE => Reply::Quit(goodbye(departure, true).as_bytes()),
+            BULLETIN if heist::IS_ON => return round.emit_bulletin(letter, out),
             _ => return round.emit_summary(out),
         };
         reply.emit(out);

@@ -128,6 +128,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
             let letter = session.letter();
             if let Some(owed) = session.classic() {
                 owed.note(news);
+                owed.note_heist(&self.round, letter);
             } else if let Some(ledger) = session.ledger_mut() {
                 ledger.note(now, &self.round, letter, newcomer);
             }

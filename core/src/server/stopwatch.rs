@@ -6,6 +6,9 @@ use crate::features::heist;
 use crate::round::Input;
 use crate::time::{Millis, Recent};
 
+/// A move in a heist takes time, so it is played on a clock that is behind by less than this.
+const GRAIN_MS: u32 = 100;
+
 /// While it runs, when play would have begun if it had never been held.
 pub(super) struct Stopwatch(Option<Recent>);
 
@@ -35,11 +38,12 @@ impl<A: Address, C: Capacity> Server<A, C> {
         let Some(Stopwatch(Some(origin))) = heist::get(&self.stopwatch) else { return };
         let (played, told) = (origin.age(now), self.round.game.played());
         let is_due = match next {
-            Some(Input::Time(_)) => false,
+            Some(Input::Time(_)) => return,
             // These may stop the clock.
             Some(Input::Hold(_) | Input::Leave(_)) => played > told,
-            _ => played / 1000 > told / 1000,
-        };
+            Some(Input::Move(..)) if self.round.heist().is_some() => played >= told + GRAIN_MS,
+            _ => false,
+        } || played / 1000 > told / 1000;
         if is_due {
             self.play(now, Input::Time(played), observer);
         }

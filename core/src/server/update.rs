@@ -4,12 +4,15 @@ use super::ledger::{Ledger, known_tiles};
 use super::terms::Terms;
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
-use crate::features::quests;
+use crate::features::{heist, quests};
 use crate::game::{Letter, Progress};
 use crate::round::{Round, Standing};
 use crate::time::Millis;
 use crate::wire::sync::topics::{self, Cell, End, Row, Scene, Sighting, Standings};
 use crate::wire::sync::{Intro, MAX_DATAGRAM, Page, SEAL_BYTES, Serial, ToClient, Topic};
+
+/// Room for an answer and the seal.
+const AFTER_TOPICS: usize = 8 + SEAL_BYTES;
 
 impl Ledger {
     /// Writes nothing if nothing is due.
@@ -29,9 +32,18 @@ impl Ledger {
             let keys_applied = Letter::from_index(seat.into()).map_or(0, |me| round.presses(me));
             let serial = Serial { restarts: terms.restarts, number };
             ToClient::Update { switches, serial, keys_applied }.emit(out);
-            // The topics and an answer take at most 1,094 bytes, so they always fit.
-            for topic in Topic::ALL.iter().copied().filter(|topic| self.is_owed(*topic)) {
-                emit_topic(topic, round, terms, seat, viewer, out);
+            // The topics and an answer take at most 1,100 bytes, so they always fit, but for the
+            // briefing, which may have to wait for the next update.
+            for &topic in Topic::ALL {
+                let start = out.len();
+                if self.is_owed(topic) {
+                    emit_topic(topic, round, terms, (seat, self.version), viewer, out);
+                }
+                if heist::IS_ON && topic == Topic::Heist && out.len() > MAX_DATAGRAM - AFTER_TOPICS
+                {
+                    out.seek(start);
+                    self.owe(topic);
+                }
             }
             self.answer.take().into_iter().for_each(|answer| answer.emit(out));
         } else {
@@ -71,7 +83,7 @@ fn emit_topic<C: Capacity>(
     topic: Topic,
     round: &Round<C>,
     terms: &Terms,
-    seat: u8,
+    (seat, version): (u8, u8),
     viewer: Option<Letter>,
     out: &mut Writer<'_>,
 ) {
@@ -86,7 +98,14 @@ fn emit_topic<C: Capacity>(
         }
         Topic::Scene => {
             let players = game.players_seen(viewer).map(|(who, pos)| Sighting(who, cell(pos)));
-            Scene { players, piles: game.piles_seen(viewer).map(cell) }.emit(out);
+            let piles = game.piles_seen(viewer);
+            match round.heist().zip(viewer).filter(|_| version == 1) {
+                Some((heist, viewer)) => {
+                    Scene { players, piles: piles.chain(heist.lures(game, viewer)).map(cell) }
+                        .emit(out);
+                }
+                None => Scene { players, piles: piles.map(cell) }.emit(out),
+            }
         }
         Topic::Standings => {
             let row = |Standing { is_playing, level, purse, .. }| Row { is_playing, level, purse };
@@ -102,6 +121,7 @@ fn emit_topic<C: Capacity>(
             topics::Progress { experience, quests, tasks }.emit(out);
         }
         Topic::Clock => round.clock().into_iter().for_each(|clock| clock.emit(out)),
+        Topic::Heist => round.heist().into_iter().for_each(|it| it.brief(game, viewer).emit(out)),
         Topic::End => {
             let players = game.players.iter().filter(|_| round.quests.has_book());
             let achievements =

@@ -1,5 +1,6 @@
 //! Messages to bytes and back, for both protocols and for recordings.
 
+pub(crate) mod bulletin;
 pub(crate) mod classic;
 pub mod recording;
 pub(crate) mod screens;

@@ -47,7 +47,11 @@ impl<C: Capacity> Round<C> {
 
     pub(crate) fn emit_display(&self, viewer: Option<Letter>, out: &mut Writer<'_>) {
         Reply::Display(&[]).emit(out);
-        self.game.draw(viewer, out.claim(self.map().size().cells()));
+        let text = out.claim(self.map().size().cells());
+        self.game.draw(viewer, text);
+        if let Some(heist) = self.heist() {
+            heist.draw(&self.game, viewer, text);
+        }
     }
 
     pub(crate) fn emit_summary(&self, out: &mut Writer<'_>) {

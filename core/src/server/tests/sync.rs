@@ -8,20 +8,20 @@ use crate::{Client, Move};
 /// Two rooms that can't see each other.
 const MAP: &[u8] = b"..........####..........\n..........    ..........\n";
 
-struct Peer {
-    client: Box<Client>,
+pub(super) struct Peer {
+    pub(super) client: Box<Client>,
     address: u16,
     is_linked: bool,
     sent: Vec<Vec<u8>>,
     received: Vec<Vec<u8>>,
 }
 
-struct Story {
-    table: Harness,
-    peers: Vec<Peer>,
+pub(super) struct Story {
+    pub(super) table: Harness,
+    pub(super) peers: Vec<Peer>,
 }
 
-fn options() -> Options {
+pub(super) fn options() -> Options {
     Options { secret: Some([9; 16]), ..Options::default() }
 }
 
@@ -38,14 +38,31 @@ impl Story {
         story
     }
 
-    fn join(&mut self, player: Option<&str>) {
+    pub(super) fn join(&mut self, player: Option<&str>) {
         let (mut client, address) = (Box::<Client>::default(), self.peers.len() as u16);
         client.call_with_offer(self.table.now, player.map(name), [address as u8; 8]);
         self.peers.push(Peer { client, address, is_linked: true, sent: vec![], received: vec![] });
         self.run(300);
     }
 
-    fn run(&mut self, duration: Millis) {
+    /// Bo joins as the second peer.
+    pub(super) fn join_at_version_1(&mut self) {
+        let (mut old, mut buffer) = (Box::<Client>::default(), [0; Client::MAX_DATAGRAM]);
+        old.call_with_offer(self.table.now, Some(name("Bo")), [1; 8]);
+        let len = old.poll_transmit(self.table.now, &mut buffer).unwrap();
+        buffer["PLAY Bo\0SYNC".len()] = 1;
+        old.handle(self.table.now, &self.table.exchange(1, &buffer[..len])[0].1);
+        self.peers.push(Peer {
+            client: old,
+            address: 1,
+            is_linked: true,
+            sent: vec![],
+            received: vec![],
+        });
+        self.run(300);
+    }
+
+    pub(super) fn run(&mut self, duration: Millis) {
         for _ in 0..duration / 10 {
             self.table.server.handle_timeouts(self.table.now, |_, _| {});
             for peer in &mut self.peers {
@@ -67,12 +84,12 @@ impl Story {
         }
     }
 
-    fn press(&mut self, peer: usize, keys: &str) {
+    pub(super) fn press(&mut self, peer: usize, keys: &str) {
         keys.chars()
             .for_each(|key| self.peers[peer].client.press(Move::from_key(key).unwrap()).unwrap());
     }
 
-    fn screen(&self, peer: usize) -> String {
+    pub(super) fn screen(&self, peer: usize) -> String {
         crate::testing::screen(self.peers[peer].client.view())
     }
 
@@ -369,19 +386,7 @@ fn without_classic_clients_a_small_buffer_is_enough_on_any_map() {
 #[test]
 fn the_version_is_the_highest_that_both_speak_and_each_is_told_of_its_removal() {
     let mut story = Story::new(&[Some("Ada")]);
-    let (mut old, mut buffer) = (Box::<Client>::default(), [0; Client::MAX_DATAGRAM]);
-    old.call_with_offer(story.table.now, Some(name("Bo")), [1; 8]);
-    let len = old.poll_transmit(story.table.now, &mut buffer).unwrap();
-    buffer["PLAY Bo\0SYNC".len()] = 1;
-    old.handle(story.table.now, &story.table.exchange(1, &buffer[..len])[0].1);
-    story.peers.push(Peer {
-        client: old,
-        address: 1,
-        is_linked: true,
-        sent: vec![],
-        received: vec![],
-    });
-    story.run(300);
+    story.join_at_version_1();
     assert_eq!(story.table.server.seats().map(|seat| seat.version).collect::<Vec<_>>(), [2, 1]);
 
     story.join(Some("Cy"));

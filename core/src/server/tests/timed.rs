@@ -110,3 +110,58 @@ fn time_never_goes_back_and_needs_a_clock() {
     let refusal = game.server.start(&timed(0), Options::default()).unwrap_err();
     assert_eq!(refusal.to_string(), "time must be 1 second or more");
 }
+
+#[test]
+fn a_classic_client_is_told_of_a_heist_in_words_and_is_never_told_that_no_gold_is_left() {
+    let mut setup = Setup::new(b"...", 0);
+    setup.rules.heist = true;
+    let mut game = Harness::new(&setup, Options::default());
+    let mut heard = game.exchange(1, "PLAY Ada");
+    game.server.round.game.lay_piles(core::iter::empty());
+    heard.extend(game.exchange(1, "PLAY Ada"));
+    let mut heard: Vec<_> =
+        heard.into_iter().map(|(_, text)| String::from_utf8(text).unwrap()).collect();
+    heard.retain(|text| text.starts_with("GOLD") || text.starts_with("ERROR"));
+    assert_eq!(heard, ["GOLD 0 0 250", "ERROR heist 150s: # in room is camp", "GOLD 0 0 1"]);
+    assert!(game.sleep_until(1000)[0].starts_with("DISPLAY"), "a waiting bot is woken");
+    assert!(game.sleep_until(150_000).pop().unwrap().starts_with("QUIT GAME OVER"));
+}
+
+#[cfg(feature = "sync")]
+#[test]
+fn version_2_is_briefed_on_a_heist_and_version_1_is_lured_to_a_camp() {
+    use super::sync::{Story, options};
+    use crate::client::Notice;
+    use crate::view::Deed;
+
+    let mut setup = Setup::new(b"............", 3);
+    (setup.rules.heist, setup.rules.gold, setup.rules.max_piles) = (true, 9, Some(1));
+    let mut story = Story { table: Harness::new(&setup, options()), peers: vec![] };
+    story.join(Some("Ada"));
+    story.join_at_version_1();
+    let (gold, _) = story.table.server.round.piles().next().unwrap();
+    assert_eq!(story.screen(1).matches('*').count(), 1);
+    while story.table.server.round.unclaimed() > 0 {
+        let me = story.peers[1].client.view().me().unwrap();
+        story.press(1, if me < gold { "l" } else { "h" });
+        story.run(200);
+    }
+    let old = story.peers[1].client.view();
+    assert_eq!((old.clock(), old.heist()), (None, None));
+    let heist = story.peers[0].client.view().heist().unwrap();
+    assert_eq!(heist.carried(crate::testing::letter('B')), 9);
+    let is_lure = |camp| old.occupant(camp).is_some();
+    assert!(heist.camps().iter().copied().all(is_lure) && !story.screen(0).contains('*'));
+
+    while story.peers[0].client.view().heist().unwrap().own_load() == 0 {
+        let me = story.peers[0].client.view().me().unwrap();
+        story.press(0, if me < gold { "l" } else { "h" });
+        story.run(200);
+    }
+    story.run(10_000);
+    let notices: Vec<_> = core::iter::from_fn(|| story.peers[0].client.poll_notice()).collect();
+    assert!(
+        matches!(notices[..], [Notice::Deed(Deed::Robbed(_, 3)), Notice::Vein(..)]),
+        "{notices:?}"
+    );
+}

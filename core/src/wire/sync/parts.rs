@@ -103,6 +103,8 @@ pub(crate) enum Part<'a> {
     Progress(Progress<Items<'a, QuestRecord>, Items<'a, TaskRecord>>),
     End(End<Items<'a, Achievements>>),
     Clock(Clock),
+    /// A briefing, still to be parsed, as it would make every part large.
+    Heist(Reader<'a>),
     Page(Page, &'a [u8]),
     Answer(Answer),
     /// A topic from a later release.
@@ -128,6 +130,7 @@ impl<'a> Part<'a> {
                 Self::Clock(Clock::parse(Reader(fields.counted()?))?)
             }
             _ if tag == Answer::TAG => Self::Answer(Answer::parse(Reader(fields.counted()?))?),
+            Some(Topic::Heist) if heist::IS_ON => Self::Heist(Reader(fields.counted()?)),
             _ => fields.counted().map(|_| Self::Unknown)?,
         })
     }

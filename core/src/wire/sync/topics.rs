@@ -16,13 +16,21 @@ pub(crate) enum Topic {
     Progress,
     End,
     Clock,
+    Heist,
 }
 
 impl Topic {
     /// Those that this build knows.
     pub(crate) const ALL: &[Self] = {
-        let all =
-            &[Self::Intro, Self::Scene, Self::Standings, Self::Progress, Self::End, Self::Clock];
+        let all = &[
+            Self::Intro,
+            Self::Scene,
+            Self::Standings,
+            Self::Progress,
+            Self::End,
+            Self::Clock,
+            Self::Heist,
+        ];
         if heist::IS_ON { all } else { all.split_at(Self::Clock as usize).0 }
     };
     pub(super) const FIRST_TAG: u8 = 0xf0;
