@@ -1,5 +1,6 @@
 //! The rules again, written as plainly as they are stated, to hold the core to.
 
+use crate::heist::model::Heist;
 use nuggets_core::map::{Pos, Size};
 use nuggets_core::{Input, Letter, Move, Round, Rules};
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,6 +24,7 @@ pub struct Model {
     piles: BTreeMap<Pos, u16>,
     players: Vec<Player>,
     is_held: bool,
+    heist: Option<Heist>,
     /// For each spot that someone has stood on, whether each tile is in sight from it.
     fields: BTreeMap<Pos, Vec<bool>>,
 }
@@ -60,6 +62,7 @@ impl Model {
             piles: round.piles().collect(),
             players: Vec::new(),
             is_held: false,
+            heist: Heist::new(round),
             fields: BTreeMap::new(),
         }
     }
@@ -117,12 +120,18 @@ impl Model {
                 self.stand(self.players.len() - 1, pos);
             }
             Input::Move(letter, key) => self.press(letter.index(), key),
+            Input::Time(millis) => {
+                let bell = u32::from(round.clock().unwrap().seconds) * 1000;
+                assert_eq!(round.is_over(), millis >= bell, "the bell ends the game");
+                self.heist.iter_mut().for_each(|heist| heist.pass_time(millis, round));
+            }
             Input::Leave(letter) => {
                 let from = self.players[letter.index()].pos.take().expect("a leaver is on the map");
                 self.players[letter.index()].left_at = from;
                 if self.rules.drop_on_quit && self.players[letter.index()].purse > 0 {
                     self.drop_purse(letter.index(), from, round);
                 }
+                self.heist.iter_mut().for_each(|heist| heist.leave(letter.index(), round));
             }
             Input::TakeOver(letter, _) => {
                 let player = &mut self.players[letter.index()];
@@ -144,6 +153,10 @@ impl Model {
             }
             Input::Hold(is_held) => self.is_held = is_held,
             _ => {}
+        }
+        if let Some(heist) = &mut self.heist {
+            self.piles = round.piles().collect();
+            return heist.check(round);
         }
         for row in round.standings() {
             assert_eq!(row.purse, self.players[row.letter.index()].purse, "{}'s purse", row.letter);
@@ -169,13 +182,21 @@ impl Model {
 
     fn press(&mut self, mover: usize, key: Move) {
         let is_waiting = self.is_held || self.players.len() < self.rules.wait_for.into();
-        while !is_waiting && !self.piles.is_empty() {
+        let Some(key) = self.heist.as_ref().map_or(Some(key), |heist| heist.allow(mover, key))
+        else {
+            return;
+        };
+        let mut tiles = 0;
+        while !is_waiting && (self.rules.heist || !self.piles.is_empty()) {
             let from = self.players[mover].pos.expect("a mover is on the map");
             let to = from.step(key.direction());
             if !b".#".contains(&self.tile(to)) {
                 break;
             }
-            if let Some(other) = self.players.iter().position(|player| player.pos == Some(to)) {
+            let other = self.players.iter().position(|player| player.pos == Some(to));
+            tiles += 1;
+            self.heist.iter_mut().for_each(|heist| heist.step(mover, (from, to), other, tiles));
+            if let Some(other) = other {
                 self.stand(other, from);
                 let loot = if self.rules.steal { self.players[other].purse.div_ceil(4) } else { 0 };
                 self.players[other].purse -= loot;
@@ -212,8 +233,25 @@ impl Model {
         self.players[letter.index()].remembered.iter().filter(|is_known| **is_known).count()
     }
 
-    /// The rows of a `DISPLAY`.
+    /// The rows of a `DISPLAY`, which in a heist has marks for camps and rumours.
     pub fn display(&self, viewer: Option<Letter>) -> Vec<u8> {
+        let mut text = self.picture(viewer);
+        let Some(heist) = &self.heist else { return text };
+        let is_carrying = viewer.is_some_and(|letter| heist.is_carrying(letter.index()));
+        let own = viewer.and_then(|letter| self.players[letter.index()].pos);
+        let is_lure =
+            |pos: &&Pos| !is_carrying && own.is_some_and(|own| !self.is_visible(own, **pos));
+        let rumours = heist.rumours.iter().filter(is_lure).map(|pos| (pos, b'*'));
+        let camps = heist.camps.iter().map(|pos| (pos, if is_carrying { b'*' } else { b'#' }));
+        for (pos, symbol) in rumours.chain(camps) {
+            let cell = self.index(*pos) + usize::from(pos.row);
+            text[cell] = if text[cell] == b'.' { symbol } else { text[cell] };
+        }
+        text
+    }
+
+    /// The tiles and their occupants, as rows of text.
+    pub fn picture(&self, viewer: Option<Letter>) -> Vec<u8> {
         let stride = usize::from(self.size.columns) + 1;
         let mut text = [&vec![b' '; stride - 1][..], b"\n"].concat().repeat(self.size.rows.into());
         let tiles = self.drawn.iter().map(|pos| (*pos, self.known_tile(viewer, *pos)));

@@ -8,6 +8,7 @@ use nuggets_core::client::{Ending, Phase, View};
 use nuggets_core::map::{Pos, Tile};
 use nuggets_core::quest::Progress;
 use nuggets_core::server::{Departure, Event};
+use nuggets_core::view::Viewpoint;
 use nuggets_core::{Input, Letter, Millis, Outcome, Round};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -163,14 +164,20 @@ impl Judge {
         let viewer = person.letter.or(view.letter());
         assert_eq!(view.letter(), viewer, "a player keeps their letter");
         assert!(round.is_over() || person.unplayed.is_empty(), "{viewer:?} has keys unplayed");
-        let (shown, truth) = (rows(view), String::from_utf8(self.model.display(viewer)).unwrap());
+        let truth =
+            if person.is_classic { self.model.display(viewer) } else { self.model.picture(viewer) };
+        let (shown, truth) = (rows(view), String::from_utf8(truth).unwrap());
         assert!(shown == truth, "{viewer:?} sees\n{shown}\nand should see\n{truth}");
-        assert_eq!(view.unclaimed(), Some(round.unclaimed().into()));
+        let heist = round.vantage(viewer).heist();
+        let in_gold = heist.as_ref().zip(viewer).filter(|_| person.is_classic);
+        assert_eq!(view.unclaimed(), Some(round.unclaimed().max(in_gold.is_some().into()).into()));
+        let carried = in_gold.map_or(0, |(heist, letter)| heist.carried(letter));
         let own_row = round.standings().find(|row| Some(row.letter) == viewer);
-        assert_eq!(view.purse(), own_row.map_or(0, |row| row.purse.into()));
+        assert_eq!(view.purse(), own_row.map_or(0, |row| (row.purse + carried).into()));
         if !person.is_classic {
             assert!(view.standings().eq(round.standings()), "{viewer:?}'s standings");
             assert_eq!(view.book(), round.book());
+            assert_eq!((view.clock(), view.heist()), (round.clock(), heist.as_ref()));
             if let Some(progress) = viewer.and_then(|letter| round.progress(letter)) {
                 assert_eq!(records(view.progress()), records(progress));
             }

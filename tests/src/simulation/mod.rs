@@ -86,8 +86,10 @@ fn run(seed: u64) -> Tally {
     let mut world = World::new(&plan, dice);
     storm(&mut world, &plan);
     if world.dice.random_bool(0.7) && !world.is_over() {
+        world.stop_clock(true);
         calm(&mut world);
         only_news(&mut world);
+        world.stop_clock(false);
         if world.dice.random_bool(0.5) {
             world.network.weather = plan.weather;
         }

@@ -56,6 +56,12 @@ fn draw_game(dice: &mut Dice, players: usize) -> Game {
     if dice.random_bool(0.2) {
         rules.max_piles = Some(*[1, 2, 100].choose(dice).unwrap());
     }
+    match game.seed % 5 {
+        0 => (rules.heist, rules.steal, rules.drop_on_quit) = (true, false, false),
+        1 => {}
+        _ => return game,
+    }
+    rules.seconds = Some(*[4, 12, 40, 300].choose(dice).unwrap());
     game
 }
 

@@ -205,6 +205,13 @@ impl World {
         self.closed_at = self.closed_at.or(self.server.is_finished(now).then_some(now));
     }
 
+    /// A timed game has news every second, so screens can settle only while it is held.
+    pub(super) fn stop_clock(&mut self, is_held: bool) {
+        if self.server.round().clock().is_some() {
+            self.with_server(None, |server, now, observer| server.hold(now, is_held, observer));
+        }
+    }
+
     pub(super) fn end_game(&mut self) {
         if !self.is_over() {
             self.with_server(None, |server, now, observer| server.end(now, observer));
