@@ -3,6 +3,7 @@
 #![allow(missing_docs)]
 
 pub mod classic;
+pub mod heist;
 pub mod home;
 pub mod model;
 pub mod programs;

@@ -1,0 +1,114 @@
+//! Whole heists, each player at their own pace and with only their own view.
+
+use super::player::{Person, Strategy};
+use nuggets_core::bot::{Crew, Router, Skill, Stride};
+use nuggets_core::map::Pos;
+use nuggets_core::view::Viewpoint;
+use nuggets_core::{Desktop, Input, Letter, Millis, Name, Outcome, Round, Setup};
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entrant {
+    Bot(Skill),
+    Person(Strategy),
+}
+
+/// How a heist went. Each list is by letter.
+#[derive(Debug)]
+pub struct Played {
+    pub entrants: Vec<Entrant>,
+    pub starts: Vec<Pos>,
+    pub banked: Vec<u16>,
+    /// Whether the lead in banked gold passed to someone else in the last third.
+    pub lead_changed_late: bool,
+    pub robberies: u32,
+}
+
+impl Played {
+    /// `None` for a tie.
+    pub fn winner(&self) -> Option<usize> {
+        sole_leader(&self.banked)
+    }
+}
+
+fn sole_leader(purses: &[u16]) -> Option<usize> {
+    let most = purses.iter().max()?;
+    let first = purses.iter().position(|purse| purse == most);
+    first.filter(|_| first == purses.iter().rposition(|purse| purse == most))
+}
+
+fn banked(round: &Round) -> Vec<u16> {
+    let mut rows: Vec<_> = round.standings().collect();
+    rows.sort_by_key(|row| row.letter);
+    rows.iter().map(|row| row.purse).collect()
+}
+
+/// In how many of the games one such entrant won.
+pub fn wins(games: &[Played], entrant: Entrant) -> usize {
+    games.iter().filter(|game| game.winner().is_some_and(|at| game.entrants[at] == entrant)).count()
+}
+
+/// One heist of the usual length. The seed decides the order of joining too.
+pub fn play(map: &str, table: &[Entrant], seed: u64) -> Played {
+    let (mut round, mut router) = (Box::<Round>::default(), Router::new());
+    let (mut setup, mut dice) =
+        (Setup::new(map.as_bytes(), seed), crate::Dice::seed_from_u64(seed));
+    setup.rules.heist = true;
+    round.start(&setup).unwrap();
+    let (mut crew, mut people) = (Box::<Crew<Desktop, 8>>::default(), Vec::new());
+    let mut entrants = table.to_vec();
+    entrants.shuffle(&mut dice);
+    for entrant in &entrants {
+        let mut join = |name: &Name| round.apply(Input::Join(name));
+        match *entrant {
+            Entrant::Bot(skill) => assert!(crew.hire(skill, seed, join)),
+            Entrant::Person(strategy) => {
+                let Outcome::Joined(letter) = join(&Name::new(b"model").unwrap()) else {
+                    panic!("no room")
+                };
+                let first_at: Millis = dice.random_range(100..300);
+                people.push((first_at, letter, Person::new(strategy, letter), Stride::default()));
+            }
+        }
+    }
+    let letters = || (0..table.len()).filter_map(Letter::from_index);
+    let starts = letters().filter_map(|letter| round.position(letter)).collect();
+
+    let (mut now, mut leader, mut lead_changed_late, mut robberies) = (0, None, false, 0);
+    let mut was_safe = vec![false; table.len()];
+    while !round.is_over() {
+        let next_person = people.iter().map(|person| person.0).min();
+        now =
+            next_person.into_iter().chain(crew.poll_at(now, &round)).min().expect("someone plays");
+        round.apply(Input::Time(now as u32));
+        let mut pressed = crew.poll_move(now, &round, &mut router);
+        if let Some((due_at, letter, person, stride)) =
+            people.iter_mut().find(|person| pressed.is_none() && person.0 <= now)
+        {
+            let view = round.vantage(Some(*letter));
+            let (key, pause) = person.turn(&view, &mut router);
+            stride.take(now, &view);
+            *due_at = if key.is_some() { stride.ready_at(&view) } else { now + pause };
+            *due_at += dice.random_range(0..10);
+            pressed = key.map(|key| (*letter, key));
+        }
+        let Some((letter, key)) = pressed else { continue };
+        round.apply(Input::Move(letter, key));
+
+        let (heist, clock) = (round.vantage(None).heist().unwrap(), round.clock().unwrap());
+        for (letter, was_safe) in letters().zip(&mut was_safe) {
+            robberies +=
+                u32::from(!std::mem::replace(was_safe, heist.is_safe(letter)) && *was_safe);
+        }
+        if round.position(letter).is_some_and(|pos| heist.camps().contains(&pos))
+            || key.key().is_uppercase()
+        {
+            let before = leader;
+            leader = sole_leader(&banked(&round)).or(leader);
+            lead_changed_late |=
+                before.is_some() && before != leader && clock.seconds_left * 3 <= clock.seconds;
+        }
+    }
+    Played { entrants, starts, banked: banked(&round), lead_changed_late, robberies }
+}
