@@ -35,6 +35,8 @@ pub enum Command {
     Close,
     /// Return from `run` after this long at most.
     StopWithin(Millis),
+    /// Make the rounds from the next on heists, or not.
+    Heist(bool),
 }
 
 #[derive(Debug)]
@@ -226,6 +228,10 @@ impl Host {
                 Order::Command(Command::Skip) => table.skip(now, observer),
                 Order::Command(Command::Close) => table.close(now, observer),
                 Order::Command(Command::StopWithin(grace)) => self.stop_at = Some(now + grace),
+                Order::Command(Command::Heist(is_heist)) => {
+                    drop(observer);
+                    self.steward.choose_heist(is_heist);
+                }
                 Order::Ask(request, asker) => {
                     _ = asker.send(crate::owner::serve(request, now, table, observer))
                 }

@@ -47,6 +47,9 @@ pub struct GameArgs {
     /// The bell ends each round after this many seconds of play
     #[arg(long, value_name = "SECONDS", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
     time: Option<u16>,
+    /// Gold counts only once it is carried to a camp, past robbers; 150 seconds unless --time
+    #[arg(long, help_heading = HOUSE_RULES, conflicts_with_all = ["plain", "steal", "drop_on_quit"])]
+    heist: bool,
     /// The classic game: no quests, and no house rule but the gold and the piles
     #[arg(long, help_heading = HOUSE_RULES)]
     #[arg(conflicts_with_all = ["quests", "sight_radius", "steal", "drop_on_quit", "wait_for", "time"])]
@@ -65,6 +68,7 @@ pub struct Rota {
     /// One for each map, and whether that map is made anew from each round's seed.
     games: Vec<(Game, bool)>,
     pub(crate) record: Option<PathBuf>,
+    pub(crate) is_heist: bool,
     warnings: Vec<String>,
 }
 
@@ -80,10 +84,14 @@ impl GameArgs {
         (rules.min_piles, rules.max_piles) = (self.min_piles, self.max_piles);
         (rules.steal, rules.drop_on_quit) = (self.steal, self.drop_on_quit);
         (rules.sight_radius, rules.wait_for) = (self.sight_radius, self.wait_for.unwrap_or(0));
-        rules.seconds = self.time;
+        (rules.seconds, rules.heist) = (self.time, self.heist);
 
-        let mut rota =
-            Rota { games: Vec::new(), record: self.record.clone(), warnings: Vec::new() };
+        let mut rota = Rota {
+            games: Vec::new(),
+            record: self.record.clone(),
+            is_heist: self.heist,
+            warnings: Vec::new(),
+        };
         let default = maps.is_empty().then_some(Path::new(nuggets_maps::DEFAULT.name));
         for name in maps.iter().map(AsRef::as_ref).chain(default) {
             let map = load_map(name, seed.wrapping_add(rota.games.len() as u64))?;
@@ -124,7 +132,12 @@ impl Rota {
     /// The game that follows so many rounds.
     pub fn game(&self, rounds_before: u32) -> Game {
         let (first, is_random) = &self.games[rounds_before as usize % self.games.len()];
-        let game = Game { seed: first.seed.wrapping_add(rounds_before.into()), ..first.clone() };
+        let mut game =
+            Game { seed: first.seed.wrapping_add(rounds_before.into()), ..first.clone() };
+        game.rules.heist = self.is_heist;
+        // A heist has its own rules for these.
+        game.rules.steal &= !self.is_heist;
+        game.rules.drop_on_quit &= !self.is_heist;
         let map = is_random.then(|| load_map(Path::new(&game.name), game.seed).ok()).flatten();
         let fresh = map.map(|map| Game { map: clean_text(&map).into(), ..game.clone() });
         // A new map may be too small for the rules, but the one made at the start was not.

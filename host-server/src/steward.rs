@@ -109,6 +109,10 @@ impl Steward {
         (self.settings.bind, self.settings.port)
     }
 
+    pub(crate) fn choose_heist(&mut self, is_heist: bool) {
+        self.rota.iter_mut().for_each(|rota| rota.is_heist = is_heist);
+    }
+
     /// Begins the first round, or goes on with the one that was cut off.
     pub(crate) fn begin(&mut self, table: &mut Table<Peer>, port: u16) -> Result<()> {
         self.settings.port = port;
