@@ -2,6 +2,7 @@
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use nuggets_core::Move;
+use nuggets_core::bot::Errand;
 use nuggets_core::map::Direction;
 
 const LAST_LATIN: char = '\u{24f}';
@@ -13,6 +14,10 @@ pub(crate) enum Action {
     SprintNext,
     WalkToGold,
     Explore,
+    /// One of the walks of a heist.
+    HeistWalk(Errand),
+    /// The next round is a heist, or if this one was, a classic one.
+    OtherGame,
     /// The next player's view, or with -1 the one before.
     Follow(isize),
     Help,
@@ -42,6 +47,10 @@ pub(crate) fn action(key: KeyEvent) -> Action {
         KeyCode::Char('Q') => return Action::Quit,
         KeyCode::Char('g' | 'G') => return Action::WalkToGold,
         KeyCode::Char('o' | 'O') => return Action::Explore,
+        KeyCode::Char('c' | 'C') => return Action::HeistWalk(Errand::Camp),
+        KeyCode::Char('r' | 'R') => return Action::HeistWalk(Errand::Rumour),
+        KeyCode::Char('t' | 'T') => return Action::HeistWalk(Errand::Chase),
+        KeyCode::Char('m') => return Action::OtherGame,
         KeyCode::Char('f') => return Action::Follow(1),
         KeyCode::Char('F') => return Action::Follow(-1),
         KeyCode::Char('?') | KeyCode::F(1) => return Action::Help,

@@ -141,6 +141,10 @@ impl Organiser for OwnGame {
         self.career.end_round(view, is_finished)
     }
 
+    fn choose_heist(&mut self, is_heist: bool) {
+        self.remote.send(Command::Heist(is_heist));
+    }
+
     fn first_key(&mut self) {
         self.remote.send(Command::Hold(false));
     }

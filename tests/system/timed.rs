@@ -1,7 +1,7 @@
-//! Rounds that end at the bell.
+//! Rounds that end at the bell, and the heist.
 
 use crate::recordings::summary_of;
-use crate::{CORRIDOR, Folder, serve_map};
+use crate::{CORRIDOR, Folder, bot, serve, serve_map};
 use nuggets_tests::classic::Peer;
 use nuggets_tests::terminal::Terminal;
 
@@ -19,4 +19,84 @@ fn the_clock_is_shown_and_the_bell_ends_the_round_for_everyone() {
     assert!(ada.finish().1.contains("B          0 Bo"));
     assert_eq!(server.finish().succeeded().summary(), summary);
     assert_eq!(summary_of(&path).succeeded().stdout, summary);
+}
+
+#[test]
+fn a_heist_with_two_of_our_clients_and_a_classic_one_ends_at_the_bell_and_replays_alike() {
+    let folder = Folder::new();
+    let path = folder.path("heist.nuggets");
+    let (server, port) =
+        serve(&["closet", "3", "--heist", "--time", "12", "--wait-for", "3", "--record", &path]);
+    let mut ada = Terminal::joining(port, &["Ada"]);
+    ada.shows("Gold counts only once you carry it to a camp.");
+    ada.press("\r");
+    ada.until(|screen| {
+        screen.contains("0:12  A banked 0, carrying 0") && screen.matches('^').count() == 2
+    });
+    let others = [bot(port, "Bo", &[]), bot(port, "Cy", &["--classic"])];
+
+    let summary = server.finish().succeeded().summary();
+    for other in others {
+        assert_eq!(other.finish().succeeded().summary(), summary);
+    }
+    let printed = ada.finish().1;
+    assert!(summary.lines().all(|row| printed.contains(row)), "{printed}");
+    assert_eq!(summary_of(&path).succeeded().stdout, summary);
+    assert!(
+        summary.lines().count() == 4 && !summary.lines().nth(1).unwrap().contains(" 0 "),
+        "{summary}"
+    );
+}
+
+#[test]
+fn the_keys_of_a_heist_find_gold_and_bank_it() {
+    let (_server, port) =
+        serve_map(".........\n", &["1", "--heist", "--max-piles", "1", "--no-quests"]);
+    let mut ada = Terminal::joining(port, &["Ada"]);
+    ada.shows("The heist");
+    ada.press("\r");
+    ada.shows("r rumour");
+    ada.press("g");
+    ada.shows("carrying 250 HEAVY");
+    ada.press("c");
+    ada.shows("A banked 250, carrying 0");
+}
+
+#[test]
+fn the_solo_game_offers_the_heist_by_a_key_and_the_way_back() {
+    let folder = Folder::new();
+    let map = folder.file("map.txt", CORRIDOR);
+    let mut solo = Terminal::client(&["--map", &map, "--seed", "2", "--bots", "0", "--time", "1"]);
+    solo.shows("0:01  Player A");
+    solo.press("l");
+    solo.shows("m: heist");
+    solo.press("m");
+    solo.shows("The heist");
+    solo.press("\r");
+    solo.shows("to start the clock");
+    solo.press("j");
+    solo.shows("m: classic");
+    solo.press("m");
+    solo.shows("0:01  Player A has 0 nuggets");
+}
+
+/// A small part of the tournament in `docs/heist.md`.
+#[test]
+fn harder_bots_bank_more_and_a_masher_does_not_beat_normal_ones() {
+    use nuggets_core::bot::Skill::{Easy, Hard, Normal};
+    use nuggets_tests::heist::Entrant::{Bot, Person};
+    use nuggets_tests::heist::{Strategy::HomingMasher, play, wins};
+
+    let games = |table: &[_]| {
+        Vec::from_iter((0..10).map(|seed| play(nuggets_maps::DEFAULT.text, table, seed)))
+    };
+    let skills = [Easy, Normal, Hard].map(Bot);
+    let (ladder, mashed) =
+        (games(&skills), games(&[Person(HomingMasher), skills[1], skills[1], skills[1]]));
+    let banked = skills.map(|skill| {
+        let seats = ladder.iter().flat_map(|game| game.entrants.iter().zip(&game.banked));
+        seats.filter(|(who, _)| **who == skill).map(|(_, gold)| gold).sum::<u16>()
+    });
+    assert!(0 < banked[0] && banked.is_sorted(), "{banked:?}");
+    assert!(wins(&mashed, Person(HomingMasher)) <= 2);
 }

@@ -42,7 +42,7 @@ fn built_in_book() -> Result<Book<'static>> {
 
 /// The name that records are kept under. House rules have none.
 fn kind_of_game(mut rules: Rules) -> Option<&'static str> {
-    rules.wait_for = 0;
+    (rules.wait_for, rules.heist) = (0, false);
     (rules == Rules::CLASSIC).then_some("classic")
 }
 
@@ -119,7 +119,10 @@ impl Keeper {
         if let (Some(contest), Some(own), true) = (&self.contest, own, is_finished && has_rivals) {
             let is_won = view.standings().all(|row| row.purse <= own.purse);
             let course = daily.or(contest.course);
-            deeds.contest = Some(Contest { course, purse: own.purse, is_won, ..contest.clone() });
+            // A key can change the game between rounds.
+            let kind = if view.heist().is_some() { "heist" } else { contest.kind };
+            deeds.contest =
+                Some(Contest { kind, course, purse: own.purse, is_won, ..contest.clone() });
         }
         let has_deeds = deeds.experience > 0 || !deeds.badges.is_empty() || deeds.contest.is_some();
         let add = |file: &CareerFile, warnings: &mut _| file.update(warnings, |it| it.add(&deeds));

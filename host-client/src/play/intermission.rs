@@ -48,7 +48,14 @@ impl Session {
                                 self.screen.turn_page(Action::Dismiss);
                             }
                             action if self.screen.turn_page(action) => {}
-                            Action::Confirm if std::mem::take(&mut may_start) => {
+                            choice @ (Action::Confirm | Action::OtherGame)
+                                if std::mem::take(&mut may_start) =>
+                            {
+                                if choice == Action::OtherGame {
+                                    organiser.choose_heist(
+                                        self.connection.client().view().heist().is_none(),
+                                    );
+                                }
                                 organiser.next_round();
                                 self.connection.client_mut().stay(now);
                                 break;
@@ -77,8 +84,12 @@ impl Session {
         gains: &[String],
         question: Option<&str>,
     ) {
+        let was_heist = self.connection.client().view().heist().is_some();
         let ending = match (hosts_line, left) {
-            (Some(line), _) => (line.into(), "Enter: another round   Q: quit"),
+            (Some(line), _) if was_heist => {
+                (line.into(), "Enter: another round   m: classic   Q: quit")
+            }
+            (Some(line), _) => (line.into(), "Enter: another round   m: heist   Q: quit"),
             (None, Some(left)) => (format!("Next round in {} s.", left.div_ceil(1000)), "Q: quit"),
             (None, None) => ("Waiting for the host to start another round.".into(), "Q: quit"),
         };

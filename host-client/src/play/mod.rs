@@ -1,5 +1,6 @@
 //! A person's time at a server: connecting, the rounds, and the screens between them.
 
+mod heist;
 mod intermission;
 mod news;
 mod playing;
@@ -27,6 +28,9 @@ pub(crate) trait Organiser {
     fn round_ended(&mut self, _view: &View, _is_finished: bool) -> Vec<String> {
         Vec::new()
     }
+
+    /// The next round, and those after it, are to be heists, or not.
+    fn choose_heist(&mut self, _is_heist: bool) {}
 
     /// The player is about to move for the first time.
     fn first_key(&mut self) {}
@@ -63,6 +67,7 @@ pub(crate) struct Session {
     screen: Screen,
     /// Whether the player has yet to make a move.
     is_newcomer: bool,
+    has_learned_heist: bool,
     /// To print once the terminal is back.
     last_words: Result<String, String>,
     warnings: Vec<String>,
@@ -75,6 +80,7 @@ impl Session {
             connection,
             screen: Screen::new(Theme::from_environment()),
             is_newcomer: true,
+            has_learned_heist: false,
             last_words: Ok(String::new()),
             warnings: Vec::new(),
         })

@@ -1,5 +1,6 @@
 //! One round: keys in, frames out, from connecting until the server has had its last word.
 
+use super::heist::{self, Pacer};
 use super::news::News;
 use super::quitting::Quitting;
 use super::travel::{Progress, Travel};
@@ -27,6 +28,7 @@ struct Playing<'a> {
     travel: Option<Travel>,
     quitting: Quitting,
     is_seated: bool,
+    pacer: Pacer,
     has_moved: bool,
     /// Whether the help or the quest log covers a game that is under way.
     is_reading: bool,
@@ -45,6 +47,7 @@ pub(super) fn play(session: &mut Session, organiser: &mut dyn Organiser) -> Resu
         travel: None,
         quitting: Quitting::default(),
         is_seated: false,
+        pacer: Pacer::default(),
         has_moved: false,
         is_reading: false,
         sprints_next: false,
@@ -57,8 +60,9 @@ pub(super) fn play(session: &mut Session, organiser: &mut dyn Organiser) -> Resu
             return Ok(ending);
         }
         playing.take_news();
+        playing.teach_heist();
         playing.take_input();
-        let deadlines = [playing.walk(), playing.draw()];
+        let deadlines = [playing.release_key(), playing.walk(), playing.draw()];
         playing.session.connection.wait(deadlines.into_iter().flatten().min())?;
     }
 }
@@ -78,6 +82,12 @@ impl Playing<'_> {
             self.organiser.seated(letter);
         }
         while let Some(notice) = connection.client_mut().poll_notice() {
+            if let Some((text, style)) =
+                heist::words(&notice, connection.client().view(), screen.theme)
+            {
+                self.news.say(now, text, style);
+                continue;
+            }
             // A level that the player came with is no news.
             if self.has_moved || !self.organiser.is_host() || !matches!(notice, Notice::Level(_)) {
                 self.news.hear(now, notice, screen.theme);
@@ -90,6 +100,18 @@ impl Playing<'_> {
         self.memory.observe(connection.client().view());
     }
 
+    /// The first heist of a session opens with its rules.
+    fn teach_heist(&mut self) {
+        let Session { terminal, connection, screen, has_learned_heist, .. } = &mut *self.session;
+        let is_pupil = terminal.is_interactive && !connection.is_spectator() && !screen.has_page();
+        if connection.client().view().heist().is_some()
+            && !std::mem::replace(has_learned_heist, true)
+            && is_pupil
+        {
+            screen.turn_page(Action::Help);
+        }
+    }
+
     fn take_input(&mut self) {
         if self.session.terminal.must_end() {
             self.session.connection.leave();
@@ -97,7 +119,9 @@ impl Playing<'_> {
         loop {
             let Session { terminal, connection, .. } = &mut *self.session;
             let client = connection.client();
-            let is_ready = client.phase() == Phase::Playing && client.keys_waiting() < PIPED_KEYS;
+            let is_ready = client.phase() == Phase::Playing
+                && client.keys_waiting() < PIPED_KEYS
+                && connection.now() >= self.pacer.ready_at(client.view());
             let awaits_answers =
                 client.keys_waiting() > 0 && client.out_of_contact(connection.now()).is_none();
             match (terminal.is_interactive || is_ready).then(|| terminal.gesture()).flatten() {
@@ -146,7 +170,7 @@ impl Playing<'_> {
                 }
             }
             (Action::Move(key), false) => {
-                self.press(if sprints { Move::Sprint(key.direction()) } else { key })
+                self.offer(if sprints { Move::Sprint(key.direction()) } else { key })
             }
             (Action::SprintNext, false) => self.sprints_next = true,
             (Action::WalkToGold, false) if stopped != Some(Errand::Gold) => {
@@ -154,6 +178,11 @@ impl Playing<'_> {
             }
             (Action::Explore, false) if stopped != Some(Errand::Explore) => {
                 self.set_out(Errand::Explore)
+            }
+            (Action::HeistWalk(errand), false)
+                if stopped != Some(errand) && connection.client().view().heist().is_some() =>
+            {
+                self.set_out(errand)
             }
             _ if stopped.is_some() => {}
             (Action::Dismiss, _) => {}
@@ -185,7 +214,35 @@ impl Playing<'_> {
         self.travel = Some(Travel::new(errand));
     }
 
+    /// Presses a key as soon as the game's pace allows.
+    fn offer(&mut self, mut key: Move) {
+        let connection = &self.session.connection;
+        let (now, heist) = (connection.now(), connection.client().view().heist());
+        if matches!(key, Move::Sprint(_)) && heist.is_some_and(|heist| heist.is_heavy()) {
+            key = Move::Step(key.direction());
+            self.say("too heavy to sprint");
+        }
+        self.pacer.offer(now, key);
+        self.release_key();
+    }
+
+    /// Returns when a key may next be due.
+    fn release_key(&mut self) -> Option<Millis> {
+        let Session { connection, terminal, .. } = &*self.session;
+        let (now, view) = (connection.now(), connection.client().view());
+        if let Some(key) = self.pacer.poll(now, view) {
+            self.press(key);
+            return Some(now);
+        }
+        // A script's next key is read only then.
+        let for_script =
+            Some(self.pacer.ready_at(view)).filter(|at| !terminal.is_interactive && *at >= now);
+        self.pacer.poll_at(view).or(for_script)
+    }
+
     fn press(&mut self, key: Move) {
+        let connection = &self.session.connection;
+        self.pacer.pressed(connection.now(), connection.client().view());
         if !std::mem::replace(&mut self.has_moved, true) {
             self.session.is_newcomer = false;
             self.organiser.first_key();
@@ -198,7 +255,10 @@ impl Playing<'_> {
     /// Returns when the next step may be due.
     fn walk(&mut self) -> Option<Millis> {
         let connection = &self.session.connection;
-        let now = connection.now();
+        let (now, ready_at) = (connection.now(), self.pacer.ready_at(connection.client().view()));
+        if self.travel.is_some() && now < ready_at {
+            return Some(ready_at);
+        }
         match self.travel.as_mut()?.advance(
             now,
             connection.client(),
@@ -232,6 +292,7 @@ impl Playing<'_> {
     fn prompt(&self) -> Option<String> {
         let (connection, organiser) = (&self.session.connection, &self.organiser);
         let is_newcomer = self.session.is_newcomer && !connection.is_spectator();
+        let is_heist = connection.client().view().heist().is_some();
         Some(match (connection.client().view().wait(), organiser.invitation()) {
             (Some(Wait::ForPlayers(count)), Some(command)) => {
                 format!("Waiting for {count} more. Friends join with: {command}")
@@ -244,12 +305,16 @@ impl Playing<'_> {
                 return self.is_reading.then(|| "Paused.".into());
             }
             (Some(_), Some(command)) => format!("Move to start. Friends join with: {command}"),
+            (Some(_), None) if organiser.is_host() && is_heist => {
+                "You are @. Carry gold (*) to a camp (^). Move, or press o, to start the clock."
+                    .into()
+            }
             (Some(_), None) if organiser.is_host() => {
                 "You are @. Race for the gold (*). Arrows move and start the race; ? for help."
                     .into()
             }
             (Some(_), None) => "Waiting for the host to start. Press ? for help.".into(),
-            (None, _) if is_newcomer => {
+            (None, _) if is_newcomer && !is_heist => {
                 "You are @. Collect the gold (*). Arrows move; press ? for help.".into()
             }
             (None, _) => return None,

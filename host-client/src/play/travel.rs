@@ -34,7 +34,8 @@ impl Travel {
         router: &mut Router,
     ) -> Progress {
         // A sync client shows its steps at once, so on known ground it can run a little ahead.
-        let may_run_ahead = self.walk.errand() != Errand::Explore && client.keys_waiting() < 8;
+        let may_run_ahead =
+            matches!(self.walk.errand(), Errand::To(_) | Errand::Gold) && client.keys_waiting() < 8;
         let due_at = match (client.last_key(now), self.stepped_at) {
             (_, None) => now,
             (LastKey::Answered, Some(at)) => at + Walk::STEP_MS,

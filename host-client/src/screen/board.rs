@@ -1,15 +1,13 @@
 //! Draws the map, or the part of it that fits.
 
-use super::Theme;
 use super::layout::Layout;
+use super::theme::LAST_SEEN;
+use super::{Theme, heist};
 use nuggets_core::Move;
 use nuggets_core::client::View;
 use nuggets_core::map::Pos;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
-
-/// Marks gold that has gone out of sight. Its shape tells it apart where there is no colour.
-const LAST_SEEN: char = 'x';
 
 /// Which part of the map is shown, and where on the screen.
 #[derive(Default)]
@@ -54,13 +52,19 @@ impl Camera {
             column: scroll(self.corner.column, me.map(|me| me.column), area.width, size.columns),
         };
         for Position { x, y } in area.positions() {
+            let is_whole = !self.is_wide || (x - area.x).is_multiple_of(2);
+            let pos = self.pos_at(x, y).filter(|_| is_whole);
+            if let Some((symbol, style)) = pos.and_then(|pos| heist::mark(view, pos, theme)) {
+                frame[(x, y)].set_char(symbol).set_style(style);
+                continue;
+            }
             let Some(pos) = self.pos_at(x, y).filter(|pos| view.symbol(*pos) != ' ') else {
                 continue;
             };
             let right = Pos { column: pos.column.saturating_add(1), ..pos };
             let is_marked = view.occupant(pos).is_none() && last_seen.contains(&pos);
             let symbol = match (view.symbol(pos), view.symbol(right)) {
-                (symbol, _) if !self.is_wide || (x - area.x).is_multiple_of(2) => {
+                (symbol, _) if is_whole => {
                     if is_marked {
                         LAST_SEEN
                     } else {

@@ -2,6 +2,7 @@
 
 mod board;
 mod cards;
+mod heist;
 pub(crate) mod help;
 mod layout;
 mod panel;
@@ -75,9 +76,11 @@ impl<'a> Content<'a> {
         }
     }
 
-    fn status(&self) -> String {
-        let clock = self.view.clock().map(|clock| format!("{clock}  ")).unwrap_or_default();
-        clock + &self.classic_status()
+    fn status(&self, theme: Theme) -> Line<'static> {
+        let clock = self.view.clock().map(|clock| heist::clock(clock, theme));
+        let rest =
+            heist::status(self.view, theme).unwrap_or_else(|| vec![self.classic_status().into()]);
+        clock.into_iter().chain(rest).collect()
     }
 
     fn classic_status(&self) -> String {
@@ -190,7 +193,7 @@ impl Screen {
             };
         }
         Paragraph::new(self.lines(content, &layout, message, unshown)).render(layout.lines, frame);
-        draw_status(&content.status(), notice.as_ref(), body.width, frame);
+        draw_status(&content.status(theme), notice.as_ref(), body.width, frame);
 
         let area = if self.page.is_some() { Some(body) } else { ranking_area };
         if let Some(area) = area {
@@ -233,6 +236,8 @@ impl Screen {
                 room - u16::from(message.is_some() || !is_crowd),
             );
         }
+        let message =
+            message.or_else(|| heist::reminder(view, theme).filter(|_| !content.is_spectator));
         lines.push(
             message.unwrap_or_else(|| self.reminder(view, unshown.contains(&Card::Quests), width)),
         );
@@ -286,6 +291,9 @@ impl Screen {
     fn panel(&self, content: &Content<'_>, width: u16) -> Panel {
         let (view, theme) = (content.view, self.theme);
         let (title, lines, footer) = match (self.page, &content.ending) {
+            (Some(Page::Help), _) if view.heist().is_some() && !content.is_spectator => {
+                ("The heist", heist::page(theme), "Enter closes, ? opens")
+            }
             (Some(Page::Help), _) => {
                 ("Help", help::page(content.keys, content.invitation, theme), "Esc closes")
             }
@@ -330,10 +338,10 @@ pub(crate) fn next_viewer(view: &View, by: isize) -> Option<Letter> {
 }
 
 /// A long notice is cut to keep the status whole, unless too little of it would be left.
-fn draw_status(status: &str, notice: Option<&Span<'_>>, width: u16, frame: &mut Buffer) {
-    frame.set_stringn(0, 0, status, width.into(), ratatui::style::Style::new());
+fn draw_status(status: &Line<'_>, notice: Option<&Span<'_>>, width: u16, frame: &mut Buffer) {
+    frame.set_line(0, 0, status, width);
     let Some(notice) = notice else { return };
-    let beside = width.saturating_sub(status.len() as u16 + 1);
+    let beside = width.saturating_sub(status.width() as u16 + 1);
     let shown = (notice.width() as u16).min(if beside >= 20 { beside } else { width });
     frame.set_span(width - shown, 0, notice, shown);
     if shown < width {

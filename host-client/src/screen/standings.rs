@@ -1,6 +1,6 @@
 //! Names and purses: as a table of any shape, and at the end.
 
-use super::Theme;
+use super::{Theme, heist};
 use nuggets_core::Standing;
 use nuggets_core::client::View;
 use ratatui::buffer::CellWidth;
@@ -71,8 +71,9 @@ pub(super) fn table(view: &View, theme: Theme, width: u16, height: u16) -> Vec<L
     }
     let is_list = count <= height;
     let levels = if is_list && view.book().is_some() { 4 } else { 0 };
+    let loads = view.standings().next().map_or(0, |row| heist::load(view, row.letter).len());
     let height = count.div_ceil(count.div_ceil(height));
-    let longest = if is_list { width.saturating_sub(6 + levels) } else { 20 };
+    let longest = if is_list { width.saturating_sub(6 + loads + levels) } else { 20 };
     let named = (3..=longest.min(50)).rev().flat_map(|name| [(count, name, 2), (count, name, 1)]);
     let nameless = (1..=count).rev().map(|shown| (shown, 0, 1));
     let shapes = named.chain([(count, 0, 2)]).chain(nameless);
@@ -98,7 +99,8 @@ pub(super) fn table(view: &View, theme: Theme, width: u16, height: u16) -> Vec<L
         };
         let widths: Vec<_> = rows.chunks(height).map(measure).collect();
         let more = if shown < count { format!("+{}", count - shown) } else { String::new() };
-        let each = |&(name, purse): &(usize, usize)| 1 + name.min(1) + name + purse + levels + gap;
+        let each =
+            |&(name, purse): &(usize, usize)| 1 + name.min(1) + name + purse + loads + levels + gap;
         let total = widths.iter().map(each).sum::<usize>() + more.len();
         if total > width + if more.is_empty() { gap } else { 0 } {
             continue;
@@ -109,6 +111,7 @@ pub(super) fn table(view: &View, theme: Theme, width: u16, height: u16) -> Vec<L
             row.name = if is_short { without_aside(row.name) } else { row.name };
             line.extend(who(&row, name, view, theme));
             line.push_span(Span::styled(format!("{:>purse$}", row.purse), theme.gold()));
+            line.push_span(heist::load(view, row.letter));
             line.extend(
                 (levels > 0).then(|| Span::styled(format!(" L{}", row.level), theme.faint())),
             );

@@ -4,6 +4,9 @@ use nuggets_core::Letter;
 use nuggets_core::client::Occupant;
 use ratatui::style::{Color, Style};
 
+/// Marks gold that has gone out of sight. Its shape tells it apart where there is no colour.
+pub(super) const LAST_SEEN: char = 'x';
+
 #[derive(Clone, Copy)]
 struct Palette {
     gold: u8,
