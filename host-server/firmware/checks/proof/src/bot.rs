@@ -1,7 +1,9 @@
 //! The entry points of views and bots.
 
 use crate::{drain, keep_value};
-use nuggets_core::bot::{Crew, Errand, Gait, Halt, Memory, Rival, Route, Router, Skill, Stride, Walk};
+use nuggets_core::bot::{
+    Crew, Errand, Gait, Halt, Memory, Rival, Route, Router, Skill, Stride, Walk,
+};
 use nuggets_core::map::Pos;
 use nuggets_core::view::{Briefing, Deed, Vantage, View, Viewpoint};
 use nuggets_core::{Capacity, Name, Outcome, Round};
