@@ -157,7 +157,7 @@ impl<'a> Book<'a> {
         let mut record = Reader(self.quest_record(id)?);
         let (reward, needs) = read_common(&mut record)?;
         let [needs_level, first_to_finish] = record.array()?;
-        let (needs_purse, step_budget) = (record.u16()?, record.u16()?);
+        let (needs_purse, step_budget) = (record.u16()?, self.step_budget(id)?);
         let first_to_finish = first_to_finish != 0;
         Some(Quest {
             title: "",
@@ -172,16 +172,31 @@ impl<'a> Book<'a> {
 
     /// A task without its title and badge.
     pub(super) fn task_rules(&self, id: u8) -> Option<Task<'a>> {
-        let mut record = Reader(self.task_record(id)?);
-        let (reward, needs) = read_common(&mut record)?;
-        let [quest, place, kind] = record.array()?;
+        let (reward, needs) = read_common(&mut Reader(self.task_record(id)?))?;
+        let ((quest, place), mission) = (self.task_place(id)?, self.mission(id)?);
+        Some(Task { title: "", quest, place, needs, mission, reward })
+    }
+
+    // Every step asks for these three, so each reads no more than it must.
+
+    /// A task's quest, and its place there.
+    pub(super) fn task_place(&self, id: u8) -> Option<(u8, Place)> {
+        let &[.., quest, place, _kind, _, _, _, _] = self.task_record(id)?;
         let place = match place {
             FIRST => Place::First,
             ERRAND => Place::Errand,
             parent => Place::After(parent),
         };
-        let mission = Mission::from_fields(kind, record.u16()?, record.u16()?)?;
-        Some(Task { title: "", quest, place, needs, mission, reward })
+        Some((quest, place))
+    }
+
+    pub(super) fn mission(&self, task: u8) -> Option<Mission> {
+        let &[.., kind, a, b, c, d] = self.task_record(task)?;
+        Mission::from_fields(kind, u16::from_le_bytes([a, b]), u16::from_le_bytes([c, d]))
+    }
+
+    pub(super) fn step_budget(&self, quest: u8) -> Option<u16> {
+        self.quest_record(quest)?.last_chunk().copied().map(u16::from_le_bytes)
     }
 
     /// The book up to the end of its last labels, and what follows them.

@@ -169,8 +169,7 @@ impl<C: Capacity> Turn<'_, C> {
         let player = self.game.players.get_mut(self.letter.index()).filter(|_| deed.stepped);
         let Some(player) = player else { return };
         for record in player.progress.quests.iter_mut() {
-            let has_budget =
-                || self.book.quest_rules(record.quest).is_some_and(|q| q.step_budget > 0);
+            let has_budget = || self.book.step_budget(record.quest) > Some(0);
             if record.status == Status::Started && has_budget() {
                 record.steps = record.steps.saturating_add(1);
                 self.game.changes.progress.set(self.letter, true);
@@ -184,7 +183,7 @@ impl<C: Capacity> Turn<'_, C> {
         let player = self.game.players.get_mut(self.letter.index())?;
         let mut first_met = None;
         for record in player.progress.tasks.iter_mut().filter(|record| !record.is_completed()) {
-            let mission = self.book.task_rules(record.task())?.mission;
+            let mission = self.book.mission(record.task())?;
             let plus = |happened: bool| record.count.saturating_add(happened.into());
             let count = match mission {
                 Mission::Nothing => 0,
@@ -276,7 +275,7 @@ impl<C: Capacity> Turn<'_, C> {
         let Some(player) = self.game.player(self.letter) else { return };
         let mut spent = super::Achievements::default();
         for record in player.progress.quests.iter() {
-            let budget = || self.book.quest_rules(record.quest).map(|quest| quest.step_budget);
+            let budget = || self.book.step_budget(record.quest);
             if record.status == Status::Started
                 && record.steps > 0
                 && Some(record.steps) >= budget()

@@ -61,31 +61,30 @@ impl<'a> Book<'a> {
     /// Whether a task in the same place as this one is completed.
     fn is_decided(&self, task: &Task<'_>, completed: Achievements) -> bool {
         let done = (0..self.task_count()).filter(|id| completed.has_task(*id));
-        done.filter_map(|id| self.task_rules(id))
-            .any(|other| (other.quest, other.place) == (task.quest, task.place))
+        done.map(|id| self.task_place(id)).any(|other| other == Some((task.quest, task.place)))
     }
 
     pub(super) fn is_leaf(&self, id: u8, task: &Task<'_>) -> bool {
-        task.place != Place::Errand
-            && self.all_tasks().all(|(_, other)| other.place != Place::After(id))
+        let mut places = (0..self.task_count()).filter_map(|other| self.task_place(other));
+        task.place != Place::Errand && places.all(|(_, place)| place != Place::After(id))
     }
 
     /// Opens each task that the player's records allow, and closes the rest.
     pub(super) fn reopen<C: Capacity>(&self, progress: &mut Progress<C>) {
         let completed = progress.completed();
         let mut open = Achievements::default();
-        for (id, task) in self.all_tasks() {
-            let is_reached = match task.place {
+        for id in 0..self.task_count() {
+            let Some((quest, place)) = self.task_place(id) else { continue };
+            let is_reached = match place {
                 Place::First => true,
                 Place::After(parent) => completed.has_task(parent),
                 Place::Errand => false,
             };
-            if !is_reached
-                || progress.status(task.quest) != Status::Started
-                || self.is_decided(&task, completed)
-            {
+            if !is_reached || progress.status(quest) != Status::Started {
                 continue;
             }
+            let task = self.task_rules(id).filter(|task| !self.is_decided(task, completed));
+            let Some(task) = task else { continue };
             if completed.includes(task.needs) {
                 open.add_task(id);
                 continue;
