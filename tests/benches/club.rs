@@ -155,6 +155,8 @@ fn tables(count: u32) -> Result<()> {
             due.pop();
             woken.extend((wake_at[index] == at).then_some(index));
         }
+        woken.sort_unstable();
+        woken.dedup();
         for index in woken {
             wake_at[index] =
                 walkers[index].turn(now(), &mut dice, &mut buffer, |key_at, latency| {
