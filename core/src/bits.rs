@@ -1,10 +1,35 @@
 //! Sets of small numbers, kept as the bits of words.
 
+use core::ops::Range;
+
 /// How many zeros lie below the lowest one.
 #[cfg_attr(not(target_has_atomic = "8"), inline(never))]
 #[cfg_attr(target_has_atomic = "8", inline)]
 pub(crate) fn lowest(word: u32) -> u32 {
     word.trailing_zeros()
+}
+
+/// The lowest ones that are side by side.
+#[inline]
+pub(crate) fn lowest_run(word: u32) -> Range<usize> {
+    let start = lowest(word);
+    start as usize..(start + lowest(!word.wrapping_shr(start))) as usize
+}
+
+/// The first members from `start` on that follow one another, as far as the end of their word. It is
+/// empty and lies at `end` if there are none before that.
+#[inline]
+pub(crate) fn run_from(words: &[u32], mut start: usize, end: usize) -> Range<usize> {
+    while start < end
+        && let Some(word) = words.get(start / 32)
+    {
+        if word >> (start % 32) != 0 {
+            let run = lowest_run(word >> (start % 32));
+            return start + run.start..start + run.end;
+        }
+        start = (start | 31) + 1;
+    }
+    end..end
 }
 
 pub(crate) fn contains(words: &[u32], index: usize) -> bool {

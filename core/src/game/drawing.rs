@@ -10,10 +10,13 @@ impl<C: Capacity> Game<C> {
     #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn draw(&self, viewer: Option<Letter>, text: &mut [u8]) {
         let grid = self.map.grid();
-        let (memories, start) =
-            (&*self.memories, viewer.map_or(0, |letter| self.memory_start(letter)));
-        let for_spectator = if viewer.is_none() { u32::MAX } else { 0 };
-        grid.draw(text, |rank| bits::window(memories, start + rank) | for_spectator);
+        let (memories, tiles) = (&*self.memories, grid.tiles());
+        let start = viewer.map(|letter| self.memory_start(letter));
+        grid.draw(text, |rank| {
+            let Some(start) = start else { return rank..tiles };
+            let run = bits::run_from(memories, start + rank, start + tiles);
+            run.start - start..run.end - start
+        });
         let mut place = |pos, symbol| {
             if let Some(cell) = text.get_mut(grid.size.cell(pos)) {
                 *cell = symbol;

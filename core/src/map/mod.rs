@@ -2,6 +2,7 @@
 
 mod baked;
 mod bare;
+mod drawing;
 mod error;
 mod geometry;
 mod grid;

@@ -1,4 +1,5 @@
 use super::*;
+use crate::bits;
 use crate::testing::{any_map_text, config, load};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
@@ -10,7 +11,7 @@ fn drawn(file: &[u8]) -> Result<String, MapError> {
     let mut map = Box::<Map>::default();
     map.load(file)?;
     let mut text = vec![0; map.size().cells()];
-    map.grid().draw(&mut text, |_| u32::MAX);
+    map.grid().draw(&mut text, |rank| rank..usize::MAX);
     Ok(String::from_utf8(text).unwrap())
 }
 
@@ -102,19 +103,31 @@ fn region(start: Pos, ways: &[Direction], is_inside: impl Fn(Pos) -> bool) -> BT
     found
 }
 
-#[test]
-fn a_run_of_any_length_is_copied_without_its_flags() {
-    let symbols: Vec<u8> = (0..40).map(|index| (b'A' + index) | (index % 2 * 0x80)).collect();
-    for count in 0..=32 {
-        let mut cells = [b' '; 40];
-        grid::copy_run(&mut cells, &symbols, count);
-        let expected = (0..40).map(|index| if index < count { b'A' + index as u8 } else { b' ' });
-        assert_eq!(cells[..], Vec::from_iter(expected));
-    }
-}
-
 proptest! {
     #![proptest_config(config(200))]
+
+    #[test]
+    fn just_the_known_tiles_are_drawn(
+        file in any_map_text(12, 70),
+        known in proptest::collection::vec(prop_oneof![Just(0), Just(!0), any::<u32>()], 64),
+        start in 0..64_usize,
+    ) {
+        let mut map = Box::<Map>::default();
+        let _too_few_spots = map.load(file.as_bytes());
+        let (grid, mut text) = (map.grid(), vec![0; map.size().cells()]);
+        grid.draw(&mut text, |rank| {
+            let run = bits::run_from(&known, start + rank, start + grid.tiles());
+            run.start - start..run.end - start
+        });
+        for (cell, symbol) in text.into_iter().enumerate() {
+            let expected = match grid.rank(cell) {
+                Some(rank) if bits::contains(&known, start + rank) => grid.tile(cell).symbol(),
+                _ if (cell + 1) % grid.size.stride() == 0 => '\n',
+                _ => ' ',
+            };
+            prop_assert_eq!(char::from(symbol), expected);
+        }
+    }
 
     #[test]
     fn any_bytes_load_or_are_refused(file in proptest::collection::vec(any::<u8>(), 0..12)) {

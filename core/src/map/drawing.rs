@@ -1,0 +1,95 @@
+//! Writes out the part of a map that someone knows. This is most of the work for classic clients.
+//!
+//! Knowledge comes in runs of tiles, so the cost is that of blanking the text, and then goes by
+//! the number of runs. What is unknown is never looked at.
+
+use super::grid::{Grid, IN_PLAY};
+use super::strip::{self, Strip};
+use crate::bits;
+use core::ops::Range;
+
+impl Grid<'_> {
+    /// Writes the bare map into `text`, one byte a cell, leaving blank the tiles that aren't known.
+    /// `known_from(rank)` gives the first known ranks from that one on, or none if there are none.
+    pub(crate) fn draw(&self, text: &mut [u8], known_from: impl Fn(usize) -> Range<usize>) {
+        blank(text);
+        let (mut finder, mut rank) = (Finder { strips: self.strips, cell: 0 }, 0);
+        while let known = known_from(rank)
+            && known.start < self.tiles()
+            && let Some((cell, adjacent)) = finder.find(known.start)
+        {
+            let count = adjacent.min(known.end - known.start);
+            rank = known.start + count;
+            if let Some(cells) = text.get_mut(cell..cell + count)
+                && let Some(symbols) = self.symbols.get(known.start..rank)
+            {
+                copy_run(cells, symbols);
+            }
+        }
+        let mut end = usize::from(self.size.columns);
+        while let Some(cell) = text.get_mut(end) {
+            (*cell, end) = (b'\n', end + self.size.stride());
+        }
+    }
+}
+
+/// Finds where tiles lie, in rising order of rank.
+struct Finder<'a> {
+    strips: &'a [Strip],
+    /// Where the first of those strips begins.
+    cell: usize,
+}
+
+impl Finder<'_> {
+    /// The tile's cell, and how many tiles lie side by side from there on within its strip.
+    #[inline]
+    fn find(&mut self, rank: usize) -> Option<(usize, usize)> {
+        while let [_, later @ ..] = self.strips
+            && later.first().is_some_and(|next| strip::first_rank(next) <= rank)
+        {
+            (self.strips, self.cell) = (later, self.cell + 32);
+        }
+        let strip = self.strips.first()?;
+        let (mut drawn, mut before) = (strip::drawn(strip), rank - strip::first_rank(strip));
+        while drawn != 0 {
+            let Range { start, end } = bits::lowest_run(drawn);
+            if start + before < end {
+                return Some((self.cell + start + before, end - start - before));
+            }
+            (drawn, before) = (drawn & drawn.wrapping_add(1 << start), before - (end - start));
+        }
+        None
+    }
+}
+
+/// A chip's `memset` takes three instructions a word. From the Cortex-M3 up this takes under half of
+/// that, and `black_box` keeps the compiler from turning it back into a `memset`.
+fn blank(mut text: &mut [u8]) {
+    if cfg!(all(target_os = "none", target_has_atomic = "8")) {
+        let blanks = core::hint::black_box(u128::from_ne_bytes([b' '; 16]));
+        let (strips, rest) = text.as_chunks_mut::<32>();
+        for strip in strips {
+            if let [first, second] = strip.as_chunks_mut().0 {
+                (*first, *second) = (blanks.to_ne_bytes(), blanks.to_ne_bytes());
+            }
+        }
+        text = rest;
+    }
+    text.fill(b' ');
+}
+
+#[inline]
+fn copy_run(cells: &mut [u8], symbols: &[u8]) {
+    let bare = |four| (u32::from_ne_bytes(four) & u32::from_ne_bytes([!IN_PLAY; 4])).to_ne_bytes();
+    // A Cortex-M0 can't load four bytes from just anywhere.
+    if let Some((to, from)) = cells.last_chunk_mut().zip(symbols.last_chunk())
+        && cfg!(target_has_atomic = "8")
+    {
+        // The last four overlap the others, which spares a loop for the remainder.
+        *to = bare(*from);
+        let fours = cells.as_chunks_mut().0.iter_mut().zip(symbols.as_chunks().0);
+        fours.for_each(|(to, from)| *to = bare(*from));
+    } else {
+        cells.iter_mut().zip(symbols).for_each(|(to, from)| *to = from & !IN_PLAY);
+    }
+}
