@@ -33,6 +33,9 @@ struct Cli {
     /// Numbers of players. A spectator always joins them
     #[arg(long, value_delimiter = ',', default_value = "1,4,26")]
     players: Vec<usize>,
+    /// Keep every server on this core. Run the benchmark under `taskset` to place the clients
+    #[arg(long, value_name = "N")]
+    server_core: Option<String>,
     /// Leave out the comparison with the sync protocol
     #[arg(long)]
     no_sync: bool,
@@ -57,38 +60,48 @@ fn main() -> Result<()> {
         println!("| players | server | CPU/key | of floor | median | 99% | bytes/key | peak RSS |");
         println!("|--:|---|--:|--:|--:|--:|--:|--:|");
         for players in &cli.players {
-            compare(&cli.others, path, &map, *players)?;
+            compare(&cli, path, &map, *players)?;
         }
     }
     if let Some(path) = cli.maps.first().filter(|_| !cli.no_sync) {
-        compare_with_sync(path, &*load_map(path, 0)?)?;
+        compare_with_sync(&cli, path, &*load_map(path, 0)?)?;
     }
     Ok(())
 }
 
-fn ours(name: &str, map: &Path, flags: &[&str]) -> Result<Subject> {
-    let command = [server_path().to_str().unwrap(), map.to_str().unwrap(), "1"];
-    Subject::start(name, &[&command, flags].concat())
+fn start(cli: &Cli, name: &str, command: &[&str]) -> Result<Subject> {
+    let pin = cli.server_core.iter().flat_map(|core| ["taskset", "-c", core]);
+    Subject::start(name, &Vec::from_iter(pin.chain(command.iter().copied())))
 }
 
-fn floor(map: &Map) -> Result<Subject> {
+fn ours(cli: &Cli, name: &str, map: &Path, flags: &[&str]) -> Result<Subject> {
+    let command = [server_path().to_str().unwrap(), map.to_str().unwrap(), "1"];
+    start(cli, name, &[&command, flags].concat())
+}
+
+fn floor(cli: &Cli, map: &Map) -> Result<Subject> {
     let cells = usize::from(map.size().rows) * (usize::from(map.size().columns) + 1);
     let (this, bytes) = (std::env::current_exe()?, "DISPLAY\n".len() + cells);
-    Subject::start("floor", &[this.to_str().unwrap(), "--floor", &bytes.to_string()])
+    start(cli, "floor", &[this.to_str().unwrap(), "--floor", &bytes.to_string()])
 }
 
 /// The servers take short turns, so that whatever else the machine does slows them all alike.
-fn compare(others: &[String], path: &Path, map: &Map, players: usize) -> Result<()> {
+fn compare(cli: &Cli, path: &Path, map: &Map, players: usize) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let recording = folder.path().join("load.nuggets");
-    let mut subjects = vec![floor(map)?, ours("ours", path, &[])?];
+    let mut subjects = vec![floor(cli, map)?, ours(cli, "ours", path, &[])?];
     if players == nuggets_core::MAX_PLAYERS {
-        subjects.push(ours("ours, recording", path, &["--record", recording.to_str().unwrap()])?);
+        subjects.push(ours(
+            cli,
+            "ours, recording",
+            path,
+            &["--record", recording.to_str().unwrap()],
+        )?);
     }
-    for command in others {
+    for command in &cli.others {
         let words: Vec<_> =
             command.split_whitespace().chain([path.to_str().unwrap(), "1"]).collect();
-        subjects.push(Subject::start(command, &words)?);
+        subjects.push(start(cli, command, &words)?);
     }
     let crowds = subjects.into_iter().map(|subject| Crowd::join(subject, players));
     let mut crowds = crowds.collect::<Result<Vec<_>>>()?;
@@ -107,12 +120,12 @@ fn compare(others: &[String], path: &Path, map: &Map, players: usize) -> Result<
 }
 
 /// At a human pace a server wakes cold for every key, so the floor is given the same pace.
-fn compare_with_sync(path: &Path, map: &Map) -> Result<()> {
+fn compare_with_sync(cli: &Cli, path: &Path, map: &Map) -> Result<()> {
     const PLAYERS: usize = nuggets_core::MAX_PLAYERS;
     let (spell, between_keys) = (Duration::from_secs(1), Duration::from_millis(100));
-    let mut classic = Crowd::join(floor(map)?, PLAYERS)?;
-    let mut flat_out = Crowd::join(floor(map)?, PLAYERS)?;
-    let mut sync = sync::Crowd::join(ours("ours, sync", path, &[])?, PLAYERS)?;
+    let mut classic = Crowd::join(floor(cli, map)?, PLAYERS)?;
+    let mut flat_out = Crowd::join(floor(cli, map)?, PLAYERS)?;
+    let mut sync = sync::Crowd::join(ours(cli, "ours, sync", path, &[])?, PLAYERS)?;
     for _ in 0..15 {
         classic.press_for(spell, between_keys / PLAYERS as u32)?;
         flat_out.press_for(ROUND, Duration::ZERO)?;
