@@ -77,6 +77,7 @@ mod least;
 #[cfg(feature = "defmt")]
 mod logging;
 pub mod map;
+mod maybe;
 #[cfg(feature = "quests")]
 pub mod quest;
 mod round;

@@ -2,6 +2,7 @@
 
 use super::session::Promise;
 use super::{Client, Ending, Phase};
+use crate::maybe::Maybe;
 use crate::time::Millis;
 use crate::view::Storage;
 use crate::wire::sync::Dismissal;
@@ -27,36 +28,37 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         let (Phase::Ended(ending), Some(link)) = (self.phase(), self.link_mut()) else {
             return false;
         };
-        let Some(session) = link.session.as_ref().filter(|_| link.next_round.is_some()) else {
+        let Some(session) = link.session.as_ref().filter(|_| link.next_round.get().is_some())
+        else {
             return false;
         };
         // Unguessable without the token, so the host needs no more randomness.
         link.offer = link.offer.map(|nonce| session.token.digest(&nonce, ()));
-        link.staying_after = Some(ending);
+        link.staying_after = Maybe::Just(ending);
         (self.ask_at, self.heard_at, self.give_up_at) = (now, now, None);
         true
     }
 
     /// How long until the next round, in an interval whose length the server has told.
     pub fn next_round_in(&self, now: Millis) -> Option<Millis> {
-        let Promise::At(at) = self.link().filter(|_| self.is_staying())?.next_round? else {
+        let Promise::At(at) = self.link().filter(|_| self.is_staying())?.next_round.get()? else {
             return None;
         };
         Some(at.saturating_sub(now))
     }
 
     pub(super) fn is_staying(&self) -> bool {
-        self.link().is_some_and(|link| link.staying_after.is_some())
+        self.link().is_some_and(|link| link.staying_after.get().is_some())
     }
 
     /// Gives how the last round ended, if it was staying.
     pub(super) fn stop_staying(&mut self) -> Option<Ending> {
         let link = self.link_mut()?;
-        link.staying_after.take().inspect(|_| link.next_round = None)
+        link.staying_after.replace(Maybe::Nothing).inspect(|_| link.next_round = Maybe::Nothing)
     }
 
     pub(super) fn told_too_late(&mut self, now: Millis) {
-        let next_round = self.link().and_then(|link| link.next_round);
+        let next_round = self.link().and_then(|link| link.next_round.get());
         match next_round {
             _ if !self.is_staying() => self.dismissed(Dismissal::AlreadyOver),
             None => self.go_home(),
@@ -87,14 +89,14 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         if self.phase == Phase::Calling {
             self.go_home();
         } else if let Some(link) = self.link_mut() {
-            link.session = None;
+            link.session = Maybe::Nothing;
             (self.phase, self.ask_at) = (Phase::Calling, now);
         }
     }
 
     /// A server that counts down to its rounds is one that lasts, and may only be restarting.
     pub(super) fn refused_in_interval(&mut self) {
-        let promise = self.link().and_then(|link| link.next_round);
+        let promise = self.link().and_then(|link| link.next_round.get());
         if self.is_staying() && promise == Some(Promise::WhenHostSays) {
             self.go_home();
         }

@@ -24,6 +24,7 @@ use crate::capacity::{List, Text};
 use crate::features::sync::{self as feature, Field};
 use crate::game::{Move, Name};
 use crate::map::MAX_CELLS;
+use crate::maybe::Maybe;
 use crate::text;
 use crate::time::Millis;
 use crate::view::{Roomy, Storage};
@@ -62,7 +63,7 @@ pub struct Client<const CELLS: usize = MAX_CELLS, S: Storage = Roomy> {
     /// When to stop calling, or waiting to hear that it has left.
     give_up_at: Option<Millis>,
     /// How it is to end, if it is leaving for a reason of its own.
-    parting: Option<Ending>,
+    parting: Maybe<Ending>,
     heard_at: Millis,
     echo: Echo,
     /// The keys, oldest first, that a classic server hasn't been sent or a sync one acknowledged.
@@ -102,7 +103,7 @@ impl<const CELLS: usize, S: Storage> Default for Client<CELLS, S> {
 }
 
 impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
-    /// A client that is in no game.
+    /// A client that is in no game. It is all zeros, so a `static` one takes no flash.
     pub const fn new() -> Self {
         Self {
             view: View::new(),
@@ -110,7 +111,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             phase: Phase::Ended(Ending::Left),
             ask_at: 0,
             give_up_at: None,
-            parting: None,
+            parting: Maybe::Nothing,
             heard_at: 0,
             echo: Echo::NEW,
             keys: heapless::Vec::new(),
@@ -123,7 +124,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     /// Forgets any game, and starts asking to play, or with no name to spectate.
     pub fn call(&mut self, now: Millis, name: Option<Name>) {
         (self.name, self.phase, self.ask_at, self.heard_at) = (name, Phase::Calling, now, now);
-        (self.give_up_at, self.parting) = (None, None);
+        (self.give_up_at, self.parting) = (None, Maybe::Nothing);
         self.link = feature::field(Link::NONE);
         self.forget_round();
     }
@@ -278,7 +279,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     fn give_up(&mut self, now: Millis, ending: Ending, explanation: &str) {
         if !matches!(self.phase, Phase::Leaving | Phase::Ended(_)) {
             self.explain(explanation.as_bytes());
-            self.parting = Some(ending);
+            self.parting = Maybe::Just(ending);
             self.keys.clear();
             self.leave(now);
         }
@@ -301,8 +302,8 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     fn end(&mut self, ending: Ending, explanation: impl AsRef<[u8]>) {
         self.stop_staying();
-        self.phase = Phase::Ended(self.parting.unwrap_or(ending));
-        if self.parting.is_none() {
+        self.phase = Phase::Ended(self.parting.get().unwrap_or(ending));
+        if self.parting.get().is_none() {
             self.explain(explanation.as_ref());
         }
     }

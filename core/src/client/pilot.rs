@@ -61,7 +61,7 @@ impl Pilot {
     ) -> Option<Millis> {
         if client.phase() != Phase::Playing || client.summary_deadline().is_some() {
             return None;
-        } else if client.view.wait.is_some() {
+        } else if client.view.wait().is_some() {
             self.next_at = None;
             return None;
         }

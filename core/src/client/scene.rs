@@ -39,7 +39,7 @@ impl Scene {
         view: &mut View<CELLS, S>,
     ) {
         let (mut scene, viewer) = (self.clone(), view.letter);
-        if let Some(me) = viewer.filter(|_| view.wait.is_none()) {
+        if let Some(me) = viewer.filter(|_| view.wait().is_none()) {
             scene.predict(me, keys, view);
         }
         let (told_from, is_predicted) = (view.me(), scene.players != self.players);

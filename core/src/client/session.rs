@@ -4,6 +4,7 @@ use super::doubts::Doubts;
 use super::notice::Ending;
 use super::scene::Scene;
 use crate::game::Letter;
+use crate::maybe::Maybe;
 use crate::time::Millis;
 use crate::wire::sync::{
     Cookie, House, Intro, Invite, Key, NoSession, Nonce, Password, Serial, Ticket,
@@ -22,10 +23,10 @@ pub(super) enum Promise {
 
 pub(super) struct Link {
     pub(super) offer: Option<Nonce>,
-    pub(super) session: Option<Session>,
+    pub(super) session: Maybe<Session>,
     /// How the last round ended, while it asks for the next.
-    pub(super) staying_after: Option<Ending>,
-    pub(super) next_round: Option<Promise>,
+    pub(super) staying_after: Maybe<Ending>,
+    pub(super) next_round: Maybe<Promise>,
     pub(super) credential: Option<Key>,
     pub(super) password: Option<Password>,
 }
@@ -33,9 +34,9 @@ pub(super) struct Link {
 impl Link {
     pub(super) const NONE: Self = Self {
         offer: None,
-        session: None,
-        staying_after: None,
-        next_round: None,
+        session: Maybe::Nothing,
+        staying_after: Maybe::Nothing,
+        next_round: Maybe::Nothing,
         credential: None,
         password: None,
     };

@@ -8,6 +8,7 @@ use crate::bytes::Writer;
 use crate::features::sync;
 use crate::game::{Letter, Name};
 use crate::map::Tile;
+use crate::maybe::Maybe;
 use crate::time::Millis;
 use crate::view::{Square, Storage, View};
 use crate::wire::classic;
@@ -114,12 +115,12 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     /// that nobody without the token can send a `QUIT`.
     pub(super) fn handle_sync(&mut self, now: Millis, datagram: &[u8]) -> Option<()> {
         let (phase, link) = (self.phase, self.link_mut()?);
-        let Some(session) = &mut link.session else {
+        let Some(session) = link.session.as_mut() else {
             let invite =
                 Invite::parse(datagram).filter(|invite| Some(invite.nonce) == link.offer)?;
             match phase {
                 Phase::Calling => {
-                    link.session = Some(Session::new(now, invite));
+                    link.session = Maybe::Just(Session::new(now, invite));
                     (self.phase, self.heard_at) = (Phase::Joining, now);
                 }
                 Phase::Leaving => self.dismissed(Dismissal::Left),
@@ -152,9 +153,10 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                 // Version 1 doesn't say, so there it goes on asking.
                 let unsaid = link
                     .next_round
+                    .get()
                     .and(Some(Promise::WhenHostSays))
                     .filter(|_| session.version == 1);
-                link.next_round = next_round.map(at).or(unsaid);
+                link.next_round = next_round.map(at).or(unsaid).into();
                 self.told_too_late(now);
             }
             ToClient::Dismiss(why, _) => self.dismissed(why),
@@ -216,7 +218,9 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     pub(super) fn emit_sync(&mut self, now: Millis, out: &mut Writer<'_>) {
         let is_due = self.sync_due_at().is_some_and(|due| due <= now);
         let link = sync::get_mut(&mut self.link).filter(|_| is_due);
-        let Some(Link { session: Some(session), credential, password, .. }) = link else { return };
+        let Some(Link { session: Maybe::Just(session), credential, password, .. }) = link else {
+            return;
+        };
         let is_over = matches!(self.phase, Phase::Ended(_));
         // It gives up only once it has asked, in case it was the client that slept.
         if !is_over && session.sent_at.is_some_and(|at| at >= session.lost_at(self.heard_at)) {

@@ -8,6 +8,7 @@ use crate::features::{heist, sync};
 use crate::game::{Achievements, Letter, Name, QuestRecord, TaskRecord};
 use crate::heist::Briefing;
 use crate::map::Tile;
+use crate::maybe::Maybe;
 use crate::time::Millis;
 use crate::view::{Square, Storage};
 use crate::wire::screens::write_summary;
@@ -141,7 +142,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     fn take_standings(&mut self, standings: Standings<Items<'_, Row>>) {
         // The purse that a returning player finds is no news.
         let is_news = self.view.unclaimed.replace(standings.unclaimed.into()).is_some();
-        self.view.wait = Wait::new(standings.is_held, standings.players_awaited);
+        self.view.wait = Wait::new(standings.is_held, standings.players_awaited).into();
         let roster = &mut self.view.roster;
         roster.joined = 0;
         for (row, told) in roster.rows.iter_mut().zip(standings.rows) {
@@ -162,7 +163,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     fn take_briefing(&mut self, mut briefing: Briefing) -> Option<()> {
         briefing.viewer = self.view.letter;
         let (deed, newest) = (briefing.deed, briefing.rumours.last().copied());
-        let before = heist::get_mut(&mut self.view.briefing)?.replace(briefing)?;
+        let before = heist::get_mut(&mut self.view.briefing)?.replace(Maybe::Just(briefing))?;
         if let Some((centre, nuggets)) = newest.filter(|rumour| !before.rumours.contains(rumour)) {
             self.notify(Notice::Vein(centre, nuggets));
         }
@@ -210,14 +211,14 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         self.keys.clear();
         let will_stay = has_next_round && self.phase != Phase::Leaving;
         self.end(Ending::GameOver { has_next_round }, "");
-        if self.parting.is_none() {
+        if self.parting.get().is_none() {
             let mut fits = true;
             write_summary(self.view.standings(), &mut |piece| {
                 fits = fits && self.explanation.add(piece)
             });
         }
         if let Some(link) = self.link_mut() {
-            link.next_round = will_stay.then_some(Promise::Sometime);
+            link.next_round = will_stay.then_some(Promise::Sometime).into();
         }
     }
 }

@@ -52,7 +52,9 @@ const GATHER_MS: Millis = 3000;
 /// How long someone who doesn't acknowledge the standings can put off the next round.
 const GRACE_MS: Millis = 2000;
 
+/// The `repr` makes the first stage zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 enum Stage {
     /// No round has been started.
     Empty,

@@ -10,6 +10,7 @@ use crate::features::heist;
 use crate::game::{Clock, Letter};
 use crate::heist::Briefing;
 use crate::map::{MAX_CELLS, Pos, Size, Tile};
+use crate::maybe::Maybe;
 use crate::round::{Round, Standing};
 use core::fmt;
 
@@ -35,9 +36,9 @@ pub struct View<const CELLS: usize = MAX_CELLS, S: Storage = Roomy> {
     pub(crate) letter: Option<Letter>,
     pub(crate) purse: u32,
     pub(crate) unclaimed: Option<u32>,
-    pub(crate) wait: Option<Wait>,
+    pub(crate) wait: Maybe<Wait>,
     pub(crate) clock: heist::Field<Option<Clock>>,
-    pub(crate) briefing: heist::Field<Option<Briefing>>,
+    pub(crate) briefing: heist::Field<Maybe<Briefing>>,
     pub(crate) roster: Roster<S>,
     pub(crate) quests: QuestLog<S>,
 }
@@ -59,9 +60,9 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
             letter: None,
             purse: 0,
             unclaimed: None,
-            wait: None,
+            wait: Maybe::Nothing,
             clock: heist::field(None),
-            briefing: heist::field(None),
+            briefing: heist::field(Maybe::Nothing),
             roster: Roster::new(),
             quests: QuestLog::new(),
         }
@@ -121,7 +122,7 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
 
     /// Why nobody may move yet. A classic server doesn't say.
     pub fn wait(&self) -> Option<Wait> {
-        self.wait
+        self.wait.get()
     }
 
     /// The clock of a timed round. A classic server doesn't say.
@@ -159,8 +160,9 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
         }
         self.purse = vantage.purse();
         self.unclaimed = Some(game.unclaimed().into());
-        self.wait = Wait::new(game.is_held, game.players_awaited());
-        (self.clock, self.briefing) = (heist::field(game.clock()), heist::field(vantage.heist()));
+        self.wait = Wait::new(game.is_held, game.players_awaited()).into();
+        (self.clock, self.briefing) =
+            (heist::field(game.clock()), heist::field(vantage.heist().into()));
         self.roster.copy(round);
         self.quests.copy(round, viewer);
     }
@@ -168,10 +170,10 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
     /// Becomes a view of nothing.
     pub(crate) fn clear(&mut self) {
         self.reset(Size::default());
-        (self.clock, self.briefing) = (heist::field(None), heist::field(None));
+        (self.clock, self.briefing) = (heist::field(None), heist::field(Maybe::Nothing));
         self.roster.clear();
         self.quests.clear();
-        (self.letter, self.purse, self.unclaimed, self.wait) = (None, 0, None, None);
+        (self.letter, self.purse, self.unclaimed, self.wait) = (None, 0, None, Maybe::Nothing);
     }
 
     fn square(&self, pos: Pos) -> Square {

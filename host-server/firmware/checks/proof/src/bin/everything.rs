@@ -5,11 +5,17 @@
 
 use core::net::{SocketAddr, SocketAddrV4};
 use nuggets_core::view::{Compact, Roomy};
+use nuggets_core::{Client, Table};
 use nuggets_proof::{Chip, bot, client, game, server, table};
+
+/// What a host keeps in a `static`. `prove` checks that they take no flash.
+static mut STATE: (Table<SocketAddrV4, Chip>, Client<80>, Client<80, Compact>) =
+    (Table::new(), Client::new(), Client::new());
 
 #[expect(unsafe_code, reason = "start-up: the linker looks for this name")]
 #[unsafe(no_mangle)]
 extern "C" fn _start() {
+    core::hint::black_box(&raw mut STATE);
     server::keep_all::<SocketAddrV4, Chip>();
     server::keep_all::<SocketAddr, Chip>();
     table::keep_all::<SocketAddrV4, Chip>();
