@@ -49,6 +49,8 @@ pub trait Capacity: Clone {
     #[doc(hidden)]
     type Baked<T: Clone>: List<T>;
     #[doc(hidden)]
+    type Charts<T: Clone>: List<T>;
+    #[doc(hidden)]
     type Name: Text;
 }
 
@@ -62,6 +64,7 @@ pub trait Capacity: Clone {
 /// | `name_bytes` | each name, from 4 to 50 bytes; a longer one is cut | 50 |
 /// | `piles` | piles; `drop_on_quit` needs one more for each player | 30 |
 /// | `keys` | a classic player's keys that wait for a table's `max_pace`, at most 255 | 0 |
+/// | `chart_bytes` | the map as each classic client of a table knows it, to spare drawing it again | 0 |
 /// | `spectators` | sync spectators, at most 64 (feature `sync`) | 2 |
 /// | `quests`, `tasks` | a quest book, at most 16 and 64 (feature `quests`) | 8, 32 |
 /// | `runs` | unbroken horizontal runs of room spots (feature `quests`) | the worst case |
@@ -123,6 +126,7 @@ macro_rules! capacity {
                 type Visits<T: Clone> = Vec<T, { LIMITS.visits() }, u16>;
                 type Keys<T: Clone> = Vec<T, { LIMITS.keys }, u8>;
                 type Baked<T: Clone> = Vec<T, { LIMITS.baked as usize }, u8>;
+                type Charts<T: Clone> = Vec<T, { LIMITS.chart_bytes }, u32>;
                 type Name = String<{ LIMITS.name_bytes }, u8>;
             }
         };
@@ -136,6 +140,7 @@ capacity! {
         columns: MAX_CELLS - 1,
         piles: MAX_PILES_ON_MAP,
         keys: 250,
+        chart_bytes: 256 << 10,
         spectators: 64,
         quests: 16,
         tasks: 64,
@@ -152,6 +157,7 @@ pub struct Limits {
     pub name_bytes: usize,
     pub piles: usize,
     pub keys: usize,
+    pub chart_bytes: usize,
     pub spectators: usize,
     pub quests: usize,
     pub tasks: usize,
@@ -170,6 +176,7 @@ impl Limits {
         name_bytes: 50,
         piles: 30,
         keys: 0,
+        chart_bytes: 0,
         spectators: 2,
         quests: 8,
         tasks: 32,

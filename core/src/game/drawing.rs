@@ -5,10 +5,15 @@ use super::state::Game;
 use crate::bits;
 use crate::capacity::Capacity;
 
+/// [`Game::draw_known`], or a quicker way to the same.
+pub(crate) trait DrawKnown<C: Capacity>: FnMut(&Game<C>, Option<Letter>, &mut [u8]) {}
+
+impl<C: Capacity, F: FnMut(&Game<C>, Option<Letter>, &mut [u8])> DrawKnown<C> for F {}
+
 impl<C: Capacity> Game<C> {
-    /// Writes the screen of `viewer` into `text`, one byte a cell.
+    /// Writes the bare tiles that `viewer` knows into `text`, one byte a cell.
     #[cfg_attr(target_os = "none", inline(never))]
-    pub(crate) fn draw(&self, viewer: Option<Letter>, text: &mut [u8]) {
+    pub(crate) fn draw_known(&self, viewer: Option<Letter>, text: &mut [u8]) {
         let grid = self.map.grid();
         let (memories, tiles) = (&*self.memories, grid.tiles());
         let start = viewer.map(|letter| self.memory_start(letter));
@@ -17,8 +22,13 @@ impl<C: Capacity> Game<C> {
             let run = bits::run_from(memories, start + rank, start + tiles);
             run.start - start..run.end - start
         });
+    }
+
+    /// Adds the gold and the players that they see.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(crate) fn draw_occupants(&self, viewer: Option<Letter>, text: &mut [u8]) {
         let mut place = |pos, symbol| {
-            if let Some(cell) = text.get_mut(grid.size.cell(pos)) {
+            if let Some(cell) = text.get_mut(self.map.size().cell(pos)) {
                 *cell = symbol;
             }
         };

@@ -73,6 +73,9 @@ impl<C: Capacity> Game<C> {
 
     /// How many tiles other than rock `letter` has seen.
     pub(crate) fn count_known_tiles(&self, letter: Letter) -> u16 {
+        if let Some(count) = self.player(letter).and_then(|it| quests::get(&it.tiles_known)) {
+            return *count;
+        }
         let tiles = self.map.grid().tiles();
         let count = |word: usize| {
             let past_the_end = (32 * word + 32).saturating_sub(tiles);

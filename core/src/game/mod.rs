@@ -22,6 +22,7 @@ mod tests;
 
 pub use crate::capacity::MAX_PLAYERS;
 pub use clock::Clock;
+pub(crate) use drawing::DrawKnown;
 pub use letter::Letter;
 pub(crate) use letter::Letters;
 pub use moves::Move;

@@ -30,7 +30,7 @@ use crate::bytes::Writer;
 use crate::capacity::{Capacity, Desktop, List};
 use crate::features::heist;
 use crate::features::sync::{self as feature, Field};
-use crate::game::{Letter, Letters, Name};
+use crate::game::{DrawKnown, Game, Letter, Letters, Name};
 use crate::round::{Input, Outcome, Round, Setup, SetupError};
 use crate::time::Millis;
 use crate::wire::screens::LONGEST_SUMMARY;
@@ -244,6 +244,15 @@ impl<A: Address, C: Capacity> Server<A, C> {
         now: Millis,
         buffer: &mut [u8],
     ) -> nb::Result<Transmit<A>, BufferTooSmall> {
+        self.transmit(now, buffer, Game::draw_known)
+    }
+
+    pub(crate) fn transmit(
+        &mut self,
+        now: Millis,
+        buffer: &mut [u8],
+        mut draw_known: impl DrawKnown<C>,
+    ) -> nb::Result<Transmit<A>, BufferTooSmall> {
         BufferTooSmall::check(buffer, self.max_datagram())?;
         let (mut out, terms) = (Writer::new(buffer), feature::get(&self.terms));
         if let Some((to, answer)) = self.answers.pop_front() {
@@ -263,7 +272,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
             if let Some(session) = self.sessions.get_mut(turn.seat) {
                 let who = (session.letter(), session.departure);
                 if let Some(owed) = session.classic() {
-                    owed.emit_next(&mut turn.sent, &self.round, who, &mut out);
+                    owed.emit_next(&mut turn.sent, &self.round, who, &mut out, &mut draw_known);
                 } else if session.is_seated()
                     && core::mem::replace(&mut turn.sent, 1) == 0
                     && let Some((ledger, terms)) = session.ledger_mut().zip(terms)

@@ -5,7 +5,7 @@ use super::options::Departure;
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
 use crate::features::heist;
-use crate::game::Letter;
+use crate::game::{DrawKnown, Letter};
 use crate::round::Round;
 use crate::wire::classic::{self, Reply};
 
@@ -86,6 +86,7 @@ impl Owed {
         round: &Round<C>,
         (letter, departure): (Option<Letter>, Option<Departure>),
         out: &mut Writer<'_>,
+        draw_known: impl DrawKnown<C>,
     ) {
         // More gold in the middle of a turn mustn't put off the display.
         let messages = if *sent == GOLD && self.messages & (GOLD | DISPLAY) == GOLD | DISPLAY {
@@ -109,7 +110,7 @@ impl Owed {
                 // Clients take 0 for the end of the game, and in a heist more gold will come.
                 unclaimed: round.unclaimed().max(round.heist().is_some().into()).into(),
             },
-            DISPLAY => return round.emit_display(letter, out),
+            DISPLAY => return round.emit_display(letter, out, draw_known),
             ERROR => Reply::Error(self.complaint.classic_text().as_bytes()),
             GOODBYE => Reply::Quit(goodbye(departure, true).as_bytes()),
             BULLETIN if heist::IS_ON => return round.emit_bulletin(letter, out),

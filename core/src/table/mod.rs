@@ -26,6 +26,7 @@
 //! # Ok::<(), nuggets_core::SetupError>(())
 //! ```
 
+mod charts;
 mod door;
 mod pace;
 mod plan;
@@ -43,6 +44,7 @@ use crate::round::{Input, Outcome, Round, Setup, SetupError};
 use crate::server::{Address, Event, Observer, Options, Seat, Server, Transmit};
 use crate::time::Millis;
 use crate::wire::{BufferTooSmall, MaxDatagram};
+use charts::Charts;
 use core::fmt;
 use pace::Pace;
 use queue::Queue;
@@ -82,6 +84,7 @@ pub struct Table<A: Address, C: Capacity = Desktop, const BOTS: usize = 25> {
     router: Router<C>,
     queue: Queue<A, C>,
     pace: Pace<C>,
+    charts: Charts<C>,
     /// Who has shown a credential for which letter.
     identities: C::Players<(Letter, [u8; 8])>,
     /// Those whom the host has sent away, and who can't return in this round.
@@ -111,6 +114,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             router: Router::new(),
             queue: Queue::new(),
             pace: Pace::new(),
+            charts: Charts::new(),
             identities: List::EMPTY,
             removed: Letters::NONE,
             map_name: None,
@@ -149,6 +153,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         options.has_next_round = self.plan.rounds.is_none_or(|rounds| number < rounds);
         options.no_classic |= self.plan.password.is_some();
         self.crew.clear();
+        self.charts.clear();
         self.pace.start(self.plan.max_pace.map_or(0, Into::into));
         self.identities.clear();
         self.removed = Letters::NONE;
@@ -205,7 +210,12 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         buffer: &mut [u8],
     ) -> nb::Result<Transmit<A>, BufferTooSmall> {
         BufferTooSmall::check(buffer, self.server.max_datagram())?;
-        self.emit_status(buffer).map_or_else(|| self.server.poll_transmit(now, buffer), Ok)
+        if let Some(status) = self.emit_status(buffer) {
+            return Ok(status);
+        }
+        let charts = &mut self.charts;
+        self.server
+            .transmit(now, buffer, |game, viewer, text| charts.draw_known(game, viewer, text))
     }
 
     /// When to look at the table again if no datagram comes first.

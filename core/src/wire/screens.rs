@@ -4,7 +4,7 @@ use super::BufferTooSmall;
 use super::classic::Reply;
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
-use crate::game::{Letter, MAX_PLAYERS, Name};
+use crate::game::{DrawKnown, Game, Letter, MAX_PLAYERS, Name};
 use crate::round::{Round, Standing};
 use core::fmt;
 
@@ -26,7 +26,7 @@ impl<C: Capacity> Round<C> {
     ) -> Result<usize, BufferTooSmall> {
         BufferTooSmall::check(buffer, self.display_len())?;
         let mut out = Writer::new(buffer);
-        self.emit_display(viewer, &mut out);
+        self.emit_display(viewer, &mut out, Game::draw_known);
         Ok(out.len())
     }
 
@@ -45,10 +45,16 @@ impl<C: Capacity> Round<C> {
         "DISPLAY\n".len() + self.game.map.size().cells()
     }
 
-    pub(crate) fn emit_display(&self, viewer: Option<Letter>, out: &mut Writer<'_>) {
+    pub(crate) fn emit_display(
+        &self,
+        viewer: Option<Letter>,
+        out: &mut Writer<'_>,
+        mut draw_known: impl DrawKnown<C>,
+    ) {
         Reply::Display(&[]).emit(out);
         let text = out.claim(self.map().size().cells());
-        self.game.draw(viewer, text);
+        draw_known(&self.game, viewer, text);
+        self.game.draw_occupants(viewer, text);
         if let Some(heist) = self.heist() {
             heist.draw(&self.game, viewer, text);
         }

@@ -129,3 +129,30 @@ fn the_status_of_the_fullest_table_is_no_longer_than_the_request() {
     club.table.handle(0, 77, &request[..1199], |_, _| {});
     assert!(club.table.poll_transmit(0, &mut buffer).is_err());
 }
+
+#[test]
+fn charts_change_no_display_even_if_only_some_fit() {
+    crate::capacity!(ThreeCharts { chart_bytes: 3 * 1700 });
+    let mut club = Club::<ThreeCharts>::new(MINE, plan(None, 1));
+    let (mut sent, mut drawn, mut displays) = ([0; 2048], [0; 2048], 0);
+    // In a later round, a count of tiles may stand for other tiles.
+    for (map, seed) in [(MINE, 1), (MINE, 2), (&MINE.replace('|', "+"), 2)] {
+        club.table.start(0, &Setup::new(map.as_bytes(), seed), Options::default()).unwrap();
+        let joins = [&b"PLAY Ada"[..], b"PLAY Bo", b"PLAY Cy", b"SPECTATE"].map(Vec::from);
+        let keys =
+            b"lJhKLjHkunby".iter().cycle().take(99).map(|key| [&b"KEY "[..], &[*key]].concat());
+        let requests = (0..).zip(joins).chain((0..3).cycle().zip(keys));
+        for (from, request) in requests {
+            club.table.handle(0, from, &request, |_, _| {});
+            while let Ok(Transmit { to, len }) = club.table.poll_transmit(0, &mut sent) {
+                if sent.starts_with(b"DISPLAY") {
+                    let seat = club.table.server().seats().find(|seat| seat.address == to).unwrap();
+                    club.table.round().write_display(seat.letter(), &mut drawn).unwrap();
+                    assert_eq!(str::from_utf8(&sent[..len]), str::from_utf8(&drawn[..len]));
+                    displays += 1;
+                }
+            }
+        }
+    }
+    assert!(displays > 300, "{displays}");
+}
