@@ -3,6 +3,8 @@
 mod inbox;
 mod outbox;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
+mod own_addresses;
+#[cfg(any(target_os = "linux", target_os = "macos"))]
 mod packet_info;
 mod peer;
 
@@ -149,7 +151,9 @@ impl Endpoint {
     pub(crate) fn flush(&mut self, lost: impl FnMut(Peer, String)) -> bool {
         let send = |to: Peer, datagram: &[u8]| {
             #[cfg(any(target_os = "linux", target_os = "macos"))]
-            if let Some(packet_info) = &self.packet_info {
+            if let Some(packet_info) = &mut self.packet_info
+                && packet_info.must_name_source(to)
+            {
                 match packet_info.send(&self.socket, to, datagram) {
                     // The local address may be gone, or be one that can't send, like a broadcast.
                     Err(error) if error.kind() != ErrorKind::WouldBlock => {}

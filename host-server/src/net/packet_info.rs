@@ -2,6 +2,7 @@
 //! connected socket, or behind a NAT, would drop an answer from any other.
 
 use super::Peer;
+use super::own_addresses::OwnAddresses;
 use mio::net::UdpSocket;
 use nix::libc::{in_addr, in_pktinfo, in6_addr, in6_pktinfo};
 use nix::sys::socket::{
@@ -13,6 +14,7 @@ use std::os::fd::AsRawFd;
 
 pub(super) struct PacketInfo {
     control: Vec<u8>,
+    own_addresses: OwnAddresses,
 }
 
 impl PacketInfo {
@@ -23,7 +25,10 @@ impl PacketInfo {
             IpAddr::V4(_) => setsockopt(socket, sockopt::Ipv4PacketInfo, &true),
             IpAddr::V6(_) => setsockopt(socket, sockopt::Ipv6RecvPacketInfo, &true),
         };
-        enabled.ok().map(|()| Self { control: nix::cmsg_space!(in6_pktinfo, in_pktinfo) })
+        enabled.ok().map(|()| Self {
+            control: nix::cmsg_space!(in6_pktinfo, in_pktinfo),
+            own_addresses: OwnAddresses::default(),
+        })
     }
 
     pub(super) fn receive(
@@ -50,6 +55,10 @@ impl PacketInfo {
             _ => None,
         });
         Ok((message.bytes, Peer { remote: remote.ok_or(io::ErrorKind::InvalidData)?, local }))
+    }
+
+    pub(super) fn must_name_source(&mut self, to: Peer) -> bool {
+        to.local.is_some_and(|local| !self.own_addresses.is_sole_source(local, to.remote.ip()))
     }
 
     /// Sends from the local address that `to` last reached.
