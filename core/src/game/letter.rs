@@ -69,6 +69,11 @@ impl Letters {
     }
 
     pub(crate) fn iter(self) -> impl Iterator<Item = Letter> {
-        crate::bits::members([self.0]).map(|index| Letter(index as u8))
+        let mut rest = self.0;
+        core::iter::from_fn(move || {
+            let first = (rest != 0).then(|| Letter(crate::bits::lowest(rest) as u8))?;
+            rest &= rest - 1;
+            Some(first)
+        })
     }
 }

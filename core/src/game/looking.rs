@@ -109,8 +109,7 @@ impl<C: Capacity> Game<C> {
         let own = viewer.and_then(|letter| self.player(letter));
         let seen = own.map_or(Letters::NONE, |own| own.sees.with(own.letter));
         let seen = if viewer.is_some() { seen.within(self.playing) } else { self.playing };
-        let players = self.players.iter().filter(move |player| seen.contains(player.letter));
-        players.map(|player| (player.letter, player.pos))
+        seen.iter().filter_map(|letter| Some((letter, self.player(letter)?.pos)))
     }
 
     pub(crate) fn piles_seen(&self, viewer: Option<Letter>) -> impl Iterator<Item = Pos> {
