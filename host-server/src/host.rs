@@ -251,7 +251,7 @@ impl Host {
                 Ok(transmit)
             })?;
             let lost = |to, error| log.note(now, format_args!("{to}: can't send: {error}"));
-            let is_flushed = self.endpoint.flush(lost);
+            let is_flushed = self.endpoint.flush(now, lost);
             if is_drained || !is_flushed {
                 return Ok(is_flushed);
             }

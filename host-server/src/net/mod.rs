@@ -16,7 +16,7 @@ use anyhow::{Result, anyhow};
 use inbox::Inbox;
 use mio::net::UdpSocket;
 use mio::{Events, Interest, Poll, Token, Waker};
-use nuggets_core::MAX_DATAGRAM;
+use nuggets_core::{MAX_DATAGRAM, Millis};
 use outbox::Outbox;
 use socket2::{Domain, Protocol, Socket, Type};
 use std::io::{self, ErrorKind};
@@ -148,11 +148,12 @@ impl Endpoint {
     }
 
     /// Sends the outbox. Returns `false` if the send buffer is full, and keeps the rest for later.
-    pub(crate) fn flush(&mut self, lost: impl FnMut(Peer, String)) -> bool {
+    #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), expect(unused_variables))]
+    pub(crate) fn flush(&mut self, now: Millis, lost: impl FnMut(Peer, String)) -> bool {
         let send = |to: Peer, datagram: &[u8]| {
             #[cfg(any(target_os = "linux", target_os = "macos"))]
             if let Some(packet_info) = &mut self.packet_info
-                && packet_info.must_name_source(to)
+                && packet_info.must_name_source(now, to)
             {
                 match packet_info.send(&self.socket, to, datagram) {
                     // The local address may be gone, or be one that can't send, like a broadcast.

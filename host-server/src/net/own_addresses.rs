@@ -3,27 +3,27 @@
 //! Naming the source costs about a tenth more for each datagram, and on most machines it is needless.
 
 use nix::ifaddrs::getifaddrs;
+use nuggets_core::Millis;
 use std::net::{IpAddr, Ipv4Addr};
-use std::time::{Duration, Instant};
 
 /// So an address that is added can make answers come from the wrong one for this long.
-const FRESH_FOR: Duration = Duration::from_secs(1);
+const FRESH_MS: Millis = 1000;
 
 #[derive(Default)]
 pub(super) struct OwnAddresses {
     /// Only of IPv4, as with IPv6 a link always has several.
     addresses: Vec<Ipv4Addr>,
-    listed_at: Option<Instant>,
+    stale_at: Millis,
 }
 
 impl OwnAddresses {
     /// Whether a datagram to `remote` can come only from `local`.
-    pub(super) fn is_sole_source(&mut self, local: IpAddr, remote: IpAddr) -> bool {
-        if self.listed_at.is_none_or(|at| at.elapsed() > FRESH_FOR) {
+    pub(super) fn is_sole_source(&mut self, now: Millis, local: IpAddr, remote: IpAddr) -> bool {
+        if now >= self.stale_at {
             let all = getifaddrs().into_iter().flatten();
             self.addresses =
                 all.filter_map(|it| Some(it.address?.as_sockaddr_in()?.ip())).collect();
-            self.listed_at = Some(Instant::now());
+            self.stale_at = now + FRESH_MS;
         }
         is_sole(&self.addresses, local.to_canonical(), remote.to_canonical())
     }

@@ -8,6 +8,7 @@ use nix::libc::{in_addr, in_pktinfo, in6_addr, in6_pktinfo};
 use nix::sys::socket::{
     self, ControlMessage, ControlMessageOwned, MsgFlags, SockaddrStorage, setsockopt, sockopt,
 };
+use nuggets_core::Millis;
 use std::io::{self, IoSlice, IoSliceMut};
 use std::net::{IpAddr, SocketAddr};
 use std::os::fd::AsRawFd;
@@ -57,8 +58,8 @@ impl PacketInfo {
         Ok((message.bytes, Peer { remote: remote.ok_or(io::ErrorKind::InvalidData)?, local }))
     }
 
-    pub(super) fn must_name_source(&mut self, to: Peer) -> bool {
-        to.local.is_some_and(|local| !self.own_addresses.is_sole_source(local, to.remote.ip()))
+    pub(super) fn must_name_source(&mut self, now: Millis, to: Peer) -> bool {
+        to.local.is_some_and(|local| !self.own_addresses.is_sole_source(now, local, to.remote.ip()))
     }
 
     /// Sends from the local address that `to` last reached.
