@@ -35,17 +35,7 @@ impl<C: Capacity> Game<C> {
     }
 
     pub(crate) fn spots_in_play(&self) -> impl Iterator<Item = Pos> {
-        let mut cell = 0;
-        core::iter::from_fn(move || self.next_spot_in_play(&mut cell))
-    }
-
-    /// The first from `cell` on, which it then moves past.
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn next_spot_in_play(&self, cell: &mut usize) -> Option<Pos> {
-        let grid = self.map.grid();
-        let found = (*cell..grid.size.cells()).find(|cell| grid.is_in_play(*cell))?;
-        *cell = found + 1;
-        Some(grid.size.pos(found))
+        self.map.grid().spots_in_play()
     }
 
     pub(crate) fn is_free(&self, pos: Pos) -> bool {

@@ -3,9 +3,8 @@
 //! Knowledge comes in runs of tiles, so the cost is that of blanking the text, and then goes by
 //! the number of runs. What is unknown is never looked at.
 
+use super::finder::Finder;
 use super::grid::{Grid, IN_PLAY};
-use super::strip::{self, Strip};
-use crate::bits;
 use core::ops::Range;
 
 impl Grid<'_> {
@@ -13,7 +12,7 @@ impl Grid<'_> {
     /// `known_from(rank)` gives the first known ranks from that one on, or none if there are none.
     pub(crate) fn draw(&self, text: &mut [u8], known_from: impl Fn(usize) -> Range<usize>) {
         blank(text);
-        let (mut finder, mut rank) = (Finder { strips: self.strips, cell: 0 }, 0);
+        let (mut finder, mut rank) = (Finder::new(self), 0);
         while let known = known_from(rank)
             && known.start < self.tiles()
             && let Some((cell, adjacent)) = finder.find(known.start)
@@ -30,35 +29,6 @@ impl Grid<'_> {
         while let Some(cell) = text.get_mut(end) {
             (*cell, end) = (b'\n', end + self.size.stride());
         }
-    }
-}
-
-/// Finds where tiles lie, in rising order of rank.
-struct Finder<'a> {
-    strips: &'a [Strip],
-    /// Where the first of those strips begins.
-    cell: usize,
-}
-
-impl Finder<'_> {
-    /// The tile's cell, and how many tiles lie side by side from there on within its strip.
-    #[inline]
-    fn find(&mut self, rank: usize) -> Option<(usize, usize)> {
-        while let [_, later @ ..] = self.strips
-            && later.first().is_some_and(|next| strip::first_rank(next) <= rank)
-        {
-            (self.strips, self.cell) = (later, self.cell + 32);
-        }
-        let strip = self.strips.first()?;
-        let (mut drawn, mut before) = (strip::drawn(strip), rank - strip::first_rank(strip));
-        while drawn != 0 {
-            let Range { start, end } = bits::lowest_run(drawn);
-            if start + before < end {
-                return Some((self.cell + start + before, end - start - before));
-            }
-            (drawn, before) = (drawn & drawn.wrapping_add(1 << start), before - (end - start));
-        }
-        None
     }
 }
 

@@ -4,6 +4,7 @@ mod baked;
 mod bare;
 mod drawing;
 mod error;
+mod finder;
 mod geometry;
 mod grid;
 mod reach;

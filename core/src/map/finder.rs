@@ -1,0 +1,71 @@
+//! Finds where tiles lie, from their ranks.
+
+use super::geometry::Pos;
+use super::grid::{Grid, IN_PLAY};
+use super::strip::{self, Strip};
+use crate::bits;
+use core::ops::Range;
+
+/// It is asked in rising order of rank.
+pub(super) struct Finder<'a> {
+    strips: &'a [Strip],
+    /// Where the first of those strips begins.
+    cell: usize,
+}
+
+impl<'a> Finder<'a> {
+    pub(super) fn new(grid: &Grid<'a>) -> Self {
+        Self { strips: grid.strips, cell: 0 }
+    }
+
+    /// The tile's cell, and how many tiles lie side by side from there on within its strip.
+    #[cfg_attr(not(target_has_atomic = "8"), inline(never))]
+    #[cfg_attr(target_has_atomic = "8", inline(always))]
+    pub(super) fn find(&mut self, rank: usize) -> Option<(usize, usize)> {
+        while let [_, later @ ..] = self.strips
+            && later.first().is_some_and(|next| strip::first_rank(next) <= rank)
+        {
+            (self.strips, self.cell) = (later, self.cell + 32);
+        }
+        let strip = self.strips.first()?;
+        let (mut drawn, mut before) = (strip::drawn(strip), rank - strip::first_rank(strip));
+        while drawn != 0 {
+            let Range { start, end } = bits::lowest_run(drawn);
+            if start + before < end {
+                return Some((self.cell + start + before, end - start - before));
+            }
+            (drawn, before) = (drawn & drawn.wrapping_add(1 << start), before - (end - start));
+        }
+        None
+    }
+}
+
+/// The room spots that players can reach, in reading order.
+pub(crate) struct Spots<'a> {
+    grid: Grid<'a>,
+    finder: Finder<'a>,
+    rank: usize,
+}
+
+impl<'a> Grid<'a> {
+    pub(crate) fn spots_in_play(self) -> Spots<'a> {
+        Spots { grid: self, finder: Finder::new(&self), rank: 0 }
+    }
+}
+
+impl Iterator for Spots<'_> {
+    type Item = Pos;
+
+    fn next(&mut self) -> Option<Pos> {
+        self.nth(0)
+    }
+
+    /// Those that are passed over needn't be found.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn nth(&mut self, skipped: usize) -> Option<Pos> {
+        let symbols = (self.rank..).zip(self.grid.symbols.get(self.rank..)?);
+        let (rank, _) = symbols.filter(|(_, symbol)| **symbol == b'.' | IN_PLAY).nth(skipped)?;
+        self.rank = rank + 1;
+        Some(self.grid.size.pos(self.finder.find(rank)?.0))
+    }
+}
