@@ -1,5 +1,7 @@
 //! Cursors over byte buffers that cannot panic.
 
+use crate::divide::divide;
+
 /// Fills a buffer from the front. Bytes that don't fit are counted, but not written.
 pub(crate) struct Writer<'a> {
     buffer: &'a mut [u8],
@@ -45,13 +47,15 @@ impl<'a> Writer<'a> {
 
     /// A space, then the number right-aligned in at least `width` columns.
     pub(crate) fn spaced_decimal(&mut self, number: u32, width: usize) {
-        let digits = core::iter::successors(Some(number), |n| (*n >= 10).then_some(n / 10)).count();
+        let last_digit_off = |number| divide(number, 10).unwrap_or_default();
+        let shorter = |number: &u32| (*number >= 10).then(|| last_digit_off(*number).0);
+        let digits = core::iter::successors(Some(number), shorter).count();
         let field = self.claim(1 + digits.max(width));
         field.fill(b' ');
         let mut rest = number;
         for slot in field.iter_mut().rev().take(digits) {
-            *slot = b'0' + (rest % 10) as u8;
-            rest /= 10;
+            let (higher, digit) = last_digit_off(rest);
+            (rest, *slot) = (higher, b'0' + digit as u8);
         }
     }
 

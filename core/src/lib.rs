@@ -70,6 +70,7 @@ pub mod bot;
 mod bytes;
 mod capacity;
 pub mod client;
+mod divide;
 mod features;
 mod game;
 mod heist;

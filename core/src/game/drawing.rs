@@ -4,6 +4,7 @@ use super::letter::Letter;
 use super::state::Game;
 use crate::bits;
 use crate::capacity::Capacity;
+use crate::map::Pos;
 
 /// [`Game::draw_known`], or a quicker way to the same.
 pub(crate) trait DrawKnown<C: Capacity>: FnMut(&Game<C>, Option<Letter>, &mut [u8]) {}
@@ -27,16 +28,22 @@ impl<C: Capacity> Game<C> {
     /// Adds the gold and the players that they see.
     #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn draw_occupants(&self, viewer: Option<Letter>, text: &mut [u8]) {
-        let mut place = |pos, symbol| {
-            if let Some(cell) = text.get_mut(self.map.size().cell(pos)) {
-                *cell = symbol;
-            }
-        };
         for pos in self.piles_seen(viewer) {
-            place(pos, b'*');
+            self.place(text, pos, b'*');
         }
         for (letter, pos) in self.players_seen(viewer) {
-            place(pos, if Some(letter) == viewer { b'@' } else { letter.to_char() as u8 });
+            self.place(
+                text,
+                pos,
+                if Some(letter) == viewer { b'@' } else { letter.to_char() as u8 },
+            );
+        }
+    }
+
+    #[cfg_attr(not(target_has_atomic = "8"), inline(never))]
+    fn place(&self, text: &mut [u8], pos: Pos, symbol: u8) {
+        if let Some(cell) = text.get_mut(self.map.size().cell(pos)) {
+            *cell = symbol;
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::letter::{Letter, Letters};
 use super::state::{Game, Pile};
 use crate::capacity::{Capacity, List};
+use crate::divide::divide;
 use crate::least::least;
 use crate::map::Pos;
 use core::ops::RangeInclusive;
@@ -28,7 +29,7 @@ impl<C: Capacity> Game<C> {
         let mut shares = u32::from(self.unclaimed());
         let mut rest = u32::from(self.rules.gold - count);
         for pile in self.piles.iter_mut() {
-            let extra = (rest * u32::from(pile.nuggets)).checked_div(shares).unwrap_or(0);
+            let (extra, _) = divide(rest * u32::from(pile.nuggets), shares).unwrap_or_default();
             (shares, rest) = (shares - u32::from(pile.nuggets), rest - extra);
             pile.nuggets = 1 + extra as u16;
         }

@@ -1,5 +1,7 @@
 //! Positions on a grid, and the ways between them.
 
+use crate::divide::divide;
+
 /// A place on a map, counted from 0 at the top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pos {
@@ -102,7 +104,8 @@ impl Size {
     }
 
     pub(crate) fn pos(self, cell: usize) -> Pos {
-        Pos { row: (cell / self.stride()) as u16, column: (cell % self.stride()) as u16 }
+        let (row, column) = divide(cell as u32, self.stride() as u32).unwrap_or_default();
+        Pos { row: row as u16, column: column as u16 }
     }
 
     pub(crate) const fn stride(self) -> usize {

@@ -7,8 +7,8 @@
 
 use super::light::{Eye, Floor, Light, Reach};
 use crate::bits;
+use crate::divide::divide;
 use crate::map::Pos;
-use core::num::NonZeroU32;
 
 /// How many wedges may wait their turn. More cost time, never exactness: see [`Sweep::defer`].
 const WAITING_WEDGES: usize = if cfg!(target_os = "none") { 4 } else { 32 };
@@ -91,7 +91,7 @@ impl Slope {
     /// The last column of row `y` that isn't beyond this slope; with `is_strict`, nor on it.
     fn last_column(self, y: u32, is_strict: bool) -> u32 {
         let product = (self.x * y).wrapping_sub(is_strict.into());
-        product.checked_div(self.y).unwrap_or(u32::MAX)
+        divide(product, self.y).map_or(u32::MAX, |(column, _)| column)
     }
 }
 
@@ -277,14 +277,15 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
     /// The only tile centres on the line to `(y, x)` are the multiples of its smallest step.
     fn is_behind_pillar(&self, y: u32, x: u32) -> bool {
         let (mut steps, mut rest) = (x, y);
-        while let Some(remainder) = steps.checked_rem(rest) {
+        while let Some((_, remainder)) = divide(steps, rest) {
             (steps, rest) = (rest, remainder);
         }
-        let Some(steps) = NonZeroU32::new(steps).filter(|steps| steps.get() > 1) else {
+        if steps <= 1 {
             return false;
-        };
-        let (dy, dx) = (y / steps, x / steps);
-        (1..steps.get()).any(|step| self.blocks(dy * step, dx * step))
+        }
+        let part = |whole| divide(whole, steps).unwrap_or_default().0;
+        let (dy, dx) = (part(y), part(x));
+        (1..steps).any(|step| self.blocks(dy * step, dx * step))
     }
 
     /// When the stack is full, all that waits becomes one wedge that starts again at the viewer.
