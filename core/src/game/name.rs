@@ -36,7 +36,7 @@ impl Name {
         for c in text::clean(typed, b"\t").take_while(|c| name.push(*c).is_ok()) {
             shows |= !is_blank(c);
         }
-        shows.then_some(Self(name))
+        if shows { Some(Self(name)) } else { None }
     }
 
     /// The name as text.
