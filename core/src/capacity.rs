@@ -232,6 +232,7 @@ pub trait List<T>: DerefMut<Target = [T]> + Clone {
     /// Whether there was room.
     fn add(&mut self, item: T) -> bool;
     fn keep(&mut self, wanted: impl FnMut(&T) -> bool);
+    fn take_first(&mut self) -> Option<T>;
     fn clear(&mut self);
 
     /// Adds `count` copies. Whether there was room.
@@ -254,6 +255,12 @@ impl<T: Clone, const N: usize, L: heapless::LenType> List<T> for heapless::Vec<T
 
     fn keep(&mut self, wanted: impl FnMut(&T) -> bool) {
         self.retain(wanted);
+    }
+
+    /// `remove` would link a kilobyte of `memmove`.
+    fn take_first(&mut self) -> Option<T> {
+        let last = self.pop()?;
+        Some(self.iter_mut().rev().fold(last, |later, slot| core::mem::replace(slot, later)))
     }
 
     fn clear(&mut self) {

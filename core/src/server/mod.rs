@@ -59,9 +59,20 @@ pub(crate) struct Door {
     /// The letters of bots, which give way to a person when there is no other room.
     pub(crate) bots: Letters,
     /// The most keys to play from the sync datagram in hand. The client sends the rest again.
-    pub(crate) key_limit: Option<u8>,
+    pub(crate) key_limit: Field<Option<u8>>,
     /// Whether the join in hand is from someone who is waited for, and so needs no allowance.
-    pub(crate) is_expected: bool,
+    pub(crate) is_expected: Field<bool>,
+}
+
+impl Door {
+    const OPEN: Self = Self {
+        no_classic: false,
+        no_spectators: false,
+        letters_kept: 0,
+        bots: Letters::NONE,
+        key_limit: feature::field(None),
+        is_expected: feature::field(false),
+    };
 }
 
 /// Which seat is served next. It goes round, so that a slow link starves nobody.
@@ -82,7 +93,7 @@ pub struct Server<A: Address, C: Capacity = Desktop> {
     pub(crate) terms: Field<Terms>,
     sessions: Sessions<A, C>,
     /// May drop, but only if the host keeps handling datagrams without sending any.
-    answers: heapless::Deque<(A, Answer), 4>,
+    answers: heapless::Vec<(A, Answer), 4, u8>,
     limiter: Limiter,
     turn: Turn,
     stopwatch: heist::Field<Stopwatch>,
@@ -124,18 +135,11 @@ impl<A: Address, C: Capacity> Server<A, C> {
     pub const fn new() -> Self {
         Self {
             round: Round::new(),
-            door: Door {
-                no_classic: false,
-                no_spectators: false,
-                letters_kept: 0,
-                bots: Letters::NONE,
-                key_limit: None,
-                is_expected: false,
-            },
+            door: Door::OPEN,
             make_room: None,
             terms: feature::field(Terms::NONE),
             sessions: Sessions::new(),
-            answers: heapless::Deque::new(),
+            answers: heapless::Vec::new(),
             limiter: Limiter::UNUSED,
             turn: Turn { seat: 0, sent: 0, is_under_way: false },
             stopwatch: heist::field(Stopwatch::STOPPED),
@@ -149,18 +153,11 @@ impl<A: Address, C: Capacity> Server<A, C> {
     /// If the map, the rules or the book is refused, or the options let nobody in.
     pub fn start(&mut self, setup: &Setup<'_>, options: Options) -> Result<(), SetupError> {
         let Options { no_classic, no_spectators, .. } = options;
-        self.door = Door {
-            no_classic,
-            no_spectators,
-            letters_kept: 0,
-            bots: Letters::NONE,
-            key_limit: None,
-            is_expected: false,
-        };
+        self.door = Door { no_classic, no_spectators, ..Door::OPEN };
         feature::get_mut(&mut self.terms).into_iter().for_each(|terms| terms.start(&options));
         self.sessions.clear();
         self.stopwatch = heist::field(Stopwatch::STOPPED);
-        while self.answers.pop_front().is_some() {}
+        self.answers.clear();
         if no_classic && self.terms().is_none() {
             self.round.game.end();
             return Err(SetupError::NoProtocol);
@@ -255,7 +252,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
     ) -> nb::Result<Transmit<A>, BufferTooSmall> {
         BufferTooSmall::check(buffer, self.max_datagram())?;
         let (mut out, terms) = (Writer::new(buffer), feature::get(&self.terms));
-        if let Some((to, answer)) = self.answers.pop_front() {
+        if let Some((to, answer)) = self.answers.take_first() {
             match &answer {
                 Answer::Classic(farewell) => farewell.emit(&mut out),
                 Answer::Sync(answer) => {
@@ -344,6 +341,6 @@ impl<A: Address, C: Capacity> Server<A, C> {
 
     #[cfg_attr(target_os = "none", inline(never))]
     fn answer(&mut self, to: A, answer: Answer) {
-        let _dropped = self.answers.push_back((to, answer));
+        let _dropped = self.answers.push((to, answer));
     }
 }

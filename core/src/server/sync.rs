@@ -125,7 +125,9 @@ impl<A: Address, C: Capacity> Server<A, C> {
             self.serve_join_again(now, from, number, join.cookie, observer);
         } else if join.cookie != Purpose::Join.cookie(self.terms()?, &join.ticket, from) {
             self.answer_sync(from, Answer::Probe(join.ticket, Purpose::Join));
-        } else if !self.door.is_expected && !self.limiter.allows(now, Limited::SyncJoin, from) {
+        } else if sync::get(&self.door.is_expected) != Some(&true)
+            && !self.limiter.allows(now, Limited::SyncJoin, from)
+        {
             self.objection = (true, Objection::TooOften);
         } else if let Err(objection) = self.admit_sync(now, from, join, observer) {
             let why = match objection {
@@ -244,10 +246,11 @@ impl<A: Address, C: Capacity> Server<A, C> {
             let applied = self.round.presses(letter);
             let new_keys = report.keys.iter().skip(applied.wrapping_sub(report.first_key) as usize);
             let mut new_keys = new_keys.map_while(|key| Move::from_key((*key).into()));
-            for key in new_keys.by_ref().take(self.door.key_limit.unwrap_or(u8::MAX).into()) {
+            let key_limit = sync::get(&self.door.key_limit).copied().flatten();
+            for key in new_keys.by_ref().take(key_limit.unwrap_or(u8::MAX).into()) {
                 self.play(now, Input::Move(letter, key), observer);
             }
-            has_keys_left = self.door.key_limit.is_some() && new_keys.next().is_some();
+            has_keys_left = key_limit.is_some() && new_keys.next().is_some();
         }
         if let Some(ledger) = self.sessions.get_mut(report.seat).and_then(|s| s.ledger_mut()) {
             ledger.take_question(report, &self.round);

@@ -4,6 +4,7 @@
 use super::{Stage, Table};
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
+use crate::features::sync;
 use crate::game::{Letter, Move, Name};
 use crate::round::{Input, Standing};
 use crate::server::{Address, Event, Objection, Observer, Transmit};
@@ -29,7 +30,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             Some(ToServer::Report(report)) => {
                 let player = Letter::from_index(report.seat.into());
                 self.server.door.key_limit =
-                    player.and_then(|letter| self.pace.allowed(now, letter));
+                    sync::field(player.and_then(|letter| self.pace.allowed(now, letter)));
             }
             _ if let Some(nonce) = Status::parse_request(datagram) => {
                 let is_taken = self.server.may_answer(now, from)
@@ -60,7 +61,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         (join, datagram): (&Join<'_>, &[u8]),
         observer: Observer<'_, A, C>,
     ) {
-        self.server.door.is_expected = self.queue.has(from);
+        self.server.door.is_expected = sync::field(self.queue.has(from));
         let name = join.name.and_then(Name::new);
         let identity = join.claim.zip(name).map(|(claim, name)| claim.identity(name.as_str()));
         let own = self.identities.iter().find(|(_, known)| Some(*known) == identity);

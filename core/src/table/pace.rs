@@ -76,11 +76,9 @@ impl<C: Capacity> Pace<C> {
     pub(super) fn next_due(&mut self, now: Millis) -> Option<(Letter, u8)> {
         let mut letters = (0..self.meters.len()).filter_map(Letter::from_index);
         letters.find_map(|letter| {
-            let key = *self.meters.get(letter.index())?.waiting.first()?;
+            self.meters.get(letter.index())?.waiting.first()?;
             (self.allowed(now, letter)? > 0).then_some(())?;
-            let mut is_first = true;
-            self.meters.get_mut(letter.index())?.waiting.keep(|_| !core::mem::take(&mut is_first));
-            Some((letter, key))
+            Some((letter, self.meters.get_mut(letter.index())?.waiting.take_first()?))
         })
     }
 
