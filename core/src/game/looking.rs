@@ -95,10 +95,33 @@ impl<C: Capacity> Game<C> {
         rank.map_or(Tile::Rock, |rank| grid.tile_of_rank(rank))
     }
 
-    /// Whether `letter` has seen the tile at `cell`. Nobody has seen rock.
-    pub(super) fn knows(&self, letter: Letter, cell: usize) -> bool {
+    /// Whether there is a tile at `cell` that `letter` hasn't seen.
+    pub(super) fn has_yet_to_see(&self, letter: Letter, cell: usize) -> bool {
         let rank = self.map.grid().rank(cell);
-        rank.is_some_and(|rank| bits::contains(&self.memories, self.memory_start(letter) + rank))
+        rank.is_some_and(|rank| !bits::contains(&self.memories, self.memory_start(letter) + rank))
+    }
+
+    pub(super) fn learn(&mut self, letter: Letter, cell: usize) {
+        let (grid, start) = (&self.map.grid(), self.memory_start(letter));
+        if let Some(player) = self.players.get_mut(letter.index()) {
+            Learner { grid, memories: &mut self.memories, start, player }.see(cell);
+        }
+    }
+
+    /// Where those stand whom `letter` doesn't see, if meeting them is to be noticed.
+    pub(super) fn strangers(&self, letter: Letter, notice: Notice) -> impl Iterator<Item = Pos> {
+        let met = self.player(letter).map_or(Letters::NONE, |own| own.sees.with(letter));
+        let is_stranger =
+            move |other: &&Player<C>| notice == Notice::Meetings && !met.contains(other.letter);
+        self.on_map().filter(is_stranger).map(|other| other.pos)
+    }
+
+    /// Has `letter` and whoever else stands at `pos` see each other.
+    pub(super) fn meet(&mut self, letter: Letter, pos: Pos) {
+        let Some(other) = self.player_at(pos).filter(|other| *other != letter) else { return };
+        for (viewer, seen) in [(letter, other), (other, letter)] {
+            self.player_mut(viewer).into_iter().for_each(|viewer| viewer.sees.set(seen, true));
+        }
     }
 
     /// The players that `viewer` sees, themselves included.

@@ -6,6 +6,7 @@
 
 use super::letter::Letter;
 use super::looking::{Notice, first_unknown};
+use super::prospect::Prospect;
 use super::state::Game;
 use crate::capacity::Capacity;
 use crate::map::{Direction, Pos, Tile};
@@ -19,7 +20,7 @@ const SMALL_MAP_TILES: usize = 4096;
 type Targets = heapless::Vec<u16, 96, u8>;
 
 /// Keeps watch over one sprint.
-pub(super) struct Lookout {
+pub(super) struct Lookout<C: Capacity> {
     /// What the steps between the first and the last must notice.
     notice: Notice,
     /// How many more steps are known to show nothing.
@@ -28,28 +29,38 @@ pub(super) struct Lookout {
     /// surveys that are of no use cost a small share of the whole.
     spent: usize,
     due: usize,
+    /// Looks after a survey use the prospect, which so is drawn only for a long sprint.
+    has_surveyed: bool,
+    prospect: Prospect<C>,
 }
 
-impl Lookout {
+impl<C: Capacity> Lookout<C> {
     pub(super) fn new(notice: Notice, cells: usize) -> Self {
-        Self { notice, quiet_steps: 0, spent: 0, due: 2 * cells }
+        Self {
+            notice,
+            quiet_steps: 0,
+            spent: 0,
+            due: 2 * cells,
+            has_surveyed: false,
+            prospect: Prospect::UNDRAWN,
+        }
     }
 
     /// Looks around after a step that isn't the last, unless that can show nothing.
-    pub(super) fn glance<C: Capacity>(
-        &mut self,
-        game: &mut Game<C>,
-        mover: Letter,
-        way: Direction,
-    ) {
+    pub(super) fn glance(&mut self, game: &mut Game<C>, mover: Letter, way: Direction) {
         if C::LIMITS.tiles() <= SMALL_MAP_TILES {
             game.look_around(mover, self.notice);
         } else if let Some(fewer) = self.quiet_steps.checked_sub(1) {
             self.quiet_steps = fewer;
         } else {
-            self.spent += game.look_around(mover, self.notice);
+            self.spent += if self.has_surveyed {
+                self.prospect.look(game, mover, self.notice)
+            } else {
+                game.look_around(mover, self.notice)
+            };
             if self.spent >= self.due {
                 (self.spent, self.due) = (0, self.due.saturating_mul(2));
+                self.has_surveyed = true;
                 self.quiet_steps = game.quiet_steps(mover, way, self.notice).unwrap_or(0);
             }
         }
@@ -71,10 +82,8 @@ impl<C: Capacity> Game<C> {
         let steps = room_spots.checked_sub(1).filter(|steps| *steps > 0)?;
 
         let mut targets = self.tiles_in_prospect(mover)?;
-        let strangers =
-            self.on_map().filter(|other| !player.sees.with(mover).contains(other.letter));
-        for stranger in strangers.filter(|_| notice == Notice::Meetings) {
-            targets.push(size.cell(stranger.pos) as u16).ok()?;
+        for stranger in self.strangers(mover, notice) {
+            targets.push(size.cell(stranger) as u16).ok()?;
         }
         if targets.len() > steps {
             return None;
@@ -93,7 +102,7 @@ impl<C: Capacity> Game<C> {
     /// The unknown tiles that unknown room spots lead to from a known one. `None` if too many.
     fn tiles_in_prospect(&self, letter: Letter) -> Option<Targets> {
         let (grid, start) = (self.map.grid(), self.memory_start(letter));
-        let is_unknown = |cell| grid.rank(cell).is_some() && !self.knows(letter, cell);
+        let is_unknown = |cell| self.has_yet_to_see(letter, cell);
         let neighbours = |cell| {
             let around = Direction::ALL.map(|way| grid.size.pos(cell).step(way)).into_iter();
             around.filter(|pos: &Pos| grid.size.contains(*pos)).map(|pos| grid.size.cell(pos))

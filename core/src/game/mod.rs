@@ -12,6 +12,7 @@ mod moves;
 mod name;
 mod player;
 mod progress;
+mod prospect;
 mod rules;
 #[cfg(test)]
 mod scene;

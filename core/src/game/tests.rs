@@ -32,7 +32,9 @@ fn any_hall() -> impl Strategy<Value = String> {
 
 fn known(game: &Game<crate::Desktop>, letter: Letter) -> BTreeSet<Pos> {
     let size = game.map.size();
-    size.positions().filter(|pos| game.knows(letter, size.cell(*pos))).collect()
+    size.positions()
+        .filter(|pos| game.known_tile(Some(letter), size.cell(*pos)) != Tile::Rock)
+        .collect()
 }
 
 proptest! {

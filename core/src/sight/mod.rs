@@ -13,5 +13,5 @@ mod table;
 mod tests;
 mod viewer;
 
-pub(crate) use light::{Eye, Light};
+pub(crate) use light::{Eye, Floor, Light};
 pub(crate) use viewer::Sight;

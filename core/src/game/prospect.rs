@@ -1,0 +1,118 @@
+//! What a sprinter on a large map has yet to see, laid out so that looking for it is cheap.
+//!
+//! A look takes a word at a time along rows, so a tall map is turned on its side. Tiles and strangers
+//! are one set of bits, so the same sweep finds both.
+
+use super::letter::Letter;
+use super::looking::Notice;
+use super::state::Game;
+use crate::bits;
+use crate::capacity::{Capacity, List};
+use crate::map::{Pos, Size};
+use crate::sight::{Eye, Floor, Light};
+use core::ops::Range;
+
+/// A bit for each cell of the map as it is laid out here.
+pub(super) struct Prospect<C: Capacity> {
+    is_room: C::Cells<u32>,
+    /// The tiles that the sprinter knows and on which no stranger stands, and rock.
+    is_settled: C::Cells<u32>,
+}
+
+/// How a map of this size lies here: never taller than wide.
+#[derive(Clone, Copy)]
+struct Layout(Size);
+
+impl Layout {
+    fn is_turned(self) -> bool {
+        self.0.rows > self.0.columns
+    }
+
+    fn size(self) -> Size {
+        let Size { rows, columns } = self.0;
+        Size { rows: rows.min(columns), columns: rows.max(columns) }
+    }
+
+    /// To here from the map, or back.
+    fn turn(self, pos: Pos) -> Pos {
+        if self.is_turned() { Pos { row: pos.column, column: pos.row } } else { pos }
+    }
+
+    fn cell(self, on_map: Pos) -> usize {
+        self.size().cell(self.turn(on_map))
+    }
+}
+
+impl<C: Capacity> Prospect<C> {
+    pub(super) const UNDRAWN: Self = Self { is_room: List::EMPTY, is_settled: List::EMPTY };
+
+    /// It holds until the sprint ends, as only those whom the sprinter meets can move meanwhile.
+    fn draw(&mut self, game: &Game<C>, mover: Letter, notice: Notice) {
+        let (grid, layout) = (game.map.grid(), Layout(game.map.size()));
+        let words = layout.size().cells().div_ceil(32);
+        self.is_room.add_copies(words, 0);
+        self.is_settled.add_copies(words, !0);
+        for pos in grid.size.positions() {
+            let cell = grid.size.cell(pos);
+            if grid.is_room(cell) {
+                bits::insert(&mut self.is_room, layout.cell(pos));
+            }
+            if game.has_yet_to_see(mover, cell) {
+                bits::remove(&mut self.is_settled, layout.cell(pos));
+            }
+        }
+        for stranger in game.strangers(mover, notice) {
+            bits::remove(&mut self.is_settled, layout.cell(stranger));
+        }
+    }
+
+    /// Does what [`Game::look_around`] does between the first step and the last.
+    pub(super) fn look(&mut self, game: &mut Game<C>, mover: Letter, notice: Notice) -> usize {
+        if self.is_room.is_empty() {
+            self.draw(game, mover, notice);
+        }
+        let Some(pos) = game.player(mover).map(|player| player.pos) else { return 0 };
+        let (layout, radius) = (Layout(game.map.size()), game.rules.sight_radius);
+        let light = Light { size: layout.size(), is_clear: Rooms(&self.is_room), radius };
+        let mut eye = Seeker {
+            is_settled: &mut self.is_settled,
+            found: |cell| {
+                let pos = layout.turn(layout.size().pos(cell));
+                game.learn(mover, layout.0.cell(pos));
+                if notice == Notice::Meetings {
+                    game.meet(mover, pos);
+                }
+            },
+        };
+        light.look_with_eye(layout.turn(pos), &mut eye).cost()
+    }
+}
+
+struct Rooms<'a>(&'a [u32]);
+
+impl Floor for Rooms<'_> {
+    fn is_clear(&self, cell: usize) -> bool {
+        bits::contains(self.0, cell)
+    }
+
+    fn clear_bits(&self, first: usize, _: Range<usize>) -> u32 {
+        let word = |cell: usize| self.0.get(cell / 32).copied().unwrap_or(0);
+        bits::funnel(word(first), word(first.wrapping_add(32)), first)
+    }
+}
+
+struct Seeker<'a, F> {
+    is_settled: &'a mut [u32],
+    found: F,
+}
+
+impl<F: FnMut(usize)> Eye for Seeker<'_, F> {
+    fn first_wanted(&mut self, cells: Range<usize>) -> Option<usize> {
+        Some(cells.start + bits::first_absent(self.is_settled, cells.start, cells.len())?)
+    }
+
+    fn see(&mut self, cell: usize) {
+        bits::insert(self.is_settled, cell);
+        (self.found)(cell);
+    }
+}
