@@ -52,17 +52,19 @@ impl<C: Capacity> Prospect<C> {
         let words = layout.size().cells().div_ceil(32);
         self.is_room.add_copies(words, 0);
         self.is_settled.add_copies(words, !0);
-        for pos in grid.size.positions() {
-            let cell = grid.size.cell(pos);
-            if grid.is_room(cell) {
-                bits::insert(&mut self.is_room, layout.cell(pos));
+        let (is_room, is_settled) = (&mut *self.is_room, &mut *self.is_settled);
+        let (memories, start) = (&*game.memories, game.memory_start(mover));
+        grid.for_each_tile(|rank, pos, is_room_spot| {
+            let cell = layout.cell(pos);
+            if is_room_spot {
+                bits::insert(is_room, cell);
             }
-            if game.has_yet_to_see(mover, cell) {
-                bits::remove(&mut self.is_settled, layout.cell(pos));
+            if !bits::contains(memories, start + rank) {
+                bits::remove(is_settled, cell);
             }
-        }
+        });
         for stranger in game.strangers(mover, notice) {
-            bits::remove(&mut self.is_settled, layout.cell(stranger));
+            bits::remove(is_settled, layout.cell(stranger));
         }
     }
 

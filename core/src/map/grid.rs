@@ -65,6 +65,17 @@ impl Grid<'_> {
             && matches!(self.symbol(self.size.cell(pos)) & !IN_PLAY, b'.' | b'#')
     }
 
+    /// Calls `visit` with each tile's rank and position, and whether it is a room spot.
+    pub(crate) fn for_each_tile(&self, mut visit: impl FnMut(usize, Pos, bool)) {
+        let mut rank = 0;
+        for (index, strip) in self.strips.iter().enumerate() {
+            for bit in bits::members([strip::drawn(strip)]) {
+                visit(rank, self.size.pos(32 * index + bit), strip::room(strip) >> bit & 1 != 0);
+                rank += 1;
+            }
+        }
+    }
+
     /// Whether this is a room spot that players can reach.
     pub(crate) fn is_in_play(&self, cell: usize) -> bool {
         self.is_room(cell) && self.symbol(cell) & IN_PLAY != 0

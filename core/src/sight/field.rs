@@ -256,7 +256,8 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
     }
 
     /// Shows the eye the tiles of row `y` from column `first` to `last`.
-    #[inline(never)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn show(&mut self, y: u32, first: u32, last: u32, has_pillars: bool) {
         (self.down.seen, self.out.seen) = (self.down.seen.max(y), self.out.seen.max(last));
         let row = self.cell(y, 0);
