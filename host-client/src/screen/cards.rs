@@ -1,7 +1,7 @@
 //! The boxes beside and under the map.
 
 use super::panel::{FRAME, titled};
-use super::{Theme, heist, help, quests, standings};
+use super::{Theme, help, quests, standings};
 use nuggets_core::client::View;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -40,9 +40,8 @@ impl Card {
                 let head = Line::styled(level, theme.strong());
                 ("Quests", std::iter::once(head).chain(lines).collect())
             }
-            Self::Legend if view.heist().is_some() => ("Legend", heist::legend(theme)),
-            Self::Legend => ("Legend", help::legend(theme)),
-            Self::Keys(keys) => ("Keys", help::briefly(keys, theme)),
+            Self::Legend => ("Legend", help::legend(view, theme)),
+            Self::Keys(keys) => ("Keys", help::briefly(keys, view, theme)),
         }
     }
 }

@@ -15,14 +15,17 @@ const NOISE: char = '!';
 /// With this many seconds left, the clock turns red.
 const HURRY_SECONDS: u16 = 20;
 
-/// Each key, and what it is for in a word and in full.
-const WALKS: [(&str, &str, &str); 5] = [
-    ("g", "gold", "walk to gold that you have seen"),
-    ("o", "explore", "explore"),
+/// The keys that only a heist has, with what each is for in a word or two, and in full.
+pub(super) const KEYS: &[(&str, &str, &str)] = &[
     ("r", "rumour", "follow the nearest rumour"),
     ("t", "rob", "tail someone with a load, to rob them"),
     ("c", "camp", "go to the nearest camp"),
 ];
+
+fn walks() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    let classic = [("g", "gold", "walk to gold that you have seen"), ("o", "explore", "explore")];
+    classic.into_iter().chain(KEYS.iter().copied())
+}
 
 pub(super) fn clock(clock: Clock, theme: Theme) -> Span<'static> {
     let is_late = clock.seconds_left <= HURRY_SECONDS.min(clock.seconds / 4);
@@ -84,8 +87,7 @@ pub(super) fn reminder(view: &View, theme: Theme) -> Option<Line<'static>> {
             format!("The bell is near! Bank your {carried} or lose it: c goes to a camp.");
         return Some(Line::styled(warning, theme.bad()));
     }
-    let keys =
-        WALKS.iter().map(|(key, word, _)| (*key, *word)).chain([("?", "help"), ("Q", "quit")]);
+    let keys = walks().map(|(key, word, _)| (key, word)).chain([("?", "help"), ("Q", "quit")]);
     let spans = keys.flat_map(|(key, word)| {
         [Span::styled(key, theme.strong()), Span::styled(format!(" {word}   "), theme.faint())]
     });
@@ -125,10 +127,8 @@ pub(super) fn page(theme: Theme) -> Vec<Line<'static>> {
     };
     let mut lines = Vec::from(rules.map(rule));
     lines.push(Line::default());
-    let keys = WALKS
-        .iter()
-        .map(|(key, _, does)| (*key, *does))
-        .chain([("Tab", "quest log"), ("Q", "leave")]);
+    let keys =
+        walks().map(|(key, _, does)| (key, does)).chain([("Tab", "quest log"), ("Q", "leave")]);
     for (mut line, (key, does)) in legend(theme).into_iter().zip(keys) {
         line.push_span(" ".repeat(31usize.saturating_sub(line.width())));
         line.extend([Span::styled(format!("{key:<4}"), theme.strong()), does.into()]);

@@ -1,8 +1,8 @@
 //! The pages behind `?`.
 
-use super::Theme;
+use super::{Theme, heist};
 use nuggets_core::Letter;
-use nuggets_core::client::Occupant;
+use nuggets_core::client::{Occupant, View};
 use ratatui::text::{Line, Span};
 
 /// Keys, what they do in a word or two, and in full.
@@ -49,12 +49,19 @@ fn key_line(key: &str, does: &'static str, theme: Theme) -> Line<'static> {
     Line::from(vec![Span::styled(format!("{key:<17}"), theme.strong()), Span::raw(does)])
 }
 
-pub(super) fn briefly(keys: Keys, theme: Theme) -> Vec<Line<'static>> {
-    let keys = [("?", "help", "")].iter().chain(keys);
-    keys.map(|(key, does, _)| key_line(key, does, theme)).collect()
+/// A heist's own walks follow `o`, high enough to stay on a card that is cut short.
+pub(super) fn briefly(keys: Keys, view: &View, theme: Theme) -> Vec<Line<'static>> {
+    let mut keys = Vec::from_iter([("?", "help", "")].iter().chain(keys));
+    if let (Some(_), Some(at)) = (view.heist(), keys.iter().position(|row| row.0 == "o")) {
+        keys.splice(at + 1..at + 1, heist::KEYS);
+    }
+    keys.into_iter().map(|(key, does, _)| key_line(key, does, theme)).collect()
 }
 
-pub(super) fn legend(theme: Theme) -> Vec<Line<'static>> {
+pub(super) fn legend(view: &View, theme: Theme) -> Vec<Line<'static>> {
+    if view.heist().is_some() {
+        return heist::legend(theme);
+    }
     let other = Letter::from_char('B').map_or(Occupant::Me, Occupant::Player);
     let symbols = [
         ("@", theme.occupant(Occupant::Me), "you"),
@@ -72,22 +79,25 @@ pub(super) fn legend(theme: Theme) -> Vec<Line<'static>> {
     symbols.map(line).into()
 }
 
-pub(super) fn page(keys: Keys, invitation: Option<&str>, theme: Theme) -> Vec<Line<'static>> {
-    let mut lines = vec![
-        Line::from("Collect the most gold. The game ends when the last pile is taken."),
-        Line::default(),
-    ];
+pub(super) fn page(keys: Keys, view: &View, theme: Theme) -> Vec<Line<'static>> {
+    let goal = match (view.heist(), view.clock()) {
+        (Some(_), _) => "A heist: whoever carries the most gold to a camp before the bell wins.",
+        (_, Some(_)) => "Collect the most gold. The game ends with the last pile, or at the bell.",
+        _ => "Collect the most gold. The game ends when the last pile is taken.",
+    };
+    let mut lines = vec![Line::from(goal), Line::default()];
     lines.extend(keys.iter().map(|(key, _, does)| key_line(key, does, theme)));
     lines.push(Line::default());
-    for pair in legend(theme).chunks(2) {
+    for pair in legend(view, theme).chunks(2) {
         let mut line = pair[0].clone();
         line.push_span(" ".repeat(37usize.saturating_sub(line.width())));
         line.extend(pair.get(1).into_iter().flat_map(|right| right.spans.clone()));
         lines.push(line);
     }
-    if let Some(command) = invitation {
-        let how = Line::styled(HOW_TO_COPY, theme.faint());
-        lines.extend([Line::default(), format!("Friends join with: {command}").into(), how]);
-    }
     lines
+}
+
+pub(super) fn invitation(command: &str, theme: Theme) -> [Line<'static>; 3] {
+    let how = Line::styled(HOW_TO_COPY, theme.faint());
+    [Line::default(), format!("Friends join with: {command}").into(), how]
 }

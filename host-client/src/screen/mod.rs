@@ -291,11 +291,15 @@ impl Screen {
     fn panel(&self, content: &Content<'_>, width: u16) -> Panel {
         let (view, theme) = (content.view, self.theme);
         let (title, lines, footer) = match (self.page, &content.ending) {
-            (Some(Page::Help), _) if view.heist().is_some() && !content.is_spectator => {
-                ("The heist", heist::page(theme), "Enter closes, ? opens")
-            }
             (Some(Page::Help), _) => {
-                ("Help", help::page(content.keys, content.invitation, theme), "Esc closes")
+                let (title, mut lines, footer) = match view.heist() {
+                    Some(_) if !content.is_spectator => {
+                        ("The heist", heist::page(theme), "Enter closes, ? opens")
+                    }
+                    _ => ("Help", help::page(content.keys, view, theme), "Esc closes"),
+                };
+                lines.extend(content.invitation.iter().flat_map(|it| help::invitation(it, theme)));
+                (title, lines, footer)
             }
             (_, None) => ("Quests", quests::log(view, theme), "Tab closes"),
             (page, Some((last_line, keys))) => {

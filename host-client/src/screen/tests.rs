@@ -17,10 +17,17 @@ fn screen() -> Screen {
 
 /// A's view of a game on the default map, with quests.
 fn crowd(names: &[&str]) -> Box<View> {
-    let (mut round, mut view) = (
-        GameArgs::default().load(&["mine"], 1).unwrap().game(0).start().unwrap(),
-        Box::<View>::default(),
-    );
+    seated(names, false)
+}
+
+fn heist(names: &[&str]) -> Box<View> {
+    seated(names, true)
+}
+
+fn seated(names: &[&str], is_heist: bool) -> Box<View> {
+    let mut game = GameArgs::default().load(&["mine"], 1).unwrap().game(0);
+    game.rules.heist = is_heist;
+    let (mut round, mut view) = (game.start().unwrap(), Box::<View>::default());
     names
         .iter()
         .for_each(|name| _ = round.apply(Input::Join(&Name::new(name.as_bytes()).unwrap())));
@@ -104,6 +111,33 @@ const SEVEN: [&str; 7] = [
 
 fn drawn(content: &Content<'_>, width: u16, height: u16) -> String {
     text(&frame(&mut screen(), content, width, height))
+}
+
+fn paged(key: Action, content: &Content<'_>, width: u16, height: u16) -> String {
+    let mut screen = screen();
+    screen.turn_page(key);
+    text(&frame(&mut screen, content, width, height))
+}
+
+#[test]
+fn the_keys_card_has_the_walks_of_a_heist_only_for_its_players() {
+    let walks = [("r", "rumour"), ("t", "rob"), ("c", "camp")];
+    for (view, is_spectator, wanted) in
+        [(heist(&["Ada"]), false, 3), (heist(&["Ada"]), true, 0), (crowd(&["Ada"]), false, 0)]
+    {
+        for (width, height) in [(160, 45), (160, 36), (120, 40)] {
+            let text = drawn(&Content::new(&view, is_spectator), width, height);
+            let shown =
+                walks.iter().filter(|(key, does)| text.contains(&format!("{key:<17}{does}")));
+            assert_eq!(shown.count(), wanted, "{text}");
+        }
+    }
+}
+
+#[test]
+fn whoever_watches_a_heist_is_told_its_goal_and_its_marks() {
+    let help = paged(Action::Help, &Content::new(&heist(&["Ada"]), true), 80, 24);
+    assert!(help.contains("before the bell") && help.contains("^ a camp"), "{help}");
 }
 
 #[test]
@@ -201,8 +235,10 @@ fn wherever_the_command_for_friends_is_it_says_how_to_copy_it() {
         drawn(&Content { ending: Some((line.into(), "")), ..content() }, 80, 40)
             .contains("to copy")
     );
-    let help = help::page(help::PLAYER, Some("nuggets"), screen().theme);
-    assert!(help.iter().any(|line| line.to_string().contains("to copy")));
+    for view in [crowd(&["Ada"]), heist(&["Ada"])] {
+        let content = Content { invitation: Some("nuggets"), ..Content::new(&view, false) };
+        assert!(paged(Action::Help, &content, 80, 40).contains("to copy"));
+    }
 }
 
 #[test]
