@@ -47,7 +47,7 @@ fn one_step(home: &Home, more: &[&str]) -> Terminal {
 fn the_level_carries_into_the_next_round_and_its_recording() {
     let (home, folder) = (Home::default(), Folder::new());
     let mut ada = one_step(&home, &["--record", &folder.path("game.nuggets")]);
-    ada.shows("+370 xp, level 3!, new badges: Tycoon, Hoarder, Mapmaker");
+    ada.shows("+370 xp, now level 3, new badges: Tycoon, Hoarder, Mapmaker");
     ada.press("\r");
     ada.until(|screen| screen.contains("start the race") && screen.contains("Level 3, "));
     ada.press("g");
@@ -58,6 +58,20 @@ fn the_level_carries_into_the_next_round_and_its_recording() {
     let replay = ["replay", &folder.path("game-2.nuggets"), "--summary"];
     assert_eq!(Program::client(replay).finish().succeeded().stderr, "");
     assert!(career(&home).succeeded().stdout.contains("2x Tycoon"));
+}
+
+#[test]
+fn what_was_gained_is_printed_in_lines_that_fit_the_window() {
+    for columns in [70, 50] {
+        let home = Home::default();
+        let mut ada = one_step(&home, &[]);
+        ada.resize(columns, 40);
+        ada.press("Q");
+        let printed = ada.finish().1;
+        let gains = &printed[printed.find("Career: ").unwrap()..];
+        assert!(gains.lines().count() > 1 && gains.ends_with(" xp to level 4"), "{printed}");
+        assert!(gains.lines().rev().skip(1).all(|row| row.ends_with(',')), "{printed}");
+    }
 }
 
 #[test]

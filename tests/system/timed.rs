@@ -63,6 +63,20 @@ fn the_keys_of_a_heist_find_gold_and_bank_it() {
 }
 
 #[test]
+fn a_load_that_was_not_banked_is_shown_as_lost_at_the_bell() {
+    let folder = Folder::new();
+    let map = folder.file("map.txt", ".........\n");
+    let flags = "--seed 1 --heist --max-piles 1 --bots 0 --time 6 --name Ada --map";
+    let mut ada = Terminal::client(&Vec::from_iter(flags.split(' ').chain([&*map])));
+    ada.shows("The heist");
+    ada.press("\r");
+    ada.shows("to start the clock");
+    ada.press("g");
+    let screen = ada.shows("Enter: another round");
+    assert!(screen.starts_with("0:00  A banked 0, lost 250 at the bell"), "{screen}");
+}
+
+#[test]
 fn the_solo_game_offers_the_heist_by_a_key_and_the_way_back() {
     let folder = Folder::new();
     let map = folder.file("map.txt", CORRIDOR);

@@ -85,7 +85,7 @@ impl Career {
         self.experience = self.experience.saturating_add(deeds.experience);
         let (progress, mut gains) = (self.progress(), Vec::new());
         gains.extend((deeds.experience > 0).then(|| format!("+{} xp", deeds.experience)));
-        gains.extend((progress.level() > level).then(|| format!("level {}!", progress.level())));
+        gains.extend((progress.level() > level).then(|| format!("now level {}", progress.level())));
         let new = deeds.badges.iter().filter(|badge| !self.badges.contains_key(*badge));
         let mut new = Vec::from_iter(new.cloned());
         let heading = if new.len() == 1 { "new badge: " } else { "new badges: " };
@@ -110,7 +110,7 @@ impl Career {
         match course {
             Some(Course::Map(map)) if purse > record.best_purse.get(map).copied().unwrap_or(0) => {
                 record.best_purse.insert(map.into(), purse);
-                gains.push(format!("best on {map}: {purse}"));
+                gains.push(format!("best on map {map}: {purse}"));
             }
             Some(Course::Daily(day)) => {
                 self.daily.entry(kind.into()).or_default().add(day, purse, gains);
@@ -167,7 +167,7 @@ mod tests {
         let deeds = Deeds { experience: 120, badges, ..round("classic", Course::Map("mine"), 110) };
         assert_eq!(
             career.add(&deeds).join(", "),
-            "+120 xp, level 2!, new badge: Mole, best on mine: 110, \
+            "+120 xp, now level 2, new badge: Mole, best on map mine: 110, \
              won 1 of 1 against hard bots, 180 xp to level 3"
         );
         assert_eq!(
@@ -184,7 +184,7 @@ mod tests {
         let mut career = Career::default();
         career.add(&round("classic", Course::Map("mine"), 200));
         let gains = career.add(&round("heist", Course::Map("mine"), 50));
-        assert_eq!(gains, ["best on mine: 50", "won 0 of 1 against hard bots"]);
+        assert_eq!(gains, ["best on map mine: 50", "won 0 of 1 against hard bots"]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use super::quitting::Quitting;
 use super::{Organiser, Session};
 use crate::keys::{Action, action};
-use crate::screen::Content;
+use crate::screen::{Content, ending};
 use crate::terminal::Gesture;
 use anyhow::Result;
 use nuggets_core::Millis;
@@ -85,7 +85,7 @@ impl Session {
         question: Option<&str>,
     ) {
         let was_heist = self.connection.client().view().heist().is_some();
-        let ending = match (hosts_line, left) {
+        let (last_line, keys) = match (hosts_line, left) {
             (Some(line), _) if was_heist => {
                 (line.into(), "Enter: another round   m: classic   Q: quit")
             }
@@ -93,14 +93,12 @@ impl Session {
             (None, Some(left)) => (format!("Next round in {} s.", left.div_ceil(1000)), "Q: quit"),
             (None, None) => ("Waiting for the host to start another round.".into(), "Q: quit"),
         };
-        let ending = (ending.0, question.unwrap_or(ending.1));
         let view = self.connection.client().view();
         if view.size().rows == 0 {
-            return self.terminal.draw_line(&format!("Between rounds. {} Q quits.", ending.0));
+            return self.terminal.draw_line(&format!("Between rounds. {last_line} Q quits."));
         }
         let content = Content {
-            ending: Some(ending),
-            gains,
+            ending: Some(ending::Ending { last_line, keys: question.unwrap_or(keys), gains }),
             ..Content::new(view, self.connection.is_spectator())
         };
         self.terminal.draw(view.size(), |frame| self.screen.draw(&content, frame));

@@ -9,8 +9,8 @@ mod travel;
 
 use crate::connection::Connection;
 use crate::console::print_lines;
-use crate::screen::{Screen, Theme, standings};
-use crate::terminal::Terminal;
+use crate::screen::{Screen, Theme, ending, standings};
+use crate::terminal::{Terminal, printed_width};
 use anyhow::{Result, bail};
 use nuggets_core::Letter;
 use nuggets_core::client::{Ending, View};
@@ -125,7 +125,9 @@ impl Session {
 }
 
 fn gained(gains: &[String]) -> String {
-    if gains.is_empty() { String::new() } else { format!("\n\nCareer: {}", gains.join(", ")) }
+    let lines = ending::career(gains, printed_width());
+    let rows = lines.iter().map(|line| format!("\n{}", line.to_string().trim_end()));
+    gains.first().map(|_| "\n".to_owned()).into_iter().chain(rows).collect()
 }
 
 /// The standings again with levels and badges, as the classic summary has no room for them.
@@ -133,7 +135,7 @@ fn honours(view: &View) -> String {
     if view.book().is_none() {
         return String::new();
     }
-    let lines = standings::ranking(view, Theme::from_environment(), 79);
+    let lines = standings::ranking(view, Theme::from_environment(), printed_width());
     let rows = lines.iter().map(|line| format!("\n{}", line.to_string().trim_end()));
     std::iter::once("\nLevels and badges:".to_owned()).chain(rows).collect()
 }

@@ -1,6 +1,7 @@
 //! The controls of a replay, and its progress bar.
 
 use crate::keys::{Action, action};
+use crate::screen::ending::Ending;
 use crate::screen::{Content, Screen, Theme, help, next_viewer};
 use crate::terminal::{Gesture, Terminal};
 use anyhow::Result;
@@ -175,7 +176,9 @@ impl Player {
             keys: help::REPLAY,
             notice,
             reserved_rows: 1,
-            ending: self.shows_ranking.then(|| (String::new(), "Enter closes")),
+            ending: self
+                .shows_ranking
+                .then(|| Ending { keys: "Enter closes", ..Ending::default() }),
             ..Content::new(&self.view, true)
         };
         self.screen.draw(&content, frame);

@@ -50,9 +50,11 @@ pub(super) fn status(view: &View, theme: Theme) -> Option<Vec<Span<'static>>> {
     Some(spans)
 }
 
-/// What follows a player's banked gold in the standings. It is as wide for everyone.
+/// What follows a player's banked gold in the standings until the bell, when it is lost. It is as
+/// wide for everyone.
 pub(super) fn load(view: &View, letter: Letter) -> String {
-    match view.heist().map(|heist| heist.carried(letter)) {
+    let has_rung = view.clock().is_some_and(|clock| clock.seconds_left == 0);
+    match view.heist().filter(|_| !has_rung).map(|heist| heist.carried(letter)) {
         None => String::new(),
         Some(0) => "    ".into(),
         Some(carried) => format!("+{:<3}", carried.min(999)),

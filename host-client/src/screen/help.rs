@@ -45,6 +45,11 @@ pub(crate) const REPLAY: Keys = &[
 pub(super) const HOW_TO_COPY: &str =
     if cfg!(target_os = "macos") { "Fn- or Option-drag to copy" } else { "Shift-drag to copy" };
 
+/// Whether `text` has the command that friends join with.
+pub(super) fn has_command(text: &str) -> bool {
+    text.contains(": nuggets ")
+}
+
 fn key_line(key: &str, does: &'static str, theme: Theme) -> Line<'static> {
     Line::from(vec![Span::styled(format!("{key:<17}"), theme.strong()), Span::raw(does)])
 }

@@ -2,6 +2,7 @@
 
 mod board;
 mod cards;
+pub(crate) mod ending;
 mod heist;
 pub(crate) mod help;
 mod layout;
@@ -18,6 +19,7 @@ use crate::keys::Action;
 use board::Camera;
 use cards::Card;
 use crossterm::event::{MouseEvent, MouseEventKind};
+use ending::Ending;
 use layout::Layout;
 use nuggets_core::client::View;
 use nuggets_core::map::Pos;
@@ -49,10 +51,7 @@ pub(crate) struct Content<'a> {
     /// Under the map, in place of the task in hand.
     pub(crate) message: Option<Span<'a>>,
     pub(crate) invitation: Option<&'a str>,
-    /// The end screen: a last line for it, and the keys that leave it.
-    pub(crate) ending: Option<(String, &'a str)>,
-    /// What the round has added to the career, the most notable first.
-    pub(crate) gains: &'a [String],
+    pub(crate) ending: Option<Ending<'a>>,
     /// The piles that were there when their spots were last in sight.
     pub(crate) last_seen: &'a [Pos],
     /// Rows at the bottom that the caller draws.
@@ -70,7 +69,6 @@ impl<'a> Content<'a> {
             message: None,
             invitation: None,
             ending: None,
-            gains: &[],
             last_seen: &[],
             reserved_rows: 0,
         }
@@ -162,11 +160,10 @@ impl Screen {
         Block::bordered().border_style(theme.faint()).render(layout.border, frame);
         self.camera.draw(view, content.last_seen, theme, &layout, frame);
 
-        // The ranking takes the cards' place, never the map's, unless a replay was asked for it.
+        // The ranking takes the cards' place, never the map's.
         let ranking_area = [layout.under, layout.side]
             .into_iter()
             .find(|area| area.width >= RANKING.0 && area.height >= RANKING.1)
-            .or((content.reserved_rows > 0).then_some(body))
             .filter(|_| content.ending.is_some());
         let mut cards = Vec::from_iter(view.standings().next().map(|_| Card::Standings));
         cards.extend(quests::in_hand(view, theme).map(|_| Card::Quests));
@@ -180,19 +177,28 @@ impl Screen {
         let dealt = for_side.len() - cards::deal(for_side, view, theme, layout.side, frame).len();
         unshown = cards::deal(&unshown[dealt..], view, theme, layout.under, frame);
 
-        let (message, mut notice) = match &content.ending {
-            Some(_) if ranking_area.is_some() => (Some(Line::default()), content.notice.clone()),
-            Some((last_line, keys)) => self.brief_ending(content, last_line, keys, layout.lines),
-            None => (content.message.clone().map(Line::from), content.notice.clone()),
+        let room = layout.lines.height.saturating_sub(u16::from(!layout.fits_map));
+        let (mut lines, mut notice) = match &content.ending {
+            Some(_) if ranking_area.is_some() => (Vec::new(), content.notice.clone()),
+            Some(ending) => {
+                let area = Rect { height: room, ..layout.lines };
+                ending.briefly(view, theme, area, unshown.contains(&Card::Standings))
+            }
+            None => {
+                (self.lines(content, layout.lines.width, room, unshown), content.notice.clone())
+            }
         };
         if let Some(message) = content.message.as_ref().filter(|_| notice.is_none()) {
-            notice = match layout.lines.height > u16::from(!layout.fits_map) {
-                true => has_command(&message.content)
+            notice = match room > 0 {
+                true => help::has_command(&message.content)
                     .then(|| Span::styled(help::HOW_TO_COPY, theme.faint())),
                 false => Some(message.clone()),
             };
         }
-        Paragraph::new(self.lines(content, &layout, message, unshown)).render(layout.lines, frame);
+        lines.truncate(room.into());
+        let note = size_note(content, layout.lines.width).filter(|_| !layout.fits_map);
+        lines.extend(note.map(|note| Line::styled(note, theme.faint())));
+        Paragraph::new(lines).render(layout.lines, frame);
         draw_status(&content.status(theme), notice.as_ref(), body.width, frame);
 
         let area = if self.page.is_some() { Some(body) } else { ranking_area };
@@ -202,47 +208,29 @@ impl Screen {
         }
     }
 
-    /// What stands straight under the map.
+    /// What stands straight under the map, in `room` rows.
     fn lines<'a>(
         &self,
-        content: &Content<'_>,
-        layout: &Layout,
-        message: Option<Line<'a>>,
+        content: &Content<'a>,
+        width: u16,
+        room: u16,
         unshown: &[Card],
     ) -> Vec<Line<'a>> {
-        let (view, theme, width) = (content.view, self.theme, layout.lines.width);
-        let needed = format!(
-            "{}x{}",
-            view.size().columns,
-            u32::from(view.size().rows) + 1 + u32::from(content.reserved_rows)
-        );
-        let notes = [
-            format!("Enlarge the window to {needed} (columns x rows) to see the whole map."),
-            format!("The map needs {needed}."),
-            needed,
-        ];
-        let note = notes.into_iter().find(|note| note.len() <= width.into() && !layout.fits_map);
-        let room = layout.lines.height.saturating_sub(note.is_some().into());
-
+        let (view, theme) = (content.view, self.theme);
+        let message = content.message.clone().map(Line::from);
         let mut lines = Vec::new();
-        if unshown.contains(&Card::Standings) && room > 1 {
-            // A crowd has the reminder's line too.
-            let is_crowd = view.standings().count()
-                > usize::from(width / NAMED_PLAYER) * usize::from(room - 1);
-            lines = standings::table(
-                view,
-                theme,
-                width,
-                room - u16::from(message.is_some() || !is_crowd),
-            );
+        if unshown.contains(&Card::Standings) && (room > 1 || content.is_spectator) {
+            // A crowd has the reminder's line too, as has a spectator with no other.
+            let named = usize::from(width / NAMED_PLAYER) * usize::from(room.saturating_sub(1));
+            let is_crowd = view.standings().count() > named;
+            let rows = room.saturating_sub(u16::from(message.is_some() || !is_crowd));
+            lines = standings::table(view, theme, width, rows);
         }
         let message =
             message.or_else(|| heist::reminder(view, theme).filter(|_| !content.is_spectator));
         lines.push(
             message.unwrap_or_else(|| self.reminder(view, unshown.contains(&Card::Quests), width)),
         );
-        lines.truncate(room.into());
-        lines.extend(note.map(|note| Line::styled(note, theme.faint())));
         lines
     }
 
@@ -261,33 +249,6 @@ impl Screen {
         line
     }
 
-    /// A message and a notice, for a window with no room for the ranking.
-    fn brief_ending(
-        &self,
-        content: &Content<'_>,
-        last_line: &str,
-        keys: &str,
-        area: Rect,
-    ) -> (Option<Line<'static>>, Option<Span<'static>>) {
-        let keys = Span::styled(format!("{keys}   Tab: more  "), self.theme.strong());
-        let fits = |text: &&str| keys.width() + text.len() <= area.width.into();
-        let words = [last_line].into_iter().chain(last_line.split_inclusive(". ").next());
-        let words = words.map(str::trim_end).find(fits).unwrap_or_default().to_owned();
-        let mut gains =
-            (1..=content.gains.len()).rev().map(|most| content.gains[..most].join(", "));
-        let words = match gains.find(|gains| fits(&gains.as_str())) {
-            Some(gains) => Span::styled(gains, self.theme.good()),
-            None => Span::styled(words, self.theme.faint()),
-        };
-        let verdict = format!("GAME OVER: {}", standings::verdict(content.view));
-        let notice = if area.is_empty() {
-            keys.clone()
-        } else {
-            Span::styled(verdict, self.theme.gold().reversed())
-        };
-        (Some(Line::from(vec![keys, words])), Some(notice))
-    }
-
     fn panel(&self, content: &Content<'_>, width: u16) -> Panel {
         let (view, theme) = (content.view, self.theme);
         let (title, lines, footer) = match (self.page, &content.ending) {
@@ -302,31 +263,31 @@ impl Screen {
                 (title, lines, footer)
             }
             (_, None) => ("Quests", quests::log(view, theme), "Tab closes"),
-            (page, Some((last_line, keys))) => {
-                let mut lines = vec![Line::styled(standings::verdict(view), theme.strong())];
-                let gains = format!("Career: {}", content.gains.join(", "));
-                lines.extend(content.gains.first().map(|_| Line::styled(gains, theme.good())));
-                lines.push(Line::default());
+            (page, Some(ending)) => {
                 let width = width.saturating_sub(panel::FRAME.0).min(96);
-                lines.extend(standings::ranking(view, theme, width.into()));
-                lines.extend([Line::default(), Line::styled(last_line.clone(), theme.faint())]);
-                lines.extend(
-                    has_command(last_line).then(|| Line::styled(help::HOW_TO_COPY, theme.faint())),
-                );
+                let mut lines = ending.in_full(view, theme, width.into());
                 if page.is_some() && view.book().is_some() {
                     lines.push(Line::default());
                     lines.extend(quests::log(view, theme));
                 }
-                ("GAME OVER", lines, if page.is_some() { "Tab closes" } else { keys })
+                ("GAME OVER", lines, if page.is_some() { "Tab closes" } else { ending.keys })
             }
         };
         Panel { title, lines, footer: footer.into() }
     }
 }
 
-/// Whether `text` has the command that friends join with.
-fn has_command(text: &str) -> bool {
-    text.contains(": nuggets ")
+/// What size of window would show the whole map, in as many words as fit.
+fn size_note(content: &Content<'_>, width: u16) -> Option<String> {
+    let size = content.view.size();
+    let rows = u32::from(size.rows) + 1 + u32::from(content.reserved_rows);
+    let needed = format!("{}x{rows}", size.columns);
+    let notes = [
+        format!("Enlarge the window to {needed} (columns x rows) to see the whole map."),
+        format!("The map needs {needed}."),
+        needed,
+    ];
+    notes.into_iter().find(|note| note.len() <= width.into())
 }
 
 /// The view `by` places on from this one, going round the players and then the whole map.

@@ -72,11 +72,55 @@ fn gold_that_was_last_seen_is_marked_unlike_anything_else_at_every_depth() {
 #[test]
 fn the_end_screen_has_as_many_gains_as_fit() {
     let view = crowd(&["Ada", "Bo"]);
-    let gains = &["+120 xp", "level 2!", "new badge: Mole", "best on mine: 99"].map(String::from);
-    let ending = Some(("That was --seed 1. ".into(), "Enter: another round   Q: quit"));
-    let content = Content { ending, gains, ..Content::new(&view, false) };
-    assert!(drawn(&content, 80, 24).ends_with("Tab: more  +120 xp, level 2!, new badge: Mole"));
-    assert!(drawn(&content, 120, 40).contains(&gains.join(", ")));
+    let gains = &GAINS.map(String::from);
+    let keys = "Enter: another round   m: classic   Q: quit";
+    let ending = Some(Ending { last_line: "That was --seed 1. ".into(), keys, gains });
+    let content = Content { ending, ..Content::new(&view, false) };
+    let under_map =
+        |height| Vec::from_iter(drawn(&content, 80, height).lines().skip(22).map(String::from));
+    let keys = "Enter: another round  m: classic  Q: quit  Tab: more  ";
+    assert_eq!(under_map(23), [format!("{keys}+120 xp, now level 2")]);
+    assert_eq!(under_map(24), [GAINS[..5].join(", "), format!("{keys}A Ada 0  B Bo 0")]);
+    assert_eq!(under_map(25)[1..], [GAINS[..5].join(", "), format!("{keys}That was --seed 1.")]);
+    assert!(GAINS.iter().all(|gain| drawn(&content, 120, 40).contains(gain)));
+}
+
+const GAINS: [&str; 6] = [
+    "+120 xp",
+    "now level 2",
+    "new badges: Mole",
+    "Tango",
+    "best on map mine: 99",
+    "won 1 of 1 against easy bots",
+];
+
+#[test]
+fn gains_break_between_two_of_them_or_else_between_words() {
+    let rows = |width| {
+        let lines = ending::career(&GAINS.map(String::from), width);
+        Vec::from_iter(lines.iter().map(|line| line.to_string().trim_end().to_owned()))
+    };
+    assert_eq!(
+        rows(79),
+        [format!("Career: {},", GAINS[..5].join(", ")), format!("        {}", GAINS[5])]
+    );
+    let whole = format!("Career: {}", GAINS.join(", "));
+    for width in 20..100 {
+        assert!(rows(width).iter().all(|row| row.len() <= width), "{:?}", rows(width));
+        assert!(rows(width).join(" ").split_whitespace().eq(whole.split(' ')));
+    }
+}
+
+#[test]
+fn a_small_replay_has_the_standings_and_its_end_leaves_the_map_whole() {
+    let view = crowd(&["Ada", "Bo"]);
+    let watching = || Content { reserved_rows: 1, ..Content::new(&view, true) };
+    let ending = Some(Ending { keys: "Enter closes", ..Ending::default() });
+    let (before, after) =
+        (drawn(&watching(), 80, 24), drawn(&Content { ending, ..watching() }, 80, 24));
+    assert!(before.lines().skip(1).take(21).eq(after.lines().skip(1).take(21)), "{after}");
+    assert_eq!(before.lines().nth(22), Some("A Ada 0  B Bo 0"));
+    assert_eq!(after.lines().nth(22), Some("Enter closes  Tab: more  A Ada 0  B Bo 0"));
 }
 
 #[test]
@@ -111,6 +155,10 @@ const SEVEN: [&str; 7] = [
 
 fn drawn(content: &Content<'_>, width: u16, height: u16) -> String {
     text(&frame(&mut screen(), content, width, height))
+}
+
+fn ended(last_line: &str, keys: &'static str) -> Ending<'static> {
+    Ending { last_line: last_line.into(), keys, gains: &[] }
 }
 
 fn paged(key: Action, content: &Content<'_>, width: u16, height: u16) -> String {
@@ -169,7 +217,7 @@ fn standings_that_cannot_fit_keep_oneself_and_count_the_rest() {
 #[test]
 fn the_end_hides_none_of_the_map_in_any_window() {
     let view = crowd(&SEVEN);
-    let ending = Some(("That was --seed 1.".into(), "Q: quit"));
+    let ending = Some(ended("That was --seed 1.", "Q: quit"));
     let ended = Content { ending, ..Content::new(&view, true) };
     for (width, height) in [(79, 22), (80, 23), (80, 24), (80, 36), (110, 24), (120, 24), (160, 45)]
     {
@@ -232,8 +280,7 @@ fn wherever_the_command_for_friends_is_it_says_how_to_copy_it() {
         drawn(&Content { message: Some(line.into()), ..content() }, 80, 24).contains("to copy")
     );
     assert!(
-        drawn(&Content { ending: Some((line.into(), "")), ..content() }, 80, 40)
-            .contains("to copy")
+        drawn(&Content { ending: Some(ended(line, "")), ..content() }, 80, 40).contains("to copy")
     );
     for view in [crowd(&["Ada"]), heist(&["Ada"])] {
         let content = Content { invitation: Some("nuggets"), ..Content::new(&view, false) };
@@ -278,8 +325,8 @@ fn the_quest_log_shows_trees_progress_locks_and_rewards() {
 
 #[test]
 fn every_page_can_be_drawn_in_any_window() {
-    let view = crowd(&["名前\tx"; 26]);
-    let ending = Some(("Seed 1".into(), "Q quits"));
+    let (view, gains) = (crowd(&["名前\tx"; 26]), &GAINS.map(String::from));
+    let ending = Some(Ending { gains, ..ended("Seed 1", "Q quits") });
     let content = Content { notice: Some("a notice".into()), ending, ..Content::new(&view, false) };
     for action in [Action::Dismiss, Action::Help, Action::QuestLog] {
         let mut screen = screen();

@@ -1,6 +1,7 @@
 //! What the terminal can show, and how large it is.
 
 use std::env;
+use std::io::{self, IsTerminal};
 use termini::{NumberCapability, TermInfo};
 
 /// How many colours the terminal has.
@@ -34,6 +35,11 @@ pub(super) fn size() -> (u16, u16) {
     };
     let (columns, rows) = crossterm::terminal::size().unwrap_or_default();
     (known(columns, "COLUMNS", 80), known(rows, "LINES", 24))
+}
+
+/// The columns that a line for the shell's screen may take.
+pub(crate) fn printed_width() -> usize {
+    usize::from(if io::stdout().is_terminal() { size().0.min(80) } else { 80 }) - 1
 }
 
 #[cfg(test)]
