@@ -5,7 +5,7 @@ use super::{Theme, help, quests, standings};
 use nuggets_core::client::View;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
 
 /// Cards stand side by side if each then has this many columns.
@@ -34,10 +34,15 @@ impl Card {
             Self::Standings => ("Standings", standings::table(view, theme, width, rows)),
             Self::Quests => {
                 let (level, tasks) = quests::in_hand(view, theme).unwrap_or_default();
-                let lines = tasks.into_iter().flat_map(|(title, measure)| {
+                let shown = tasks.len().min(usize::from(rows.saturating_sub(1) / 2));
+                let mut head = Line::from(Span::styled(level, theme.strong()));
+                if let more @ 1.. = tasks.len() - shown {
+                    let more = Span::styled(format!("  Tab: {more} more"), theme.faint());
+                    head.extend((head.width() + more.width() <= width.into()).then_some(more));
+                }
+                let lines = tasks.into_iter().take(shown).flat_map(|(title, measure)| {
                     [Line::from(title), Line::styled(format!("  {measure}"), theme.faint())]
                 });
-                let head = Line::styled(level, theme.strong());
                 ("Quests", std::iter::once(head).chain(lines).collect())
             }
             Self::Legend => ("Legend", help::legend(view, theme)),

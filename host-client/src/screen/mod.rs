@@ -202,9 +202,14 @@ impl Screen {
         draw_status(&content.status(theme), notice.as_ref(), body.width, frame);
 
         let area = if self.page.is_some() { Some(body) } else { ranking_area };
-        if let Some(area) = area {
-            self.is_page_cut =
-                self.panel(content, area.width).draw(&mut self.scroll, theme, area, frame);
+        if let Some(mut area) = area {
+            let panel = self.panel(content, area.width);
+            // In the map's frame, a page leaves the message and the cards whole.
+            let frame_rows = layout.border.height.saturating_sub(2 + panel::FRAME.1);
+            if self.page.is_some() && panel.lines.len() <= frame_rows.into() {
+                area = layout.border;
+            }
+            self.is_page_cut = panel.draw(&mut self.scroll, theme, area, frame);
         }
     }
 

@@ -9,6 +9,7 @@ use ratatui::widgets::{Block, Clear, Padding, Paragraph, Widget};
 
 /// The border and the padding, across and down.
 pub(super) const FRAME: (u16, u16) = (4, 2);
+const LEAST_MARGINS: u16 = 8;
 
 pub(super) struct Panel {
     pub(super) title: &'static str,
@@ -43,6 +44,9 @@ impl Panel {
         let footer = Line::styled(format!(" {more}{} ", self.footer), theme.strong());
         let width =
             lines.iter().chain([&footer]).map(Line::width).max().unwrap_or(0) as u16 + FRAME.0;
+
+        // A sliver of what lies beneath would only be clutter.
+        let width = if width + LEAST_MARGINS > area.width { area.width } else { width };
 
         let area = area.centered(Constraint::Length(width), Constraint::Length(height));
         let block = titled(self.title, theme.gold()).title_bottom(footer.right_aligned());

@@ -256,6 +256,27 @@ fn a_large_window_has_every_card_and_a_larger_one_wide_tiles() {
 }
 
 #[test]
+fn the_quests_card_has_only_whole_tasks_and_counts_the_rest() {
+    let text = drawn(&Content::new(&crowd(&["Ada"]), false), 80, 31);
+    assert!(text.contains("Tab: 2 more") && !text.contains("Hold Shift"), "{text}");
+}
+
+#[test]
+fn a_page_leaves_no_slivers_and_in_a_large_window_leaves_the_cards_whole() {
+    let view = heist(&SEVEN);
+    let content = Content::new(&view, false);
+    for key in [Action::Help, Action::QuestLog] {
+        let text = paged(key, &content, 80, 24);
+        assert!(text.lines().skip(3).take(18).all(|row| row.starts_with(['│', '┌'])), "{text}");
+    }
+    let (bare, paged) = (drawn(&content, 160, 45), paged(Action::Help, &content, 160, 45));
+    assert!(
+        paged.contains("Bank it.") && bare.lines().skip(29).eq(paged.lines().skip(29)),
+        "{paged}"
+    );
+}
+
+#[test]
 fn a_click_on_either_half_of_a_wide_tile_finds_it() {
     let (view, mut screen) = (crowd(&SEVEN), screen());
     let frame = frame(&mut screen, &Content::new(&view, false), 160, 45);
