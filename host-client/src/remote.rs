@@ -5,7 +5,7 @@ use crate::connection::{Connection, Server};
 use crate::console::{parse_name, print_lines, warn};
 use crate::credential::Credential;
 use crate::play::{self, Session};
-use crate::terminal::Interrupts;
+use crate::terminal::{Interrupts, check_screen};
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
@@ -63,6 +63,9 @@ impl RemoteArgs {
 }
 
 pub(crate) fn run(args: RemoteArgs, skill: Skill) -> Result<ExitCode> {
+    if !args.bot {
+        check_screen()?;
+    }
     let port = args.port.unwrap_or_default();
     let server = Server::find(&args.host.unwrap_or_default(), port)?;
     let named = args.name.as_ref().filter(|_| !args.classic);

@@ -5,6 +5,7 @@ use crate::career::{Choices, Day, Keeper, USUAL_BOTS};
 use crate::connection::{Connection, Server};
 use crate::console::{parse_name, warn};
 use crate::play::{Organiser, Session};
+use crate::terminal::check_screen;
 use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
@@ -53,6 +54,7 @@ pub(crate) struct SoloArgs {
 }
 
 pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<ExitCode> {
+    check_screen()?;
     let daily = args.daily.then(Day::today);
     let seed = daily.map(Day::seed).or(args.seed).map_or_else(random_seed, Ok)?;
     let map = daily.map(|_| "random".into()).or(args.map.clone());

@@ -37,7 +37,6 @@ fn emulated(length: u16) -> NonZero<u16> {
 pub fn client_command(args: &[&str]) -> CommandBuilder {
     let mut command = CommandBuilder::new(client_path());
     command.args(args);
-    command.env("TERM", "xterm-256color");
     command.env_remove("NO_COLOR");
     command
 }
@@ -65,6 +64,9 @@ impl Terminal {
         let home = Home::default();
         if command.iter_extra_env_as_str().all(|(name, _)| name != "HOME") {
             home.variables().into_iter().for_each(|(name, path)| command.env(name, path));
+        }
+        if command.iter_extra_env_as_str().all(|(name, _)| name != "TERM") {
+            command.env("TERM", "xterm-256color");
         }
         let pair = native_pty_system().openpty(size).unwrap();
         let modes_at_start = modes(&*pair.master);

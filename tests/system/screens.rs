@@ -1,6 +1,6 @@
 //! What terminals of all kinds are shown.
 
-use crate::serve_map;
+use crate::{Folder, ONE_STEP, serve_map};
 use nuggets_tests::classic::Peer;
 use nuggets_tests::terminal::{Terminal, client_command, size};
 use vt100::Color;
@@ -41,6 +41,33 @@ fn each_terminal_gets_only_its_colours_and_tells_sight_memory_and_players_apart(
         assert_eq!(ada.raw_output().contains("38;5;"), colours == 256, "{name}");
         assert_eq!(ada.raw_output().is_ascii(), colours == 0, "{name}");
     }
+}
+
+#[test]
+fn a_terminal_that_cannot_place_its_cursor_is_refused_only_what_needs_a_screen() {
+    let on_dumb = |args: &[&str]| {
+        let mut command = client_command(args);
+        command.env("TERM", "dumb");
+        let ada = Terminal::run(command, size(80, 24));
+        ada.until(|screen| screen.contains("xterm") || screen.contains("250"));
+        assert!(!ada.raw_output().contains('\x1b'));
+        ada.finish()
+    };
+    let folder = Folder::new();
+    let (recording, unmade) = (folder.path("game.nuggets"), folder.path("unmade.nuggets"));
+    let (server, port) = serve_map(ONE_STEP, &["2", "--record", &recording]);
+    let port = port.to_string();
+    let why = "nuggets: TERM=dumb can't place the cursor; try TERM=xterm, or another terminal";
+    let refusal = (1, why.to_owned());
+    assert_eq!(on_dumb(&["127.0.0.1", &port, "Ada"]), refusal);
+    assert_eq!(on_dumb(&["--record", &unmade]), refusal);
+    assert!(!std::fs::exists(unmade).unwrap());
+
+    let summary = (0, "GAME OVER:\nA        250 Bo".to_owned());
+    assert_eq!(on_dumb(&["127.0.0.1", &port, "Bo", "--bot"]), summary);
+    server.finish().succeeded();
+    assert_eq!(on_dumb(&["replay", &recording]), refusal);
+    assert_eq!(on_dumb(&["replay", &recording, "--summary"]), summary);
 }
 
 #[test]

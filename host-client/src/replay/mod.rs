@@ -3,6 +3,7 @@
 mod player;
 
 use crate::console::{print_lines, warn};
+use crate::terminal::check_screen;
 use anyhow::{Context, Result, ensure};
 use nuggets_server::{Recording, Timeline};
 use std::io::{self, IsTerminal};
@@ -23,5 +24,6 @@ pub(crate) fn run(path: &Path, summary_only: bool) -> Result<ExitCode> {
     let timeline = Timeline::new(recording).with_context(name)?;
     let has_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
     ensure!(has_terminal, "a replay needs a terminal; --summary works without one");
+    check_screen()?;
     player::watch(timeline)
 }

@@ -1,8 +1,26 @@
 //! What the terminal can show, and how large it is.
 
+use anyhow::{Result, ensure};
+use nuggets_map_tools::files::printable;
 use std::env;
 use std::io::{self, IsTerminal};
-use termini::{NumberCapability, TermInfo};
+use termini::{NumberCapability, StringCapability, TermInfo};
+
+/// Refuses a terminal that can only print one line after another.
+pub(crate) fn check_screen() -> Result<()> {
+    let name = env::var("TERM").unwrap_or_default();
+    let can_draw = match TermInfo::from_name(&name) {
+        Ok(entry) => entry.raw_string_cap(StringCapability::CursorAddress).is_some(),
+        Err(_) => !matches!(&*name, "dumb" | "unknown"),
+    };
+    // The Windows console draws whatever TERM says.
+    ensure!(
+        can_draw || cfg!(windows) || !io::stdout().is_terminal(),
+        "TERM={} can't place the cursor; try TERM=xterm, or another terminal",
+        printable(&name)
+    );
+    Ok(())
+}
 
 /// How many colours the terminal has.
 pub(crate) fn colours() -> i32 {

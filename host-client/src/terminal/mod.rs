@@ -7,7 +7,7 @@ mod modes;
 mod output;
 mod sequences;
 
-pub(crate) use abilities::{colours, printed_width};
+pub(crate) use abilities::{check_screen, colours, printed_width};
 pub(crate) use interrupts::Interrupts;
 pub(crate) use output::text;
 
