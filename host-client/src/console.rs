@@ -1,9 +1,10 @@
 //! Words from the command line, and lines for the shell's screen.
 
+use crate::terminal::fenced;
 use nuggets_core::Name;
 use nuggets_map_tools::files::printable;
 use std::ffi::OsString;
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 
 /// For clap.
 pub(crate) fn parse_name(typed: OsString) -> Result<Name, &'static str> {
@@ -13,6 +14,7 @@ pub(crate) fn parse_name(typed: OsString) -> Result<Name, &'static str> {
 /// Prints a whole number of lines. By then there may be no terminal left to print on.
 pub(crate) fn print_lines(text: &str) {
     if !text.is_empty() {
+        let text = if std::io::stdout().is_terminal() { &fenced(text) } else { text };
         let _ = writeln!(std::io::stdout(), "{}", text.trim_end_matches('\n'));
     }
 }

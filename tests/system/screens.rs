@@ -126,6 +126,24 @@ fn no_name_moves_the_columns_after_it() {
 }
 
 #[test]
+fn a_right_to_left_name_cannot_draw_its_purse_into_its_own_order() {
+    let (_server, port) = serve_map(ONE_STEP, &["2"]);
+    let mut dan = Terminal::joining(port, &["דן לב"]);
+    dan.shows("A דן לב\u{200e}   0");
+    let output = dan.raw_output();
+    assert!(output.contains("\x1b[8l") && !output.contains("\x1b[8h"));
+    dan.press("l");
+    dan.until(|screen| {
+        screen.contains("Levels and badges") && dan.raw_output().contains("\x1b[8h")
+    });
+    let printed = dan.finish().1;
+    assert!(
+        printed.contains("250 דן לב\n") && printed.contains("A דן לב\u{200e}   250"),
+        "{printed}"
+    );
+}
+
+#[test]
 fn a_notice_ends_at_the_edge_whatever_width_the_terminal_gives_its_emoji() {
     for emoji in ["❤\u{fe0f}", "👨\u{200d}👩\u{200d}👧", "👍🏽"] {
         let (server, ada) = shown("@", &[], (80, 24));

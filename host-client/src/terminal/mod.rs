@@ -1,6 +1,7 @@
 //! The terminal: its modes, its input, and drawing only what has changed.
 
 mod abilities;
+mod bidi;
 mod input;
 mod interrupts;
 mod modes;
@@ -8,6 +9,7 @@ mod output;
 mod sequences;
 
 pub(crate) use abilities::{check_screen, colours, printed_width};
+pub(crate) use bidi::fenced;
 pub(crate) use interrupts::Interrupts;
 pub(crate) use output::text;
 

@@ -2,6 +2,7 @@
 
 use crossterm::cursor::{Hide, Show};
 use crossterm::execute;
+use crossterm::style::Print;
 use crossterm::terminal::{
     self, Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen,
     LeaveAlternateScreen,
@@ -15,13 +16,17 @@ static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 /// Turn clicks, drags and bracketed paste on and off. crossterm's commands would also report every
 /// motion of the mouse, and over a slow link those still on their way would reach the shell.
 #[cfg(unix)]
-const REPORTS: (crossterm::style::Print<&str>, crossterm::style::Print<&str>) = (
-    crossterm::style::Print("\x1b[?1000h\x1b[?1002h\x1b[?1006h\x1b[?2004h"),
-    crossterm::style::Print("\x1b[?2004l\x1b[?1006l\x1b[?1002l\x1b[?1000l"),
+const REPORTS: (Print<&str>, Print<&str>) = (
+    Print("\x1b[?1000h\x1b[?1002h\x1b[?1006h\x1b[?2004h"),
+    Print("\x1b[?2004l\x1b[?1006l\x1b[?1002l\x1b[?1000l"),
 );
 #[cfg(not(unix))]
 const REPORTS: (crossterm::event::EnableMouseCapture, crossterm::event::DisableMouseCapture) =
     (crossterm::event::EnableMouseCapture, crossterm::event::DisableMouseCapture);
+
+/// Ask the terminal to leave each cell where it was put, and let it reorder right-to-left text again.
+/// This is ECMA-48's bidirectional support mode, for terminals such as VTE that ignore marks.
+const OWN_ORDER: (Print<&str>, Print<&str>) = (Print("\x1b[8l"), Print("\x1b[8h"));
 
 pub(super) fn give_back_on_panic() {
     let report = std::panic::take_hook();
@@ -42,7 +47,7 @@ pub(super) fn take() -> io::Result<()> {
         terminal::enable_raw_mode()?;
     }
     if stdout.is_terminal() {
-        execute!(stdout, EnterAlternateScreen, DisableLineWrap, Hide)?;
+        execute!(stdout, EnterAlternateScreen, DisableLineWrap, Hide, OWN_ORDER.0)?;
         if reads_keys {
             execute!(stdout, REPORTS.0)?;
         }
@@ -55,7 +60,7 @@ pub(super) fn give_back() {
     if IS_TAKEN.swap(false, Ordering::Relaxed) {
         let mut stdout = io::stdout();
         if stdout.is_terminal() {
-            let _ = execute!(stdout, REPORTS.1);
+            let _ = execute!(stdout, REPORTS.1, OWN_ORDER.1);
             // After a resize, tmux lets what is left on the alternate screen through to the shell's.
             let _ =
                 execute!(stdout, Clear(ClearType::All), Show, EnableLineWrap, LeaveAlternateScreen);

@@ -3,6 +3,7 @@
 //! ratatui's own backend names every colour in the 256-colour way, and trusts the terminal to
 //! agree on each character's width.
 
+use super::bidi;
 use anstyle::{Ansi256Color, Effects};
 use crossterm::cursor::MoveTo;
 use crossterm::queue;
@@ -47,7 +48,9 @@ pub(super) fn changes(
         let (mut cursor, mut spoilt_until) = (None, 0);
         for (x, cell, symbol) in symbols(row) {
             let old = &before[usize::from(x)];
+            let has_mark = needs_mark(row, x);
             if cell == old
+                && has_mark == needs_mark(before, x)
                 && x >= spoilt_until
                 && (is_plain(cell.symbol()) || next_is_same(before, row, x))
             {
@@ -66,6 +69,9 @@ pub(super) fn changes(
             }
             let stand_in = DRAWING.iter().find(|pair| is_ascii && pair.0 == symbol);
             bytes.extend(stand_in.map_or(symbol, |pair| pair.1).bytes());
+            if has_mark {
+                write!(bytes, "{}", bidi::MARK)?;
+            }
             cursor = is_plain(symbol).then_some(x + 1);
         }
     }
@@ -100,6 +106,12 @@ fn symbols(row: &[Cell]) -> impl Iterator<Item = (u16, &Cell, &str)> {
 /// A box may have come over the second half of a wide character, or gone from it.
 fn next_is_same(before: &[Cell], row: &[Cell], x: u16) -> bool {
     before.get(usize::from(x) + 1) == row.get(usize::from(x) + 1)
+}
+
+fn needs_mark(row: &[Cell], x: u16) -> bool {
+    let mut symbols = row.iter().skip(x.into()).map(Cell::symbol);
+    symbols.next().is_some_and(bidi::has_right_to_left)
+        && bidi::ends_before(symbols.filter_map(|symbol| symbol.chars().next()))
 }
 
 /// Whether every terminal gives it one column.
