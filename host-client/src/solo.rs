@@ -66,7 +66,8 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
         args.open || wanted <= present,
         "--wait-for {wanted} would wait for ever, as only {present} can join; add --open or more --bots"
     );
-    rota.warnings().iter().for_each(|warning| warn(warning));
+    let faults = rota.warnings().to_vec();
+    faults.iter().for_each(|fault| warn(fault));
 
     let mut settings = Settings::default();
     settings.bind = (!args.open).then_some(Ipv4Addr::LOCALHOST.into());
@@ -78,7 +79,7 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
     let (port, remote) = (host.port(), host.remote());
     let invitation = args.open.then(|| format!("nuggets {} {port} NAME", address_for_friends()));
     let server = Some(thread::spawn(move || host.run()));
-    let mut own_game = OwnGame { remote, server, invitation, warnings, seed, career };
+    let mut own_game = OwnGame { remote, server, invitation, faults, warnings, seed, career };
 
     let name = args.own_name.clone().unwrap_or_else(login_name);
     let session = Session::open(Connection::new(Server::loopback(port), Some(name), true, None)?)?;
@@ -107,6 +108,7 @@ struct OwnGame {
     remote: Remote,
     server: Option<JoinHandle<Result<()>>>,
     invitation: Option<String>,
+    faults: Vec<String>,
     warnings: mpsc::Receiver<String>,
     /// This round's.
     seed: u64,
@@ -168,6 +170,10 @@ impl Organiser for OwnGame {
 
     fn seed(&self) -> Option<u64> {
         Some(self.seed)
+    }
+
+    fn faults(&self) -> &[String] {
+        &self.faults
     }
 
     fn warning(&mut self) -> Option<String> {

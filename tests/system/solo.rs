@@ -65,6 +65,19 @@ fn the_help_pauses_a_private_game() {
 }
 
 #[test]
+fn warnings_about_the_book_can_be_read_before_the_game() {
+    let folder = Folder::new();
+    let book = "[[quest]]\nid = 'a'\nsteps = 10\n[[quest.task]]\nid = 'far'\nwalk-passages = 40";
+    let command = client_command(&["--quests", &folder.file("book.toml", book)]);
+    let mut ada = Terminal::run(command, size(200, 24));
+    ada.shows("a warning: ? shows it");
+    ada.press("?");
+    ada.shows("book.toml:4: \"far\" can never be done");
+    ada.press("Q");
+    assert!(ada.finish().1.contains("can never be done"));
+}
+
+#[test]
 fn a_book_that_names_a_spot_is_refused_with_a_map_that_changes() {
     let (folder, map) = (Folder::new(), generate(Size { rows: 21, columns: 79 }, 1));
     let (column, row) = find(&format!("\n{map}"), '.').unwrap();

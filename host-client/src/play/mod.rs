@@ -51,6 +51,11 @@ pub(crate) trait Organiser {
         None
     }
 
+    /// What is amiss with the map or the quest book.
+    fn faults(&self) -> &[String] {
+        &[]
+    }
+
     fn warning(&mut self) -> Option<String> {
         None
     }

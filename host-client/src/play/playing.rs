@@ -321,6 +321,17 @@ impl Playing<'_> {
         })
     }
 
+    /// What is worth knowing before the first move.
+    fn hint(&self) -> Option<Span<'static>> {
+        let theme = self.session.screen.theme;
+        match self.organiser.faults().len() {
+            _ if !self.session.is_newcomer => None,
+            0 => None,
+            1 => Some(Span::styled("a warning: ? shows it", theme.bad())),
+            count => Some(Span::styled(format!("{count} warnings: ? shows them"), theme.bad())),
+        }
+    }
+
     /// A script's keys can all be played between two frames.
     fn draw_last_frame(&mut self) {
         let Session { terminal, connection, .. } = &*self.session;
@@ -338,6 +349,7 @@ impl Playing<'_> {
         }
         self.next_frame_at = now + FRAME_MS;
         let (alarm, prompt) = (self.alarm(), self.quitting.question().or_else(|| self.prompt()));
+        let hint = self.hint();
         let Session { terminal, connection, screen, .. } = &mut *self.session;
         let (view, theme) = (connection.client().view(), screen.theme);
         let is_screen = terminal.is_screen;
@@ -359,6 +371,8 @@ impl Playing<'_> {
             message: prompt
                 .map(|prompt| Span::styled(prompt, theme.strong()))
                 .or(self.news.announcement()),
+            hint,
+            warnings: self.organiser.faults(),
             invitation: self.organiser.invitation(),
             // A classic server's screen, and a script's, stay just what the server sent.
             last_seen: if connection.client().is_synced() && is_screen {

@@ -3,6 +3,7 @@
 use super::{Theme, heist};
 use nuggets_core::Letter;
 use nuggets_core::client::{Occupant, View};
+use nuggets_map_tools::files::printable;
 use ratatui::text::{Line, Span};
 
 /// Keys, what they do in a word or two, and in full.
@@ -100,6 +101,11 @@ pub(super) fn page(keys: Keys, view: &View, theme: Theme) -> Vec<Line<'static>> 
         lines.push(line);
     }
     lines
+}
+
+pub(super) fn warnings(warnings: &[String], theme: Theme) -> impl Iterator<Item = Line<'static>> {
+    let lines = warnings.iter().map(move |warning| Line::styled(printable(warning), theme.bad()));
+    lines.chain(warnings.first().map(|_| Line::default()))
 }
 
 pub(super) fn invitation(command: &str, theme: Theme) -> [Line<'static>; 3] {

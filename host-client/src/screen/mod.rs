@@ -48,6 +48,10 @@ pub(crate) struct Content<'a> {
     pub(crate) keys: help::Keys,
     /// At the right of the status line.
     pub(crate) notice: Option<Span<'a>>,
+    /// Goes with a message, in the notice's place if nothing else needs that.
+    pub(crate) hint: Option<Span<'a>>,
+    /// For the top of the help.
+    pub(crate) warnings: &'a [String],
     /// Under the map, in place of the task in hand.
     pub(crate) message: Option<Span<'a>>,
     pub(crate) invitation: Option<&'a str>,
@@ -66,6 +70,8 @@ impl<'a> Content<'a> {
             is_spectator,
             keys,
             notice: None,
+            hint: None,
+            warnings: &[],
             message: None,
             invitation: None,
             ending: None,
@@ -190,8 +196,8 @@ impl Screen {
         };
         if let Some(message) = content.message.as_ref().filter(|_| notice.is_none()) {
             notice = match room > 0 {
-                true => help::has_command(&message.content)
-                    .then(|| Span::styled(help::HOW_TO_COPY, theme.faint())),
+                true => content.hint.clone().or(help::has_command(&message.content)
+                    .then(|| Span::styled(help::HOW_TO_COPY, theme.faint()))),
                 false => Some(message.clone()),
             };
         }
@@ -264,6 +270,7 @@ impl Screen {
                     }
                     _ => ("Help", help::page(content.keys, view, theme), "Esc closes"),
                 };
+                lines.splice(..0, help::warnings(content.warnings, theme));
                 lines.extend(content.invitation.iter().flat_map(|it| help::invitation(it, theme)));
                 (title, lines, footer)
             }
