@@ -135,6 +135,10 @@ impl Organiser for OwnGame {
         self.remote.send(Command::Skip);
     }
 
+    fn call_off_round(&mut self) {
+        self.remote.send(Command::Skip);
+    }
+
     fn seated(&mut self, letter: Letter) {
         if let experience @ 1.. = self.career.begin_round() {
             self.remote.send(Command::Grant(letter, experience));
@@ -162,6 +166,10 @@ impl Organiser for OwnGame {
 
     fn is_host(&self) -> bool {
         true
+    }
+
+    fn is_daily(&self) -> bool {
+        self.career.is_daily()
     }
 
     fn invitation(&self) -> Option<&str> {

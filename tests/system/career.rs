@@ -108,6 +108,25 @@ fn a_damaged_career_is_set_aside_and_the_game_goes_on() {
 }
 
 #[test]
+fn a_round_given_up_for_the_other_game_before_its_first_move_counts_for_nothing() {
+    let home = Home::default();
+    let mut ada = play(&home, &[]);
+    ada.shows("m: play a heist instead");
+    ada.press("m");
+    ada.shows("The heist");
+    ada.press("\r");
+    ada.shows("m: the classic race instead");
+    ada.press("m");
+    ada.until(|screen| screen.contains("m: play a heist") && screen.contains("D Quartz"));
+    assert!(!ada.raw_output().contains("OVER"));
+    ada.press("hm");
+    ada.shows("unknown keystroke");
+    ada.press("Q");
+    assert_eq!(ada.finish(), (0, "Thanks for playing!".into()));
+    assert!(career(&home).succeeded().stdout.contains("No round against bots is finished yet."));
+}
+
+#[test]
 fn a_book_of_ones_own_pays_nothing_into_the_career() {
     let (home, folder) = (Home::default(), Folder::new());
     let book = "[[quest]]\nid = 'a'\nexperience = 900\n[[quest.task]]\nid = 'b'\npick-up = 1";
@@ -124,6 +143,7 @@ fn the_daily_game_is_the_same_for_everyone() {
     let first_screen = |args: &[&str]| {
         let ada = play(&Home::default(), args);
         let screen = ada.until(|screen| screen.contains("D Quartz") && screen.contains("xp"));
+        assert_eq!(screen.contains("today's game"), args == ["--daily"]);
         Vec::from_iter(screen.lines().take(22).map(|row| String::from_iter(row.chars().take(79))))
     };
     let today = day();

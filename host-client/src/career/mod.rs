@@ -100,6 +100,10 @@ impl Keeper {
         })
     }
 
+    pub(crate) fn is_daily(&self) -> bool {
+        self.daily.is_some()
+    }
+
     /// Returns the experience that the player starts with.
     pub(crate) fn begin_round(&mut self) -> u32 {
         let career = self.with_file(|file, warnings| file.load(warnings));

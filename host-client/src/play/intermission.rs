@@ -10,6 +10,20 @@ use nuggets_core::Millis;
 use nuggets_core::client::{Ending, Phase};
 
 impl Session {
+    /// Goes on to the next round with no end screen. Returns whether there is one.
+    pub(super) fn skip_interval(&mut self, organiser: &mut dyn Organiser) -> Result<bool> {
+        let Self { terminal, connection, .. } = self;
+        organiser.next_round();
+        let now = connection.now();
+        connection.client_mut().stay(now);
+        connection
+            .exchange_until(|it| it.client().phase() != Phase::Interval || terminal.must_end())?;
+        Ok(!matches!(
+            connection.client().phase(),
+            Phase::Interval | Phase::Ended(Ending::GameOver { .. })
+        ))
+    }
+
     /// Returns whether there is a next round to play, or a refusal to hear.
     pub(super) fn sit_out_interval(
         &mut self,

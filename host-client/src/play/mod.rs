@@ -21,6 +21,9 @@ pub(crate) trait Organiser {
     /// The player wants another round.
     fn next_round(&mut self) {}
 
+    /// The player gives up a round that hasn't begun.
+    fn call_off_round(&mut self) {}
+
     /// The player has this letter in a new round.
     fn seated(&mut self, _letter: Letter) {}
 
@@ -39,6 +42,11 @@ pub(crate) trait Organiser {
     fn reading(&mut self, _is_open: bool) {}
 
     fn is_host(&self) -> bool {
+        false
+    }
+
+    /// Whether this round is the game of the day.
+    fn is_daily(&self) -> bool {
         false
     }
 
@@ -73,6 +81,8 @@ pub(crate) struct Session {
     /// Whether the player has yet to make a move.
     is_newcomer: bool,
     has_learned_heist: bool,
+    /// Whether this round was called off for the other kind of game.
+    is_switching: bool,
     /// To print once the terminal is back.
     last_words: Result<String, String>,
     warnings: Vec<String>,
@@ -86,6 +96,7 @@ impl Session {
             screen: Screen::new(Theme::from_environment()),
             is_newcomer: true,
             has_learned_heist: false,
+            is_switching: false,
             last_words: Ok(String::new()),
             warnings: Vec::new(),
         })
@@ -95,8 +106,14 @@ impl Session {
     pub(crate) fn play(mut self, organiser: &mut dyn Organiser) -> Result<ExitCode> {
         loop {
             let ending = playing::play(&mut self, organiser)?;
-            let (now, client) = (self.connection.now(), self.connection.client_mut());
             let is_finished = matches!(ending, Ending::GameOver { .. });
+            if std::mem::take(&mut self.is_switching) && is_finished {
+                match self.skip_interval(organiser)? {
+                    true => continue,
+                    false => return self.close(),
+                }
+            }
+            let (now, client) = (self.connection.now(), self.connection.client_mut());
             let gains = organiser.round_ended(client.view(), is_finished);
             let explanation = client.explanation().to_owned();
             self.last_words = match ending {

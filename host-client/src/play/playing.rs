@@ -116,7 +116,8 @@ impl Playing<'_> {
         if self.session.terminal.must_end() {
             self.session.connection.leave();
         }
-        loop {
+        // Keys that follow a switch are for the next round.
+        while !self.session.is_switching {
             let Session { terminal, connection, .. } = &mut *self.session;
             let client = connection.client();
             let is_ready = client.phase() == Phase::Playing
@@ -146,7 +147,7 @@ impl Playing<'_> {
 
     fn act(&mut self, action: Action) {
         let stopped = self.travel.take().map(|travel| travel.walk.errand());
-        let sprints = std::mem::take(&mut self.sprints_next);
+        let (sprints, may_switch) = (std::mem::take(&mut self.sprints_next), self.may_switch());
         let Session { terminal, connection, screen, .. } = &mut *self.session;
         let view = connection.client().view();
         if terminal.is_interactive && self.quitting.holds_back(action, view, self.organiser) {
@@ -184,11 +185,24 @@ impl Playing<'_> {
             {
                 self.set_out(errand)
             }
+            (Action::OtherGame, _) if may_switch => {
+                self.organiser.choose_heist(connection.client().view().heist().is_none());
+                self.organiser.call_off_round();
+                self.session.is_switching = true;
+            }
             _ if stopped.is_some() => {}
             (Action::Dismiss, _) => {}
             (Action::OtherAlphabet, _) => self.say("use a Latin keyboard layout"),
             _ => self.say("unknown keystroke"),
         }
+    }
+
+    /// Until the first move, a private game can still become a heist, or a classic one.
+    fn may_switch(&self) -> bool {
+        let organiser = &self.organiser;
+        let is_private = organiser.is_host() && organiser.invitation().is_none();
+        let is_waiting = self.is_seated && !self.has_moved;
+        is_private && is_waiting && !organiser.is_daily() && self.session.terminal.is_interactive
     }
 
     fn click(&mut self, mouse: MouseEvent) {
@@ -323,13 +337,20 @@ impl Playing<'_> {
 
     /// What is worth knowing before the first move.
     fn hint(&self) -> Option<Span<'static>> {
-        let theme = self.session.screen.theme;
-        match self.organiser.faults().len() {
-            _ if !self.session.is_newcomer => None,
-            0 => None,
-            1 => Some(Span::styled("a warning: ? shows it", theme.bad())),
-            count => Some(Span::styled(format!("{count} warnings: ? shows them"), theme.bad())),
-        }
+        let (session, organiser) = (&self.session, &self.organiser);
+        let (theme, is_heist) =
+            (session.screen.theme, session.connection.client().view().heist().is_some());
+        let is_daily = organiser.is_daily() && organiser.invitation().is_none() && !self.has_moved;
+        Some(match organiser.faults().len() {
+            1 if session.is_newcomer => Span::styled("a warning: ? shows it", theme.bad()),
+            count @ 2.. if session.is_newcomer => {
+                Span::styled(format!("{count} warnings: ? shows them"), theme.bad())
+            }
+            _ if is_daily => Span::styled("today's game, the same for all", theme.gold()),
+            _ if !self.may_switch() => return None,
+            _ if is_heist => Span::styled("m: the classic race instead", theme.faint()),
+            _ => Span::styled("m: play a heist instead", theme.gold()),
+        })
     }
 
     /// A script's keys can all be played between two frames.
