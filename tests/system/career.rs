@@ -1,14 +1,9 @@
-//! A career from one game to the next, and the built-in book that feeds it.
+//! A career from one game to the next.
 
 use crate::{Folder, ONE_STEP};
-use nuggets_core::bot::{Rival, Router, Skill};
-use nuggets_core::{Input, Letter, Name};
-use nuggets_server::GameArgs;
 use nuggets_tests::home::Home;
 use nuggets_tests::programs::{Ended, Program, client_path};
-use nuggets_tests::stand_in::{EXPERT, StandIn};
 use nuggets_tests::terminal::{Terminal, client_command, size};
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -149,41 +144,4 @@ fn the_daily_game_is_the_same_for_everyone() {
     let today = day();
     let (daily, seed) = (first_screen(&["--daily"]), (10_000 * today).to_string());
     assert!(daily == first_screen(&["--map", "random", "--seed", &seed]) || day() != today);
-}
-
-/// The figures of docs/career.md, which `--nocapture` shows.
-#[test]
-fn no_badge_comes_often_to_someone_who_only_chases_gold() {
-    const ROUNDS: u32 = 100;
-    let (rota, mut router) = (GameArgs::default().load(&["mine"], 0).unwrap(), Router::new());
-    let (mut badges, mut experience) = (BTreeMap::<_, u32>::new(), 0);
-    for game in (0..ROUNDS).map(|round| rota.game(round)) {
-        let (mut round, mut person) = (game.start().unwrap(), StandIn::new(EXPERT));
-        let mut seats = [0, 1, 2, 3].map(|seat| {
-            round.apply(Input::Join(&Name::new(b"Ada").unwrap()));
-            (
-                0,
-                Letter::from_index(seat).unwrap(),
-                Rival::new(Skill::Normal, game.seed + seat as u64),
-            )
-        });
-        let ada = seats[0].1;
-        round.apply(Input::Grant(ada, 1000));
-        while !round.is_over() {
-            let (due_at, letter, rival) = seats.iter_mut().min_by_key(|seat| seat.0).unwrap();
-            let view = round.vantage(Some(*letter));
-            let (key, pause) = match *letter == ada {
-                true => person.turn(&view, &mut router),
-                false => (rival.key(&view, &mut router), Skill::Normal.pace()),
-            };
-            key.into_iter().for_each(|key| _ = round.apply(Input::Move(*letter, key)));
-            *due_at += pause;
-        }
-        let progress = round.progress(ada).unwrap();
-        experience += progress.experience() - 1000;
-        let earned = round.book().unwrap().badges(progress.completed());
-        earned.for_each(|badge| *badges.entry(badge).or_default() += 1);
-    }
-    println!("{} experience a round; {badges:?}", experience / ROUNDS);
-    assert!(badges.len() > 2 && badges.values().all(|count| *count <= ROUNDS / 3), "{badges:?}");
 }

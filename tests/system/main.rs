@@ -1,6 +1,7 @@
 //! The real programs over loopback UDP, with the client in a real pseudo-terminal.
 
 mod arguments;
+mod badges;
 mod bots;
 mod career;
 #[cfg(target_os = "linux")]
