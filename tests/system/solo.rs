@@ -72,7 +72,7 @@ fn warnings_about_the_book_can_be_read_before_the_game() {
     let mut ada = Terminal::run(command, size(200, 24));
     ada.shows("a warning: ? shows it");
     ada.press("?");
-    ada.shows("book.toml:4: \"far\" can never be done");
+    ada.shows("book.toml:5: \"far\" can never be done");
     ada.press("Q");
     assert!(ada.finish().1.contains("can never be done"));
 }
