@@ -2,6 +2,7 @@
 
 mod damaged_state;
 mod discovery;
+mod firewall;
 mod guests;
 mod namespace;
 mod python_bot;
