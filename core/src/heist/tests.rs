@@ -105,10 +105,10 @@ fn a_vein_is_rumoured_until_its_last_pile_is_taken() {
     game.pass(9999);
     assert!(game.told('A').rumours().is_empty());
     game.pass(1);
-    // A room of one row gets only one of the four piles. One more nugget lies out of reach.
-    assert_eq!((game.told('A').rumours()[0].1, game.unclaimed()), (5, 6));
+    // Even a room of one row gets four piles. One more nugget lies out of reach.
+    assert_eq!((game.told('A').rumours()[0].1, game.unclaimed()), (20, 21));
     game.walk('A', "L");
-    assert_eq!((game.told('A').rumours(), game.gold('A')), (&[][..], (5, 0)));
+    assert_eq!((game.told('A').rumours(), game.gold('A')), (&[][..], (20, 0)));
 }
 
 #[test]

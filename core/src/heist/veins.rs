@@ -1,6 +1,6 @@
 //! What time does in a heist: veins open, noises fade and safety ends.
 
-use super::rules::{POOREST_PILE, RICHEST_PILE, VEIN_MS, VEIN_PILES};
+use super::rules::{POOREST_PILE, RICHEST_PILE, VEIN_MS};
 use super::state::{Heist, Vein, lay_pile, tell};
 use crate::capacity::Capacity;
 use crate::features::heist;
@@ -9,8 +9,6 @@ use crate::map::Pos;
 
 /// A vein's piles lie within this many rows and columns of its centre.
 const REACH: Pos = Pos { row: 2, column: 4 };
-/// How many spots are tried for them.
-const DRAWS: usize = 24;
 
 impl<C: Capacity> Heist<C> {
     /// The clock has just moved on from `before`.
@@ -33,21 +31,13 @@ impl<C: Capacity> Heist<C> {
         let growth = (RICHEST_PILE - POOREST_PILE) * (game.played() / 1000);
         let each = (POOREST_PILE + growth.checked_div(game.clock()?.seconds.into())?) as u16;
         let mut vein = Vein { centre, nuggets: 0, piles: heapless::Vec::new() };
-        for _ in 0..DRAWS {
-            let mut near = |at: u16, reach: u16| {
-                at.wrapping_add(game.dice.below(2 * reach + 1)).wrapping_sub(reach)
-            };
-            let pos =
-                Pos { row: near(centre.row, REACH.row), column: near(centre.column, REACH.column) };
-            if vein.piles.len() < VEIN_PILES
-                && self.may_hold_pile(game, pos)
-                && game.sight(centre).reaches(pos)
-                && let Some(dealt) = self.dealt.checked_add(each)
-            {
-                let _has_room = vein.piles.push(pos);
-                lay_pile(game, pos, each);
-                (self.dealt, vein.nuggets) = (dealt, vein.nuggets + each);
-            }
+        while !vein.piles.is_full()
+            && let Some(dealt) = self.dealt.checked_add(each)
+            && let Some(pos) = self.spot_in_vein(game, centre)
+        {
+            let _has_room = vein.piles.push(pos);
+            lay_pile(game, pos, each);
+            (self.dealt, vein.nuggets) = (dealt, vein.nuggets + each);
         }
         vein.piles.first()?;
         let mut must_forget = self.veins.is_full();
@@ -55,6 +45,22 @@ impl<C: Capacity> Heist<C> {
         game.changes.views.add(game.playing);
         (game.changes.gold, game.changes.standings) = (true, true);
         self.veins.push(vein).ok()
+    }
+
+    /// Any of the spots near `centre` and in its sight that can take a pile.
+    fn spot_in_vein(&self, game: &mut Game<C>, centre: Pos) -> Option<Pos> {
+        let around = |at: u16, reach: u16| at.saturating_sub(reach)..=at.saturating_add(reach);
+        let (mut chosen, mut candidates) = (None, 0);
+        for row in around(centre.row, REACH.row) {
+            for pos in around(centre.column, REACH.column).map(|column| Pos { row, column }) {
+                if self.may_hold_pile(game, pos) && game.sight(centre).reaches(pos) {
+                    // The nth is chosen one time in n, which gives all the same chance.
+                    candidates += 1;
+                    chosen = Some(pos).filter(|_| game.dice.below(candidates) == 0).or(chosen);
+                }
+            }
+        }
+        chosen
     }
 
     /// The pile at `pos` has been taken. A rumour ends with the last pile of its vein.
