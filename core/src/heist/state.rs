@@ -8,6 +8,9 @@ use crate::game::{Game, Letter, Letters, Name, Pile};
 use crate::least::least;
 use crate::map::{Pos, Tile};
 
+/// The square of the distance within which a player lands in sight of the camp if they can.
+const NEAR: u32 = 100;
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Noise {
     pub(super) pos: Pos,
@@ -63,12 +66,6 @@ impl<C: Capacity> Heist<C> {
                 let _has_room = self.camps.push(pos);
             }
         }
-        // The later ones lie further out, and no letter should always have those.
-        let last = self.camps.len().saturating_sub(1);
-        let other = usize::from(game.dice.below(self.camps.len() as u16));
-        if let Ok([last, other]) = self.camps.get_disjoint_mut([last, other]) {
-            core::mem::swap(last, other);
-        }
     }
 
     /// The furthest of so many free spots that are drawn.
@@ -78,15 +75,15 @@ impl<C: Capacity> Heist<C> {
         least(drawn.filter(|pos| !self.camps.contains(pos)), |pos| !nearest(pos).unwrap_or(0))
     }
 
-    /// Players land beside each camp in turn, so everyone knows a way home.
+    /// Everyone lands beside the same camp, as on any map some camps are better placed than others.
     pub(crate) fn join(&mut self, game: &mut Game<C>, name: &Name) -> Option<Letter> {
         let letter = Letter::from_index(game.players.len()).filter(|_| game.has_letter_left())?;
-        let camp = *self.camps.get(letter.index().checked_rem(self.camps.len())?)?;
+        let camp = *self.camps.first()?;
         let sight = game.sight(camp);
         let remoteness = |pos: &Pos| match camp.distance_squared(*pos) {
             0 => u32::MAX,
-            distance if distance < 100 && sight.reaches(*pos) => distance,
-            distance => distance.saturating_add(100),
+            distance if distance < NEAR && sight.reaches(*pos) => distance,
+            distance => distance.saturating_add(NEAR),
         };
         let pos = least(game.spots_in_play().filter(|pos| game.is_free(*pos)), remoteness)?;
         game.land(letter, name, pos);

@@ -132,15 +132,15 @@ fn a_classic_display_shows_a_camp_as_gold_to_whoever_has_something_to_bank() {
 }
 
 #[test]
-fn players_land_beside_each_camp_in_turn_and_the_smallest_map_can_be_played() {
+fn players_land_beside_the_same_camp_and_the_smallest_map_can_be_played() {
     let (mut round, mut setup) =
         (Box::<Round>::default(), Setup::new(nuggets_maps::DEFAULT.text.as_bytes(), 0));
     setup.rules.heist = true;
     for seed in 0..20 {
         round.start(&Setup { seed, ..setup }).unwrap();
-        for (index, player) in "ABCD".chars().enumerate() {
+        for player in "ABCD".chars() {
             round.apply(Input::Join(&name("thief")));
-            let camp = round.told(player).camps()[index % 2];
+            let camp = round.told(player).camps()[0];
             assert!((1..=2).contains(&camp.steps_to(round.position(letter(player)).unwrap())));
         }
         round.start(&Setup { seed, map: b"..", ..setup }).unwrap();
