@@ -22,4 +22,5 @@ mod terminal;
 #[cfg(test)]
 mod testing;
 
+#[doc(hidden)]
 pub use program::main;

@@ -44,6 +44,7 @@ pub use clock::Clock;
 pub use game::Game;
 pub use host::{Command, Host, Remote};
 pub use net::grow_buffers;
+#[doc(hidden)]
 pub use program::main;
 pub use recording::{Recording, Timeline};
 pub use rota::{GameArgs, Rota};

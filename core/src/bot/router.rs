@@ -13,6 +13,7 @@ use core::ops::Range;
 
 /// Which keys a route may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Gait {
     /// Only steps.
     Steps,

@@ -9,6 +9,7 @@ const IN_PLAY: u8 = 0x80;
 
 /// Whether a baked map carries what can be seen from each of its spots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SightTable {
     /// The chip works sight out at each step.
     Without,
