@@ -89,6 +89,7 @@ impl Outlook {
         // A heavy player can be caught up with. Any other has to be met.
         let reach =
             |stake: u16| stake / craft.nuggets_a_step.max(1) * (1 + stake / Briefing::HEAVY);
+        let may_rob = heist.viewer.is_some_and(|viewer| !heist.is_safe(viewer));
         let prey = view.occupants().filter_map(|(pos, occupant)| match occupant {
             Occupant::Player(letter) if me.steps_to(pos) <= reach(heist.stake(letter)) => Some(pos),
             _ => None,
@@ -100,7 +101,7 @@ impl Outlook {
             carried,
             piles: (memory.piles_noticed, memory.piles().len()),
             rumours: (heist.rumours.len(), heist.rumours.last().copied()),
-            prey: least(prey, |pos| me.steps_to(*pos).into()),
+            prey: least(prey, |pos| me.steps_to(*pos).into()).filter(|_| may_rob),
             noise: heist
                 .noises
                 .first()

@@ -47,7 +47,7 @@ pub struct Briefing {
 }
 
 impl Briefing {
-    /// A load of this many nuggets is slow, loud, and too much to sprint with.
+    /// A load of this many nuggets is slow, loud, easy to rob, and too much to sprint with.
     pub const HEAVY: u16 = HEAVY;
 
     /// Every camp, seen or not.
@@ -71,7 +71,8 @@ impl Briefing {
         self.loads.get(letter.index()).map_or(0, |load| load.carried)
     }
 
-    /// Whether a player has just been robbed, and so can neither rob nor be robbed.
+    /// Whether a player is near a camp or has just been robbed, and so can neither rob nor be
+    /// robbed.
     pub fn is_safe(&self, letter: Letter) -> bool {
         self.loads.get(letter.index()).is_some_and(|load| load.is_safe)
     }
@@ -85,9 +86,9 @@ impl Briefing {
         self.viewer.map_or(0, |viewer| self.carried(viewer))
     }
 
-    /// What stepping on `victim` would put at stake.
+    /// What stepping on `victim` would put at stake. The viewer's own safety doesn't count, as a
+    /// chase may begin at a camp.
     pub(crate) fn stake(&self, victim: Letter) -> u16 {
-        let is_truce = self.is_safe(victim) || self.viewer.is_some_and(|me| self.is_safe(me));
-        if is_truce || Some(victim) == self.viewer { 0 } else { self.carried(victim) }
+        if self.is_safe(victim) || Some(victim) == self.viewer { 0 } else { self.carried(victim) }
     }
 }

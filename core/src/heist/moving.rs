@@ -1,7 +1,7 @@
 //! What a move does in a heist: it takes time, finds, robs, banks and is heard.
 
 use super::briefing::Deed;
-use super::rules::{EARSHOT, HEAVY, LOOT_SHARE, NOISE_MS, SAFETY_MS, SLACK_MS, rest_after};
+use super::rules::{EARSHOT, HEAVY, NOISE_MS, SAFETY_MS, SLACK_MS, loot_of, rest_after};
 use super::state::{Heist, Noise, tell};
 use crate::capacity::Capacity;
 use crate::features::heist;
@@ -32,6 +32,7 @@ impl<C: Capacity> Heist<C> {
         });
         let rested_at = &mut self.thieves.get_mut(mover.index()).filter(|_| tiles > 0)?.rested_at;
         *rested_at = now.max(*rested_at) + rest_after(tiles, is_heavy);
+        // Heavy steps renew their noise only when it is half over, which spares updates.
         if tiles > 1 || (is_heavy && thief.noise.until <= now + NOISE_MS / 2) {
             self.make_noise(game, mover);
         }
@@ -47,19 +48,28 @@ impl<C: Capacity> Heist<C> {
             self.note(game, mover, Deed::Found(found));
             self.mine(game, game.player(mover)?.pos);
         }
-        if let Some(other) = swapped {
-            self.rob(game, mover, other);
-            self.bank(game, other);
+        self.arrive(game, mover);
+        let other = swapped?;
+        self.arrive(game, other);
+        self.rob(game, mover, other)
+    }
+
+    /// A player has come to a new spot, by their own step or by a swap.
+    fn arrive(&mut self, game: &mut Game<C>, letter: Letter) -> Option<()> {
+        let is_sheltered = self.shelters(game.player(letter)?.pos);
+        let thief = self.thieves.get_mut(letter.index())?;
+        if core::mem::replace(&mut thief.is_sheltered, is_sheltered) != is_sheltered {
+            game.changes.heist = heist::field(true);
         }
-        self.bank(game, mover)
+        self.bank(game, letter)
     }
 
     fn rob(&mut self, game: &mut Game<C>, robber: Letter, victim: Letter) -> Option<()> {
         let now = game.played();
         let [taker, giver] =
             self.thieves.get_disjoint_mut([robber.index(), victim.index()]).ok()?;
-        let loot = giver.carried.div_ceil(LOOT_SHARE);
-        (loot > 0 && taker.safe_until <= now && giver.safe_until <= now).then_some(())?;
+        let loot = loot_of(giver.carried);
+        (loot > 0 && !taker.is_safe(now) && !giver.is_safe(now)).then_some(())?;
         (taker.carried, giver.carried) = (taker.carried + loot, giver.carried - loot);
         giver.safe_until = now + SAFETY_MS;
         (game.changes.collected, game.changes.gold) = (game.changes.collected + loot, true);

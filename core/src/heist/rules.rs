@@ -1,10 +1,10 @@
 //! The numbers of the heist. Recordings depend on all of them.
 
-/// A load of this many nuggets is slow, loud, and too much to sprint with.
+/// A load of this many nuggets is slow, loud, easy to rob, and too much to sprint with.
 pub(super) const HEAVY: u16 = 40;
 
 const STEP_MS: u32 = 150;
-const HEAVY_STEP_MS: u32 = 200;
+const HEAVY_STEP_MS: u32 = 225;
 /// For each tile of a sprint after the first.
 const SPRINTED_TILE_MS: u32 = 60;
 const LONGEST_REST_MS: u32 = 1000;
@@ -12,15 +12,22 @@ const LONGEST_REST_MS: u32 = 1000;
 pub(super) const SLACK_MS: u32 = 450;
 
 /// A robber takes one nugget in this many, rounded up.
-pub(super) const LOOT_SHARE: u16 = 3;
-pub(super) const SAFETY_MS: u32 = 4000;
+const LOOT_SHARE: u16 = 5;
+const HEAVY_LOOT_SHARE: u16 = 2;
+pub(super) const SAFETY_MS: u32 = 2000;
+/// Within this many rows and columns of a camp everyone is safe, or it would pay to wait there.
+pub(super) const SHELTER: u16 = 4;
 
-pub(super) const EARSHOT: u32 = 20;
+pub(super) const EARSHOT: u32 = 15;
 pub(super) const NOISE_MS: u32 = 1500;
 
 pub(super) const MOST_CAMPS: usize = 4;
 /// There are two camps, and one more for each of these that the map's tiles reach.
 pub(super) const TILES_FOR_CAMPS: [usize; MOST_CAMPS - 2] = [1500, 3000];
+
+/// Each camp, and each vein, is at the furthest from the camps of so many spots that are drawn.
+pub(super) const CAMP_DRAWS: u8 = 6;
+pub(super) const VEIN_DRAWS: u8 = 2;
 
 pub(super) const VEIN_MS: u32 = 10_000;
 pub(super) const VEIN_PILES: usize = 4;
@@ -28,6 +35,11 @@ pub(super) const VEIN_PILES: usize = 4;
 pub(super) const POOREST_PILE: u32 = 4;
 pub(super) const RICHEST_PILE: u32 = 20;
 pub(super) const MOST_RUMOURS: usize = 4;
+
+/// What a robber takes of a load.
+pub(super) fn loot_of(load: u16) -> u16 {
+    if load >= HEAVY { load.div_ceil(HEAVY_LOOT_SHARE) } else { load.div_ceil(LOOT_SHARE) }
+}
 
 /// How long a move of so many tiles takes.
 pub(crate) fn rest_after(tiles: u16, is_heavy: bool) -> u32 {

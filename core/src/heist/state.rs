@@ -1,15 +1,15 @@
 //! All that a heist adds to a game, how it begins, and what each seat is told of it.
 
 use super::briefing::{Briefing, Deed, Load};
-use super::rules::{MOST_CAMPS, MOST_RUMOURS, TILES_FOR_CAMPS, VEIN_PILES};
+use super::rules::{CAMP_DRAWS, MOST_CAMPS, MOST_RUMOURS, SHELTER, TILES_FOR_CAMPS, VEIN_PILES};
 use crate::capacity::{Capacity, List, MAX_PILES};
 use crate::features::heist;
 use crate::game::{Game, Letter, Letters, Name, Pile};
 use crate::least::least;
 use crate::map::{Pos, Tile};
 
-/// The square of the distance within which a player lands in sight of the camp if they can.
-const NEAR: u32 = 100;
+/// Within so many steps of the camp, a player lands in sight of it if they can.
+const NEAR: u32 = 10;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Noise {
@@ -24,9 +24,18 @@ pub(super) struct Thief {
     pub(super) carried: u16,
     pub(super) rested_at: u32,
     pub(super) safe_until: u32,
+    /// Whether their last step, or their landing, left them near a camp.
+    pub(super) is_sheltered: bool,
     /// The last that they made.
     pub(super) noise: Noise,
     pub(super) deed: Option<(u8, Deed)>,
+}
+
+impl Thief {
+    /// Whoever is safe can neither be robbed nor rob.
+    pub(super) fn is_safe(&self, now: u32) -> bool {
+        self.is_sheltered || self.safe_until > now
+    }
 }
 
 #[derive(Clone)]
@@ -62,7 +71,7 @@ impl<C: Capacity> Heist<C> {
         *self = Self { dealt: game.rules.gold, ..Self::new() };
         let tiles = game.map.grid().tiles();
         for _ in 0..2 + TILES_FOR_CAMPS.iter().filter(|least| tiles >= **least).count() {
-            if let Some(pos) = self.spot_far_from_camps(game, 6) {
+            if let Some(pos) = self.spot_far_from_camps(game, CAMP_DRAWS) {
                 let _has_room = self.camps.push(pos);
             }
         }
@@ -79,17 +88,15 @@ impl<C: Capacity> Heist<C> {
     pub(crate) fn join(&mut self, game: &mut Game<C>, name: &Name) -> Option<Letter> {
         let letter = Letter::from_index(game.players.len()).filter(|_| game.has_letter_left())?;
         let camp = *self.camps.first()?;
-        let sight = game.sight(camp);
-        let remoteness = |pos: &Pos| match camp.distance_squared(*pos) {
-            0 => u32::MAX,
-            distance if distance < NEAR && sight.reaches(*pos) => distance,
-            distance => distance.saturating_add(NEAR),
-        };
-        let pos = least(game.spots_in_play().filter(|pos| game.is_free(*pos)), remoteness)?;
+        let pos = landing(game, camp)?;
         game.land(letter, name, pos);
-        self.thieves.add(Thief::default());
+        self.thieves.add(Thief { is_sheltered: self.shelters(pos), ..Thief::default() });
         tell(game, letter);
         Some(letter)
+    }
+
+    pub(super) fn shelters(&self, pos: Pos) -> bool {
+        self.camps.iter().any(|camp| camp.steps_to(pos) <= SHELTER)
     }
 
     /// What a player carries stays behind when they go, as a pile.
@@ -123,8 +130,9 @@ impl<C: Capacity> Heist<C> {
         let (now, mut briefing) = (game.played(), Briefing::default());
         (briefing.camps, briefing.viewer) = (self.camps.clone(), viewer);
         self.veins.iter().for_each(|vein| _ = briefing.rumours.push((vein.centre, vein.nuggets)));
-        for &Thief { carried, safe_until, .. } in self.thieves.iter() {
-            let _has_room = briefing.loads.push(Load { carried, is_safe: safe_until > now });
+        for thief in self.thieves.iter() {
+            let load = Load { carried: thief.carried, is_safe: thief.is_safe(now) };
+            let _has_room = briefing.loads.push(load);
         }
         let Some(me) = viewer.and_then(|viewer| game.player(viewer)) else { return briefing };
         briefing.deed = self.thieves.get(me.letter.index()).and_then(|thief| thief.deed);
@@ -143,10 +151,8 @@ impl<C: Capacity> Heist<C> {
     /// What a client that knows only piles is shown as piles, so that it goes there: with a load
     /// the camps, and without one the rumours. Only known spots count, as a pile gives one away.
     pub(crate) fn lures(&self, game: &Game<C>, viewer: Letter) -> impl Iterator<Item = Pos> {
-        let (is_carrying, me) = (
-            self.carried(viewer) > 0,
-            game.on_map().find(|me| me.letter == viewer).map(|me| me.pos),
-        );
+        let is_carrying = self.carried(viewer) > 0;
+        let me = game.on_map().find(|me| me.letter == viewer).map(|me| me.pos);
         let camps = self.camps.iter().copied().filter(move |_| is_carrying);
         let rumours = self.veins.iter().map(|vein| vein.centre).filter(move |centre| {
             !is_carrying && me.is_some_and(|me| !game.sight(me).reaches(*centre))
@@ -178,6 +184,21 @@ impl<C: Capacity> Heist<C> {
                 .for_each(&mut mix);
         }
     }
+}
+
+/// Any of the free spots that are nearest to `camp`, so that the order of joining doesn't choose.
+fn landing<C: Capacity>(game: &mut Game<C>, camp: Pos) -> Option<Pos> {
+    let remoteness = |game: &Game<C>, pos: Pos| match u32::from(camp.steps_to(pos)) {
+        0 => u32::MAX,
+        steps if steps < NEAR && game.sight(camp).reaches(pos) => steps,
+        steps => steps + NEAR,
+    };
+    let free = game.spots_in_play().filter(|pos| game.is_free(*pos));
+    let nearest = free.map(|pos| remoteness(game, pos)).min()?;
+    let is_best = |game: &Game<C>, pos| remoteness(game, pos) == nearest && game.is_free(pos);
+    let count = game.spots_in_play().filter(|pos| is_best(game, *pos)).count();
+    let chosen = game.dice.below(count as u16);
+    game.spots_in_play().filter(|pos| is_best(game, *pos)).nth(chosen.into())
 }
 
 pub(super) fn lay_pile<C: Capacity>(game: &mut Game<C>, pos: Pos, nuggets: u16) {

@@ -54,19 +54,48 @@ fn gold_counts_only_at_a_camp_and_only_the_bell_ends_the_round() {
 }
 
 #[test]
-fn a_bump_takes_a_third_and_the_victim_is_then_left_out_of_it_for_four_seconds() {
-    let mut game = heist("^A*B");
+fn a_bump_takes_a_fifth_and_the_victim_is_then_left_out_of_it_for_two_seconds() {
+    let mut game = heist("^....A*B");
     game.walk('A', "l");
     game.press('B', "h");
-    assert_eq!((game.gold('A'), game.gold('B')), ((6, 0), (4, 0)));
-    assert_eq!(game.told('A').deed, Some((1, Deed::RobbedBy(letter('B'), 4))));
+    assert_eq!((game.gold('A'), game.gold('B')), ((8, 0), (2, 0)));
+    assert_eq!(game.told('A').deed, Some((1, Deed::RobbedBy(letter('B'), 2))));
     game.press('A', "h");
-    game.pass(3999);
+    game.pass(1999);
     game.press('B', "h");
-    assert_eq!((game.gold('A'), game.told('B').is_safe(letter('A'))), ((6, 0), true));
+    assert_eq!((game.gold('A'), game.told('B').is_safe(letter('A'))), ((8, 0), true));
     game.pass(1);
     game.press('A', "h");
-    assert_eq!((game.gold('A'), game.gold('B')), ((8, 0), (2, 0)));
+    assert_eq!((game.gold('A'), game.gold('B')), ((9, 0), (1, 0)));
+}
+
+#[test]
+fn a_bump_takes_half_of_a_heavy_load() {
+    let loot = ["^A***9B", "^A****B"].map(|picture| {
+        let mut game = heist(&picture.replace('^', "^...."));
+        game.walk('A', "llll");
+        game.press('B', "h");
+        game.gold('B').0
+    });
+    assert_eq!(loot, [8, 20]);
+}
+
+#[test]
+fn within_four_steps_of_a_camp_nobody_robs_or_is_robbed() {
+    let loot = ["^...B*A", "^..A*B", "^....B*A"].map(|picture| {
+        let mut game = heist(picture);
+        let (towards, back) = if picture.ends_with('A') { ("h", "l") } else { ("l", "h") };
+        game.walk('A', towards);
+        game.press('B', back);
+        game.gold('B').0
+    });
+    assert_eq!(loot, [0, 0, 2]);
+
+    let mut game = heist("^....A");
+    for (key, is_safe) in [("h", true), ("l", false)] {
+        game.press('A', key);
+        assert_eq!((game.told('A').is_safe(letter('A')), game.game.changes.heist), (is_safe, true));
+    }
 }
 
 #[test]
@@ -148,6 +177,20 @@ fn players_land_beside_the_same_camp_and_the_smallest_map_can_be_played() {
     }
     setup.rules.steal = true;
     assert_eq!(round.start(&setup), Err(SetupError::Rules(RulesError::BankedGoldMoves)));
+}
+
+#[test]
+fn the_first_to_join_may_land_on_any_side_of_the_camp() {
+    let (mut round, mut sides) = (Box::<Round>::default(), std::collections::BTreeSet::new());
+    for seed in 0..100 {
+        let mut setup = Setup::new(nuggets_maps::DEFAULT.text.as_bytes(), seed);
+        setup.rules.heist = true;
+        round.start(&setup).unwrap();
+        round.apply(Input::Join(&name("Ada")));
+        let (camp, ada) = (round.told('A').camps()[0], round.position(letter('A')).unwrap());
+        sides.insert((ada.row.cmp(&camp.row), ada.column.cmp(&camp.column)));
+    }
+    assert_eq!(sides.len(), 8);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What time does in a heist: veins open, noises fade and safety ends.
 
-use super::rules::{POOREST_PILE, RICHEST_PILE, VEIN_MS};
+use super::rules::{POOREST_PILE, RICHEST_PILE, VEIN_DRAWS, VEIN_MS};
 use super::state::{Heist, Vein, lay_pile, tell};
 use crate::capacity::Capacity;
 use crate::features::heist;
@@ -27,7 +27,7 @@ impl<C: Capacity> Heist<C> {
     }
 
     fn open_vein(&mut self, game: &mut Game<C>) -> Option<()> {
-        let centre = self.spot_far_from_camps(game, 2)?;
+        let centre = self.spot_far_from_camps(game, VEIN_DRAWS)?;
         let growth = (RICHEST_PILE - POOREST_PILE) * (game.played() / 1000);
         let each = (POOREST_PILE + growth.checked_div(game.clock()?.seconds.into())?) as u16;
         let mut vein = Vein { centre, nuggets: 0, piles: heapless::Vec::new() };
@@ -40,6 +40,7 @@ impl<C: Capacity> Heist<C> {
             (self.dealt, vein.nuggets) = (dealt, vein.nuggets + each);
         }
         vein.piles.first()?;
+        // The oldest rumour makes room. `remove` could panic.
         let mut must_forget = self.veins.is_full();
         self.veins.retain(|_| !core::mem::take(&mut must_forget));
         game.changes.views.add(game.playing);

@@ -114,13 +114,14 @@ pub(super) fn legend(theme: Theme) -> Vec<Line<'static>> {
 
 /// It fits a window of 80 by 24.
 pub(super) fn page(theme: Theme) -> Vec<Line<'static>> {
-    let heavy = format!("With {} or more you are slow, loud, and can't sprint.", Briefing::HEAVY);
+    let heavy = format!("With {} or more you are slow, loud, and can't sprint,", Briefing::HEAVY);
     let rules = [
         ("Bank it.", "Gold counts only once you carry it to a camp."),
         ("", "What you still carry at the bell is lost."),
-        ("Rob.", "Step on a rival to take a third of their load. They then"),
-        ("", "have a moment's safety. They can do the same to you."),
+        ("Rob.", "Step on a rival to take a fifth of their load. You are"),
+        ("", "SAFE near a camp, and for a moment after a robbery."),
         ("Go light.", &heavy),
+        ("", "and a robber takes half."),
         ("Go quiet.", "A sprint is fast, but those nearby hear it."),
         ("Listen.", "New veins open all the time, each richer than the last."),
     ];

@@ -1,9 +1,13 @@
 //! The heist's rules again, as plainly as `docs/heist.md` states them, for the model of a game.
 
+use super::start::steps;
 use nuggets_core::map::Pos;
 use nuggets_core::view::Viewpoint;
 use nuggets_core::{Move, Round};
 use std::collections::BTreeMap;
+
+/// Within so many steps of a camp, everyone is safe.
+pub(super) const SHELTER: u16 = 4;
 
 #[derive(Clone, Copy, Default)]
 struct Thief {
@@ -11,6 +15,8 @@ struct Thief {
     banked: u16,
     rested_at: u32,
     safe_until: u32,
+    /// Where they landed, or last stepped or were swapped to.
+    pos: Option<Pos>,
 }
 
 /// Where camps and veins are is up to the dice, and so is read from the round.
@@ -33,6 +39,11 @@ impl Heist {
         self.thieves[player].carried > 0
     }
 
+    fn is_safe(&self, player: usize) -> bool {
+        let Thief { safe_until, pos, .. } = self.thieves[player];
+        safe_until > self.now || self.camps.iter().any(|camp| steps(*camp, pos.unwrap()) <= SHELTER)
+    }
+
     /// What a key does for this player now.
     pub(crate) fn allow(&self, player: usize, key: Move) -> Option<Move> {
         let thief = self.thieves[player];
@@ -51,17 +62,19 @@ impl Heist {
         let thief = &mut self.thieves[mover];
         let rest = |tiles: u32| (150 + 60 * (tiles - 1)).min(1000);
         thief.rested_at = match tiles {
-            1 => thief.rested_at.max(self.now) + if thief.carried >= 40 { 200 } else { 150 },
+            1 => thief.rested_at.max(self.now) + if thief.carried >= 40 { 225 } else { 150 },
             _ => thief.rested_at + rest(tiles) - rest(tiles - 1),
         };
         thief.carried += self.piles.remove(&to).unwrap_or(0);
+        thief.pos = Some(to);
         if let Some(other) = other {
-            let loot = self.thieves[other].carried.div_ceil(3);
-            if loot > 0 && [mover, other].iter().all(|at| self.thieves[*at].safe_until <= self.now)
-            {
+            self.thieves[other].pos = Some(from);
+            let load = self.thieves[other].carried;
+            let loot = load.div_ceil(if load >= 40 { 2 } else { 5 });
+            if loot > 0 && !self.is_safe(mover) && !self.is_safe(other) {
                 self.thieves[mover].carried += loot;
                 self.thieves[other].carried -= loot;
-                self.thieves[other].safe_until = self.now + 4000;
+                self.thieves[other].safe_until = self.now + 2000;
             }
         }
         for (player, pos) in [(mover, to)].into_iter().chain(other.map(|other| (other, from))) {
@@ -95,9 +108,16 @@ impl Heist {
         assert_eq!(BTreeMap::from_iter(round.piles()), self.piles);
         assert!(self.camps.iter().all(|camp| !self.piles.contains_key(camp)));
         for row in round.standings() {
-            let Thief { carried, banked, safe_until, .. } = self.thieves[row.letter.index()];
+            let thief = &mut self.thieves[row.letter.index()];
+            thief.pos = thief.pos.or(round.position(row.letter));
+            let Thief { carried, banked, .. } = *thief;
             let found = (told.carried(row.letter), row.purse, told.is_safe(row.letter));
-            assert_eq!(found, (carried, banked, safe_until > self.now), "{}", row.letter);
+            assert_eq!(
+                found,
+                (carried, banked, self.is_safe(row.letter.index())),
+                "{}",
+                row.letter
+            );
         }
     }
 }

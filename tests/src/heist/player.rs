@@ -1,6 +1,9 @@
 //! Models of people. Each has one simple idea, and plays it with the client's five walking keys.
 
+use super::model::SHELTER;
+use super::start::steps;
 use nuggets_core::bot::{Errand, Memory, Router, Walk};
+use nuggets_core::map::Pos;
 use nuggets_core::view::{Briefing, Occupant, Viewpoint};
 use nuggets_core::{Letter, Millis, Move};
 
@@ -44,6 +47,8 @@ impl Person {
     ) -> (Option<Move>, Millis) {
         self.memory.observe(view);
         let heist = view.heist().expect("it is a heist");
+        let hunts = self.hunts(view, &heist);
+        self.walk.take_if(|walk| walk.errand() == Errand::Chase && !hunts);
         let errand = self.walk.map(|walk| walk.errand());
         if let Some(urgent) = self.urgent(view, &heist).filter(|urgent| Some(*urgent) != errand) {
             self.walk = Some(Walk::new(urgent));
@@ -71,10 +76,7 @@ impl Person {
             Camper => 30,
         };
         // It allows two steps for each tile as the crow flies, and a heavy step for each.
-        let apart = |camp: &nuggets_core::map::Pos| {
-            me.row.abs_diff(camp.row).max(me.column.abs_diff(camp.column))
-        };
-        let seconds_home = heist.camps().iter().map(apart).min()? / 2 + 5;
+        let seconds_home = steps_home(me, heist) / 2 + 5;
         let seconds_left = view.clock()?.seconds_left;
         let is_going_home = self.walk.is_some_and(|walk| walk.errand() == Errand::Camp);
         if carried >= full_load || (carried > 0 && (seconds_left <= seconds_home || is_going_home))
@@ -83,8 +85,18 @@ impl Person {
         }
         let is_prey = |(_, occupant)| matches!(occupant, Occupant::Player(other) if heist.carried(other) >= 10 && !heist.is_safe(other));
         let hears = self.strategy == Robber && heist.noises().iter().any(|noise| *noise != me);
-        let hunts = matches!(self.strategy, Robber | Camper) && !heist.is_safe(self.letter);
-        (hunts && (hears || view.occupants().any(is_prey))).then_some(Errand::Chase)
+        let has_prey = hears || view.occupants().any(is_prey);
+        (has_prey && self.hunts(view, heist)).then_some(Errand::Chase)
+    }
+
+    /// Whoever is safe can't rob, but a camper has only to step out from its camp.
+    fn hunts(&self, view: &impl Viewpoint, heist: &Briefing) -> bool {
+        let is_at_home = view.me().is_some_and(|me| steps_home(me, heist) <= SHELTER);
+        match self.strategy {
+            Strategy::Robber => !heist.is_safe(self.letter),
+            Strategy::Camper => !heist.is_safe(self.letter) || is_at_home,
+            _ => false,
+        }
     }
 
     fn routine(&mut self, heist: &Briefing) -> Errand {
@@ -100,4 +112,8 @@ impl Person {
             _ => Errand::Explore,
         }
     }
+}
+
+fn steps_home(me: Pos, heist: &Briefing) -> u16 {
+    heist.camps().iter().map(|camp| steps(me, *camp)).min().expect("there are camps")
 }
