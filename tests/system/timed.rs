@@ -95,22 +95,67 @@ fn the_solo_game_offers_the_heist_by_a_key_and_the_way_back() {
 }
 
 /// A small part of the tournament in `docs/heist.md`.
-#[test]
-fn harder_bots_bank_more_and_a_masher_does_not_beat_normal_ones() {
+mod tournament {
     use nuggets_core::bot::Skill::{Easy, Hard, Normal};
-    use nuggets_tests::heist::Entrant::{Bot, Person};
-    use nuggets_tests::heist::{Strategy::HomingMasher, play, wins};
+    use nuggets_tests::heist::Strategy::{Camper, Cautious, Greedy, HomingMasher, Robber};
+    use nuggets_tests::heist::{Series, Share};
 
-    let games = |table: &[_]| {
-        Vec::from_iter((0..10).map(|seed| play(nuggets_maps::DEFAULT.text, table, seed)))
-    };
-    let skills = [Easy, Normal, Hard].map(Bot);
-    let (ladder, mashed) =
-        (games(&skills), games(&[Person(HomingMasher), skills[1], skills[1], skills[1]]));
-    let banked = skills.map(|skill| {
-        let seats = ladder.iter().flat_map(|game| game.entrants.iter().zip(&game.banked));
-        seats.filter(|(who, _)| **who == skill).map(|(_, gold)| gold).sum::<u16>()
-    });
-    assert!(0 < banked[0] && banked.is_sorted(), "{banked:?}");
-    assert!(wins(&mashed, Person(HomingMasher)) <= 2);
+    /// Each figure, over all the built-in maps together.
+    fn on_every_map<const N: usize>(figures: impl Fn(&str) -> [Share; N]) -> [Share; N] {
+        let each = Vec::from_iter(nuggets_maps::ALL.iter().map(|map| figures(map.text)));
+        std::array::from_fn(|figure| Share {
+            hits: each.iter().map(|shares| shares[figure].hits).sum(),
+            trials: each.iter().map(|shares| shares[figure].trials).sum(),
+        })
+    }
+
+    #[test]
+    fn a_masher_seldom_beats_normal_bots_and_the_lead_often_changes_late() {
+        let [won, late_leads] = on_every_map(|map| {
+            let series = Series::against_normal_bots(map, HomingMasher, 0..8);
+            [series.won_by(HomingMasher), series.late_leads()]
+        });
+        assert!(won.percent() <= 20.0 && late_leads.percent() >= 30.0, "{won:?} {late_leads:?}");
+    }
+
+    #[test]
+    fn harder_bots_bank_more() {
+        let ahead = on_every_map(|map| {
+            let series = Series::of_each_skill(map, 0..6);
+            [series.ahead(Normal, Easy), series.ahead(Hard, Normal)]
+        });
+        assert!(ahead.iter().all(|share| share.percent() >= 80.0), "{ahead:?}");
+    }
+
+    /// Only the widest gaps show in so few rounds.
+    #[test]
+    fn no_strategy_has_it_all_its_own_way() {
+        let won = on_every_map(|map| {
+            let series = Series::of_each_strategy(map, 0..16);
+            [Greedy, Cautious, Robber].map(|model| series.won_by(model))
+        });
+        assert!(won.iter().all(|share| (15.0..50.0).contains(&share.percent())), "{won:?}");
+    }
+
+    #[test]
+    fn camping_does_not_pay_even_where_every_way_leads_past_a_camp() {
+        let closet = nuggets_maps::ALL.iter().find(|map| map.name == "closet").unwrap().text;
+        let in_pairs = Series::duel(closet, Camper, Cautious, 0..20).won_by(Camper);
+        let alone = Series::of_each_strategy(closet, 0..60).won_by(Camper);
+        assert!(in_pairs.percent().max(alone.percent()) < 45.0, "{in_pairs:?} {alone:?}");
+    }
+
+    #[test]
+    fn no_start_has_a_wide_edge() {
+        let won = on_every_map(|map| {
+            let series = Series::among_equals(map, 0..8);
+            [
+                series.won_from(|start| start.seat == 0),
+                series.won_from(|start| start.seat == 3),
+                series.won_from(|start| start.is_nearest_gold),
+            ]
+        });
+        let is_even = |share: &Share| (share.percent() - 25.0).abs() <= 1.5 * share.margin(25.0);
+        assert!(won.iter().all(is_even), "{won:?}");
+    }
 }

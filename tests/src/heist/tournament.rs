@@ -1,33 +1,33 @@
 //! Whole heists, each player at their own pace and with only their own view.
 
 use super::player::{Person, Strategy};
+use super::start::{Start, starts};
 use nuggets_core::bot::{Crew, Router, Skill, Stride};
-use nuggets_core::map::Pos;
 use nuggets_core::view::Viewpoint;
 use nuggets_core::{Desktop, Input, Letter, Millis, Name, Outcome, Round, Setup};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Entrant {
+pub(super) enum Entrant {
     Bot(Skill),
     Person(Strategy),
 }
 
 /// How a heist went. Each list is by letter.
 #[derive(Debug)]
-pub struct Played {
-    pub entrants: Vec<Entrant>,
-    pub starts: Vec<Pos>,
-    pub banked: Vec<u16>,
+pub(super) struct Played {
+    pub(super) entrants: Vec<Entrant>,
+    pub(super) starts: Vec<Start>,
+    pub(super) banked: Vec<u16>,
     /// Whether the lead in banked gold passed to someone else in the last third.
-    pub lead_changed_late: bool,
-    pub robberies: u32,
+    pub(super) lead_changed_late: bool,
+    pub(super) robberies: u32,
 }
 
 impl Played {
     /// `None` for a tie.
-    pub fn winner(&self) -> Option<usize> {
+    pub(super) fn winner(&self) -> Option<usize> {
         sole_leader(&self.banked)
     }
 }
@@ -44,13 +44,8 @@ fn banked(round: &Round) -> Vec<u16> {
     rows.iter().map(|row| row.purse).collect()
 }
 
-/// In how many of the games one such entrant won.
-pub fn wins(games: &[Played], entrant: Entrant) -> usize {
-    games.iter().filter(|game| game.winner().is_some_and(|at| game.entrants[at] == entrant)).count()
-}
-
 /// One heist of the usual length. The seed decides the order of joining too.
-pub fn play(map: &str, table: &[Entrant], seed: u64) -> Played {
+pub(super) fn play(map: &str, table: &[Entrant], seed: u64) -> Played {
     let (mut round, mut router) = (Box::<Round>::default(), Router::new());
     let (mut setup, mut dice) =
         (Setup::new(map.as_bytes(), seed), crate::Dice::seed_from_u64(seed));
@@ -73,10 +68,10 @@ pub fn play(map: &str, table: &[Entrant], seed: u64) -> Played {
         }
     }
     let letters = || (0..table.len()).filter_map(Letter::from_index);
-    let starts = letters().filter_map(|letter| round.position(letter)).collect();
+    let starts = starts(&round);
 
     let (mut now, mut leader, mut lead_changed_late, mut robberies) = (0, None, false, 0);
-    let mut was_safe = vec![false; table.len()];
+    let mut loads = vec![0; table.len()];
     while !round.is_over() {
         let next_person = people.iter().map(|person| person.0).min();
         now =
@@ -97,13 +92,15 @@ pub fn play(map: &str, table: &[Entrant], seed: u64) -> Played {
         round.apply(Input::Move(letter, key));
 
         let (heist, clock) = (round.vantage(None).heist().unwrap(), round.clock().unwrap());
-        for (letter, was_safe) in letters().zip(&mut was_safe) {
-            robberies +=
-                u32::from(!std::mem::replace(was_safe, heist.is_safe(letter)) && *was_safe);
+        let mut is_any_lighter = false;
+        for (other, load) in letters().zip(&mut loads) {
+            let is_lighter = std::mem::replace(load, heist.carried(other)) > *load;
+            let is_at_camp = round.position(other).is_some_and(|pos| heist.camps().contains(&pos));
+            robberies += u32::from(is_lighter && other != letter && !is_at_camp);
+            is_any_lighter |= is_lighter;
         }
-        if round.position(letter).is_some_and(|pos| heist.camps().contains(&pos))
-            || key.key().is_uppercase()
-        {
+        // A sprint may find gold and bank it.
+        if is_any_lighter || key.key().is_uppercase() {
             let before = leader;
             leader = sole_leader(&banked(&round)).or(leader);
             lead_changed_late |=
