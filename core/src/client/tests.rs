@@ -279,3 +279,40 @@ fn a_compact_client_plays_as_a_roomy_one_does() {
         }
     }
 }
+
+/// It knows only piles, so this holds the marks and the bulletins that stand in for a briefing.
+#[cfg(feature = "heist")]
+#[test]
+fn a_pilot_on_the_classic_protocol_gathers_and_banks_in_a_heist() {
+    use crate::bot::{Rival, Router, Skill};
+    use crate::server::Options;
+    use crate::{Server, Setup};
+
+    for (seed, map) in (0..).zip(nuggets_maps::ALL) {
+        let (mut server, mut client) = <(Box<Server<u8>>, Box<Client>)>::default();
+        let mut setup = Setup::new(map.text.as_bytes(), seed);
+        setup.rules.heist = true;
+        server.start(&setup, Options::default()).unwrap();
+        client.call(0, Some(name("Ada")));
+        let mut pilot = Pilot::new(Skill::Normal.pace(), seed).sceptical();
+        let (mut rival, mut router) = (<Rival>::new(Skill::Normal, seed), Router::new());
+
+        let (mut buffer, mut purses) = (vec![0; server.max_datagram()], vec![0]);
+        for now in (0..=151_000).step_by(20) {
+            server.handle_timeouts(now, |_, _| {});
+            pilot.steer(now, &mut client, |view| rival.key(view, &mut router));
+            for datagram in sent(&mut client, now) {
+                server.handle(now, 0, datagram.as_bytes(), |_, _| {});
+            }
+            while let Ok(transmit) = server.poll_transmit(now, &mut buffer) {
+                client.handle(now, &buffer[..transmit.len]);
+            }
+            purses.extend(server.round().standings().map(|row| row.purse));
+        }
+        purses.dedup();
+        assert!(purses.len() > 3, "it banks again and again on {}: {purses:?}", map.name);
+        assert!(client.view().heist().is_none());
+        assert_eq!(client.phase(), Phase::Ended(Ending::GameOver { has_next_round: false }));
+        assert!(client.explanation().contains(&format!(" {} Ada", purses.last().unwrap())));
+    }
+}
