@@ -165,3 +165,66 @@ fn version_2_is_briefed_on_a_heist_and_version_1_is_lured_to_a_camp() {
         "{notices:?}"
     );
 }
+
+/// It takes every topic at once and at its longest, with more piles than a heist ever lays.
+#[cfg(all(feature = "sync", feature = "quests"))]
+#[test]
+fn a_briefing_that_does_not_fit_an_update_comes_in_a_later_one() {
+    use super::sync::{Story, options};
+    use crate::capacity::{List, MAX_PILES_ON_MAP};
+    use crate::game::{Letters, Pile};
+    use crate::map::Direction;
+    use crate::quest::{Book, Mission, Quest, Task};
+    use crate::testing::letter;
+    use crate::wire::sync::{MAX_DATAGRAM, Part, ToClient, Topic};
+
+    let map = format!("{}\n", ".".repeat(60)).repeat(50);
+    let book = vec![0; Book::MAX_BYTES].leak();
+    let tasks: [_; Book::MAX_TASKS] = core::array::from_fn(|id| Task {
+        quest: (id % Book::MAX_QUESTS) as u8,
+        mission: Mission::Swap(99),
+        ..Task::default()
+    });
+    let mut setup = Setup::new(map.as_bytes(), 1);
+    setup.book = Book::write(&[Quest::default(); Book::MAX_QUESTS], &tasks, book).ok();
+    setup.rules.heist = true;
+    let mut story = Story { table: Harness::new(&setup, options()), peers: vec![] };
+    story.join(Some("Ada"));
+    story.run(100);
+    let (ada, round) = (letter('A'), &mut story.table.server.round);
+    let pos = round.position(ada).unwrap().step(Direction::Right);
+    let pile = Pile { pos, nuggets: 1, seen_by: Letters::NONE.with(ada) };
+    round.game.piles.add(pile);
+    story.press(0, "l");
+    story.run(100);
+    (1..26).for_each(|from| story.table.take(from, "PLAY A bystander"));
+    story.run(41_000);
+
+    let Story { mut table, mut peers } = story;
+    let game = &mut table.server.round.game;
+    game.players[0].progress.experience = u32::MAX;
+    game.piles.add_copies(MAX_PILES_ON_MAP - game.piles.len(), pile);
+    table.server.end(table.now, |_, _| {});
+    let ledger = table.server.sessions.get_mut(0).unwrap().ledger_mut().unwrap();
+    Topic::ALL.iter().for_each(|topic| ledger.owe(*topic));
+    let ticket = ledger.ticket;
+    let token = table.server.terms().unwrap().token(&ticket);
+
+    // For each update, whether it has the scene and whether it has the briefing.
+    let (mut updates, mut buffer) = (Vec::new(), [0; crate::Client::MAX_DATAGRAM]);
+    for _ in 0..100 {
+        table.now += 10;
+        for (_, datagram) in table.drain().into_iter().filter(|(to, _)| *to == 0) {
+            assert!(datagram.len() <= MAX_DATAGRAM);
+            let parts = Vec::from_iter(ToClient::open(&datagram, &token).unwrap().1);
+            let has_scene = parts.iter().any(|part| matches!(part, Part::Scene(_)));
+            updates.push((has_scene, parts.iter().any(|part| matches!(part, Part::Heist(_)))));
+            peers[0].client.handle(table.now, &datagram);
+        }
+        while let Ok(len) = peers[0].client.poll_transmit(table.now, &mut buffer) {
+            table.take(0, &buffer[..len]);
+        }
+    }
+    updates.dedup();
+    assert_eq!(updates, [(true, false), (false, true)]);
+}
