@@ -134,18 +134,22 @@ fn version_2_is_briefed_on_a_heist_and_version_1_is_lured_to_a_camp() {
     use crate::client::Notice;
     use crate::view::Deed;
 
-    let mut setup = Setup::new(b"............", 3);
+    // This seed lays the pile outside the camps' shelter.
+    let mut setup = Setup::new(&[b'.'; 40], 2);
     (setup.rules.heist, setup.rules.gold, setup.rules.max_piles) = (true, 9, Some(1));
     let mut story = Story { table: Harness::new(&setup, options()), peers: vec![] };
     story.join(Some("Ada"));
     story.join_at_version_1();
     let (gold, _) = story.table.server.round.piles().next().unwrap();
     assert_eq!(story.screen(1).matches('*').count(), 1);
-    while story.table.server.round.unclaimed() > 0 {
-        let me = story.peers[1].client.view().me().unwrap();
-        story.press(1, if me < gold { "l" } else { "h" });
-        story.run(200);
-    }
+    let walk_to_gold = |story: &mut Story, peer: usize| {
+        let me = story.peers[peer].client.view().me().unwrap();
+        for _ in 0..me.steps_to(gold) {
+            story.press(peer, if me < gold { "l" } else { "h" });
+            story.run(200);
+        }
+    };
+    walk_to_gold(&mut story, 1);
     let old = story.peers[1].client.view();
     assert_eq!((old.clock(), old.heist()), (None, None));
     let heist = story.peers[0].client.view().heist().unwrap();
@@ -153,15 +157,11 @@ fn version_2_is_briefed_on_a_heist_and_version_1_is_lured_to_a_camp() {
     let is_lure = |camp| old.occupant(camp).is_some();
     assert!(heist.camps().iter().copied().all(is_lure) && !story.screen(0).contains('*'));
 
-    while story.peers[0].client.view().heist().unwrap().own_load() == 0 {
-        let me = story.peers[0].client.view().me().unwrap();
-        story.press(0, if me < gold { "l" } else { "h" });
-        story.run(200);
-    }
+    walk_to_gold(&mut story, 0);
     story.run(10_000);
     let notices: Vec<_> = core::iter::from_fn(|| story.peers[0].client.poll_notice()).collect();
     assert!(
-        matches!(notices[..], [Notice::Deed(Deed::Robbed(_, 3)), Notice::Vein(..)]),
+        matches!(notices[..], [Notice::Deed(Deed::Robbed(_, 2)), Notice::Vein(..)]),
         "{notices:?}"
     );
 }
