@@ -1,10 +1,10 @@
-//! What the release wrote and sent, in version 1 of each format. Neither the files nor what is
-//! asserted of them may ever change.
+//! What was written and sent in each version of each format. Neither the files nor what is asserted
+//! of them may ever change.
 
 use crate::recordings::summary_of;
 use crate::{CORRIDOR, Folder, serve};
 use nuggets_core::client::{Ending, Phase};
-use nuggets_core::map::Map;
+use nuggets_core::map::{Map, Pos};
 use nuggets_core::quest::{Book, Mission, Place, Status};
 use nuggets_core::server::Options;
 use nuggets_core::{Client, Letter, Millis, Move, Name, Server, Setup};
@@ -67,7 +67,7 @@ enum Line {
     FromServer(Vec<u8>),
 }
 
-fn transcript() -> Vec<(Millis, Line)> {
+fn transcript(name: &str) -> Vec<(Millis, Line)> {
     let bytes = |hex: &str| {
         (0..hex.len())
             .step_by(2)
@@ -83,20 +83,50 @@ fn transcript() -> Vec<(Millis, Line)> {
         };
         (time.parse().unwrap(), line)
     };
-    text_sample("v1-sync.txt").lines().filter(|line| !line.starts_with('#')).map(read).collect()
+    text_sample(name).lines().filter(|line| !line.starts_with('#')).map(read).collect()
 }
 
-#[test]
-fn the_client_understands_what_the_released_server_sent() {
+/// José's client, once it has been sent all that the server sent in a transcript.
+fn client_after(name: &str) -> Box<Client> {
     let (mut client, mut buffer) = (Box::<Client>::default(), [0; 2048]);
     client.call_with_offer(0, Name::new("José".as_bytes()), *b"a nonce!");
-    for (now, line) in transcript() {
+    for (now, line) in transcript(name) {
         match line {
             Line::Key(key) => client.press(key).unwrap(),
             Line::FromClient(_) => while client.poll_transmit(now, &mut buffer).is_ok() {},
             Line::FromServer(datagram) => client.handle(now, &datagram),
         }
     }
+    client
+}
+
+/// The summary and the answers of a server that is sent all that the client sent in a transcript.
+/// Its first answer must be the transcript's.
+fn served(name: &str, setup: &Setup<'_>) -> (String, Vec<Vec<u8>>) {
+    let (mut server, mut buffer) = (Box::<Server<u8>>::default(), [0; 4096]);
+    let mut options = Options::default();
+    options.secret = Some(*b"sixteen bytes ok");
+    server.start(setup, options).unwrap();
+
+    let (mut answers, mut invite) = (Vec::new(), None);
+    for (now, line) in transcript(name) {
+        server.handle_timeouts(now, |_, _| {});
+        match line {
+            Line::FromClient(datagram) => server.handle(now, 1, &datagram, |_, _| {}),
+            Line::FromServer(datagram) => invite = invite.or(Some(datagram)),
+            Line::Key(_) => {}
+        }
+        while let Ok(transmit) = server.poll_transmit(now, &mut buffer) {
+            answers.push(buffer[..transmit.len].to_vec());
+        }
+    }
+    assert_eq!(answers.first(), invite.as_ref());
+    (server.round().summary().to_string(), answers)
+}
+
+#[test]
+fn the_client_understands_what_the_released_server_sent() {
+    let client = client_after("v1-sync.txt");
     let view = client.view();
     assert_eq!(client.phase(), Phase::Ended(Ending::GameOver { has_next_round: false }));
     assert_eq!(client.explanation(), "GAME OVER:\nA        250 José\n");
@@ -111,24 +141,23 @@ fn the_client_understands_what_the_released_server_sent() {
 
 #[test]
 fn the_server_understands_what_the_released_client_sent_and_answers_in_version_1() {
-    let (mut server, mut buffer) = (Box::<Server<u8>>::default(), [0; 4096]);
-    let (mut setup, mut options) = (Setup::new(CORRIDOR.as_bytes(), 2), Options::default());
+    let mut setup = Setup::new(CORRIDOR.as_bytes(), 2);
     setup.book = Some(Book::from_bytes(sample("v1-book.compiled").leak()).unwrap());
-    options.secret = Some(*b"sixteen bytes ok");
-    server.start(&setup, options).unwrap();
-
-    let (mut answers, mut invite) = (Vec::new(), None);
-    for (now, line) in transcript() {
-        match line {
-            Line::FromClient(datagram) => server.handle(now, 1, &datagram, |_, _| {}),
-            Line::FromServer(datagram) => invite = invite.or(Some(datagram)),
-            Line::Key(_) => {}
-        }
-        while let Ok(transmit) = server.poll_transmit(now, &mut buffer) {
-            answers.push(buffer[..transmit.len].to_vec());
-        }
-    }
-    assert_eq!(server.round().summary().to_string(), "GAME OVER:\nA        250 José\n");
-    assert_eq!(answers.first(), invite.as_ref());
+    let (summary, answers) = served("v1-sync.txt", &setup);
+    assert_eq!(summary, "GAME OVER:\nA        250 José\n");
     assert!(answers.iter().all(|answer| (0x90..=0x94).contains(&answer[0])), "{answers:?}");
+}
+
+#[test]
+fn both_ends_understand_a_heist_in_version_2() {
+    let client = client_after("v2-sync.txt");
+    let (clock, heist) = (client.view().clock().unwrap(), client.view().heist().unwrap());
+    let (jose, at) = (Letter::from_char('A').unwrap(), |column| Pos { row: 0, column });
+    assert_eq!((clock.seconds_left, clock.seconds, heist.carried(jose)), (0, 11, 12));
+    assert_eq!((heist.camps(), heist.rumours()), (&[at(16), at(6)][..], &[(at(11), 72)][..]));
+    assert_eq!(client.explanation(), "GAME OVER:\nA         17 José\n");
+
+    let mut setup = Setup::new(&[b'.'; 20], 2);
+    (setup.rules.heist, setup.rules.seconds, setup.rules.gold) = (true, Some(11), 30);
+    assert_eq!(served("v2-sync.txt", &setup).0, client.explanation());
 }
