@@ -97,8 +97,7 @@ pub struct Server<A: Address, C: Capacity = Desktop> {
     limiter: Limiter,
     turn: Turn,
     stopwatch: heist::Field<Stopwatch>,
-    /// With whether there is one, as an `Option` of it wouldn't start as zeros.
-    objection: (bool, Objection),
+    objection: Option<Objection>,
 }
 
 impl<A: Address, C: Capacity> MaxDatagram for Server<A, C> {
@@ -143,7 +142,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
             limiter: Limiter::UNUSED,
             turn: Turn { seat: 0, sent: 0, is_under_way: false },
             stopwatch: heist::field(Stopwatch::STOPPED),
-            objection: (false, Objection::UnknownMessage),
+            objection: None,
         }
     }
 
@@ -189,17 +188,17 @@ impl<A: Address, C: Capacity> Server<A, C> {
         datagram: &[u8],
         mut observer: impl FnMut(&Self, Event<'_, A>),
     ) {
-        self.objection.0 = false;
+        self.objection = None;
         if self.handle_sync(now, from, datagram, &mut observer).is_none()
             && let Some(objection) = self.handle_classic(now, from, datagram, &mut observer)
         {
-            self.objection = (true, objection);
+            self.objection = Some(objection);
         }
     }
 
     /// Why the datagram that was last handled was refused or had no effect, if that is so.
     pub fn objection(&self) -> Option<Objection> {
-        self.objection.0.then_some(self.objection.1)
+        self.objection
     }
 
     /// Lets go of the sync clients that have been silent for too long, and keeps the clock of a

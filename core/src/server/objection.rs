@@ -8,7 +8,8 @@ use core::fmt;
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Objection {
-    UnknownMessage,
+    // From 1, which leaves 0 for `None`: a new server is all zeros.
+    UnknownMessage = 1,
     UnknownKey,
     SpectatorKey,
     AlreadyJoined,

@@ -128,7 +128,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         } else if sync::get(&self.door.is_expected) != Some(&true)
             && !self.limiter.allows(now, Limited::SyncJoin, from)
         {
-            self.objection = (true, Objection::TooOften);
+            self.objection = Some(Objection::TooOften);
         } else if let Err(objection) = self.admit_sync(now, from, join, observer) {
             let why = match objection {
                 Objection::NoName => Dismissal::NoName,
@@ -140,7 +140,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
             if why == Dismissal::Full && may_clear {
                 sync::get_mut(&mut self.terms)?.forget_joins();
             }
-            self.objection = (true, objection);
+            self.objection = Some(objection);
             self.answer_sync(from, Answer::Dismiss(join.ticket, why));
         }
         Some(())

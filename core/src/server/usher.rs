@@ -45,7 +45,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
     }
 
     pub(crate) fn object(&mut self, objection: Option<Objection>) {
-        self.objection = (objection.is_some(), objection.unwrap_or(Objection::UnknownMessage));
+        self.objection = objection;
     }
 
     /// Whether a question from someone without a seat is within their allowance.
