@@ -80,7 +80,8 @@ impl<C: Capacity> Game<C> {
             player.purse += nuggets;
         }
         self.changes.collected += nuggets;
-        (self.changes.gold, self.changes.standings) = (true, true);
+        self.changes.gold = true;
+        self.changes.note_standings();
     }
 
     /// Nearest is as the crow flies, and the first in reading order in a tie.

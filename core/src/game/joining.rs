@@ -50,7 +50,7 @@ impl<C: Capacity> Game<C> {
         self.playing.set(letter, true);
         self.look_around(letter, Notice::Everything);
         self.note_seen(letter);
-        self.changes.standings = true;
+        self.changes.note_standings();
     }
 
     /// `None` if nobody has had that letter, or no spot is left.
@@ -71,7 +71,8 @@ impl<C: Capacity> Game<C> {
             ..Player::new(letter, name, pos)
         };
         self.add_to_nearest_pile(pos, nuggets);
-        (self.changes.gold, self.changes.standings) = (true, true);
+        self.changes.gold = true;
+        self.changes.note_standings();
     }
 
     pub(crate) fn leave(&mut self, letter: Letter) {
@@ -81,7 +82,7 @@ impl<C: Capacity> Game<C> {
         if self.rules.drop_on_quit {
             self.drop_purse(letter);
         }
-        self.changes.standings = true;
+        self.changes.note_standings();
         if self.playing == Letters::NONE && !(self.rules.keep_open && self.has_letter_left()) {
             self.end();
         }

@@ -28,7 +28,7 @@ pub(crate) struct Changes {
     /// What the mover collected.
     pub(crate) collected: u16,
     /// Whether anything that everyone is told has: a purse, a level, who plays, who waits.
-    pub(crate) standings: bool,
+    pub(crate) standings: sync::Field<bool>,
     /// The players whose quest records have.
     pub(crate) progress: quests::Field<Letters>,
     /// Whether the seconds on the clock have.
@@ -45,12 +45,16 @@ impl Changes {
         views: Letters::NONE,
         gold: false,
         collected: 0,
-        standings: false,
+        standings: sync::field(false),
         progress: quests::field(Letters::NONE),
         clock: heist::field(false),
         heist: heist::field(false),
         bulletins: heist::field(Letters::NONE),
     };
+
+    pub(crate) fn note_standings(&mut self) {
+        self.standings = sync::field(true);
+    }
 }
 
 #[derive(Clone)]
@@ -119,7 +123,7 @@ impl<C: Capacity> Game<C> {
 
     pub(crate) fn hold(&mut self, is_held: bool) {
         self.is_held = is_held;
-        self.changes.standings = true;
+        self.changes.note_standings();
     }
 
     /// How many more must join before anyone moves.

@@ -82,7 +82,7 @@ impl<C: Capacity> Heist<C> {
         let carried = &mut self.thieves.get_mut(letter.index())?.carried;
         let nuggets = Some(core::mem::take(carried)).filter(|nuggets| *nuggets > 0)?;
         player.purse += nuggets;
-        game.changes.standings = true;
+        game.changes.note_standings();
         self.note(game, letter, Deed::Banked(nuggets))
     }
 

@@ -44,7 +44,8 @@ impl<C: Capacity> Heist<C> {
         let mut must_forget = self.veins.is_full();
         self.veins.retain(|_| !core::mem::take(&mut must_forget));
         game.changes.views.add(game.playing);
-        (game.changes.gold, game.changes.standings) = (true, true);
+        game.changes.gold = true;
+        game.changes.note_standings();
         self.veins.push(vein).ok()
     }
 

@@ -266,7 +266,9 @@ impl<C: Capacity> Turn<'_, C> {
         let level = player.progress.level();
         player.progress.experience = player.progress.experience.saturating_add(experience);
         let has_risen = player.progress.level() != level;
-        self.game.changes.standings |= has_risen;
+        if has_risen {
+            self.game.changes.note_standings();
+        }
         self.game.changes.progress.set(self.letter, true);
     }
 

@@ -165,7 +165,7 @@ impl Ledger {
                 bits::members(*blocks).for_each(|block| self.owe_page(now, block));
             }
         }
-        if changes.standings {
+        if sync::get(&changes.standings) == Some(&true) {
             self.owe(Topic::Standings);
         }
         if viewer.zip(quests::get(&changes.progress)).is_some_and(|(v, all)| all.contains(v)) {
