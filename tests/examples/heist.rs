@@ -8,7 +8,7 @@ use nuggets_tests::heist::{STRATEGIES, Series, Share};
 use std::ops::Range;
 
 /// The rules were tuned on the seeds below this.
-const FIRST_SEED: u64 = 1000;
+const FIRST_SEED: u64 = 2000;
 
 fn percent(share: Share) -> String {
     format!("{:.0}%", share.percent())

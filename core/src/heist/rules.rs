@@ -4,7 +4,8 @@
 pub(super) const HEAVY: u16 = 40;
 
 const STEP_MS: u32 = 150;
-const HEAVY_STEP_MS: u32 = 225;
+/// At 225 the cautious strategy beats all the others on some map, and at 180 the robber does.
+const HEAVY_STEP_MS: u32 = 200;
 /// For each tile of a sprint after the first.
 const SPRINTED_TILE_MS: u32 = 60;
 const LONGEST_REST_MS: u32 = 1000;

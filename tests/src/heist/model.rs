@@ -62,7 +62,7 @@ impl Heist {
         let thief = &mut self.thieves[mover];
         let rest = |tiles: u32| (150 + 60 * (tiles - 1)).min(1000);
         thief.rested_at = match tiles {
-            1 => thief.rested_at.max(self.now) + if thief.carried >= 40 { 225 } else { 150 },
+            1 => thief.rested_at.max(self.now) + if thief.carried >= 40 { 200 } else { 150 },
             _ => thief.rested_at + rest(tiles) - rest(tiles - 1),
         };
         thief.carried += self.piles.remove(&to).unwrap_or(0);
