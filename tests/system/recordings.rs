@@ -13,7 +13,7 @@ pub(crate) fn summary_of(path: &str) -> Ended {
 
 /// These files stand for what users have stored. Neither they nor their summaries may ever change.
 #[test]
-fn recordings_in_format_1_still_play() {
+fn stored_recordings_still_play() {
     for (name, summary) in [
         ("v1-classic.nuggets", "B        182 Ada\nA         68 José\n"),
         (
@@ -23,6 +23,10 @@ fn recordings_in_format_1_still_play() {
         (
             "v1-solo.nuggets",
             "C         86 Pyrite (bot)\nB         82 Flint (bot)\nA         56 Ada\nD         26 Quartz (bot)\n",
+        ),
+        (
+            "v2-heist.nuggets",
+            "B        338 Flint (bot)\nA         17 Ada\nC         16 Grace\nD          7 Edsger\n",
         ),
     ] {
         let ended = summary_of(&stored(name)).succeeded();
