@@ -19,39 +19,37 @@ const MARGIN: u16 = 14;
 const PAPER: &str = "#16161a";
 const INK: &str = "#e4e4e4";
 
-/// Most of the map is known, and the player can see gold and a rival.
+/// Most of the map is known, and the player has a load and can see gold, a rival and a rumour.
 fn is_good_moment(screen: &str) -> bool {
     let rows = screen.lines().skip(1).take(21);
     let map: String = rows.flat_map(|row| row.chars().take(79)).collect();
-    let is_lively =
-        map.contains('*') && map.contains(['B', 'C', 'D']) && !map.contains("GAME OVER");
-    is_lively && map.matches(|c| c != ' ').count() > 480
+    let is_lively = map.contains('*') && map.contains('$') && map.contains(['B', 'C', 'D']);
+    is_lively && !screen.contains("carrying 0") && map.matches(|c| c != ' ').count() > 480
 }
 
 fn play(seed: u64) -> Option<Screen> {
-    let flags = ["--name", "Ada", "--seed", &seed.to_string()];
+    let flags = ["--heist", "--name", "Ada", "--seed", &seed.to_string()];
     let mut ada = Terminal::run(client_command(&flags), size(COLUMNS, ROWS));
-    ada.shows("D Quartz");
-    for _ in 0..400 {
+    ada.shows("The heist");
+    loop {
         let (text, screen) = (ada.text(), ada.screen());
-        if is_good_moment(&text) {
+        if text.starts_with("0:00") {
+            return None;
+        } else if is_good_moment(&text) {
             return Some(screen);
-        } else if text.contains("GAME OVER") {
-            break;
         }
         // Enter ends the last walk, which would otherwise use up the next key.
         let sees_gold = text.lines().skip(1).take(21).any(|row| row.contains('*'));
-        ada.press(if sees_gold { "\rg" } else { "\ro" });
-        std::thread::sleep(Duration::from_millis(200));
+        let errand = if sees_gold { "\rg" } else { "\ro" };
+        ada.press(if text.contains("HEAVY") { "\rc" } else { errand });
+        std::thread::sleep(Duration::from_millis(300));
     }
-    None
 }
 
 /// From xterm's colour cube and its greys, which are all that the client uses.
 fn colour(cell: &Cell) -> String {
     let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
     let [red, green, blue] = match cell.fgcolor() {
-        _ if cell.inverse() => return PAPER.into(),
         Color::Idx(grey @ 232..) => [8 + 10 * (grey - 232); 3],
         Color::Idx(index @ 16..) => [36, 6, 1].map(|place| level((index - 16) / place % 6)),
         _ => return INK.into(),
@@ -72,14 +70,15 @@ fn svg(screen: &Screen) -> Result<String> {
         let cells = (0..COLUMNS).filter_map(|column| Some((column, screen.cell(row, column)?)));
         let cells: Vec<_> = cells.filter(|(_, cell)| !cell.contents().trim().is_empty()).collect();
         let (top, left) = (MARGIN + row * HEIGHT, |column: u16| MARGIN + column * WIDTH);
-        for (column, _) in cells.iter().filter(|(_, cell)| cell.inverse()) {
-            let x = left(*column);
+        for (column, cell) in cells.iter().filter(|(_, cell)| cell.inverse()) {
+            let (x, fill) = (left(*column), colour(cell));
             writeln!(
                 svg,
-                "<rect x='{x}' y='{top}' width='{WIDTH}' height='{HEIGHT}' fill='{INK}'/>"
+                "<rect x='{x}' y='{top}' width='{WIDTH}' height='{HEIGHT}' fill='{fill}'/>"
             )?;
         }
-        let style = |cell: &Cell| (colour(cell), if cell.bold() { "bold" } else { "normal" });
+        let ink = |cell: &Cell| if cell.inverse() { PAPER.into() } else { colour(cell) };
+        let style = |cell: &Cell| (ink(cell), if cell.bold() { "bold" } else { "normal" });
         for run in cells.chunk_by(|a, b| a.0 + 1 == b.0 && style(a.1) == style(b.1)) {
             let places: Vec<_> = run.iter().map(|(column, _)| left(*column).to_string()).collect();
             let text: String = run.iter().map(|(_, cell)| cell.contents()).collect();
@@ -95,6 +94,6 @@ fn svg(screen: &Screen) -> Result<String> {
 }
 
 fn main() -> Result<()> {
-    let screen = (1..=20).find_map(play).context("twenty games had no good moment")?;
+    let screen = (1..=5).find_map(play).context("five heists had no good moment")?;
     Ok(std::fs::write(root().join("docs/game.svg"), svg(&screen)?)?)
 }
