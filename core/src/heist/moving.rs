@@ -57,8 +57,11 @@ impl<C: Capacity> Heist<C> {
     /// A player has come to a new spot, by their own step or by a swap.
     fn arrive(&mut self, game: &mut Game<C>, letter: Letter) -> Option<()> {
         let is_sheltered = self.shelters(game.player(letter)?.pos);
+        // Noises are told nearest first, so a step can change which are told, and in what order.
+        let hears_several = self.heard_by(letter, game.played()).count() > 1;
         let thief = self.thieves.get_mut(letter.index())?;
-        if core::mem::replace(&mut thief.is_sheltered, is_sheltered) != is_sheltered {
+        let was_sheltered = core::mem::replace(&mut thief.is_sheltered, is_sheltered);
+        if was_sheltered != is_sheltered || hears_several {
             game.changes.heist = heist::field(true);
         }
         self.bank(game, letter)

@@ -126,6 +126,14 @@ impl<C: Capacity> Heist<C> {
         self.thieves.get(letter.index()).map_or(0, |thief| thief.carried)
     }
 
+    /// Where the noises are that a player still hears.
+    pub(super) fn heard_by(&self, letter: Letter, now: u32) -> impl Iterator<Item = Pos> {
+        let noises = self.thieves.iter().map(|thief| thief.noise);
+        let heard =
+            noises.filter(move |noise| noise.until > now && noise.heard_by.contains(letter));
+        heard.map(|noise| noise.pos)
+    }
+
     pub(crate) fn brief(&self, game: &Game<C>, viewer: Option<Letter>) -> Briefing {
         let (now, mut briefing) = (game.played(), Briefing::default());
         (briefing.camps, briefing.viewer) = (self.camps.clone(), viewer);
@@ -136,11 +144,8 @@ impl<C: Capacity> Heist<C> {
         }
         let Some(me) = viewer.and_then(|viewer| game.player(viewer)) else { return briefing };
         briefing.deed = self.thieves.get(me.letter.index()).and_then(|thief| thief.deed);
-        let noises = self.thieves.iter().map(|thief| thief.noise);
-        let heard = noises.filter(|noise| noise.until > now && noise.heard_by.contains(me.letter));
         loop {
-            let untold = heard.clone().map(|noise| noise.pos);
-            let untold = untold.filter(|pos| !briefing.noises.contains(pos));
+            let untold = self.heard_by(me.letter, now).filter(|pos| !briefing.noises.contains(pos));
             let nearest = least(untold, |pos| pos.distance_squared(me.pos));
             if nearest.is_none_or(|pos| briefing.noises.push(pos).is_err()) {
                 return briefing;

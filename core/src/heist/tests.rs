@@ -129,6 +129,17 @@ fn a_sprint_is_heard_for_a_moment_by_those_nearby_who_do_not_see_it() {
 }
 
 #[test]
+fn a_step_between_two_noises_is_told_as_it_changes_which_is_nearer() {
+    let mut game = heist("..A###C####B..+^");
+    game.press('A', "H");
+    game.press('B', "L");
+    let noises = |game: &Round| Vec::from_iter(game.told('C').noises().iter().map(|at| at.column));
+    assert_eq!(noises(&game), [0, 13]);
+    game.press('C', "l");
+    assert_eq!((noises(&game), game.game.changes.heist), (vec![13, 0], true));
+}
+
+#[test]
 fn a_vein_is_rumoured_until_its_last_pile_is_taken() {
     let mut game = heist("^A##..............");
     game.pass(9999);
