@@ -25,6 +25,13 @@ fn a_table_that_lasts_keeps_every_promise() {
     assert!(counts.iter().all(|count| *count > 20), "the batch missed something: {tally:?}");
 }
 
+/// In this seed the bot's name arrives after the person's, just before the end of the round.
+#[test]
+fn a_late_datagram_does_not_rename_someone_who_took_over_from_a_bot() {
+    let tally = run_clubs(215..216).unwrap_or_else(|error| panic!("{error}"));
+    assert!(tally.letters_taken_over > 0, "{tally:?}");
+}
+
 #[test]
 fn a_seed_replays_its_run() {
     assert_eq!(run_all(0..5), run_all(0..5));

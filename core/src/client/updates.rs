@@ -32,7 +32,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         parts: impl Iterator<Item = Part<'a>>,
     ) {
         for part in parts.filter(|part| is_newest || matches!(part, Part::Page(..))) {
-            self.take_part(now, switches, part);
+            self.take_part(now, switches, is_newest, part);
         }
         // The server hasn't heard whom the spectator follows now.
         if let Some(session) = self.session_mut().filter(|session| session.switches != switches) {
@@ -54,7 +54,13 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         }
     }
 
-    fn take_part(&mut self, now: Millis, switches: u8, part: Part<'_>) -> Option<()> {
+    fn take_part(
+        &mut self,
+        now: Millis,
+        switches: u8,
+        is_newest: bool,
+        part: Part<'_>,
+    ) -> Option<()> {
         let session = self.session_mut()?;
         let is_our_view = switches == session.switches;
         session.send_by(now.saturating_add(ACKNOWLEDGE_MS));
@@ -72,7 +78,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             (Part::Scene(scene), Some(intro)) => session.scene.read(scene, intro.size),
             (Part::Page(page, bytes), Some(intro)) => {
                 bits::insert(&mut session.receipts, page.number());
-                self.take_page(page, bytes, intro)?;
+                self.take_page(page, bytes, intro, is_newest)?;
             }
             (Part::Answer(answer), _) => {
                 sync::get(&self.link)?.session.as_ref()?.doubts.take(answer, &mut self.view);
@@ -108,7 +114,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         self.view.quests.expect_book(intro.book_bytes);
     }
 
-    fn take_page(&mut self, page: Page, bytes: &[u8], intro: Intro) -> Option<()> {
+    fn take_page(&mut self, page: Page, bytes: &[u8], intro: Intro, is_newest: bool) -> Option<()> {
         match page {
             Page::Tiles(block) => {
                 let squares = self.view.squares.get_mut(intro.size.block(block))?;
@@ -120,6 +126,8 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                     }
                 }
             }
+            // A late datagram would give a person their bot's name again.
+            Page::Name(letter) if !is_newest && self.view.roster.has_name(letter) => {}
             Page::Name(letter) => {
                 let name = Name::recorded(bytes);
                 self.view

@@ -54,6 +54,10 @@ impl<S: Storage> Roster<S> {
         })
     }
 
+    pub(crate) fn has_name(&self, letter: Letter) -> bool {
+        self.rows.get(letter.index()).is_some_and(|row| !row.name.is_empty())
+    }
+
     pub(super) fn copy<C: Capacity>(&mut self, round: &Round<C>) {
         self.joined = round.players().count();
         for (row, player) in self.rows.iter_mut().zip(round.players()) {
