@@ -49,7 +49,7 @@ impl Answer {
     pub(super) fn emit(self, now: Millis, terms: &Terms, to: impl Address, out: &mut Writer<'_>) {
         let (ticket, message) = match self {
             Self::Invite(Offer { version, nonce }) => {
-                let ticket = terms.derive(b't', &nonce, (0u32, 0u32, to));
+                let ticket = terms.derive(b't', &nonce, (terms.rounds_over, 0u32, to));
                 let (token, cookie) =
                     (terms.token(&ticket), Purpose::Join.cookie(terms, &ticket, to));
                 let house = terms.derive(b'h', &[0; 8], ());

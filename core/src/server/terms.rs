@@ -16,6 +16,8 @@ pub(crate) struct Terms {
     /// join, so that a replay of that join can't take a seat.
     pub(super) generation: u32,
     pub(crate) next_round_at: Option<Millis>,
+    /// Part of every ticket, so that a datagram from one round is no good in another.
+    pub(crate) rounds_over: u32,
 }
 
 impl Terms {
@@ -27,6 +29,7 @@ impl Terms {
         played_at: 0,
         generation: 0,
         next_round_at: None,
+        rounds_over: 0,
     };
 
     pub(super) fn start(&mut self, options: &Options) {

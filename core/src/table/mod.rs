@@ -163,6 +163,10 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         self.queue.drop_those_gone(now);
         (self.rounds_started, self.seed, self.is_held_by_host) = (number, setup.seed, false);
         self.stage = Stage::Gathering { until: now.saturating_add(GATHER_MS) };
+        let rounds_over = self.round_number().saturating_sub(1);
+        if let Some(terms) = sync::get_mut(&mut self.server.terms) {
+            terms.rounds_over = rounds_over;
+        }
         Ok(())
     }
 
@@ -421,11 +425,12 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
                 players.for_each(|seat| self.queue.note(now, seat.address));
             }
         }
-        let has_next_round = self.has_rounds_left();
+        let (has_next_round, rounds_over) = (self.has_rounds_left(), self.round_number());
         if let (Stage::Over { next_at, .. }, Some(terms)) =
             (self.stage, sync::get_mut(&mut self.server.terms))
         {
             (terms.has_next_round, terms.next_round_at) = (has_next_round, next_at);
+            terms.rounds_over = rounds_over;
         }
     }
 }

@@ -2,6 +2,7 @@ use super::*;
 use crate::Password;
 use crate::client::Wait;
 use crate::testing::screen;
+use crate::wire::sync::Invite;
 
 impl<C: Capacity> Club<C> {
     fn arrive(&mut self, player: &str) {
@@ -76,6 +77,27 @@ fn a_new_round_waits_a_little_for_those_who_asked_and_keeps_their_letters() {
     assert_eq!(club.client(0).view().wait(), None);
     club.table.handle(club.now, 9, b"PLAY Pushy", |_, _| {});
     assert_eq!(club.names(), ["Ada", "Bo", "Pushy"]);
+}
+
+/// A client that never hears of its seat keeps its nonce, and so must get that seat if it asks again.
+#[test]
+fn a_nonce_gets_one_token_from_the_interval_to_the_end_of_the_round_and_then_another() {
+    let mut club = Club::<Desktop>::new(MINE, Plan { interval: None, ..plan(None, 0) });
+    club.arrive("Ada");
+    let (mut bo, mut offer) = (Box::<Client>::default(), [0; Client::MAX_DATAGRAM]);
+    bo.call_with_offer(0, Some(name("Bo")), [7; 8]);
+    let len = bo.poll_transmit(0, &mut offer).unwrap();
+    let mut tokens = Vec::new();
+    for _ in 0..5 {
+        let mut buffer = [0; 2048];
+        club.table.handle(club.now, 9, &offer[..len], |_, _| {});
+        let invite = club.table.poll_transmit(club.now, &mut buffer).unwrap();
+        tokens.push(Invite::parse(&buffer[..invite.len]).unwrap().token.0);
+        club.table.skip(club.now, |_, _| {});
+        club.run(1000);
+    }
+    let is_kept: Vec<_> = tokens.windows(2).map(|pair| pair[0] == pair[1]).collect();
+    assert_eq!((is_kept, club.table.round_number()), (vec![false, true, false, true], 3));
 }
 
 #[test]
