@@ -66,14 +66,14 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                 let left = self.next_round_in(now).unwrap_or(ASK_AGAIN_MS);
                 let pause = left.clamp(ASK_AGAIN_MS / 4, CHECK_COUNTDOWN_MS);
                 (self.ask_at, self.heard_at) = (now.saturating_add(pause), now);
-                self.phase = Phase::Ended(Ending::TooLate);
+                self.enter(Phase::Ended(Ending::TooLate));
             }
         }
     }
 
     /// When it is next to make its offer again, or to go home.
     pub(super) fn interval_due_at(&self) -> Option<Millis> {
-        let due = match self.phase {
+        let due = match self.round_phase() {
             Phase::Ended(_) => self.ask_at,
             Phase::Joining => self.heard_at.saturating_add(STUCK_MS),
             _ => self.heard_at.saturating_add(HOST_GONE_MS),
@@ -86,11 +86,12 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         if is_acknowledging || self.interval_due_at().is_none_or(|due| now < due) {
             return;
         }
-        if self.phase == Phase::Calling {
+        if self.round_phase() == Phase::Calling {
             self.go_home();
         } else if let Some(link) = self.link_mut() {
             link.session = Maybe::Nothing;
-            (self.phase, self.ask_at) = (Phase::Calling, now);
+            self.enter(Phase::Calling);
+            self.ask_at = now;
         }
     }
 
@@ -103,9 +104,10 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     }
 
     fn go_home(&mut self) {
-        self.phase = Phase::Ended(match self.stop_staying() {
+        let ending = match self.stop_staying() {
             Some(Ending::GameOver { .. }) => Ending::GameOver { has_next_round: false },
             _ => Ending::TooLate,
-        });
+        };
+        self.enter(Phase::Ended(ending));
     }
 }
