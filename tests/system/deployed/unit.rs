@@ -91,6 +91,8 @@ fn its_filters_allow_a_round_the_owner_discovery_and_a_restart() {
         let _far = network.neighbour(&["10.9.0.1/24", "fe80::1/64"], &[]);
         let first = trace(&unit, &folder, |port| {
             assert_eq!(Peer::client(port).ask("PLAY Ada"), "OK A");
+            // An answer from another of the machine's addresses takes another call.
+            Program::client(["status", "127.0.0.2", &port.to_string()]).finish().succeeded();
             find_until(&network, |list| list.contains("1 playing"));
         });
         let second = trace(&unit, &folder, |port| {
@@ -104,7 +106,10 @@ fn its_filters_allow_a_round_the_owner_discovery_and_a_restart() {
         let lines = trace.lines().filter_map(|line| line.split_once(' ')?.1.trim().split_once('('));
         let calls: Vec<_> = lines.filter(|(name, _)| !name.contains(' ')).collect();
         let used: BTreeSet<_> = calls.iter().map(|(name, _)| name.to_string()).collect();
-        assert!(used.contains("sendmsg") && used.contains("fdatasync"), "{used:?}");
+        assert!(
+            ["sendto", "sendmsg", "fdatasync"].iter().all(|call| used.contains(*call)),
+            "{used:?}"
+        );
         assert_eq!(used.difference(&allowed).collect::<Vec<_>>(), [""; 0]);
 
         let sockets = calls.iter().filter(|(name, _)| *name == "socket");
