@@ -87,6 +87,10 @@ impl Steward {
             Ok(recording) if !recording.entries().any(is_join) => state.forget(last),
             Ok(recording) if recording.is_finished() => {}
             _ if !path.exists() => {}
+            // Its server died while writing the opening, which comes before the secrets.
+            Err(_) if !state.has_result(last) && !Secrets::path(&path).exists() => {
+                state.forget(last)
+            }
             _ => match Interrupted::restore(&path, table, |_| Ok(plan_from(last))) {
                 Ok(round) => interrupted = Some(round),
                 Err(error) => {

@@ -140,6 +140,30 @@ fn a_count_of_rounds_goes_on_after_a_restart_and_ctrl_c_ends_the_round() {
 }
 
 #[test]
+fn a_kill_before_a_recording_has_its_opening_costs_no_round_but_other_damage_is_kept() {
+    for (bytes_left, has_secrets, next) in [(0, false, 2), (20, false, 2), (20, true, 3)] {
+        let folder = Folder::new();
+        let (state, map) = (folder.path("state"), folder.file("map.txt", ONE_STEP));
+        let play_a_round = || {
+            let (server, port) = serve(&[&map, "--rounds", "1", "--state", &state]);
+            bot(port, "Ada", &[]).finish().succeeded();
+            server.finish().succeeded().stderr
+        };
+        play_a_round();
+        let recording = |round: u32| format!("{state}/rounds/{round:06}.nuggets");
+        let stump = std::fs::read(recording(1)).unwrap()[..bytes_left].to_vec();
+        std::fs::write(recording(2), &stump).unwrap();
+        if has_secrets {
+            std::fs::write(recording(2) + ".secrets", "").unwrap();
+        }
+
+        assert_eq!(play_a_round().contains("going on with a new round"), has_secrets);
+        assert_eq!(Vec::from_iter(results(&state).iter().map(|it| it["round"].clone())), [1, next]);
+        assert_eq!(std::fs::read(recording(2)).unwrap() == stump, has_secrets);
+    }
+}
+
+#[test]
 fn the_owner_sees_who_is_there_and_sends_someone_away() {
     let folder = Folder::new();
     let state = folder.path("state");

@@ -79,7 +79,7 @@ impl Secrets {
         }
     }
 
-    pub(super) fn path(recording: &Path) -> PathBuf {
+    pub(crate) fn path(recording: &Path) -> PathBuf {
         recording.with_added_extension("secrets")
     }
 

@@ -138,6 +138,10 @@ impl State {
         self.recordings.back().map_or(0, |(number, _)| *number).max(self.last_result)
     }
 
+    pub(crate) fn has_result(&self, round: u32) -> bool {
+        round <= self.last_result
+    }
+
     pub(crate) fn recording(&self, round: u32) -> PathBuf {
         self.folder.join(ROUNDS).join(format!("{round:06}.nuggets"))
     }
@@ -172,7 +176,7 @@ impl State {
     /// Adds a result, unless it was added before a restart. One that can't be written is tried
     /// again with the next.
     pub(crate) fn add(&mut self, result: results::Result) -> Result<()> {
-        if result.round > self.last_result && self.unwritten.len() < MOST_UNWRITTEN {
+        if !self.has_result(result.round) && self.unwritten.len() < MOST_UNWRITTEN {
             self.last_result = result.round;
             self.unwritten.push_back(result);
         }
