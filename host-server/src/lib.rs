@@ -23,6 +23,7 @@ mod clock;
 mod control;
 mod game;
 mod host;
+mod house_rules;
 mod log;
 mod manual;
 mod net;

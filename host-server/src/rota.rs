@@ -1,11 +1,10 @@
 //! From command-line choices to the games that will be played.
 
-use crate::cli::whole_number;
 use crate::game::{Game, keep_book};
+use crate::house_rules::{HOUSE_RULES, HouseRules};
 use crate::recording::refuse_to_overwrite;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
-use nuggets_core::Rules;
 use nuggets_core::quest::{Book, Mission};
 use nuggets_map_tools::{
     clean_text, compile_quests, cut_off_warning, is_random, load_book, load_map,
@@ -14,53 +13,26 @@ use std::path::{Path, PathBuf};
 
 /// The flags that the server and the solo game share.
 #[derive(Args, Clone, Debug, Default)]
-#[group(id = "game")]
+#[group(skip)] // Its flags join the group "game", which `HouseRules` declares.
 pub struct GameArgs {
     /// Play with this quest book instead of the built-in one
-    #[arg(long, value_name = "FILE", help_heading = "Quests")]
+    #[arg(long, value_name = "FILE", help_heading = "Quests", group = "game")]
     quests: Option<PathBuf>,
     /// Play without quests
-    #[arg(long, conflicts_with = "quests", help_heading = "Quests")]
+    #[arg(long, conflicts_with = "quests", help_heading = "Quests", group = "game")]
     no_quests: bool,
 
-    /// How many nuggets there are, from 1 to 65535 [default: 250]
-    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
-    gold: Option<u16>,
-    /// The fewest piles, up to 100 [default: 10]
-    #[arg(long, alias = "minpiles", value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 100), allow_negative_numbers = true)]
-    min_piles: Option<u8>,
-    /// The most piles, up to 100 [default: 30]
-    #[arg(long, alias = "maxpiles", value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 100), allow_negative_numbers = true)]
-    max_piles: Option<u8>,
-    /// Nothing is seen beyond N tiles
-    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
-    sight_radius: Option<u16>,
-    /// A swap takes a quarter of the other's purse
-    #[arg(long, help_heading = HOUSE_RULES)]
-    steal: bool,
-    /// A leaver's purse becomes a pile on the nearest free room spot
-    #[arg(long, help_heading = HOUSE_RULES)]
-    drop_on_quit: bool,
-    /// Nobody moves until N players have joined
-    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 26), allow_negative_numbers = true)]
-    wait_for: Option<u8>,
-    /// The bell ends each round after this many seconds of play
-    #[arg(long, value_name = "SECONDS", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
-    time: Option<u16>,
-    /// Gold counts only once it is carried to a camp, past robbers; 150 seconds unless --time
-    #[arg(long, help_heading = HOUSE_RULES, conflicts_with_all = ["plain", "steal", "drop_on_quit"])]
-    heist: bool,
+    #[command(flatten)]
+    house_rules: HouseRules,
     /// The classic game: no quests, and no house rule but the gold and the piles
-    #[arg(long, help_heading = HOUSE_RULES)]
-    #[arg(conflicts_with_all = ["quests", "sight_radius", "steal", "drop_on_quit", "wait_for", "time"])]
+    #[arg(long, help_heading = HOUSE_RULES, group = "game")]
+    #[arg(conflicts_with_all = ["quests", "sight_radius", "steal", "drop_on_quit", "wait_for", "time", "heist"])]
     plain: bool,
 
     /// Record the game to FILE, which must not exist yet
-    #[arg(long, value_name = "FILE", help_heading = "Recording")]
+    #[arg(long, value_name = "FILE", help_heading = "Recording", group = "game")]
     record: Option<PathBuf>,
 }
-
-const HOUSE_RULES: &str = "House rules";
 
 /// The game of each round. Every file is read at the start, so none can be missing later.
 #[derive(Clone, Debug)]
@@ -79,17 +51,11 @@ impl GameArgs {
     /// # Errors
     /// If a file is refused, the rules don't suit a map, or the recording would replace a file.
     pub fn load(&self, maps: &[impl AsRef<Path>], seed: u64) -> Result<Rota> {
-        let mut rules = Rules::default();
-        rules.gold = self.gold.unwrap_or(rules.gold);
-        (rules.min_piles, rules.max_piles) = (self.min_piles, self.max_piles);
-        (rules.steal, rules.drop_on_quit) = (self.steal, self.drop_on_quit);
-        (rules.sight_radius, rules.wait_for) = (self.sight_radius, self.wait_for.unwrap_or(0));
-        (rules.seconds, rules.heist) = (self.time, self.heist);
-
+        let rules = self.house_rules.rules();
         let mut rota = Rota {
             games: Vec::new(),
             record: self.record.clone(),
-            is_heist: self.heist,
+            is_heist: rules.heist,
             warnings: Vec::new(),
         };
         let default = maps.is_empty().then_some(Path::new(nuggets_maps::DEFAULT.name));

@@ -1,0 +1,57 @@
+//! The flags that change the rules of a game.
+
+use crate::cli::whole_number;
+use clap::Args;
+use nuggets_core::Rules;
+
+/// Their heading in `--help`.
+pub(crate) const HOUSE_RULES: &str = "House rules";
+
+// Flags that make no sense with a game of one's own, such as `--replay`, conflict with this group.
+#[derive(Args, Clone, Debug, Default)]
+#[group(id = "game")]
+pub(crate) struct HouseRules {
+    /// How many nuggets there are, from 1 to 65535 [default: 250]
+    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
+    gold: Option<u16>,
+    /// The fewest piles, up to 100 [default: 10]
+    #[arg(long, alias = "minpiles", value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 100), allow_negative_numbers = true)]
+    min_piles: Option<u8>,
+    /// The most piles, up to 100 [default: 30]
+    #[arg(long, alias = "maxpiles", value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 100), allow_negative_numbers = true)]
+    max_piles: Option<u8>,
+    /// Nothing is seen beyond N tiles
+    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
+    sight_radius: Option<u16>,
+    /// A swap takes a quarter of the other's purse
+    #[arg(long, help_heading = HOUSE_RULES)]
+    steal: bool,
+    /// A leaver's purse becomes a pile on the nearest free room spot
+    #[arg(long, help_heading = HOUSE_RULES)]
+    drop_on_quit: bool,
+    /// Nobody moves until N players have joined
+    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 26), allow_negative_numbers = true)]
+    wait_for: Option<u8>,
+    /// The bell ends each round after this many seconds of play
+    #[arg(long, value_name = "SECONDS", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
+    time: Option<u16>,
+    /// Gold counts only once it is carried to a camp, past robbers; 150 seconds unless --time
+    #[arg(long, help_heading = HOUSE_RULES, conflicts_with_all = ["steal", "drop_on_quit"])]
+    heist: bool,
+}
+
+impl HouseRules {
+    pub(crate) fn rules(&self) -> Rules {
+        let mut rules = Rules::default();
+        rules.gold = self.gold.unwrap_or(rules.gold);
+        rules.min_piles = self.min_piles;
+        rules.max_piles = self.max_piles;
+        rules.sight_radius = self.sight_radius;
+        rules.steal = self.steal;
+        rules.drop_on_quit = self.drop_on_quit;
+        rules.wait_for = self.wait_for.unwrap_or(0);
+        rules.seconds = self.time;
+        rules.heist = self.heist;
+        rules
+    }
+}
