@@ -28,6 +28,8 @@ fn stored_recordings_still_play() {
             "v2-heist.nuggets",
             "B        338 Flint (bot)\nA         17 Ada\nC         16 Grace\nD          7 Edsger\n",
         ),
+        // Banking started no quest then, and `--wait-for` counted the bot.
+        ("v2-heist-quests.nuggets", "B        104 Flint (bot)\nA         99 Ada\n"),
     ] {
         let ended = summary_of(&stored(name)).succeeded();
         assert_eq!((&*ended.stdout, &*ended.stderr), (&*format!("GAME OVER:\n{summary}"), ""));

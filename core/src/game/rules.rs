@@ -38,6 +38,9 @@ pub struct Rules {
     /// Gold counts only once it is carried to a camp, and the round ends only at the bell: after
     /// 150 seconds, unless [`Self::seconds`] is set. It takes the `heist` feature.
     pub heist: heist::Field<bool>,
+    /// Whether the round is from a recording of version 1 or 2, and must replay as it was played.
+    /// Banking then started no quest, and `wait_for` counted every letter that was taken.
+    pub(crate) is_before_version_3: bool,
 }
 
 impl Default for Rules {
@@ -59,6 +62,7 @@ impl Rules {
         keep_open: false,
         seconds: heist::field(None),
         heist: heist::field(false),
+        is_before_version_3: false,
     };
 
     /// [`Self::seconds`], in any build.

@@ -8,14 +8,15 @@ use crate::features::heist;
 use crate::game::{Game, Letter, Letters, Move, Step};
 
 impl<C: Capacity> Heist<C> {
-    /// As [`Game::press`]. A key that comes too soon after the last is as if blocked.
+    /// As [`Game::press`], and it reports who banked in each step. A key that comes too soon after
+    /// the last is as if blocked.
     pub(crate) fn press(
         &mut self,
         game: &mut Game<C>,
         mover: Letter,
         key: Move,
         reports_meetings: bool,
-        mut report: impl FnMut(&mut Game<C>, Step),
+        mut report: impl FnMut(&mut Game<C>, Step, Letters),
     ) -> Option<()> {
         let (now, thief) = (game.played(), *self.thieves.get(mover.index())?);
         if thief.rested_at > now + SLACK_MS {
@@ -26,9 +27,9 @@ impl<C: Capacity> Heist<C> {
         let (mut tiles, mut collected) = (0, 0);
         let key = if is_heavy { Move::Step(key.direction()) } else { key };
         game.press(mover, key, reports_meetings, |game, step| {
-            self.stepped(game, step, game.changes.collected - collected);
+            let banked = self.stepped(game, step, game.changes.collected - collected);
             (tiles, collected) = (tiles + 1, game.changes.collected);
-            report(game, step);
+            report(game, step, banked);
         });
         let rested_at = &mut self.thieves.get_mut(mover.index()).filter(|_| tiles > 0)?.rested_at;
         *rested_at = now.max(*rested_at) + rest_after(tiles, is_heavy);
@@ -39,19 +40,30 @@ impl<C: Capacity> Heist<C> {
         Some(())
     }
 
-    fn stepped(&mut self, game: &mut Game<C>, step: Step, found: u16) -> Option<()> {
+    /// Gives those who banked.
+    fn stepped(&mut self, game: &mut Game<C>, step: Step, found: u16) -> Letters {
         let Step { mover, swapped, .. } = step;
         if found > 0 {
-            // The classic step has put it in the purse, where it doesn't belong yet.
-            game.player_mut(mover)?.purse -= found;
-            self.thieves.get_mut(mover.index())?.carried += found;
-            self.note(game, mover, Deed::Found(found));
-            self.mine(game, game.player(mover)?.pos);
+            self.load(game, mover, found);
         }
-        self.arrive(game, mover);
-        let other = swapped?;
-        self.arrive(game, other);
-        self.rob(game, mover, other)
+        let mut banked = Letters::NONE;
+        for letter in [Some(mover), swapped].into_iter().flatten() {
+            self.arrive(game, letter);
+            banked.set(letter, self.bank(game, letter));
+        }
+        if let Some(other) = swapped {
+            self.rob(game, mover, other);
+        }
+        banked
+    }
+
+    fn load(&mut self, game: &mut Game<C>, letter: Letter, found: u16) -> Option<()> {
+        // The classic step has put it in the purse, where it doesn't belong yet.
+        game.player_mut(letter)?.purse -= found;
+        self.thieves.get_mut(letter.index())?.carried += found;
+        self.note(game, letter, Deed::Found(found));
+        self.mine(game, game.player(letter)?.pos);
+        Some(())
     }
 
     /// A player has come to a new spot, by their own step or by a swap.
@@ -64,7 +76,7 @@ impl<C: Capacity> Heist<C> {
         if was_sheltered != is_sheltered || hears_several {
             game.changes.heist = heist::field(true);
         }
-        self.bank(game, letter)
+        Some(())
     }
 
     fn rob(&mut self, game: &mut Game<C>, robber: Letter, victim: Letter) -> Option<()> {
@@ -80,13 +92,18 @@ impl<C: Capacity> Heist<C> {
         self.note(game, victim, Deed::RobbedBy(robber, loot))
     }
 
-    fn bank(&mut self, game: &mut Game<C>, letter: Letter) -> Option<()> {
-        let player = game.player_mut(letter).filter(|player| self.camps.contains(&player.pos))?;
-        let carried = &mut self.thieves.get_mut(letter.index())?.carried;
-        let nuggets = Some(core::mem::take(carried)).filter(|nuggets| *nuggets > 0)?;
+    /// Returns whether the player is at a camp, and had anything to bank.
+    fn bank(&mut self, game: &mut Game<C>, letter: Letter) -> bool {
+        let Some(player) = game.player_mut(letter) else { return false };
+        let Some(thief) = self.thieves.get_mut(letter.index()) else { return false };
+        if thief.carried == 0 || !self.camps.contains(&player.pos) {
+            return false;
+        }
+        let nuggets = core::mem::take(&mut thief.carried);
         player.purse += nuggets;
         game.changes.note_standings();
-        self.note(game, letter, Deed::Banked(nuggets))
+        self.note(game, letter, Deed::Banked(nuggets));
+        true
     }
 
     fn note(&mut self, game: &mut Game<C>, letter: Letter, deed: Deed) -> Option<()> {

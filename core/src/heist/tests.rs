@@ -9,7 +9,14 @@ use std::prelude::rust_2024::*;
 
 /// As a scene, with `^` for a camp.
 fn heist(picture: &str) -> Box<Round> {
-    let mut round = scene_with(&picture.replace('^', "."), |setup| setup.rules.heist = true);
+    heist_with(picture, |_| {})
+}
+
+fn heist_with(picture: &str, adjust: impl FnOnce(&mut Setup<'_>)) -> Box<Round> {
+    let mut round = scene_with(&picture.replace('^', "."), |setup| {
+        setup.rules.heist = true;
+        adjust(setup);
+    });
     let camps = picture.match_indices('^').map(|(at, _)| Pos { row: 0, column: at as u16 });
     round.heist.camps = camps.collect();
     round.heist.thieves.add_copies(round.players().count(), Thief::default());
@@ -213,4 +220,26 @@ fn veins_stop_where_a_purse_could_hold_no_more() {
         game.told('A').rumours().len()
     });
     assert_eq!(rumours, [0, 1]);
+}
+
+#[cfg(feature = "quests")]
+#[test]
+fn banking_starts_and_completes_a_quest_also_for_one_who_is_swapped_onto_the_camp() {
+    use crate::quest::{Book, Mission, Place, Quest, Status, Task};
+
+    let quest = Quest { needs_purse: 5, ..Quest::default() };
+    let task = Task { place: Place::First, mission: Mission::Hold(5), ..Task::default() };
+    let book = Book::write(&[quest], &[task], vec![0; Book::MAX_BYTES].leak()).unwrap();
+    let status = |game: &Round| game.progress(letter('A')).unwrap().status(0);
+
+    let mut game = heist_with("A7^", |setup| setup.book = Some(book));
+    game.walk('A', "l");
+    assert_eq!(status(&game), Status::NotStarted);
+    game.walk('A', "l");
+    assert_eq!(status(&game), Status::Completed);
+
+    let mut game = heist_with("A7^B", |setup| setup.book = Some(book));
+    game.walk('A', "l");
+    game.walk('B', "hh");
+    assert_eq!((game.purse('A'), status(&game)), (7, Status::Completed));
 }

@@ -108,14 +108,16 @@ impl<C: Capacity> Tracker<C> {
         }
     }
 
-    /// The mover goes first, so a tie in a first-to-finish quest is theirs.
-    pub(crate) fn stepped(&mut self, game: &mut Game<C>, step: Step) {
+    /// The mover goes first, so a tie in a first-to-finish quest is theirs. `banked` are those
+    /// whose purse grew at a heist's camp.
+    pub(crate) fn stepped(&mut self, game: &mut Game<C>, step: Step, banked: Letters) {
         let deed = Deed { arrived: true, swapped: step.swapped.is_some(), ..Deed::default() };
         let Step { took_pile, sprinted, .. } = step;
         let own = Deed { stepped: true, took_pile, sprinted, ..deed };
-        self.watch(game, step.mover, own, took_pile || deed.swapped);
+        let may_be_richer = took_pile || deed.swapped || banked.contains(step.mover);
+        self.watch(game, step.mover, own, may_be_richer);
         if let Some(other) = step.swapped {
-            self.watch(game, other, deed, false);
+            self.watch(game, other, deed, banked.contains(other));
             self.watch_onlookers(game, other);
         }
         self.watch_onlookers(game, step.mover);

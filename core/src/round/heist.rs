@@ -3,7 +3,7 @@
 use super::play::{Input, Outcome, Round};
 use crate::capacity::Capacity;
 use crate::features::heist;
-use crate::game::Letter;
+use crate::game::{Letter, Letters};
 use crate::heist::Heist;
 
 impl<C: Capacity> Round<C> {
@@ -38,8 +38,9 @@ impl<C: Capacity> Round<C> {
             }
             Input::Move(letter, key) if game.playing.contains(letter) && !game.is_waiting() => {
                 let has_book = self.quests.has_book();
-                let moved = heist.press(game, letter, key, has_book, |game, step| {
-                    self.quests.stepped(game, step)
+                let moved = heist.press(game, letter, key, has_book, |game, step, banked| {
+                    let is_old = game.rules.is_before_version_3;
+                    self.quests.stepped(game, step, if is_old { Letters::NONE } else { banked })
                 });
                 return Some(if moved.is_some() { Outcome::Done } else { Outcome::Blocked });
             }

@@ -4,7 +4,7 @@ use super::setup::{Setup, SetupError};
 use super::tracker::Tracker;
 use crate::capacity::{Capacity, Desktop};
 use crate::features::{heist, quests, sync};
-use crate::game::{Clock, Game, Letter, Move, Name, Progress, Rules};
+use crate::game::{Clock, Game, Letter, Letters, Move, Name, Progress, Rules};
 use crate::heist::Heist;
 use crate::least::least;
 use crate::map::{Map, Pos};
@@ -201,7 +201,9 @@ impl<C: Capacity> Round<C> {
             }
             Input::Move(letter, key) => {
                 let has_book = self.quests.has_book();
-                game.press(letter, key, has_book, |game, step| self.quests.stepped(game, step));
+                game.press(letter, key, has_book, |game, step| {
+                    self.quests.stepped(game, step, Letters::NONE)
+                });
                 if !game.changes.board {
                     return if game.is_waiting() { Outcome::Waiting } else { Outcome::Blocked };
                 }

@@ -33,7 +33,7 @@ mod chosen {
 #[cfg(not(feature = "quests"))]
 mod chosen {
     use super::*;
-    use crate::game::{Game, Letter, Step};
+    use crate::game::{Game, Letter, Letters, Step};
     use core::marker::PhantomData;
 
     #[derive(Clone)]
@@ -62,7 +62,7 @@ mod chosen {
 
         pub(crate) fn granted(&mut self, _: &mut Game<C>, _: Letter, _: u32) {}
 
-        pub(crate) fn stepped(&mut self, _: &mut Game<C>, _: Step) {}
+        pub(crate) fn stepped(&mut self, _: &mut Game<C>, _: Step, _: Letters) {}
     }
 
     impl Setup<'_> {

@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Write};
 
-pub(super) const VERSION: u16 = 2;
+pub(super) const VERSION: u16 = 3;
 
 /// An extension's name, padded with zeros.
 pub(super) type Label = [u8; 16];

@@ -24,7 +24,8 @@ impl Journal {
         round: &Round<C>,
         mut write: impl FnMut(&[u8]),
     ) -> Self {
-        let mut journal = Self { chain: Chain::emit_header(VERSION, &mut write), played_at: now };
+        let version = if round.rules().is_before_version_3 { 2 } else { VERSION };
+        let mut journal = Self { chain: Chain::emit_header(version, &mut write), played_at: now };
         let mut piece = heapless::Vec::<u8, { MAX_RECORD - 1 }>::new();
         Opening::emit(seed, round, &mut |bytes| {
             for byte in bytes {

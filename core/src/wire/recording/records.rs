@@ -27,7 +27,7 @@ const TIME: &[u8] = b"Time";
 const CLOCK: &[u8] = b"Clock";
 const HEIST: &[u8] = b"Heist";
 
-/// Something that version 2 can carry and an older reader can tell the length of. If its name
+/// A named value, from version 2, that an older reader can tell the length of. If its name
 /// begins with a capital it changes the game, and a reader that doesn't know it must refuse.
 #[derive(Clone, Copy)]
 struct Extension<'a> {
@@ -246,6 +246,7 @@ impl<'a> Opening<'a> {
         rules.sight_radius = Some(radius).filter(|radius| *radius > 0);
         [rules.min_piles, rules.max_piles] = [min_piles, max_piles].map(|n| (n > 0).then_some(n));
         [rules.steal, rules.drop_on_quit, rules.keep_open] = [1, 2, 4].map(|bit| flags & bit != 0);
+        rules.is_before_version_3 = version < 3;
         let book_len = if version == 1 { fields.0.len() } else { fields.u16()?.into() };
         Some(Self { setup, book: fields.bytes(book_len)? })
     }

@@ -135,9 +135,9 @@ fn a_replay_that_drifts_says_so() {
 fn other_files_and_newer_versions_are_named_as_such() {
     assert_eq!(error_of(b"+--+"), "not a Nuggets recording (wrong signature at offset 0)");
     let mut header = Vec::new();
-    Chain::emit_header(3, &mut |bytes| header.extend(bytes));
+    Chain::emit_header(4, &mut |bytes| header.extend(bytes));
     assert!(
-        error_of(&header).starts_with("format version 3 (at offset 8) is from a newer release")
+        error_of(&header).starts_with("format version 4 (at offset 8) is from a newer release")
     );
 }
 
@@ -148,7 +148,7 @@ fn extended(in_setup: &[u8], records: &[&[u8]]) -> Vec<u8> {
     Opening::emit(9, &round, &mut |bytes| opening.extend(bytes));
     opening.extend(in_setup);
     let mut write = |bytes: &[u8]| file.extend(bytes);
-    let mut chain = Chain::emit_header(2, &mut write);
+    let mut chain = Chain::emit_header(3, &mut write);
     opening.chunks(200).for_each(|piece| chain.emit(&[&[1], piece].concat(), &mut write));
     chain.emit(&[&[2], &round.fingerprint().to_le_bytes()[..]].concat(), &mut write);
     records.iter().for_each(|record| chain.emit(record, &mut write));
