@@ -95,7 +95,9 @@ mod wire;
 pub use capacity::{Capacity, Desktop};
 pub use client::Client;
 pub use game::{Clock, Letter, MAX_PLAYERS, Move, Name, Rules, RulesError};
-pub use round::{Input, Outcome, Round, Setup, SetupError, Shortfall, Standing};
+pub use round::{
+    Identity, Input, Outcome, Round, RoundEnd, Setup, SetupError, Shortfall, Standing,
+};
 pub use server::Server;
 pub use table::Table;
 pub use time::Millis;

@@ -12,7 +12,7 @@ use crate::server::{Departure, Event, Objection, Seat, Transmit};
 use crate::table::{Placing, Plan};
 use crate::view::{Briefing, Deed, Occupant, Wait};
 use crate::{BufferTooSmall, Clock, Input, Letter, Move, Name, Outcome, Rules, RulesError};
-use crate::{SetupError, Shortfall, Standing};
+use crate::{Identity, RoundEnd, SetupError, Shortfall, Standing};
 use defmt::{Debug2Format, Display2Format, Format, Formatter};
 
 /// A variant that isn't listed goes through `Debug`.
@@ -70,6 +70,9 @@ interned! {
         Self::TakeOver(letter, name) => ("TakeOver({}, {})", letter, name),
         Self::Return(letter) => ("Return({})", letter),
         Self::Time(time) => ("Time({})", time),
+        Self::MarkBot(letter) => ("MarkBot({})", letter),
+        Self::Identify(letter, _) => ("Identify({})", letter),
+        Self::Kick(letter) => ("Kick({})", letter),
     }
     impl for Outcome {
         Self::Done => ("Done"),
@@ -83,7 +86,7 @@ interned! {
 
 through!(Display2Format: BufferTooSmall, MapError, RecordingError, RulesError, SetupError);
 through!(Debug2Format: Direction, Ending, Errand, Gait, Halt, LastKey, Notice, Objection, Occupant);
-through!(Debug2Format: Briefing, Clock, Deed);
+through!(Debug2Format: Briefing, Clock, Deed, Identity, RoundEnd);
 through!(Debug2Format: Phase, Placing<'_>, Plan, Route, Rules, Shortfall, Skill, Tile, Wait);
 
 #[cfg(feature = "quests")]

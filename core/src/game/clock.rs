@@ -45,6 +45,7 @@ impl<C: Capacity> Game<C> {
     pub(crate) fn pass_time(&mut self, millis: u32) -> bool {
         let is_later = self.is_clock_running() && millis > self.played();
         let Some(before) = self.clock().filter(|_| is_later) else { return false };
+        self.has_begun = true;
         let bell = u32::from(before.seconds) * 1000;
         self.played = heist::field(millis.min(bell));
         self.changes.clock = heist::field(self.clock() != Some(before));

@@ -70,6 +70,7 @@ impl<C: Capacity> Game<C> {
             sees: player.sees,
             ..Player::new(letter, name, pos)
         };
+        self.bots.set(letter, false);
         self.add_to_nearest_pile(pos, nuggets);
         self.changes.gold = true;
         self.changes.note_standings();

@@ -60,6 +60,14 @@ impl Letters {
         Self(self.0 & others.0)
     }
 
+    pub(crate) fn without(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
+    }
+
+    pub(crate) fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
     pub(crate) fn first(self) -> Option<Letter> {
         Letter::from_index(self.0.trailing_zeros() as usize)
     }

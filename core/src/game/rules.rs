@@ -29,7 +29,7 @@ pub struct Rules {
     pub steal: bool,
     /// A leaver's purse becomes a pile on the nearest free room spot.
     pub drop_on_quit: bool,
-    /// Nobody moves until this many have joined.
+    /// Nobody moves until this many people are there. The host's own bots don't count.
     pub wait_for: u8,
     /// The game goes on when its last player leaves, as long as a letter is left.
     pub keep_open: bool,

@@ -66,11 +66,15 @@ pub(crate) struct Game<C: Capacity> {
     pub(crate) players: C::Players<Player<C>>,
     /// Those still on the map.
     pub(crate) playing: Letters,
+    /// The host's own bots, on the map or not.
+    pub(crate) bots: Letters,
     pub(crate) piles: C::Piles<Pile>,
     /// For each player in turn, a bit for each tile other than rock: whether they have seen it.
     pub(super) memories: C::Memories<u32>,
     pub(super) is_running: bool,
     pub(crate) is_held: bool,
+    /// Whether anyone has moved, or the clock has.
+    pub(super) has_begun: bool,
     /// Milliseconds of play, as far as the game has been told.
     pub(super) played: heist::Field<u32>,
     pub(crate) changes: Changes,
@@ -85,10 +89,12 @@ impl<C: Capacity> Game<C> {
             dice: Dice::UNSEEDED,
             players: List::EMPTY,
             playing: Letters::NONE,
+            bots: Letters::NONE,
             piles: List::EMPTY,
             memories: List::EMPTY,
             is_running: false,
             is_held: false,
+            has_begun: false,
             played: heist::field(0),
             changes: Changes::NONE,
         }
@@ -100,7 +106,10 @@ impl<C: Capacity> Game<C> {
         self.piles.clear();
         self.memories.clear();
         self.playing = Letters::NONE;
-        (self.is_running, self.is_held) = (false, false);
+        self.bots = Letters::NONE;
+        self.is_running = false;
+        self.is_held = false;
+        self.has_begun = false;
         self.played = heist::field(0);
     }
 
@@ -126,9 +135,19 @@ impl<C: Capacity> Game<C> {
         self.changes.note_standings();
     }
 
+    /// Those on the map who aren't the host's own bots.
+    pub(crate) fn people(&self) -> Letters {
+        self.playing.without(self.bots)
+    }
+
     /// How many more must join before anyone moves.
     pub(crate) fn players_awaited(&self) -> u8 {
-        self.rules.wait_for.saturating_sub(self.players.len() as u8)
+        if self.has_begun {
+            return 0;
+        }
+        let counted =
+            if self.rules.is_before_version_3 { self.players.len() } else { self.people().len() };
+        self.rules.wait_for.saturating_sub(counted as u8)
     }
 
     pub(crate) fn is_waiting(&self) -> bool {

@@ -52,6 +52,7 @@ impl<C: Capacity> Game<C> {
         if self.is_waiting() || !self.has_spot_ahead(from, way) {
             return;
         }
+        self.has_begun = true;
         let notice = if reports_meetings { Notice::Meetings } else { Notice::Tiles };
         let (mut lookout, mut sprinted) = (Lookout::new(notice, self.map.size().cells()), 0);
         self.note_seen(mover);

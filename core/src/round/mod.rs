@@ -9,6 +9,6 @@ mod shortfall;
 mod tests;
 mod tracker;
 
-pub use play::{Input, Outcome, Round, Standing};
+pub use play::{Identity, Input, Outcome, Round, RoundEnd, Standing};
 pub use setup::{Setup, SetupError};
 pub use shortfall::Shortfall;

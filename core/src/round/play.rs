@@ -24,8 +24,9 @@ pub enum Input<'a> {
     Hold(bool),
     /// The host ends the game.
     End,
-    /// Someone takes the letter and the spot of a player who is on the map, as when a bot makes
-    /// room. They know its tiles, but its gold goes to the nearest pile, and quests start again.
+    /// Someone takes the letter and the spot of another player: a bot that makes room, or someone
+    /// who has left. They know that player's tiles, but the gold goes to the nearest pile, and
+    /// quests start again.
     TakeOver(Letter, &'a Name),
     /// A player who has left comes back with all that they had: to their spot if it is free, and
     /// otherwise to a random one.
@@ -35,6 +36,30 @@ pub enum Input<'a> {
     /// Play has now lasted this many milliseconds, which may ring the bell. It is refused unless
     /// it is later than the last, in a round with [`Rules::seconds`] in which someone may move.
     Time(u32),
+    /// The player who has just joined is one of the host's own bots.
+    MarkBot(Letter),
+    /// A player has shown a credential. It changes nothing in the game, but results name it.
+    Identify(Letter, &'a Identity),
+    /// The host keeps a player out for the rest of the round. If they are on the map, their
+    /// [`Leave`](Self::Leave) comes next.
+    Kick(Letter),
+}
+
+/// What a table knows of a player's credential. Neither part can be turned back into it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Identity {
+    /// The same for the same credential and name, for as long as the table keeps its secret.
+    pub player: [u8; 8],
+    /// The same for the same credential under any name, but only within one round.
+    pub credential: [u8; 8],
+}
+
+impl Identity {
+    /// For a player of whom only [`Self::player`] was kept.
+    pub const fn of_player(player: [u8; 8]) -> Self {
+        Self { player, credential: player }
+    }
 }
 
 /// What came of an [`Input`].
@@ -55,6 +80,27 @@ pub enum Outcome {
     Refused,
 }
 
+/// How a round ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RoundEnd {
+    /// The last pile was taken.
+    LastPile,
+    /// Its time ran out.
+    Bell,
+    /// The last person left.
+    Abandoned,
+    /// The host ended it early.
+    Stopped,
+}
+
+impl RoundEnd {
+    /// Whether the round was played to its end. Only such a round has winners.
+    pub const fn is_played_out(self) -> bool {
+        matches!(self, Self::LastPile | Self::Bell)
+    }
+}
+
 /// A player's row in the standings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -69,9 +115,24 @@ pub struct Standing<'a> {
     pub is_playing: bool,
     /// Their level; 1 in a game without quests.
     pub level: u8,
+    /// Whether it is one of the host's own bots, whatever its name says.
+    pub is_bot: bool,
 }
 
 impl Standing<'_> {
+    /// Whether this player has won a round that was played to its end, with these standings. That
+    /// takes some gold, a rival, and no richer player on the map. To leave is to forfeit.
+    pub fn has_won<'a>(&self, standings: impl Iterator<Item = Standing<'a>>) -> bool {
+        let mut has_rival = false;
+        for rival in standings.filter(|row| row.letter != self.letter) {
+            if rival.is_playing && rival.purse > self.purse {
+                return false;
+            }
+            has_rival = true;
+        }
+        has_rival && self.is_playing && self.purse > 0
+    }
+
     /// Puts rows in the order of the summary, richest first and ties by letter, without a buffer.
     pub(crate) fn ranked(rows: impl Iterator<Item = Self> + Clone) -> impl Iterator<Item = Self> {
         let mut next_rank = 0;
@@ -155,15 +216,14 @@ impl<C: Capacity> Round<C> {
 
     /// Plays one input.
     pub fn apply(&mut self, input: Input<'_>) -> Outcome {
+        if self.is_over() {
+            return self.apply_classic(input);
+        }
+        let has_joined = |letter| self.game.player(letter).is_some();
+        let is_on_map = |letter| self.game.playing.contains(letter);
         match input {
-            Input::TakeOver(letter, name) if !self.is_over() && self.position(letter).is_some() => {
-                self.game.forget_changes();
-                self.drop_load(letter);
-                self.game.take_over(letter, name);
-                self.quests.joined(&mut self.game, letter);
-                Outcome::Joined(letter)
-            }
-            Input::Return(letter) if !self.is_over() && self.position(letter).is_none() => {
+            Input::TakeOver(letter, name) if has_joined(letter) => self.take_over(letter, name),
+            Input::Return(letter) if !is_on_map(letter) => {
                 self.game.forget_changes();
                 if self.game.come_back(letter).is_none() {
                     return Outcome::Full;
@@ -171,15 +231,35 @@ impl<C: Capacity> Round<C> {
                 self.quests.returned(&mut self.game, letter);
                 Outcome::Joined(letter)
             }
-            Input::Grant(letter, experience)
-                if !self.is_over() && self.position(letter).is_some() && self.quests.has_book() =>
-            {
+            Input::Grant(letter, experience) if is_on_map(letter) && self.quests.has_book() => {
                 self.game.forget_changes();
                 self.quests.granted(&mut self.game, letter, experience);
                 Outcome::Done
             }
+            Input::MarkBot(letter) if has_joined(letter) => {
+                self.game.forget_changes();
+                self.game.bots.set(letter, true);
+                self.game.changes.note_standings();
+                Outcome::Done
+            }
+            // These matter to the table, and are inputs so that a recording holds them.
+            Input::Identify(letter, _) | Input::Kick(letter) if has_joined(letter) => {
+                self.game.forget_changes();
+                Outcome::Done
+            }
             _ => self.apply_classic(input),
         }
+    }
+
+    fn take_over(&mut self, letter: Letter, name: &Name) -> Outcome {
+        self.game.forget_changes();
+        if !self.game.playing.contains(letter) && self.game.come_back(letter).is_none() {
+            return Outcome::Full;
+        }
+        self.drop_load(letter);
+        self.game.take_over(letter, name);
+        self.quests.joined(&mut self.game, letter);
+        Outcome::Joined(letter)
     }
 
     /// Refuses what only a table plays, so that a server alone has no code for it.
@@ -212,9 +292,7 @@ impl<C: Capacity> Round<C> {
             Input::Hold(is_held) => game.hold(is_held),
             Input::End => game.end(),
             Input::Time(millis) if game.pass_time(millis) => {}
-            Input::TakeOver(..) | Input::Return(_) | Input::Grant(..) | Input::Time(_) => {
-                return Outcome::Refused;
-            }
+            _ => return Outcome::Refused,
         }
         Outcome::Done
     }
@@ -222,6 +300,22 @@ impl<C: Capacity> Round<C> {
     /// Whether the game has ended, or never started.
     pub fn is_over(&self) -> bool {
         self.game.is_over()
+    }
+
+    /// How the game ended, if it has.
+    pub fn end(&self) -> Option<RoundEnd> {
+        if !self.is_over() {
+            return None;
+        }
+        Some(if self.clock().is_some_and(|clock| clock.seconds_left == 0) {
+            RoundEnd::Bell
+        } else if self.game.piles.is_empty() && !self.rules().is_heist() {
+            RoundEnd::LastPile
+        } else if self.game.people() == Letters::NONE {
+            RoundEnd::Abandoned
+        } else {
+            RoundEnd::Stopped
+        })
     }
 
     /// The bare map.
@@ -277,6 +371,7 @@ impl<C: Capacity> Round<C> {
             purse: player.purse,
             is_playing: self.game.playing.contains(player.letter),
             level: quests::get(&player.progress).map_or(1, Progress::level),
+            is_bot: self.game.bots.contains(player.letter),
         })
     }
 }

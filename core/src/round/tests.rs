@@ -300,3 +300,62 @@ fn a_player_returns_to_their_spot_with_their_purse_or_elsewhere_if_it_is_taken()
     assert!(game.picture().starts_with("AB") || game.picture().starts_with(".B"));
     assert_eq!((game.picture().matches('A').count(), game.purse('A')), (1, 7));
 }
+
+#[test]
+fn a_round_waits_for_people_who_are_there_until_someone_has_moved() {
+    let mut game = scene_with("|A.B.C...|", |setup| setup.rules.wait_for = 3);
+    game.apply(Input::MarkBot(letter('C')));
+    assert_eq!(game.press('A', "l"), Outcome::Waiting);
+    game.apply(Input::Leave(letter('B')));
+    game.apply(Input::Join(&name("Di")));
+    assert_eq!(game.press('A', "k"), Outcome::Waiting);
+
+    game.apply(Input::Return(letter('B')));
+    assert!([game.press('A', "h"), game.press('A', "l")].contains(&Outcome::Done));
+    game.apply(Input::Leave(letter('B')));
+    assert_eq!(game.press('A', "k"), Outcome::Blocked);
+}
+
+#[test]
+fn a_newcomer_can_take_the_letter_of_someone_who_has_left() {
+    let mut game = scene("|A.B.|");
+    game.apply(Input::MarkBot(letter('B')));
+    game.apply(Input::Leave(letter('B')));
+    assert_eq!(game.apply(Input::TakeOver(letter('B'), &name("Cy"))), Outcome::Joined(letter('B')));
+    assert_eq!(game.seen_by('A'), "|@.B.|");
+    assert!(game.standings().any(|row| row.name == "Cy" && !row.is_bot));
+    assert_eq!(game.apply(Input::TakeOver(letter('C'), &name("Di"))), Outcome::Refused);
+}
+
+#[test]
+fn a_round_tells_how_it_ended() {
+    let ended_by = |inputs: &[Input<'_>]| {
+        let mut game = scene("|A5.B|");
+        game.apply(Input::MarkBot(letter('B')));
+        inputs.iter().for_each(|input| _ = game.apply(*input));
+        game.end()
+    };
+    let (a, right) = (letter('A'), Move::from_key('l').unwrap());
+    assert_eq!(ended_by(&[]), None);
+    assert_eq!(ended_by(&[Input::Move(a, right)]), Some(RoundEnd::LastPile));
+    assert_eq!(ended_by(&[Input::Leave(a), Input::End]), Some(RoundEnd::Abandoned));
+    assert_eq!(ended_by(&[Input::End]), Some(RoundEnd::Stopped));
+}
+
+#[test]
+fn a_win_takes_gold_a_rival_and_staying_to_the_end() {
+    let winners = |game: &Round| -> String {
+        let winners = game.standings().filter(|row| row.has_won(game.standings()));
+        winners.map(|row| row.letter.to_char()).collect()
+    };
+    let mut game = scene("|A9B3C3.1|");
+    assert_eq!(winners(&game), "");
+    ['A', 'B', 'C'].into_iter().for_each(|player| _ = game.press(player, "l"));
+    assert_eq!(winners(&game), "A");
+    game.apply(Input::Leave(letter('A')));
+    assert_eq!(winners(&game), "BC");
+
+    let mut alone = scene("|A9|");
+    alone.press('A', "l");
+    assert_eq!(winners(&alone), "");
+}

@@ -140,6 +140,11 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
         Standing::ranked(self.roster.players())
     }
 
+    /// How many are watching the game. A classic server doesn't say.
+    pub fn spectators(&self) -> u8 {
+        self.roster.spectators
+    }
+
     /// Becomes what `viewer` sees in `round` now; with `None`, what the spectator sees.
     pub fn show<C: Capacity>(&mut self, round: &Round<C>, viewer: Option<Letter>) {
         let (game, vantage) = (&round.game, round.vantage(viewer));

@@ -2,7 +2,7 @@
 
 use super::storage::Storage;
 use crate::capacity::{Capacity, Text};
-use crate::game::{Letter, MAX_PLAYERS};
+use crate::game::{Letter, Letters, MAX_PLAYERS};
 use crate::round::{Round, Standing};
 use crate::wire::sync::Receipt;
 
@@ -30,26 +30,32 @@ impl<S: Storage> Row<S> {
 pub(crate) struct Roster<S: Storage> {
     pub(crate) rows: [Row<S>; MAX_PLAYERS],
     pub(crate) joined: usize,
+    pub(crate) bots: Letters,
+    pub(crate) spectators: u8,
 }
 
 impl<S: Storage> Roster<S> {
     pub(super) const fn new() -> Self {
-        Self { rows: [Row::UNKNOWN; MAX_PLAYERS], joined: 0 }
+        Self { rows: [Row::UNKNOWN; MAX_PLAYERS], joined: 0, bots: Letters::NONE, spectators: 0 }
     }
 
     pub(super) fn clear(&mut self) {
         self.rows.fill(Row::UNKNOWN);
         self.joined = 0;
+        self.bots = Letters::NONE;
+        self.spectators = 0;
     }
 
     pub(super) fn players(&self) -> impl Iterator<Item = Standing<'_>> + Clone {
         self.rows.iter().take(self.joined).enumerate().filter_map(|(index, row)| {
+            let letter = Letter::from_index(index)?;
             Some(Standing {
-                letter: Letter::from_index(index)?,
+                letter,
                 name: &row.name,
                 purse: row.purse,
                 is_playing: row.is_playing,
                 level: row.level,
+                is_bot: self.bots.contains(letter),
             })
         })
     }
@@ -60,6 +66,7 @@ impl<S: Storage> Roster<S> {
 
     pub(super) fn copy<C: Capacity>(&mut self, round: &Round<C>) {
         self.joined = round.players().count();
+        self.bots = round.game.bots;
         for (row, player) in self.rows.iter_mut().zip(round.players()) {
             let Standing { purse, is_playing, level, .. } = player;
             *row = Row { name: Text::holding(player.name), receipt: 0, purse, is_playing, level };

@@ -5,6 +5,7 @@ use super::frames::{Chain, MAX_RECORD};
 use super::records::{Opening, Record};
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
+use crate::game::Name;
 use crate::round::{Input, Round};
 use crate::time::Millis;
 
@@ -22,12 +23,23 @@ impl Journal {
         now: Millis,
         seed: u64,
         round: &Round<C>,
+        write: impl FnMut(&[u8]),
+    ) -> Self {
+        Self::begin_named(now, seed, round, None, write)
+    }
+
+    /// As [`Self::begin`], and keeps what the host calls the map.
+    pub fn begin_named<C: Capacity>(
+        now: Millis,
+        seed: u64,
+        round: &Round<C>,
+        map_name: Option<&Name>,
         mut write: impl FnMut(&[u8]),
     ) -> Self {
         let version = if round.rules().is_before_version_3 { 2 } else { VERSION };
         let mut journal = Self { chain: Chain::emit_header(version, &mut write), played_at: now };
         let mut piece = heapless::Vec::<u8, { MAX_RECORD - 1 }>::new();
-        Opening::emit(seed, round, &mut |bytes| {
+        Opening::emit(seed, round, map_name, &mut |bytes| {
             for byte in bytes {
                 if piece.is_full() {
                     journal.add(&Record::Setup(&piece), &mut write);

@@ -6,7 +6,7 @@ use crate::capacity::Capacity;
 use crate::features::heist;
 use crate::game::{Letter, Move, Name};
 use crate::map::Pos;
-use crate::round::{Input, Round, Setup};
+use crate::round::{Identity, Input, Round, Setup};
 
 const SETUP: u8 = 1;
 const START: u8 = 2;
@@ -24,6 +24,10 @@ const TAKE_OVER: &[u8] = b"TakeOver";
 const GRANT: &[u8] = b"Grant";
 const RETURN: &[u8] = b"Return";
 const TIME: &[u8] = b"Time";
+const BOT: &[u8] = b"Bot";
+const IDENTITY: &[u8] = b"Identity";
+const KICK: &[u8] = b"Kick";
+const MAP_NAME: &[u8] = b"map";
 const CLOCK: &[u8] = b"Clock";
 const HEIST: &[u8] = b"Heist";
 
@@ -54,11 +58,12 @@ impl<'a> Extension<'a> {
     }
 }
 
-/// An [`Input`] that owns its name.
+/// An [`Input`] that owns what it refers to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Stored {
     Join(Name),
     TakeOver(Letter, Name),
+    Identify(Letter, Identity),
     Other(Input<'static>),
 }
 
@@ -67,6 +72,7 @@ impl Stored {
         match self {
             Self::Join(name) => Input::Join(name),
             Self::TakeOver(letter, name) => Input::TakeOver(*letter, name),
+            Self::Identify(letter, identity) => Input::Identify(*letter, identity),
             Self::Other(input) => *input,
         }
     }
@@ -102,18 +108,22 @@ impl<'a> Record<'a, Stored> {
         else {
             return Err(Fault::Misplaced);
         };
+        let letter = |index: u8| Letter::from_index(index.into()).ok_or(Fault::Misplaced);
         let input = match (extension.name, extension.value) {
-            (TAKE_OVER, [letter, name @ ..]) => {
-                let who = Letter::from_index((*letter).into()).zip(Name::recorded(name));
-                who.map(|(letter, name)| Stored::TakeOver(letter, name)).ok_or(Fault::Misplaced)?
+            (TAKE_OVER, &[who, ref name @ ..]) => {
+                Stored::TakeOver(letter(who)?, Name::recorded(name).ok_or(Fault::Misplaced)?)
             }
-            (GRANT, &[letter, a, b, c, d]) => {
-                let letter = Letter::from_index(letter.into()).ok_or(Fault::Misplaced)?;
-                Stored::Other(Input::Grant(letter, u32::from_le_bytes([a, b, c, d])))
+            (GRANT, &[who, a, b, c, d]) => {
+                Stored::Other(Input::Grant(letter(who)?, u32::from_le_bytes([a, b, c, d])))
             }
-            (RETURN, &[letter]) => {
-                let letter = Letter::from_index(letter.into()).ok_or(Fault::Misplaced)?;
-                Stored::Other(Input::Return(letter))
+            (RETURN, &[who]) => Stored::Other(Input::Return(letter(who)?)),
+            (BOT, &[who]) => Stored::Other(Input::MarkBot(letter(who)?)),
+            (KICK, &[who]) => Stored::Other(Input::Kick(letter(who)?)),
+            (IDENTITY, &[who, ref digests @ ..]) => {
+                let (&[player, credential], []) = digests.as_chunks() else {
+                    return Err(Fault::Misplaced);
+                };
+                Stored::Identify(letter(who)?, Identity { player, credential })
             }
             (TIME, millis) if heist::IS_ON => {
                 let millis = millis.try_into().map_err(|_| Fault::Misplaced)?;
@@ -153,55 +163,56 @@ impl<'a> Record<'a, Stored> {
 
 impl Record<'_, Input<'_>> {
     pub(super) fn emit(&self, out: &mut Writer<'_>) {
-        let (kind, word, rest): (u8, &[u8], &[u8]) = match *self {
-            Self::Setup(piece) => (SETUP, &[], piece),
-            Self::Start(fingerprint) => (START, &fingerprint.to_le_bytes(), &[]),
-            Self::Finish(fingerprint) => (FINISH, &fingerprint.to_le_bytes(), &[]),
-            Self::Pause(millis) => (PAUSE, &millis.to_le_bytes(), &[]),
+        let (kind, rest): (u8, &[u8]) = match *self {
+            Self::Setup(piece) => (SETUP, piece),
+            Self::Start(fingerprint) => (START, &fingerprint.to_le_bytes()),
+            Self::Finish(fingerprint) => (FINISH, &fingerprint.to_le_bytes()),
+            Self::Pause(millis) => (PAUSE, &millis.to_le_bytes()),
             Self::Played { delay, fingerprint, input } => {
-                let mut begin = |kind| {
-                    out.u8(kind);
-                    out.u16(delay);
-                    out.u16(fingerprint);
-                };
-                let (kind, rest): (u8, &[u8]) = match input {
-                    Input::Join(name) => (JOIN, name.as_str().as_bytes()),
-                    Input::Hold(is_held) => (HOLD, &[is_held.into()]),
-                    Input::End => (END, &[]),
-                    Input::Move(letter, key) => (MOVE + letter.index() as u8, &[key.key() as u8]),
-                    Input::Leave(letter) => (LEAVE + letter.index() as u8, &[]),
-                    Input::Grant(letter, experience) => {
-                        begin(EXTENSION);
-                        out.counted(GRANT);
-                        let [a, b, c, d] = experience.to_le_bytes();
-                        return out.counted(&[letter.index() as u8, a, b, c, d]);
-                    }
-                    Input::Return(letter) => {
-                        begin(EXTENSION);
-                        out.counted(RETURN);
-                        return out.counted(&[letter.index() as u8]);
-                    }
-                    Input::Time(millis) => {
-                        begin(EXTENSION);
-                        out.counted(TIME);
-                        return out.counted(&millis.to_le_bytes());
-                    }
-                    Input::TakeOver(letter, name) => {
-                        begin(EXTENSION);
-                        out.counted(TAKE_OVER);
-                        return out.measured(|out| {
-                            out.u8(letter.index() as u8);
-                            out.text(name.as_str());
-                        });
-                    }
-                };
-                begin(kind);
-                return out.bytes(rest);
+                return emit_input(delay, fingerprint, input, out);
             }
         };
         out.u8(kind);
-        out.bytes(word);
         out.bytes(rest);
+    }
+}
+
+fn emit_input(delay: u16, fingerprint: u16, input: Input<'_>, out: &mut Writer<'_>) {
+    let plain = |out: &mut Writer<'_>, kind: u8, rest: &[u8]| {
+        out.u8(kind);
+        out.u16(delay);
+        out.u16(fingerprint);
+        out.bytes(rest);
+    };
+    let extension = |out: &mut Writer<'_>, name: &[u8], who: Option<Letter>, rest: &[u8]| {
+        plain(out, EXTENSION, &[]);
+        out.counted(name);
+        out.measured(|out| {
+            if let Some(letter) = who {
+                out.u8(letter.index() as u8);
+            }
+            out.bytes(rest);
+        });
+    };
+    match input {
+        Input::Join(name) => plain(out, JOIN, name.as_str().as_bytes()),
+        Input::Hold(is_held) => plain(out, HOLD, &[is_held.into()]),
+        Input::End => plain(out, END, &[]),
+        Input::Move(who, key) => plain(out, MOVE + who.index() as u8, &[key.key() as u8]),
+        Input::Leave(who) => plain(out, LEAVE + who.index() as u8, &[]),
+        Input::TakeOver(who, name) => {
+            extension(out, TAKE_OVER, Some(who), name.as_str().as_bytes())
+        }
+        Input::Return(who) => extension(out, RETURN, Some(who), &[]),
+        Input::Grant(who, experience) => {
+            extension(out, GRANT, Some(who), &experience.to_le_bytes())
+        }
+        Input::Time(millis) => extension(out, TIME, None, &millis.to_le_bytes()),
+        Input::MarkBot(who) => extension(out, BOT, Some(who), &[]),
+        Input::Kick(who) => extension(out, KICK, Some(who), &[]),
+        Input::Identify(who, &Identity { player, credential }) => {
+            extension(out, IDENTITY, Some(who), [player, credential].as_flattened())
+        }
     }
 }
 
@@ -213,6 +224,8 @@ pub struct Opening<'a> {
     pub setup: Setup<'a>,
     /// The compiled quest book; empty if there is none.
     pub book: &'a [u8],
+    /// What the host called the map; empty if the recording doesn't say.
+    pub map_name: &'a str,
 }
 
 impl<'a> Opening<'a> {
@@ -230,6 +243,7 @@ impl<'a> Opening<'a> {
                     rules.seconds = heist::field(Some(u16::from_le_bytes([low, high])));
                 }
                 (HEIST, []) if heist::IS_ON => rules.heist = heist::field(true),
+                (MAP_NAME, name) => opening.map_name = str::from_utf8(name).unwrap_or_default(),
                 _ => extension.skip()?,
             }
         }
@@ -248,11 +262,16 @@ impl<'a> Opening<'a> {
         [rules.steal, rules.drop_on_quit, rules.keep_open] = [1, 2, 4].map(|bit| flags & bit != 0);
         rules.is_before_version_3 = version < 3;
         let book_len = if version == 1 { fields.0.len() } else { fields.u16()?.into() };
-        Some(Self { setup, book: fields.bytes(book_len)? })
+        Some(Self { setup, book: fields.bytes(book_len)?, map_name: "" })
     }
 
     /// Gives the set-up of a round that has just started, a few bytes at a time.
-    pub(super) fn emit<C: Capacity>(seed: u64, round: &Round<C>, put: &mut dyn FnMut(&[u8])) {
+    pub(super) fn emit<C: Capacity>(
+        seed: u64,
+        round: &Round<C>,
+        map_name: Option<&Name>,
+        put: &mut dyn FnMut(&[u8]),
+    ) {
         let (rules, map, book) = (round.rules(), round.map(), round.book_bytes());
         let flags = u8::from(rules.steal)
             | u8::from(rules.drop_on_quit) << 1
@@ -280,6 +299,9 @@ impl<'a> Opening<'a> {
         }
         if rules.is_heist() {
             extend(HEIST, &[]);
+        }
+        if let Some(name) = map_name {
+            extend(MAP_NAME, name.as_str().as_bytes());
         }
     }
 }

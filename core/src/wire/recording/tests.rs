@@ -1,10 +1,10 @@
 use super::frames::{Chain, HEADER_BYTES};
 use super::*;
 use crate::testing::{letter, name};
-use crate::{Input, Millis, Move, Name, Round, Setup};
+use crate::{Identity, Input, Millis, Move, Name, Round, Setup};
 use std::prelude::rust_2024::*;
 
-const INPUTS: usize = 14;
+const INPUTS: usize = 17;
 
 fn setup() -> Setup<'static> {
     let mut setup = Setup::new(nuggets_maps::DEFAULT.text.as_bytes(), 9);
@@ -21,12 +21,15 @@ fn journal(tamper: impl Fn(Input<'_>) -> Input<'_>) -> (Vec<u8>, String) {
     let (a, b) = (letter('A'), letter('B'));
     let moves = "lLjHkn".chars().map(|key| Input::Move(a, Move::from_key(key).unwrap()));
     let opening = [Input::Hold(true), Input::Join(&jose), Input::Join(&blank), Input::Hold(false)];
+    let identity = Identity { player: [1; 8], credential: [2; 8] };
+    let notes = [Input::MarkBot(a), Input::Identify(b, &identity), Input::Kick(b)];
     let ending = [Input::TakeOver(a, &jose), Input::Leave(b), Input::Return(b), Input::End];
 
     let (mut round, mut file) = (Box::<Round>::default(), Vec::new());
     round.start(&setup()).unwrap();
-    let mut journal = Journal::begin(1000, 9, &round, |bytes| file.extend(bytes));
-    for (index, input) in (0..).zip(opening.into_iter().chain(moves).chain(ending)) {
+    let mut journal =
+        Journal::begin_named(1000, 9, &round, Some(&name("mine")), |bytes| file.extend(bytes));
+    for (index, input) in (0..).zip(opening.into_iter().chain(moves).chain(notes).chain(ending)) {
         round.apply(input);
         let now = 1000 + index * index * 4000;
         journal.played(now, tamper(input), &round, |bytes| file.extend(bytes));
@@ -66,6 +69,18 @@ fn a_recording_holds_the_whole_game_and_its_times() {
     let replayed = replayed(&file).unwrap();
     assert_eq!((replayed.summary, replayed.end.is_finished()), (summary, true));
     assert!(replayed.times.into_iter().eq((0..INPUTS as Millis).map(|n| n * n * 4000)));
+}
+
+#[test]
+fn a_recording_tells_the_map_and_who_was_a_bot_or_was_kicked() {
+    let ((file, _), mut space) = (journal(|input| input), [0; 2000]);
+    let (mut playback, opening) = Playback::open(&file, &mut space).unwrap();
+    let entries: Vec<_> = core::iter::from_fn(|| playback.next(&file).unwrap()).collect();
+    let (a, b) = (letter('A'), letter('B'));
+    let identity = Identity { player: [1; 8], credential: [2; 8] };
+    let notes = [Input::MarkBot(a), Input::Identify(b, &identity), Input::Kick(b)];
+    assert_eq!(Vec::from_iter(entries[10..13].iter().map(Entry::input)), notes);
+    assert_eq!(opening.map_name, "mine");
 }
 
 #[test]
@@ -145,7 +160,7 @@ fn other_files_and_newer_versions_are_named_as_such() {
 fn extended(in_setup: &[u8], records: &[&[u8]]) -> Vec<u8> {
     let (mut round, mut opening, mut file) = (Box::<Round>::default(), Vec::new(), Vec::new());
     round.start(&setup()).unwrap();
-    Opening::emit(9, &round, &mut |bytes| opening.extend(bytes));
+    Opening::emit(9, &round, None, &mut |bytes| opening.extend(bytes));
     opening.extend(in_setup);
     let mut write = |bytes: &[u8]| file.extend(bytes);
     let mut chain = Chain::emit_header(3, &mut write);
