@@ -8,7 +8,7 @@ use crate::bot::{Errand, Gait, Halt, Route, Skill};
 use crate::client::{Ending, LastKey, Notice, Phase};
 use crate::map::{Direction, MapError, Pos, Size, Tile};
 use crate::recording::RecordingError;
-use crate::server::{Departure, Event, Objection, Seat, Transmit};
+use crate::server::{Departure, Distance, Event, Objection, Seat, Transmit};
 use crate::table::{Placing, Plan};
 use crate::view::{Briefing, Deed, Occupant, Wait};
 use crate::{BufferTooSmall, Clock, Input, Letter, Move, Name, Outcome, Rules, RulesError};
@@ -60,6 +60,8 @@ interned! {
         Self::TimedOut => ("TimedOut"),
         Self::Replaced => ("Replaced"),
         Self::Removed => ("Removed"),
+        Self::NoLongerAdmitted => ("NoLongerAdmitted"),
+        Self::Woke => ("Woke"),
     }
     impl for Input<'_> {
         Self::Join(name) => ("Join({})", name),
@@ -86,7 +88,7 @@ interned! {
 
 through!(Display2Format: BufferTooSmall, MapError, RecordingError, RulesError, SetupError);
 through!(Debug2Format: Direction, Ending, Errand, Gait, Halt, LastKey, Notice, Objection, Occupant);
-through!(Debug2Format: Briefing, Clock, Deed, Identity, RoundEnd);
+through!(Debug2Format: Briefing, Clock, Deed, Distance, Identity, RoundEnd);
 through!(Debug2Format: Phase, Placing<'_>, Plan, Route, Rules, Shortfall, Skill, Tile, Wait);
 
 #[cfg(feature = "quests")]

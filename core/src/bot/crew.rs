@@ -15,7 +15,8 @@ use core::fmt;
 const NAMES: &str = "Flint Pyrite Quartz Mica Slate Jasper Onyx Galena Basalt Agate Cobalt Garnet \
     Shale Topaz Beryl Gneiss Opal Talc Zircon Pumice Jade Chalk Marble Gypsum Spinel Amber";
 
-fn name(number: usize) -> Option<Name> {
+/// The name of the bot that joins after `number` others.
+pub(crate) fn bot_name(number: usize) -> Option<Name> {
     let mut text = [0; 12];
     let mut out = Writer::new(&mut text);
     out.bytes(NAMES.as_bytes().split(|byte| *byte == b' ').nth(number)?);
@@ -64,25 +65,9 @@ impl<C: Capacity, const BOTS: usize> Crew<C, BOTS> {
     /// Adds a bot, if there is room here and `join` gets it a letter. Its name ends in `(bot)`.
     /// Bots that are given the same seed still differ.
     pub fn hire(&mut self, skill: Skill, seed: u64, join: impl FnOnce(&Name) -> Outcome) -> bool {
-        let name = name(self.members.len()).filter(|_| !self.members.is_full());
+        let name = bot_name(self.members.len()).filter(|_| !self.members.is_full());
         let Some(Outcome::Joined(letter)) = name.as_ref().map(join) else { return false };
         self.take_on(letter, skill, seed)
-    }
-
-    /// Has a bot go on with a letter of a resumed round, if the name there is a bot's.
-    pub(crate) fn take_back(
-        &mut self,
-        letter: Letter,
-        round: &Round<C>,
-        skill: Skill,
-        seed: u64,
-    ) -> bool {
-        let is_named = |name| round.game.player(letter).is_some_and(|player| player.name == name);
-        (0..).map_while(name).any(is_named) && self.take_on(letter, skill, seed)
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.members.len()
     }
 
     pub(crate) fn has(&self, letter: Letter) -> bool {
@@ -95,7 +80,7 @@ impl<C: Capacity, const BOTS: usize> Crew<C, BOTS> {
 
     // A bot is built on the stack, where on a chip it must not lie under the look of its joining.
     #[cfg_attr(target_os = "none", inline(never))]
-    fn take_on(&mut self, letter: Letter, skill: Skill, seed: u64) -> bool {
+    pub(crate) fn take_on(&mut self, letter: Letter, skill: Skill, seed: u64) -> bool {
         let rival = Rival::new(skill, seed ^ (letter.index() as u64) << 56);
         self.members
             .push(Member { letter, rival, due_at: None, stride: Default::default() })

@@ -38,7 +38,7 @@ mod trail;
 mod walk;
 
 pub use crew::Crew;
-pub(crate) use crew::uneven;
+pub(crate) use crew::{bot_name, uneven};
 pub use memory::Memory;
 pub use rival::{Rival, Skill};
 pub use router::{Gait, Route, Router};

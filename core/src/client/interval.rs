@@ -28,12 +28,10 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         let (Phase::Ended(ending), Some(link)) = (self.phase(), self.link_mut()) else {
             return false;
         };
-        let Some(session) = link.session.as_ref().filter(|_| link.next_round.get().is_some())
-        else {
+        if link.session.as_ref().is_none() || link.next_round.get().is_none() {
             return false;
-        };
-        // Unguessable without the token, so the host needs no more randomness.
-        link.offer = link.offer.map(|nonce| session.token.digest(&nonce, ()));
+        }
+        link.renew_offer();
         link.staying_after = Maybe::Just(ending);
         (self.ask_at, self.heard_at, self.give_up_at) = (now, now, None);
         true
@@ -69,6 +67,32 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                 self.enter(Phase::Ended(Ending::TooLate));
             }
         }
+    }
+
+    /// A table that will have another round has no room in this one. A client that wasn't waiting
+    /// already ends, and its host may have it [stay](Self::stay).
+    pub(super) fn told_full(&mut self, now: Millis) {
+        if self.is_staying() {
+            self.ask_at = now.saturating_add(CHECK_COUNTDOWN_MS);
+            self.heard_at = now;
+            self.enter(Phase::Ended(Ending::TooLate));
+        } else {
+            self.dismissed(Dismissal::Full);
+        }
+        if let Some(link) = self.link_mut() {
+            link.next_round = Maybe::Just(Promise::Sometime);
+        }
+    }
+
+    /// An idle player has pressed a key, and the table has freed the seat that they watched from.
+    pub(super) fn join_again(&mut self, now: Millis) {
+        let Some(link) = self.link_mut() else { return };
+        link.renew_offer();
+        link.session = Maybe::Nothing;
+        self.forget_round();
+        self.enter(Phase::Calling);
+        self.ask_at = now;
+        self.give_up_at = Some(now.saturating_add(HOST_GONE_MS));
     }
 
     /// When it is next to make its offer again, or to go home.

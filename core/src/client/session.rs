@@ -40,6 +40,13 @@ impl Link {
         credential: None,
         password: None,
     };
+
+    /// The new nonce is unguessable without the session's token, so it takes no more randomness.
+    pub(super) fn renew_offer(&mut self) {
+        if let Some(session) = self.session.as_ref() {
+            self.offer = self.offer.map(|nonce| session.token.digest(&nonce, ()));
+        }
+    }
 }
 
 pub(super) struct Session {

@@ -56,6 +56,14 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         (silence >= OUT_OF_CONTACT_MS && is_in_session).then_some(silence)
     }
 
+    /// Whether a table lets this player only watch, as they pressed no key for two rounds. The next
+    /// key that they [press](Self::press) gets them a letter again.
+    pub fn is_idle(&self) -> bool {
+        let intro = self.session().and_then(|session| session.intro);
+        let has_no_letter = intro.is_some_and(|it| Letter::from_index(it.seat.into()).is_none());
+        has_no_letter && self.name.is_some() && self.phase() == Phase::Playing
+    }
+
     /// Gives a sync spectator the view of one player, or with `None` the whole map again.
     /// Returns whether this client can do that.
     pub fn follow(&mut self, letter: Option<Letter>) -> bool {
@@ -146,6 +154,17 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                     session.send_by(0);
                 }
             }
+            // To any other client that has a seat, these are late answers to an earlier join.
+            ToClient::Dismiss(Dismissal::AlreadyOver | Dismissal::Full, _)
+                if phase == Phase::Playing =>
+            {
+                if self.is_idle() && !self.keys.is_empty() {
+                    self.join_again(now);
+                }
+            }
+            ToClient::Dismiss(Dismissal::Full, Some(_)) if phase == Phase::Joining => {
+                self.told_full(now);
+            }
             ToClient::Dismiss(Dismissal::AlreadyOver, next_round) => {
                 let at = |when| match when {
                     NextRound::InMillis(millis) => Promise::At(now.saturating_add(millis.into())),
@@ -193,6 +212,9 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                 (Ending::GaveUp, "The password is wrong.")
             }
             Dismissal::Password => (Ending::GaveUp, "This server needs a password."),
+            Dismissal::Idle => {
+                (Ending::SentAway, "You pressed no key for two rounds. Join again to play.")
+            }
             Dismissal::Other => {
                 (Ending::SentAway, "The server has no seat for you; a newer client could say why.")
             }

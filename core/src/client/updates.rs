@@ -12,7 +12,7 @@ use crate::maybe::Maybe;
 use crate::time::Millis;
 use crate::view::{Square, Storage};
 use crate::wire::screens::write_summary;
-use crate::wire::sync::topics::{self, End, Row, Standings};
+use crate::wire::sync::topics::{self, Company, End, Row, Standings};
 use crate::wire::sync::{Intro, Items, Page, Part, tiles};
 
 /// Nothing acknowledges the last acknowledgement, so it is sent several times over.
@@ -84,6 +84,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                 sync::get(&self.link)?.session.as_ref()?.doubts.take(answer, &mut self.view);
             }
             (Part::Standings(standings), _) => self.take_standings(standings),
+            (Part::Company(company), _) => self.take_company(company),
             (Part::Clock(clock), _) => self.view.clock = heist::field(Some(clock)),
             (Part::Heist(fields), _) if heist::IS_ON => {
                 self.take_briefing(Briefing::parse(fields)?)?
@@ -147,7 +148,13 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         row.map_or(0, |row| row.purse.into())
     }
 
+    fn take_company(&mut self, company: Company) {
+        self.view.roster.bots = company.bots;
+        self.view.roster.spectators = company.spectators;
+    }
+
     fn take_standings(&mut self, standings: Standings<Items<'_, Row>>) {
+        self.take_company(Company::NONE);
         // The purse that a returning player finds is no news.
         let is_news = self.view.unclaimed.replace(standings.unclaimed.into()).is_some();
         self.view.wait = Wait::new(standings.is_held, standings.players_awaited).into();

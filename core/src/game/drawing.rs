@@ -27,9 +27,16 @@ impl<C: Capacity> Game<C> {
 
     /// Adds the gold and the players that they see.
     #[cfg_attr(target_os = "none", inline(never))]
-    pub(crate) fn draw_occupants(&self, viewer: Option<Letter>, text: &mut [u8]) {
-        for pos in self.piles_seen(viewer) {
-            self.place(text, pos, b'*');
+    pub(crate) fn draw_occupants(
+        &self,
+        viewer: Option<Letter>,
+        shows_piles: bool,
+        text: &mut [u8],
+    ) {
+        if shows_piles {
+            for pos in self.piles_seen(viewer) {
+                self.place(text, pos, b'*');
+            }
         }
         for (letter, pos) in self.players_seen(viewer) {
             self.place(

@@ -43,8 +43,14 @@ impl<C: Capacity> Game<C> {
         self.player_at(pos).is_none() && self.piles.iter().all(|pile| pile.pos != pos)
     }
 
+    pub(crate) fn has_free_spot(&self) -> bool {
+        self.spots_in_play().any(|pos| self.is_free(pos))
+    }
+
     pub(crate) fn random_free_spot(&mut self) -> Option<Pos> {
-        self.spots_in_play().find(|pos| self.is_free(*pos))?;
+        if !self.has_free_spot() {
+            return None;
+        }
         loop {
             let index = self.dice.below(self.map.room_spots());
             let pos = self.spots_in_play().nth(index.into())?;

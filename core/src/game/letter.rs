@@ -43,6 +43,15 @@ pub(crate) struct Letters(u32);
 impl Letters {
     pub(crate) const NONE: Self = Self(0);
 
+    /// A is the lowest bit. Those past Z are dropped.
+    pub(crate) fn from_bits(bits: u32) -> Self {
+        Self(bits & ((1 << MAX_PLAYERS) - 1))
+    }
+
+    pub(crate) fn bits(self) -> u32 {
+        self.0
+    }
+
     pub(crate) fn contains(self, letter: Letter) -> bool {
         self.0 >> letter.0 & 1 != 0
     }

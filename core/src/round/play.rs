@@ -216,12 +216,21 @@ impl<C: Capacity> Round<C> {
 
     /// Plays one input.
     pub fn apply(&mut self, input: Input<'_>) -> Outcome {
-        if self.is_over() {
-            return self.apply_classic(input);
-        }
         let has_joined = |letter| self.game.player(letter).is_some();
         let is_on_map = |letter| self.game.playing.contains(letter);
         match input {
+            Input::MarkBot(letter) if has_joined(letter) => {
+                self.game.forget_changes();
+                self.game.bots.set(letter, true);
+                self.game.changes.note_standings();
+                Outcome::Done
+            }
+            // These matter to the table, and are inputs so that a recording holds them.
+            Input::Identify(letter, _) | Input::Kick(letter) if has_joined(letter) => {
+                self.game.forget_changes();
+                Outcome::Done
+            }
+            _ if self.is_over() => self.apply_classic(input),
             Input::TakeOver(letter, name) if has_joined(letter) => self.take_over(letter, name),
             Input::Return(letter) if !is_on_map(letter) => {
                 self.game.forget_changes();
@@ -234,17 +243,6 @@ impl<C: Capacity> Round<C> {
             Input::Grant(letter, experience) if is_on_map(letter) && self.quests.has_book() => {
                 self.game.forget_changes();
                 self.quests.granted(&mut self.game, letter, experience);
-                Outcome::Done
-            }
-            Input::MarkBot(letter) if has_joined(letter) => {
-                self.game.forget_changes();
-                self.game.bots.set(letter, true);
-                self.game.changes.note_standings();
-                Outcome::Done
-            }
-            // These matter to the table, and are inputs so that a recording holds them.
-            Input::Identify(letter, _) | Input::Kick(letter) if has_joined(letter) => {
-                self.game.forget_changes();
                 Outcome::Done
             }
             _ => self.apply_classic(input),

@@ -23,6 +23,7 @@ type Pages = [u32; Page::COUNT / 32];
 pub(super) struct Ledger {
     pub(super) ticket: Ticket,
     pub(super) version: u8,
+    pub(super) idle_rounds: u8,
     pub(super) heard_at: Recent,
     sent_at: Recent,
     /// When the oldest page without a receipt was last sent.
@@ -54,11 +55,13 @@ impl Ledger {
         now: Millis,
         ticket: Ticket,
         version: u8,
+        idle_rounds: u8,
         round: &Round<C>,
     ) -> Self {
         let mut ledger = Self {
             ticket,
             version,
+            idle_rounds,
             heard_at: Recent::new(now),
             sent_at: Recent::ZERO,
             pages_at: Recent::ZERO,

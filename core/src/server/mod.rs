@@ -4,6 +4,7 @@
 //! message only when the host has a buffer for it, so there is no queue to overflow.
 
 mod address;
+mod admission;
 mod allowance;
 mod answer;
 mod classic;
@@ -11,6 +12,8 @@ mod ledger;
 mod objection;
 mod options;
 mod owed;
+mod request;
+mod resume;
 mod seating;
 mod sessions;
 mod stopwatch;
@@ -19,27 +22,31 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod update;
-mod usher;
 
-pub use address::Address;
+pub use address::{Address, Distance};
+pub(crate) use admission::Entrant;
 pub use allowance::Allowance;
 pub use objection::Objection;
 pub use options::{Departure, Event, Options, Seat, Transmit};
+pub(crate) use request::{Applicant, Command, Request, Role};
+pub(crate) use terms::Schedule;
 
 use crate::bytes::Writer;
 use crate::capacity::{Capacity, Desktop, List};
 use crate::features::heist;
 use crate::features::sync::{self as feature, Field};
-use crate::game::{DrawKnown, Game, Letter, Letters, Name};
-use crate::round::{Input, Outcome, Round, Setup, SetupError};
+use crate::game::{DrawKnown, Game};
+use crate::round::{Input, Round, Setup, SetupError};
 use crate::time::Millis;
 use crate::wire::screens::LONGEST_SUMMARY;
+use crate::wire::sync::NextRound;
 use crate::wire::{self, BufferTooSmall, MaxDatagram};
 use allowance::Limiter;
 use core::fmt;
 use sessions::{Link, Session, Sessions};
 use stopwatch::Stopwatch;
 use terms::Terms;
+use update::Setting;
 
 pub(crate) type Observer<'a, A, C> = &'a mut dyn FnMut(&Server<A, C>, Event<'_, A>);
 
@@ -50,29 +57,11 @@ enum Answer {
     Sync(Field<sync::Answer>),
 }
 
-/// Who is let in.
-pub(crate) struct Door {
+/// The [`Options`] that both protocols go by.
+struct Policy {
     no_classic: bool,
     no_spectators: bool,
-    /// How many letters a newcomer can't have, as they are kept for others.
-    pub(crate) letters_kept: u8,
-    /// The letters of bots, which give way to a person when there is no other room.
-    pub(crate) bots: Letters,
-    /// The most keys to play from the sync datagram in hand. The client sends the rest again.
-    pub(crate) key_limit: Field<Option<u8>>,
-    /// Whether the join in hand is from someone who is waited for, and so needs no allowance.
-    pub(crate) is_expected: Field<bool>,
-}
-
-impl Door {
-    const OPEN: Self = Self {
-        no_classic: false,
-        no_spectators: false,
-        letters_kept: 0,
-        bots: Letters::NONE,
-        key_limit: feature::field(None),
-        is_expected: feature::field(false),
-    };
+    hide_piles: bool,
 }
 
 /// Which seat is served next. It goes round, so that a slow link starves nobody.
@@ -86,11 +75,9 @@ struct Turn {
 
 /// The server's end of both protocols, around one [`Round`]. The crate page shows its run loop.
 pub struct Server<A: Address, C: Capacity = Desktop> {
-    pub(crate) round: Round<C>,
-    pub(crate) door: Door,
-    /// Set by a table. As a pointer, it costs a server alone no flash.
-    pub(crate) make_room: Option<fn(&mut Self, &Name) -> Option<Letter>>,
-    pub(crate) terms: Field<Terms>,
+    round: Round<C>,
+    policy: Policy,
+    terms: Field<Terms>,
     sessions: Sessions<A, C>,
     /// May drop, but only if the host keeps handling datagrams without sending any.
     answers: heapless::Vec<(A, Answer), 4, u8>,
@@ -134,8 +121,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
     pub const fn new() -> Self {
         Self {
             round: Round::new(),
-            door: Door::OPEN,
-            make_room: None,
+            policy: Policy { no_classic: false, no_spectators: false, hide_piles: false },
             terms: feature::field(Terms::NONE),
             sessions: Sessions::new(),
             answers: heapless::Vec::new(),
@@ -151,8 +137,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
     /// # Errors
     /// If the map, the rules or the book is refused, or the options let nobody in.
     pub fn start(&mut self, setup: &Setup<'_>, options: Options) -> Result<(), SetupError> {
-        let Options { no_classic, no_spectators, .. } = options;
-        self.door = Door { no_classic, no_spectators, ..Door::OPEN };
+        let Options { no_classic, no_spectators, hide_piles, .. } = options;
+        self.policy = Policy { no_classic, no_spectators, hide_piles };
         feature::get_mut(&mut self.terms).into_iter().for_each(|terms| terms.start(&options));
         self.sessions.clear();
         self.stopwatch = heist::field(Stopwatch::STOPPED);
@@ -173,7 +159,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
     /// [`MaxDatagram`] gives one that is enough for any game of this capacity.
     pub const fn max_datagram(&self) -> usize {
         match self.round.display_len() {
-            _ if self.door.no_classic => wire::sync::MAX_DATAGRAM,
+            _ if self.policy.no_classic => wire::sync::MAX_DATAGRAM,
             ..LONGEST_SUMMARY => LONGEST_SUMMARY,
             display => display,
         }
@@ -188,12 +174,37 @@ impl<A: Address, C: Capacity> Server<A, C> {
         datagram: &[u8],
         mut observer: impl FnMut(&Self, Event<'_, A>),
     ) {
-        self.objection = None;
-        if self.handle_sync(now, from, datagram, &mut observer).is_none()
-            && let Some(objection) = self.handle_classic(now, from, datagram, &mut observer)
-        {
-            self.objection = Some(objection);
+        let result = match self.parse(from, datagram) {
+            Request::Seat(ref applicant) => self.admit(now, from, applicant, &mut observer),
+            Request::Classic(seat, command) => {
+                self.serve_classic(now, from, (seat, command), &mut observer)
+            }
+            Request::Report(ref report) if feature::IS_ON => {
+                self.serve_report(now, from, report, None, &mut observer);
+                Ok(())
+            }
+            ref request => self.serve_handshake(now, from, request, &mut observer),
+        };
+        self.objection = result.err();
+    }
+
+    /// Serves a request that is neither for a seat nor about the game.
+    pub(crate) fn serve_handshake(
+        &mut self,
+        now: Millis,
+        from: A,
+        request: &Request<'_>,
+        observer: Observer<'_, A, C>,
+    ) -> Result<(), Objection> {
+        match *request {
+            Request::JoinAgain(seat, cookie) if feature::IS_ON => {
+                self.serve_join_again(now, from, seat, cookie, observer);
+            }
+            Request::Handshake(answer) if feature::IS_ON => self.answer_sync(from, answer),
+            Request::Ignored(why) => return Err(why),
+            _ => return Err(Objection::UnknownMessage),
         }
+        Ok(())
     }
 
     /// Why the datagram that was last handled was refused or had no effect, if that is so.
@@ -240,13 +251,16 @@ impl<A: Address, C: Capacity> Server<A, C> {
         now: Millis,
         buffer: &mut [u8],
     ) -> nb::Result<Transmit<A>, BufferTooSmall> {
-        self.transmit(now, buffer, Game::draw_known)
+        let has_next_round = self.terms().is_some_and(|terms| terms.has_next_round);
+        let next_round = has_next_round.then_some(NextRound::Untimed);
+        self.transmit(now, buffer, Schedule { rounds_over: 0, next_round }, Game::draw_known)
     }
 
     pub(crate) fn transmit(
         &mut self,
         now: Millis,
         buffer: &mut [u8],
+        schedule: Schedule,
         mut draw_known: impl DrawKnown<C>,
     ) -> nb::Result<Transmit<A>, BufferTooSmall> {
         BufferTooSmall::check(buffer, self.max_datagram())?;
@@ -256,7 +270,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
                 Answer::Classic(farewell) => farewell.emit(&mut out),
                 Answer::Sync(answer) => {
                     if let Some((answer, terms)) = feature::get(answer).zip(terms) {
-                        answer.emit(now, terms, to, &mut out);
+                        answer.emit(terms, schedule, to, &mut out);
                     }
                 }
             }
@@ -267,13 +281,22 @@ impl<A: Address, C: Capacity> Server<A, C> {
         for _ in 0..=seats {
             if let Some(session) = self.sessions.get_mut(turn.seat) {
                 let who = (session.letter(), session.departure);
+                let shows_piles = session.letter().is_some() || !self.policy.hide_piles;
                 if let Some(owed) = session.classic() {
-                    owed.emit_next(&mut turn.sent, &self.round, who, &mut out, &mut draw_known);
+                    owed.emit_next(
+                        &mut turn.sent,
+                        &self.round,
+                        who,
+                        shows_piles,
+                        &mut out,
+                        &mut draw_known,
+                    );
                 } else if session.is_seated()
                     && core::mem::replace(&mut turn.sent, 1) == 0
                     && let Some((ledger, terms)) = session.ledger_mut().zip(terms)
                 {
-                    ledger.emit_due(now, &self.round, terms, turn.seat, &mut out);
+                    let setting = Setting { terms, schedule, seat: turn.seat, shows_piles };
+                    ledger.emit_due(now, &self.round, setting, &mut out);
                 }
                 if out.len() > 0 {
                     turn.is_under_way = true;
@@ -311,31 +334,9 @@ impl<A: Address, C: Capacity> Server<A, C> {
         self.sessions.iter().filter(|session| session.is_seated()).map(Session::seat)
     }
 
-    /// To resume a game: [`Self::start`] it as before, replay each input that was
-    /// [`Event::Played`], then [`Self::reseat`] each of its [`Self::seats`].
-    pub fn replay(&mut self, input: Input<'_>) -> Outcome {
-        self.round.apply(input)
-    }
-
-    /// Gives a client of a resumed game its seat back, and owes it the state of the game. Returns
-    /// whether it did: the seat of a player who isn't in the game is ignored, and so is one of a
-    /// protocol that the server doesn't speak.
-    pub fn reseat(&mut self, now: Millis, seat: Seat<A>) -> bool {
-        if seat.letter().is_some_and(|letter| !self.round.game.playing.contains(letter)) {
-            return false;
-        }
-        let link = match (seat.ticket, feature::get_mut(&mut self.terms)) {
-            (None, _) if !self.door.no_classic => {
-                Link::Classic(owed::Owed::resumed(self.round.is_over()))
-            }
-            (Some(ticket), Some(terms)) if terms.has_secret() => {
-                terms.played_at = now;
-                let ledger = ledger::Ledger::new(now, ticket, seat.version, &self.round);
-                Link::Sync(feature::field(ledger))
-            }
-            _ => return false,
-        };
-        self.sessions.open(seat.number, seat.address, link).is_some()
+    /// The seats of those whom the host has sent away in this game.
+    pub(crate) fn kicked_seats(&self) -> impl Iterator<Item = Seat<A>> {
+        self.sessions.iter().map(Session::seat).filter(|seat| seat.is_kicked)
     }
 
     #[cfg_attr(target_os = "none", inline(never))]

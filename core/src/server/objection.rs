@@ -24,6 +24,9 @@ pub enum Objection {
     TooOften,
     Password,
     Removed,
+    Far,
+    NextRound,
+    Idle,
 }
 
 impl Objection {
@@ -40,6 +43,9 @@ impl Objection {
             Self::NoSpectators => classic::NO_SPECTATORS,
             Self::AlreadyOver => classic::ALREADY_OVER,
             Self::NoClassic => "This server takes no classic clients.",
+            Self::Far => "Classic clients must be nearby.",
+            Self::NextRound => "No letter is left; try the next round, soon.",
+            Self::Removed => classic::REMOVED,
             _ => "unknown message",
         }
     }
@@ -67,6 +73,9 @@ impl fmt::Display for Objection {
             Self::TooOften => "too many such requests have come from this host",
             Self::Password => "the password is wrong or missing",
             Self::Removed => "the host has removed this player from the round",
+            Self::Far => "a classic client can't prove its address, and this one isn't nearby",
+            Self::NextRound => "no letter is left, so the next round is brought forward",
+            Self::Idle => "this player has been idle for two rounds, and has no seat to watch from",
         })
     }
 }

@@ -8,16 +8,19 @@ use core::fmt;
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
-    /// Turn classic clients away. Nobody is then sent more than they sent, until they have proved
-    /// that they receive it.
+    /// Turn all classic clients away, and not only those that are [far](super::Distance::Far).
+    /// Nobody is then sent more than they sent, until they have proved that they receive it.
     pub no_classic: bool,
     /// Turn spectators away.
     pub no_spectators: bool,
+    /// Show spectators no piles, so that a player gains nothing by watching too.
+    pub hide_piles: bool,
     /// Unguessable bytes, new for each game or each table, that session tokens derive from. Never
     /// take them from the seed. Without them, or without the `sync` feature, the server speaks only
     /// the classic protocol.
     pub secret: Option<[u8; 16]>,
-    /// A sync client that is silent for this long has left. 120 by default.
+    /// A sync client that is silent for this long has left, and at a table that
+    /// [lasts](crate::table::Plan::is_lasting) so has a classic player. 120 by default.
     pub timeout_seconds: u16,
     /// Tell sync clients at the end that another round may follow at this address.
     pub has_next_round: bool,
@@ -30,6 +33,7 @@ impl Default for Options {
         Self {
             no_classic: false,
             no_spectators: false,
+            hide_piles: false,
             secret: None,
             timeout_seconds: 120,
             has_next_round: false,
@@ -44,6 +48,7 @@ impl fmt::Debug for Options {
         f.debug_struct("Options")
             .field("no_classic", &self.no_classic)
             .field("no_spectators", &self.no_spectators)
+            .field("hide_piles", &self.hide_piles)
             .field("has_secret", &self.secret.is_some())
             .field("timeout_seconds", &self.timeout_seconds)
             .field("has_next_round", &self.has_next_round)
@@ -64,12 +69,16 @@ pub struct Seat<A> {
     pub ticket: Option<[u8; 8]>,
     /// The version of the sync protocol that the session agreed on.
     pub version: u8,
+    /// In how many rounds in a row, before this one, a table's sync player pressed no key.
+    pub idle_rounds: u8,
+    /// Whether the host has sent the client away. A table keeps such a seat to know them again.
+    pub is_kicked: bool,
 }
 
 impl<A> Seat<A> {
     /// Rebuilds a seat from its fields, at version 1.
     pub const fn new(number: u8, address: A, ticket: Option<[u8; 8]>) -> Self {
-        Self { number, address, ticket, version: 1 }
+        Self { number, address, ticket, version: 1, idle_rounds: 0, is_kicked: false }
     }
 
     /// `None` for a spectator.
@@ -98,12 +107,16 @@ pub enum Event<'a, A> {
 pub enum Departure {
     /// The client said so.
     Quit,
-    /// A sync client fell silent.
+    /// The client fell silent.
     TimedOut,
     /// Another classic spectator came.
     Replaced,
     /// The host unseated it.
     Removed,
+    /// The game was resumed with options that turn such a client away.
+    NoLongerAdmitted,
+    /// An idle player, who was only watching, has pressed a key, and is about to join again.
+    Woke,
 }
 
 /// A datagram to send, which is at the front of the host's buffer.

@@ -85,6 +85,7 @@ impl Owed {
         sent: &mut u8,
         round: &Round<C>,
         (letter, departure): (Option<Letter>, Option<Departure>),
+        shows_piles: bool,
         out: &mut Writer<'_>,
         draw_known: impl DrawKnown<C>,
     ) {
@@ -110,7 +111,7 @@ impl Owed {
                 // Clients take 0 for the end of the game, and in a heist more gold will come.
                 unclaimed: round.unclaimed().max(round.heist().is_some().into()).into(),
             },
-            DISPLAY => return round.emit_display(letter, out, draw_known),
+            DISPLAY => return round.emit_display(letter, shows_piles, out, draw_known),
             ERROR => Reply::Error(self.complaint.classic_text().as_bytes()),
             GOODBYE => Reply::Quit(goodbye(departure, true).as_bytes()),
             BULLETIN if heist::IS_ON => return round.emit_bulletin(letter, out),
@@ -124,6 +125,8 @@ pub(super) fn goodbye(why: Option<Departure>, is_player: bool) -> &'static str {
     match why {
         Some(Departure::Removed) => classic::REMOVED,
         Some(Departure::Replaced) => classic::REPLACED,
+        Some(Departure::TimedOut) => classic::TIMED_OUT,
+        Some(Departure::NoLongerAdmitted) => classic::NO_LONGER_ADMITTED,
         _ if is_player => classic::THANKS_FOR_PLAYING,
         _ => classic::THANKS_FOR_WATCHING,
     }

@@ -1,12 +1,10 @@
-//! Seats and unseats clients, plays inputs, and notes what each then is owed.
+//! Plays inputs, unseats clients, and notes what each then is owed.
 
 use super::classic::Farewell;
 use super::owed::Owed;
-use super::sessions::Link;
-use super::{Address, Answer, Departure, Event, Objection, Observer, Server};
-use crate::capacity::{Capacity, List};
+use super::{Address, Answer, Departure, Event, Observer, Server};
+use crate::capacity::Capacity;
 use crate::features::sync;
-use crate::game::{Letters, Name};
 use crate::round::{Input, Outcome};
 use crate::time::Millis;
 
@@ -26,53 +24,22 @@ impl<A: Address, C: Capacity> Server<A, C> {
         outcome
     }
 
-    pub(super) fn has_letter_left(&self) -> bool {
-        let unused = C::Players::<u8>::CAPACITY.saturating_sub(self.round.game.players.len());
-        unused > self.door.letters_kept.into() || self.door.bots != Letters::NONE
-    }
-
-    /// Gives a player the next letter, or if there is no room for that, a bot's.
-    pub(super) fn admit(
+    /// As [`Self::play`], for the inputs that only a table has.
+    pub(crate) fn play_for_table(
         &mut self,
         now: Millis,
-        name: &Name,
-        address: A,
-        link: Link,
+        input: Input<'_>,
         observer: Observer<'_, A, C>,
-    ) -> Result<(), Objection> {
-        let mut input = Input::Join(name);
-        let outcome =
-            if self.has_letter_left() { self.round.apply_classic(input) } else { Outcome::Full };
-        let letter = match outcome {
-            Outcome::Joined(letter) => letter,
-            _ => {
-                let make_room = self.make_room.ok_or(Objection::Full)?;
-                let letter = make_room(self, name).ok_or(Objection::Full)?;
-                input = Input::TakeOver(letter, name);
-                letter
-            }
-        };
-        self.seat(letter.index() as u8, address, link, observer);
-        self.spread(now, input, Outcome::Joined(letter), observer);
-        Ok(())
-    }
-
-    pub(super) fn seat(
-        &mut self,
-        number: u8,
-        address: A,
-        link: Link,
-        observer: Observer<'_, A, C>,
-    ) {
-        if let Some(seat) = self.sessions.open(number, address, link).map(|session| session.seat())
-        {
-            self.serve_first(number);
-            observer(self, Event::Seated(seat));
+    ) -> Outcome {
+        let outcome = self.round.apply(input);
+        if outcome == Outcome::Done {
+            self.spread(now, input, outcome, observer);
         }
+        outcome
     }
 
     /// Returns whether the seat was taken. A sync client is told when it next speaks.
-    pub(super) fn dismiss(
+    pub(crate) fn dismiss(
         &mut self,
         now: Millis,
         number: u8,
@@ -92,6 +59,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
             }
             (None, _) => {}
         }
+        self.count_spectators();
         self.serve_first(number);
         if let Some(letter) = seat.letter() {
             self.play(now, Input::Leave(letter), observer);
@@ -105,7 +73,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
     }
 
     /// Whoever acted hears of it first, unless others are still waiting to hear of something else.
-    fn serve_first(&mut self, number: u8) {
+    pub(super) fn serve_first(&mut self, number: u8) {
         if !self.turn.is_under_way {
             self.turn.seat = number;
         }

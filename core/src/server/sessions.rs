@@ -50,8 +50,14 @@ impl<A: Copy> Session<A> {
     }
 
     pub(super) fn seat(&self) -> Seat<A> {
-        let (ticket, version) = self.ledger().map(|l| (l.ticket, l.version)).unzip();
-        Seat { number: self.number, address: self.address, ticket, version: version.unwrap_or(1) }
+        let mut seat = Seat::new(self.number, self.address, None);
+        seat.is_kicked = self.departure == Some(Departure::Removed);
+        if let Some(ledger) = self.ledger() {
+            seat.ticket = Some(ledger.ticket);
+            seat.version = ledger.version;
+            seat.idle_rounds = ledger.idle_rounds;
+        }
+        seat
     }
 }
 

@@ -1,19 +1,16 @@
-//! Serves sync clients: admits them, and takes in what they send.
+//! Serves sync clients: the handshake's answers, and what those with a seat send.
 
-use super::allowance::Limited;
 use super::ledger::Ledger;
-use super::sessions::{Link, Session};
-use super::terms::Terms;
-use super::{Address, Departure, Event, Objection, Observer, Server};
+use super::terms::{Schedule, Terms};
+use super::{Address, Departure, Event, Observer, Server};
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
 use crate::features::sync;
-use crate::game::{Letter, Move, Name};
+use crate::game::{Letter, Move};
 use crate::round::Input;
 use crate::time::{Millis, Recent};
-use crate::wire::classic::{self, Request};
 use crate::wire::sync::{
-    Cookie, Dismissal, Invite, Join, NoSession, Offer, Report, Ticket, ToClient, ToServer,
+    Cookie, Dismissal, Invite, NextRound, NoSession, Offer, Report, Ticket, ToClient, Topic,
 };
 
 /// How long the server waits, after the game, for the standings to be acknowledged.
@@ -21,15 +18,17 @@ const LINGER_MS: u32 = 10_000;
 
 /// Each is no longer than the datagram that it answers, so it is safe to send to any address.
 #[derive(Clone, Copy)]
-pub(super) enum Answer {
+pub(crate) enum Answer {
     Invite(Offer),
     Probe(Ticket, Purpose),
     Dismiss(Ticket, Dismissal),
+    /// Ends a session, and tells its client to join again at once.
+    JoinAgain(Ticket),
     NoSession(NoSession),
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Purpose {
+pub(crate) enum Purpose {
     Join,
     /// After this many changes of address, so that each spends the cookies from before it.
     NewAddress(u8),
@@ -46,10 +45,16 @@ impl Purpose {
 }
 
 impl Answer {
-    pub(super) fn emit(self, now: Millis, terms: &Terms, to: impl Address, out: &mut Writer<'_>) {
+    pub(super) fn emit(
+        self,
+        terms: &Terms,
+        schedule: Schedule,
+        to: impl Address,
+        out: &mut Writer<'_>,
+    ) {
         let (ticket, message) = match self {
             Self::Invite(Offer { version, nonce }) => {
-                let ticket = terms.derive(b't', &nonce, (terms.rounds_over, 0u32, to));
+                let ticket = terms.derive(b't', &nonce, (schedule.rounds_over, 0u32, to));
                 let (token, cookie) =
                     (terms.token(&ticket), Purpose::Join.cookie(terms, &ticket, to));
                 let house = terms.derive(b'h', &[0; 8], ());
@@ -58,8 +63,11 @@ impl Answer {
             Self::NoSession(answer) => return answer.emit(out),
             Self::Probe(ticket, why) => (ticket, ToClient::Probe(why.cookie(terms, &ticket, to))),
             Self::Dismiss(ticket, why) => {
-                let next_round = terms.next_round(now).filter(|_| why == Dismissal::AlreadyOver);
-                (ticket, ToClient::Dismiss(why, next_round))
+                let may_wait = matches!(why, Dismissal::AlreadyOver | Dismissal::Full);
+                (ticket, ToClient::Dismiss(why, if may_wait { schedule.next_round } else { None }))
+            }
+            Self::JoinAgain(ticket) => {
+                (ticket, ToClient::Dismiss(Dismissal::AlreadyOver, Some(NextRound::InMillis(0))))
             }
         };
         message.emit(out);
@@ -77,105 +85,28 @@ impl<A: Address, C: Capacity> Server<A, C> {
         self.answer(to, super::Answer::Sync(sync::field(answer)));
     }
 
-    /// `None` if the datagram is neither an offer nor rightly sealed.
-    pub(super) fn handle_sync(
-        &mut self,
-        now: Millis,
-        from: A,
-        datagram: &[u8],
-        observer: Observer<'_, A, C>,
-    ) -> Option<()> {
-        let terms = self.terms()?;
-        match ToServer::parse(datagram) {
-            Some(ToServer::Join(join)) => {
-                terms.token(&join.ticket).has_sealed(datagram).then_some(())?;
-                self.serve_join(now, from, &join, observer);
-            }
-            Some(ToServer::Report(report)) => {
-                let ledger = self.sessions.get(report.seat).and_then(Session::ledger);
-                if ledger.is_some_and(|ledger| terms.token(&ledger.ticket).has_sealed(datagram)) {
-                    self.serve_report(now, from, &report, observer);
-                } else {
-                    (report.is_ping && self.classic_seat(from).is_none()).then_some(())?;
-                    self.answer_sync(from, Answer::NoSession(NoSession::answering(datagram)));
-                }
-            }
-            None => {
-                let (message, extension) = classic::split(datagram);
-                let offer = Offer::parse(extension)?;
-                let is_join =
-                    matches!(Request::parse(message)?, Request::Play(_) | Request::Spectate);
-                (is_join && self.classic_seat(from).is_none()).then_some(())?;
-                self.answer_sync(from, Answer::Invite(offer));
-            }
+    /// Spends every cookie for joining that has been given out.
+    pub(super) fn forget_joins(&mut self) {
+        if let Some(terms) = sync::get_mut(&mut self.terms) {
+            terms.generation = terms.generation.wrapping_add(1);
         }
-        Some(())
     }
 
-    fn serve_join(
-        &mut self,
-        now: Millis,
-        from: A,
-        join: &Join<'_>,
-        observer: Observer<'_, A, C>,
-    ) -> Option<()> {
-        let has_ticket = |session: &&Session<A>| session.seat().ticket == Some(join.ticket);
-        let seat = self.sessions.iter().find(has_ticket).map(|session| session.number);
-        if let Some(number) = seat {
-            self.serve_join_again(now, from, number, join.cookie, observer);
-        } else if join.cookie != Purpose::Join.cookie(self.terms()?, &join.ticket, from) {
-            self.answer_sync(from, Answer::Probe(join.ticket, Purpose::Join));
-        } else if sync::get(&self.door.is_expected) != Some(&true)
-            && !self.limiter.allows(now, Limited::SyncJoin, from)
-        {
-            self.objection = Some(Objection::TooOften);
-        } else if let Err(objection) = self.admit_sync(now, from, join, observer) {
-            let why = match objection {
-                Objection::NoName => Dismissal::NoName,
-                Objection::NoSpectators => Dismissal::NoSpectators,
-                Objection::AlreadyOver => Dismissal::AlreadyOver,
-                _ => Dismissal::Full,
-            };
-            let may_clear = join.name.is_none() || self.round.game.has_letter_left();
-            if why == Dismissal::Full && may_clear {
-                sync::get_mut(&mut self.terms)?.forget_joins();
+    /// For after each change of seats. Sync clients are told how many are watching.
+    pub(super) fn count_spectators(&mut self) {
+        let Some(terms) = sync::get_mut(&mut self.terms) else { return };
+        let watching = self.sessions.iter().filter(|it| it.is_seated() && it.letter().is_none());
+        let spectators = watching.count() as u8;
+        if terms.spectators != spectators {
+            terms.spectators = spectators;
+            for ledger in self.sessions.iter_mut().filter_map(|session| session.ledger_mut()) {
+                ledger.owe(Topic::Standings);
             }
-            self.objection = Some(objection);
-            self.answer_sync(from, Answer::Dismiss(join.ticket, why));
         }
-        Some(())
-    }
-
-    fn admit_sync(
-        &mut self,
-        now: Millis,
-        from: A,
-        join: &Join<'_>,
-        observer: Observer<'_, A, C>,
-    ) -> Result<(), Objection> {
-        if self.round.is_over() {
-            return Err(Objection::AlreadyOver);
-        }
-        let link =
-            Link::Sync(sync::field(Ledger::new(now, join.ticket, join.version, &self.round)));
-        if let Some(typed) = join.name {
-            let name = Name::new(typed).ok_or(Objection::NoName)?;
-            return self.admit(now, &name, from, link, observer);
-        }
-        if self.door.no_spectators {
-            return Err(Objection::NoSpectators);
-        }
-        let number = self.sessions.free_spectator_seat().ok_or(Objection::Full)?;
-        if let (Some(_), Some(terms)) = (self.sessions.get(number), sync::get_mut(&mut self.terms))
-        {
-            terms.forget_joins();
-        }
-        self.seat(number, from, link, observer);
-        Ok(())
     }
 
     /// A join has no counter to tell it from a replay, so it counts only until the first report.
-    fn serve_join_again(
+    pub(super) fn serve_join_again(
         &mut self,
         now: Millis,
         from: A,
@@ -195,13 +126,16 @@ impl<A: Address, C: Capacity> Server<A, C> {
     fn still_seated(&mut self, number: u8, from: A) -> Option<()> {
         let session = self.sessions.get(number)?;
         let Some(departure) = session.departure else { return Some(()) };
-        let why = match departure {
-            Departure::TimedOut => Dismissal::TimedOut,
-            Departure::Removed => Dismissal::Removed,
-            Departure::Quit | Departure::Replaced => Dismissal::Left,
-        };
         let &Ledger { ticket, version, .. } = session.ledger()?;
-        self.answer_sync(from, Answer::Dismiss(ticket, why.in_version(version)));
+        let dismiss = |why: Dismissal| Answer::Dismiss(ticket, why.in_version(version));
+        let answer = match departure {
+            Departure::TimedOut => dismiss(Dismissal::TimedOut),
+            Departure::Removed => dismiss(Dismissal::Removed),
+            Departure::NoLongerAdmitted => dismiss(Dismissal::NoSpectators),
+            Departure::Woke => Answer::JoinAgain(ticket),
+            Departure::Quit | Departure::Replaced => dismiss(Dismissal::Left),
+        };
+        self.answer_sync(from, answer);
         None
     }
 
@@ -230,23 +164,26 @@ impl<A: Address, C: Capacity> Server<A, C> {
         Some(true)
     }
 
-    fn serve_report(
+    /// Plays at most `key_limit` of the report's new keys. The client sends the rest again.
+    pub(crate) fn serve_report(
         &mut self,
         now: Millis,
         from: A,
         report: &Report<'_>,
+        key_limit: Option<u8>,
         observer: Observer<'_, A, C>,
     ) -> Option<()> {
         self.still_seated(report.seat, from)?;
         let restarts = self.terms()?.restarts;
         let ledger = self.sessions.get_mut(report.seat)?.ledger_mut()?;
         ledger.take_in(now, report, &self.round, restarts)?;
+        let player = Letter::from_index(report.seat.into());
+        let is_idle_watcher = player.is_none() && ledger.idle_rounds > 0;
         let mut has_keys_left = false;
-        if let Some(letter) = Letter::from_index(report.seat.into()) {
+        if let Some(letter) = player {
             let applied = self.round.presses(letter);
             let new_keys = report.keys.iter().skip(applied.wrapping_sub(report.first_key) as usize);
             let mut new_keys = new_keys.map_while(|key| Move::from_key((*key).into()));
-            let key_limit = sync::get(&self.door.key_limit).copied().flatten();
             for key in new_keys.by_ref().take(key_limit.unwrap_or(u8::MAX).into()) {
                 self.play(now, Input::Move(letter, key), observer);
             }
@@ -258,6 +195,9 @@ impl<A: Address, C: Capacity> Server<A, C> {
         // Someone whose last key ended the game gets the standings instead of a goodbye.
         if report.is_leaving && !has_keys_left && !self.round.is_over() {
             self.dismiss(now, report.seat, Departure::Quit, observer);
+            self.still_seated(report.seat, from);
+        } else if is_idle_watcher && !report.keys.is_empty() && !self.round.is_over() {
+            self.dismiss(now, report.seat, Departure::Woke, observer);
             self.still_seated(report.seat, from);
         } else {
             self.follow_address(report.seat, from, report.cookie, observer);

@@ -5,19 +5,26 @@ use crate::time::Millis;
 use crate::wire::sync::{Key, NextRound, Ticket};
 use core::hash::Hash;
 
-pub(crate) struct Terms {
+/// Where the game stands among the rounds at this address. Only a table knows of other rounds.
+#[derive(Clone, Copy)]
+pub(crate) struct Schedule {
+    /// Part of every ticket, so that a datagram from one round is no good in another.
+    pub(crate) rounds_over: u32,
+    /// `None` if this round is the last.
+    pub(crate) next_round: Option<NextRound>,
+}
+
+pub(super) struct Terms {
     secret: Option<[u8; 16]>,
     pub(super) timeout_seconds: u16,
-    pub(crate) has_next_round: bool,
+    pub(super) has_next_round: bool,
     pub(super) restarts: u32,
     /// When the latest input was played. Once the game is over, that is when it ended.
     pub(super) played_at: Millis,
     /// Part of every cookie for joining. It rises when the server forgets that it has seen a
     /// join, so that a replay of that join can't take a seat.
     pub(super) generation: u32,
-    pub(crate) next_round_at: Option<Millis>,
-    /// Part of every ticket, so that a datagram from one round is no good in another.
-    pub(crate) rounds_over: u32,
+    pub(super) spectators: u8,
 }
 
 impl Terms {
@@ -28,8 +35,7 @@ impl Terms {
         restarts: 0,
         played_at: 0,
         generation: 0,
-        next_round_at: None,
-        rounds_over: 0,
+        spectators: 0,
     };
 
     pub(super) fn start(&mut self, options: &Options) {
@@ -42,17 +48,6 @@ impl Terms {
 
     pub(super) fn has_secret(&self) -> bool {
         self.secret.is_some()
-    }
-
-    pub(super) fn forget_joins(&mut self) {
-        self.generation = self.generation.wrapping_add(1);
-    }
-
-    pub(super) fn next_round(&self, now: Millis) -> Option<NextRound> {
-        let left = |at: Millis| at.saturating_sub(now).try_into().unwrap_or(u32::MAX);
-        let when =
-            self.next_round_at.map_or(NextRound::Untimed, |at| NextRound::InMillis(left(at)));
-        self.has_next_round.then_some(when)
     }
 
     pub(super) fn derive(&self, label: u8, source: &[u8; 8], more: impl Hash) -> [u8; 8] {

@@ -1,18 +1,27 @@
 //! Writes what a sync client is owed, straight from the game.
 
 use super::ledger::{Ledger, known_tiles};
-use super::terms::Terms;
+use super::terms::{Schedule, Terms};
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
 use crate::features::{heist, quests};
 use crate::game::{Letter, Progress};
 use crate::round::{Round, Standing};
 use crate::time::Millis;
-use crate::wire::sync::topics::{self, Cell, End, Row, Scene, Sighting, Standings};
+use crate::wire::sync::topics::{self, Cell, Company, End, Row, Scene, Sighting, Standings};
 use crate::wire::sync::{Intro, MAX_DATAGRAM, Page, SEAL_BYTES, Serial, ToClient, Topic};
 
 /// Room for an answer and the seal.
 const AFTER_TOPICS: usize = 8 + SEAL_BYTES;
+
+/// What an update tells beside the round.
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'a> {
+    pub(super) terms: &'a Terms,
+    pub(super) schedule: Schedule,
+    pub(super) seat: u8,
+    pub(super) shows_piles: bool,
+}
 
 impl Ledger {
     /// Writes nothing if nothing is due.
@@ -20,13 +29,13 @@ impl Ledger {
         &mut self,
         now: Millis,
         round: &Round<C>,
-        terms: &Terms,
-        seat: u8,
+        setting: Setting<'_>,
         out: &mut Writer<'_>,
     ) {
         if self.wait(now) != Some(0) {
             return;
         }
+        let Setting { terms, seat, .. } = setting;
         let (viewer, switches) = (self.viewer(seat), self.switches);
         if let Some(number) = self.begin_datagram(now) {
             let keys_applied = Letter::from_index(seat.into()).map_or(0, |me| round.presses(me));
@@ -37,7 +46,7 @@ impl Ledger {
             for &topic in Topic::ALL {
                 let start = out.len();
                 if self.is_owed(topic) {
-                    emit_topic(topic, round, terms, (seat, self.version), viewer, out);
+                    emit_topic(topic, round, setting, self.version, viewer, out);
                 }
                 if heist::IS_ON && topic == Topic::Heist && out.len() > MAX_DATAGRAM - AFTER_TOPICS
                 {
@@ -82,8 +91,8 @@ fn emit_page<C: Capacity>(
 fn emit_topic<C: Capacity>(
     topic: Topic,
     round: &Round<C>,
-    terms: &Terms,
-    (seat, version): (u8, u8),
+    Setting { terms, schedule, seat, shows_piles }: Setting<'_>,
+    version: u8,
     viewer: Option<Letter>,
     out: &mut Writer<'_>,
 ) {
@@ -100,6 +109,7 @@ fn emit_topic<C: Capacity>(
             let players = game.players_seen(viewer).map(|(who, pos)| Sighting(who, cell(pos)));
             let piles = game.piles_seen(viewer);
             match round.heist().zip(viewer).filter(|_| version == 1) {
+                _ if !shows_piles => Scene { players, piles: core::iter::empty() }.emit(out),
                 Some((heist, viewer)) => {
                     Scene { players, piles: piles.chain(heist.lures(game, viewer)).map(cell) }
                         .emit(out);
@@ -112,6 +122,10 @@ fn emit_topic<C: Capacity>(
             let (unclaimed, players_awaited) = (game.unclaimed(), game.players_awaited());
             let rows = round.players().map(row);
             Standings { unclaimed, is_held: game.is_held, players_awaited, rows }.emit(out);
+            let company = Company { bots: game.bots, spectators: terms.spectators };
+            if version > 1 && company != Company::NONE {
+                company.emit(out);
+            }
         }
         Topic::Progress => {
             let progress = viewer.and_then(progress_of);
@@ -126,7 +140,7 @@ fn emit_topic<C: Capacity>(
             let players = game.players.iter().filter(|_| round.quests.has_book());
             let achievements =
                 players.filter_map(|p| progress_of(p.letter)).map(Progress::completed);
-            End { has_next_round: terms.has_next_round, achievements }.emit(out);
+            End { has_next_round: schedule.next_round.is_some(), achievements }.emit(out);
         }
     }
 }

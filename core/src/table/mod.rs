@@ -26,52 +26,33 @@
 //! # Ok::<(), nuggets_core::SetupError>(())
 //! ```
 
+mod admission;
 mod charts;
-mod door;
 mod pace;
 mod plan;
 mod queue;
+mod registry;
+mod requests;
+mod resume;
+mod stages;
 #[cfg(test)]
 mod tests;
 
 pub use plan::{Placing, Plan};
 
 use crate::bot::{Crew, Router};
-use crate::capacity::{Capacity, Desktop, List};
-use crate::features::sync;
-use crate::game::{Letter, Letters, Name};
-use crate::round::{Input, Outcome, Round, Setup, SetupError};
-use crate::server::{Address, Event, Observer, Options, Seat, Server, Transmit};
+use crate::capacity::{Capacity, Desktop};
+use crate::game::{Letter, Name};
+use crate::round::{Input, Round, Setup, SetupError};
+use crate::server::{Address, Event, Objection, Observer, Options, Server, Transmit};
 use crate::time::Millis;
 use crate::wire::{BufferTooSmall, MaxDatagram};
 use charts::Charts;
 use core::fmt;
 use pace::Pace;
 use queue::Queue;
-
-/// How long a new round waits for those who asked for a seat in it.
-const GATHER_MS: Millis = 3000;
-/// How long someone who doesn't acknowledge the standings can put off the next round.
-const GRACE_MS: Millis = 2000;
-
-/// The `repr` makes the first stage zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u8)]
-enum Stage {
-    /// No round has been started.
-    Empty,
-    Gathering {
-        until: Millis,
-    },
-    /// Bots come after the first person, who so is sure of a spot.
-    AwaitingPerson,
-    Playing,
-    Over {
-        since: Millis,
-        /// `None` until the host says.
-        next_at: Option<Millis>,
-    },
-}
+use registry::Registry;
+use stages::{GATHER_MS, Stage};
 
 /// A [`Server`] that lasts for many rounds, and seats up to `BOTS` bots in each.
 ///
@@ -85,10 +66,7 @@ pub struct Table<A: Address, C: Capacity = Desktop, const BOTS: usize = 25> {
     queue: Queue<A, C>,
     pace: Pace<C>,
     charts: Charts<C>,
-    /// Who has shown a credential for which letter.
-    identities: C::Players<(Letter, [u8; 8])>,
-    /// Those whom the host has sent away, and who can't return in this round.
-    removed: Letters,
+    registry: Registry<C>,
     map_name: Option<Name>,
     /// Who is owed the status, and their nonces.
     inquirers: heapless::Deque<(A, [u8; 8]), 2>,
@@ -96,7 +74,13 @@ pub struct Table<A: Address, C: Capacity = Desktop, const BOTS: usize = 25> {
     stage: Stage,
     rounds_started: u32,
     seed: u64,
+    timeout_seconds: u16,
     is_held_by_host: bool,
+    /// When a person last pressed a key, or else when the round was started.
+    moved_at: Millis,
+    /// Since when a newcomer has found every letter used, though some of their players have left.
+    letter_wanted_since: Option<Millis>,
+    objection: Option<Objection>,
 }
 
 impl<A: Address, C: Capacity, const BOTS: usize> Default for Table<A, C, BOTS> {
@@ -115,15 +99,18 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             queue: Queue::new(),
             pace: Pace::new(),
             charts: Charts::new(),
-            identities: List::EMPTY,
-            removed: Letters::NONE,
+            registry: Registry::new(),
             map_name: None,
             inquirers: heapless::Deque::new(),
             plan: Plan::ZERO,
             stage: Stage::Empty,
             rounds_started: 0,
             seed: 0,
+            timeout_seconds: 0,
             is_held_by_host: false,
+            moved_at: 0,
+            letter_wanted_since: None,
+            objection: None,
         }
     }
 
@@ -138,8 +125,8 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         self.next_round_at(now).is_some_and(|at| at <= now)
     }
 
-    /// Deals the next round. The table sets [`Options::has_next_round`]. Keep the secret the same
-    /// from round to round, so that a client that is half way in needn't start again.
+    /// Deals the next round. The plan stands in for [`Options::has_next_round`]. Keep the secret the
+    /// same from round to round, so that a client that is half way in needn't start again.
     ///
     /// # Errors
     /// As [`Server::start`]. The table then still wants a round.
@@ -149,24 +136,21 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         setup: &Setup<'_>,
         mut options: Options,
     ) -> Result<(), SetupError> {
-        let number = self.rounds_started.saturating_add(1);
-        options.has_next_round = self.plan.rounds.is_none_or(|rounds| number < rounds);
         options.no_classic |= self.plan.password.is_some();
         self.crew.clear();
         self.charts.clear();
         self.pace.start(self.plan.max_pace.map_or(0, Into::into));
-        self.identities.clear();
-        self.removed = Letters::NONE;
+        self.registry.clear();
         self.stage = Stage::Empty;
         self.server.start(setup, options)?;
-        self.server.make_room = Some(Server::take_over_from_bot);
         self.queue.drop_those_gone(now);
-        (self.rounds_started, self.seed, self.is_held_by_host) = (number, setup.seed, false);
+        self.rounds_started = self.rounds_started.saturating_add(1);
+        self.seed = setup.seed;
+        self.timeout_seconds = options.timeout_seconds;
+        self.is_held_by_host = false;
+        self.moved_at = now;
+        self.letter_wanted_since = None;
         self.stage = Stage::Gathering { until: now.saturating_add(GATHER_MS) };
-        let rounds_over = self.round_number().saturating_sub(1);
-        if let Some(terms) = sync::get_mut(&mut self.server.terms) {
-            terms.rounds_over = rounds_over;
-        }
         Ok(())
     }
 
@@ -184,8 +168,14 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         mut observer: impl FnMut(&Server<A, C>, Event<'_, A>),
     ) {
         self.settle(now, &mut observer);
-        self.take_in(now, from, datagram, &mut observer);
+        let request = self.server.parse(from, datagram);
+        self.objection = self.serve(now, from, &request, &mut observer).err();
         self.settle(now, &mut observer);
+    }
+
+    /// Why the datagram that was last handled was refused or had no effect, if that is so.
+    pub fn objection(&self) -> Option<Objection> {
+        self.objection
     }
 
     /// Lets go of silent clients, and plays each bot and each waiting key whose turn has come.
@@ -195,9 +185,10 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         mut observer: impl FnMut(&Server<A, C>, Event<'_, A>),
     ) {
         self.server.handle_timeouts(now, &mut observer);
+        self.time_out_classic_players(now, &mut observer);
         self.settle(now, &mut observer);
         self.play_waiting_keys(now, &mut observer);
-        while let Some((bot, key)) = self.crew.poll_move(now, &self.server.round, &mut self.router)
+        while let Some((bot, key)) = self.crew.poll_move(now, self.server.round(), &mut self.router)
         {
             self.server.play(now, Input::Move(bot, key), &mut observer);
         }
@@ -217,9 +208,11 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         if let Some(status) = self.emit_status(buffer) {
             return Ok(status);
         }
+        let schedule = self.schedule(now);
         let charts = &mut self.charts;
-        self.server
-            .transmit(now, buffer, |game, viewer, text| charts.draw_known(game, viewer, text))
+        self.server.transmit(now, buffer, schedule, |game, viewer, text| {
+            charts.draw_known(game, viewer, text)
+        })
     }
 
     /// When to look at the table again if no datagram comes first.
@@ -230,8 +223,11 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             Stage::Gathering { until } => Some(until),
             _ => self.next_round_at(now).or(self.closing_at(now)),
         };
+        let timeout = self.server.seats().filter_map(|it| self.classic_time_left(now, it)).min();
         let timers = [
             own,
+            timeout.map(|left| now.saturating_add(left.into())),
+            self.early_end_at(),
             self.pace.poll_at(),
             self.server.poll_at(now),
             self.crew.poll_at(now, self.round()),
@@ -260,11 +256,11 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
     pub fn grant(
         &mut self,
         now: Millis,
-        letter: crate::game::Letter,
+        letter: Letter,
         experience: u32,
         mut observer: impl FnMut(&Server<A, C>, Event<'_, A>),
     ) {
-        self.server.grant(now, (letter, experience), &mut observer);
+        self.play(now, Input::Grant(letter, experience), &mut observer);
     }
 
     /// Ends the round, or if it has ended, the interval.
@@ -282,63 +278,35 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         self.skip(now, observer);
     }
 
-    /// Sends away the client or the bot in the seat of this [number](Seat::number). Returns whether
-    /// there was one. Its credential is then refused until the next round.
+    /// Sends away the client or the bot in the seat of this [number](crate::server::Seat::number).
+    /// Returns whether there was one. They are then kept out until the next round, under any name.
     pub fn unseat(
         &mut self,
         now: Millis,
         number: u8,
         mut observer: impl FnMut(&Server<A, C>, Event<'_, A>),
     ) -> bool {
-        let was_there = match self.server.door.bots.iter().find(|bot| bot.index() == number.into())
-        {
-            Some(bot) => self.server.play(now, Input::Leave(bot), &mut observer) == Outcome::Done,
-            None => self.server.unseat(now, number, &mut observer),
-        };
-        if let Some(letter) = Letter::from_index(number.into()).filter(|_| was_there) {
-            self.removed.set(letter, true);
+        let on_map =
+            Letter::from_index(number.into()).filter(|it| self.round().position(*it).is_some());
+        if let Some(letter) = on_map {
+            self.play(now, Input::Kick(letter), &mut observer);
+        }
+        let had_client = self.server.unseat(now, number, &mut observer);
+        if let (Some(bot), false) = (on_map, had_client) {
+            self.server.play(now, Input::Leave(bot), &mut observer);
         }
         self.settle(now, &mut observer);
-        was_there
+        had_client || on_map.is_some()
     }
 
-    /// To resume a round: [`Self::start`] it as before, replay each input that was played, and then
-    /// [`Self::reseat`] its clients.
-    pub fn replay(&mut self, input: Input<'_>) -> Outcome {
-        self.server.replay(input)
-    }
-
-    /// Gives each client of a resumed round its seat back, and each bot its letter. Returns whether
-    /// every player on the map is accounted for.
-    pub fn reseat(&mut self, now: Millis, seats: impl IntoIterator<Item = Seat<A>>) -> bool {
-        let mut missing = self.round().game.playing;
-        for seat in seats {
-            if let (true, Some(letter)) = (self.server.reseat(now, seat), seat.letter()) {
-                missing.set(letter, false);
-            }
-        }
-        missing.iter().all(|letter| {
-            self.server.door.bots.set(letter, true);
-            self.crew.take_back(letter, &self.server.round, self.plan.skill, self.seed)
-        })
-    }
-
-    /// Gives a player of a resumed round their [`Placing::identity`] back, if they had joined it.
-    pub fn identify(&mut self, letter: Letter, identity: [u8; 8]) {
-        if self.round().players().any(|player| player.letter == letter) {
-            self.identities.keep(|(other, _)| *other != letter);
-            self.identities.add((letter, identity));
-        }
-    }
-
-    /// The server, for its seats and its last objection.
+    /// The server, for its seats.
     pub fn server(&self) -> &Server<A, C> {
         &self.server
     }
 
     /// The round that is being played, or in an interval the last.
     pub fn round(&self) -> &Round<C> {
-        &self.server.round
+        self.server.round()
     }
 
     /// The number of that round, counted from [`Plan::first_round`].
@@ -348,12 +316,13 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
 
     /// That round's standings, with each player's rank.
     pub fn results(&self) -> impl Iterator<Item = Placing<'_>> {
-        self.round().standings().map(|standing| {
-            let richer = self.round().players().filter(|other| other.purse > standing.purse);
-            let is_bot = self.crew.has(standing.letter);
-            let known = self.identities.iter().find(|(letter, _)| *letter == standing.letter);
-            let identity = known.map(|(_, identity)| *identity);
-            Placing { standing, rank: 1 + richer.count() as u8, is_bot, identity }
+        let round = self.round();
+        let is_played_out = round.end().is_some_and(|end| end.is_played_out());
+        round.standings().map(move |standing| Placing {
+            standing,
+            rank: 1 + round.players().filter(|other| other.purse > standing.purse).count() as u8,
+            is_win: is_played_out && standing.has_won(round.players()),
+            identity: self.registry.identity(standing.letter).map(|identity| identity.player),
         })
     }
 
@@ -362,76 +331,10 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         self.plan.rounds.is_none_or(|rounds| self.rounds_started < rounds)
     }
 
-    /// A client that is counting down takes silence for a restart, so it must hear that it isn't.
-    fn closing_at(&self, now: Millis) -> Option<Millis> {
-        let is_closing = !self.has_rounds_left() && self.plan.interval.is_some();
-        self.queue.all_gone_at(now).filter(|_| is_closing)
-    }
-
-    fn next_round_at(&self, now: Millis) -> Option<Millis> {
-        let at = match self.stage {
-            Stage::Empty => now,
-            Stage::Over { next_at, .. } if self.server.is_finished(now) => next_at?,
-            Stage::Over { since, next_at } => next_at?.max(since.saturating_add(GRACE_MS)),
-            _ => return None,
-        };
-        self.has_rounds_left().then_some(at)
-    }
-
-    /// Brings the stage, the bots and the hold into line with who is there.
-    fn settle(&mut self, now: Millis, observer: Observer<'_, A, C>) {
-        let (server, plan) = (&mut self.server, self.plan);
-        // A bot is gone once it has left the map, or a person has taken its letter.
-        self.crew
-            .keep(|bot| server.door.bots.contains(bot) || !server.round.game.playing.contains(bot));
-        server.door.bots = server.door.bots.within(server.round.game.playing);
-        let has_person = server.round.game.playing != server.door.bots;
-        if let Stage::Gathering { until } = self.stage {
-            server.seats().for_each(|seat| self.queue.remove(seat.address));
-            if self.queue.is_empty() || now >= until {
-                self.queue.clear();
-                self.stage = Stage::AwaitingPerson;
-            }
-        }
-        if self.stage == Stage::AwaitingPerson && has_person {
-            self.stage = Stage::Playing;
-            for _ in self.crew.len()..plan.bots.into() {
-                self.crew.hire(plan.skill, self.seed, |name| server.seat_bot(now, name, observer));
-            }
-        }
-        let has_only_bots = !has_person && server.door.bots != Letters::NONE;
-        if has_only_bots && !server.round.rules().keep_open {
-            server.play(now, Input::End, observer);
-        }
-        let is_gathering = matches!(self.stage, Stage::Gathering { .. });
-        let is_held = self.is_held_by_host || is_gathering || has_only_bots;
-        self.pace.follow(now, server.round.game.players.len(), server.round.game.is_waiting());
-        if is_held != server.round.game.is_held {
-            server.play(now, Input::Hold(is_held), observer);
-        }
-        if server.round.is_over() {
-            self.settle_interval(now);
-        }
-    }
-
-    fn settle_interval(&mut self, now: Millis) {
-        if !matches!(self.stage, Stage::Empty | Stage::Over { .. }) {
-            let next_at = self.plan.interval.map(|interval| now.saturating_add(interval));
-            self.stage = Stage::Over { since: now, next_at };
-            self.queue.clear();
-            let players =
-                self.server.seats().filter(|seat| seat.letter().and(seat.ticket).is_some());
-            if self.has_rounds_left() {
-                players.for_each(|seat| self.queue.note(now, seat.address));
-            }
-        }
-        let (has_next_round, rounds_over) = (self.has_rounds_left(), self.round_number());
-        if let (Stage::Over { next_at, .. }, Some(terms)) =
-            (self.stage, sync::get_mut(&mut self.server.terms))
-        {
-            (terms.has_next_round, terms.next_round_at) = (has_next_round, next_at);
-            terms.rounds_over = rounds_over;
-        }
+    /// Plays an input that only a table has.
+    fn play(&mut self, now: Millis, input: Input<'_>, observer: Observer<'_, A, C>) {
+        let outcome = self.server.play_for_table(now, input, observer);
+        self.registry.follow(input, outcome);
     }
 }
 

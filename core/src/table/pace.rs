@@ -2,6 +2,7 @@
 
 use crate::capacity::{Capacity, List};
 use crate::game::Letter;
+use crate::server::Command;
 use crate::time::Millis;
 
 /// What a key costs. Time is multiplied by the pace, so that no division rounds.
@@ -14,7 +15,7 @@ const OPENING_MS: u64 = 250;
 struct Meter<C: Capacity> {
     /// How far the player has spent their time.
     spent: u64,
-    waiting: C::Keys<u8>,
+    waiting: C::Keys<Command>,
 }
 
 pub(super) struct Pace<C: Capacity> {
@@ -65,15 +66,22 @@ impl<C: Capacity> Pace<C> {
     }
 
     /// `None` if the key may be played now. Otherwise, whether there was room for it to wait.
-    pub(super) fn put_off(&mut self, now: Millis, letter: Letter, key: u8) -> Option<bool> {
-        let is_early = self.allowed(now, letter)? == 0 && key != b'Q';
+    pub(super) fn put_off(&mut self, now: Millis, letter: Letter, key: Command) -> Option<bool> {
+        let is_early = self.allowed(now, letter)? == 0 && key != Command::Quit;
         let waiting = &mut self.meters.get_mut(letter.index())?.waiting;
         let was_kept = (is_early || !waiting.is_empty()).then(|| waiting.add(key))?;
         // Leaving mustn't be lost, so it goes ahead of keys that leave no room for it.
-        Some(was_kept).filter(|was_kept| *was_kept || key != b'Q')
+        Some(was_kept).filter(|was_kept| *was_kept || key != Command::Quit)
     }
 
-    pub(super) fn next_due(&mut self, now: Millis) -> Option<(Letter, u8)> {
+    /// For a letter that someone new has taken.
+    pub(super) fn forget_keys(&mut self, letter: Letter) {
+        if let Some(meter) = self.meters.get_mut(letter.index()) {
+            meter.waiting.clear();
+        }
+    }
+
+    pub(super) fn next_due(&mut self, now: Millis) -> Option<(Letter, Command)> {
         let mut letters = (0..self.meters.len()).filter_map(Letter::from_index);
         letters.find_map(|letter| {
             self.meters.get(letter.index())?.waiting.first()?;

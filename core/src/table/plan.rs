@@ -27,6 +27,9 @@ pub struct Plan {
     pub password: Option<Password>,
     /// The number of the first round, for a table that goes on from earlier ones.
     pub first_round: u32,
+    /// Whether the table lasts though it plays one round. With more, it always does. It then times
+    /// classic players out too, and uses the letter of someone who left with nothing again.
+    pub is_lasting: bool,
 }
 
 impl Plan {
@@ -38,7 +41,12 @@ impl Plan {
         max_pace: None,
         password: None,
         first_round: 0,
+        is_lasting: false,
     };
+
+    pub(super) fn lasts(&self) -> bool {
+        self.is_lasting || self.rounds != Some(1)
+    }
 }
 
 impl Default for Plan {
@@ -61,8 +69,8 @@ pub struct Placing<'a> {
     pub standing: Standing<'a>,
     /// 1 for the richest. Equal purses share a rank.
     pub rank: u8,
-    /// Whether it is one of the table's own bots.
-    pub is_bot: bool,
+    /// Whether the round was played to its end, and [they won it](Standing::has_won).
+    pub is_win: bool,
     /// The same for the same name and credential, as long as the table keeps its secret. It is safe
     /// to publish. `None` for a player who showed no credential.
     pub identity: Option<[u8; 8]>,

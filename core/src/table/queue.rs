@@ -3,10 +3,19 @@
 use crate::capacity::{Capacity, List};
 use crate::time::{Millis, Recent};
 
+/// After so many rounds in a row without a key, a player only watches.
+pub(super) const IDLE_ROUNDS: u8 = 2;
 /// A client that waits asks at least every two seconds, so one silent for longer has gone.
 const GONE_MS: u32 = 3000;
 
-pub(super) struct Queue<A: Copy, C: Capacity>(C::Players<(A, Recent)>);
+#[derive(Clone, Copy)]
+struct Waiting<A> {
+    address: A,
+    asked_at: Recent,
+    idle_rounds: u8,
+}
+
+pub(super) struct Queue<A: Copy, C: Capacity>(C::Seats<Waiting<A>>);
 
 impl<A: Copy + Eq, C: Capacity> Queue<A, C> {
     pub(super) const fn new() -> Self {
@@ -22,31 +31,41 @@ impl<A: Copy + Eq, C: Capacity> Queue<A, C> {
     }
 
     /// First come, first served: with more than there are letters, the last get none kept.
-    pub(super) fn note(&mut self, now: Millis, address: A) {
+    pub(super) fn note(&mut self, now: Millis, address: A, idle_rounds: u8) {
         self.drop_those_gone(now);
         self.remove(address);
-        self.0.add((address, Recent::new(now)));
+        if idle_rounds >= IDLE_ROUNDS || self.players_other_than(address) < C::LIMITS.players {
+            self.0.add(Waiting { address, asked_at: Recent::new(now), idle_rounds });
+        }
     }
 
     pub(super) fn has(&self, address: A) -> bool {
-        self.0.iter().any(|(waiting, _)| *waiting == address)
+        self.0.iter().any(|waiting| waiting.address == address)
+    }
+
+    /// In how many rounds in a row the client at this address has pressed no key.
+    pub(super) fn idle(&self, address: A) -> u8 {
+        let waiting = self.0.iter().find(|waiting| waiting.address == address);
+        waiting.map_or(0, |waiting| waiting.idle_rounds)
     }
 
     pub(super) fn remove(&mut self, address: A) {
-        self.0.keep(|(waiting, _)| *waiting != address);
+        self.0.keep(|waiting| waiting.address != address);
     }
 
     pub(super) fn drop_those_gone(&mut self, now: Millis) {
-        self.0.keep(|(_, asked_at)| asked_at.age(now) < GONE_MS);
+        self.0.keep(|waiting| waiting.asked_at.age(now) < GONE_MS);
     }
 
     /// `None` if they are already.
     pub(super) fn all_gone_at(&self, now: Millis) -> Option<Millis> {
-        let left = self.0.iter().map(|(_, asked_at)| asked_at.wait(now, GONE_MS)).max();
+        let left = self.0.iter().map(|waiting| waiting.asked_at.wait(now, GONE_MS)).max();
         left.filter(|left| *left > 0).map(|left| now.saturating_add(left.into()))
     }
 
-    pub(super) fn others_than(&self, address: A) -> u8 {
-        self.0.iter().filter(|(waiting, _)| *waiting != address).count() as u8
+    /// How many letters are kept for others. Those who will only watch need none.
+    pub(super) fn players_other_than(&self, address: A) -> usize {
+        let others = self.0.iter().filter(|waiting| waiting.address != address);
+        others.filter(|waiting| waiting.idle_rounds < IDLE_ROUNDS).count()
     }
 }

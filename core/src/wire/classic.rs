@@ -12,6 +12,8 @@ pub(crate) const THANKS_FOR_PLAYING: &str = "Thanks for playing!";
 pub(crate) const THANKS_FOR_WATCHING: &str = "Thanks for watching!";
 pub(crate) const NO_SPECTATORS: &str = "This server takes no spectators.";
 pub(crate) const REMOVED: &str = "The host has removed you from the game.";
+pub(crate) const TIMED_OUT: &str = "You have been silent for too long.";
+pub(crate) const NO_LONGER_ADMITTED: &str = "The server's options now keep you out.";
 pub(crate) const NOT_STARTED: &str = "the game has not started";
 pub(crate) const ALREADY_OVER: &str = "The game is already over.";
 

@@ -26,7 +26,7 @@ impl<C: Capacity> Round<C> {
     ) -> Result<usize, BufferTooSmall> {
         BufferTooSmall::check(buffer, self.display_len())?;
         let mut out = Writer::new(buffer);
-        self.emit_display(viewer, &mut out, Game::draw_known);
+        self.emit_display(viewer, true, &mut out, Game::draw_known);
         Ok(out.len())
     }
 
@@ -48,13 +48,14 @@ impl<C: Capacity> Round<C> {
     pub(crate) fn emit_display(
         &self,
         viewer: Option<Letter>,
+        shows_piles: bool,
         out: &mut Writer<'_>,
         mut draw_known: impl DrawKnown<C>,
     ) {
         Reply::Display(&[]).emit(out);
         let text = out.claim(self.map().size().cells());
         draw_known(&self.game, viewer, text);
-        self.game.draw_occupants(viewer, text);
+        self.game.draw_occupants(viewer, shows_piles, text);
         if let Some(heist) = self.heist() {
             heist.draw(&self.game, viewer, text);
         }

@@ -183,8 +183,36 @@ fn joins_are_refused_with_the_reason() {
     let mut table = table("A*");
     assert_eq!(table.say(5, "PLAY \t "), ["5 QUIT Sorry - you must provide player's name."]);
     assert_eq!(table.say(5, "PLAY Bo"), ["5 QUIT Game is full: no more players can join."]);
-    table.server.door.no_spectators = true;
+    table.server.policy.no_spectators = true;
     assert_eq!(table.say(5, "SPECTATE"), ["5 QUIT This server takes no spectators."]);
+}
+
+#[test]
+fn a_far_address_gets_no_seat_and_no_more_than_it_sent() {
+    let (mut server, mut buffer) = (Box::<Server<core::net::SocketAddr>>::default(), [0; 2048]);
+    server.start(&Setup::new(ROOM, 1), Options::default()).unwrap();
+    let long = format!("PLAY {}", "x".repeat(40));
+    for (request, answer) in [
+        ("PLAY", "QUIT"),
+        ("PLAY x", "QUIT"),
+        ("SPECTATE", "QUIT"),
+        ("PLAY Ada Lovelace", "QUIT sync only"),
+        (&long, "QUIT Classic clients must be nearby."),
+    ] {
+        server.handle(0, "192.0.2.1:9".parse().unwrap(), request.as_bytes(), |_, _| {});
+        let len = server.poll_transmit(0, &mut buffer).unwrap().len;
+        assert_eq!(str::from_utf8(&buffer[..len]), Ok(answer));
+        assert_eq!((server.objection(), server.poll_at(0)), (Some(Objection::Far), None));
+    }
+    server.handle(0, "192.168.0.1:9".parse().unwrap(), b"PLAY x", |_, _| {});
+    assert_eq!(server.seats().count(), 1);
+}
+
+#[test]
+fn piles_can_be_hidden_from_the_spectator_alone() {
+    let mut table = table("A.*");
+    table.server.policy.hide_piles = true;
+    assert_eq!(table.say(1, "KEY l"), ["1 DISPLAY\n.@*\n", "99 DISPLAY\n.A.\n"]);
 }
 
 #[cfg(feature = "sync")]

@@ -1,6 +1,7 @@
 //! The clock, in virtual time.
 
 use super::*;
+use crate::Outcome;
 use crate::recording::{Journal, Playback};
 
 fn timed(seconds: u16) -> Setup<'static> {

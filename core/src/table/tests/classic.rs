@@ -1,4 +1,5 @@
 use super::*;
+use crate::server::Seat;
 use crate::status::{self, Status};
 
 #[test]
@@ -20,8 +21,7 @@ fn the_round_ends_when_only_bots_are_left_and_the_table_goes_back_to_sleep() {
 
 #[test]
 fn in_a_game_that_is_kept_open_bots_wait_for_the_next_person() {
-    let mut club = Club::<Desktop>::new(MINE, plan(Some(1), 2));
-    club.table.server.round.game.rules.keep_open = true;
+    let mut club = Club::<Desktop>::with(MINE, plan(Some(1), 2), |rules, _| rules.keep_open = true);
     club.table.handle(0, 9, b"PLAY Ada", |_, _| {});
     club.table.handle(0, 9, b"KEY Q", |_, _| {});
     club.run(60_000);
@@ -36,24 +36,58 @@ fn results_rank_everyone_and_mark_the_bots() {
     let mut club = Club::<Desktop>::new(MINE, plan(Some(1), 1));
     (8..10).for_each(|address| club.table.handle(0, address, b"PLAY Idle (bot)", |_, _| {}));
     club.run_to_the_interval();
-    let results = club.table.results().map(|row| (row.standing.letter, row.rank, row.is_bot));
+    let results =
+        club.table.results().map(|row| (row.standing.letter, row.rank, row.standing.is_bot));
     let expected = [('B', 1, true), ('A', 2, false), ('C', 2, false)];
     assert!(results.eq(expected.map(|(who, rank, is_bot)| (letter(who), rank, is_bot))));
 }
 
-#[test]
-fn a_resumed_round_has_its_bots_back_but_no_person_is_taken_for_one() {
-    let resumed = |seats: &[Seat<u16>]| {
-        let mut club = Club::<Desktop>::new(MINE, plan(Some(1), 1));
-        for player in ["Ada", "Flint (bot)"] {
-            club.table.replay(Input::Join(&name(player)));
-        }
-        club.table.reseat(0, seats.iter().copied()).then_some(club)
+/// Replays `inputs` at a new table for three bots, and gives Ada her seat back.
+fn resumed(inputs: &[Input<'_>], adjust: impl FnOnce(&mut Rules, &mut Options)) -> Club {
+    let mut club = Club::<Desktop>::with(MINE, plan(Some(1), 3), adjust);
+    club.table.replay(Input::Join(&name("Ada")));
+    inputs.iter().for_each(|input| _ = club.table.replay(*input));
+    club.table.reseat(0, &[Seat::new(0, 9, None)], |_, _| {});
+    club
+}
+
+/// Letters, in lower case for a bot, and with a `-` after one who has left.
+fn company(club: &Club) -> String {
+    let mark = |row: crate::Standing<'_>| {
+        let letter = row.letter.to_char();
+        let letter = if row.is_bot { letter.to_ascii_lowercase() } else { letter };
+        format!("{letter}{}", if row.is_playing { "" } else { "-" })
     };
-    assert!(resumed(&[]).is_none());
-    let mut club = resumed(&[Seat::new(0, 9, None)]).unwrap();
-    club.run_to_the_interval();
-    assert_eq!((club.names().len(), club.table.round().purse('B')), (2, 250));
+    club.table.round().players().map(mark).collect()
+}
+
+#[test]
+fn a_resumed_round_knows_its_bots_from_its_inputs_and_hires_none_twice() {
+    let (flint, b) = (name("Flint (bot)"), letter('B'));
+    let hired = [Input::Join(&flint), Input::MarkBot(b), Input::Kick(b), Input::Leave(b)];
+    let club = resumed(&hired, |_, _| {});
+    assert_eq!(company(&club), "Ab-cd");
+    assert_eq!(club.names(), ["Ada", "Flint (bot)", "Pyrite (bot)", "Quartz (bot)"]);
+
+    // A person of that name has no seat to come back to.
+    assert_eq!(company(&resumed(&hired[..1], |_, _| {})), "AB-cde");
+    let old = resumed(&hired[..1], |rules, _| rules.is_before_version_3 = true);
+    assert_eq!(company(&old), "Abcd");
+}
+
+#[cfg(feature = "sync")]
+#[test]
+fn a_resumed_round_sends_away_those_whom_new_options_keep_out() {
+    let mut club = Club::<Desktop>::with(MINE, plan(None, 0), |_, options| {
+        (options.no_classic, options.no_spectators) = (true, true);
+    });
+    ["Ada", "Bo"].iter().for_each(|player| _ = club.table.replay(Input::Join(&name(player))));
+    let seats =
+        [Seat::new(0, 9, None), Seat::new(1, 8, Some([1; 8])), Seat::new(27, 7, Some([2; 8]))];
+    club.table.reseat(0, &seats, |_, _| {});
+    assert_eq!(club.heard_by(9), ["QUIT The server's options now keep you out."]);
+    assert!(club.table.server().seats().map(|seat| seat.address).eq([8]));
+    assert_eq!((company(&club), club.table.round().is_over()), ("A-B".into(), false));
 }
 
 #[test]
@@ -63,7 +97,7 @@ fn the_host_can_send_a_bot_away() {
     assert_eq!([1, 1].map(|seat| club.table.unseat(0, seat, |_, _| {})), [true, false]);
     club.run(5000);
     assert_eq!((club.table.round().unclaimed(), club.table.poll_at(club.now)), (250, None));
-    assert!(club.table.results().any(|row| row.is_bot));
+    assert!(club.table.results().any(|row| row.standing.is_bot));
 }
 
 fn paced(keys_a_second: u16) -> Plan {

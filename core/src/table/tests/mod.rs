@@ -1,6 +1,7 @@
 //! Short stories in virtual time, in which each party is woken only when it asks to be.
 
 mod classic;
+mod seats;
 #[cfg(feature = "sync")]
 mod sync;
 
@@ -8,12 +9,14 @@ use super::*;
 use crate::bot::Skill;
 use crate::client::{Ending, Phase};
 use crate::testing::{letter, name};
-use crate::{Client, Move};
+use crate::{Client, Move, RoundEnd, Rules};
 use std::prelude::rust_2024::*;
 
 struct Club<C: Capacity = Desktop> {
     table: Box<Table<u16, C>>,
     map: &'static str,
+    rules: Rules,
+    options: Options,
     now: Millis,
     /// By address. `None` has been switched off.
     clients: Vec<Option<Box<Client>>>,
@@ -30,9 +33,17 @@ fn plan(rounds: Option<u32>, bots: u8) -> Plan {
 
 impl<C: Capacity> Club<C> {
     fn new(map: &'static str, plan: Plan) -> Self {
+        Self::with(map, plan, |_, _| {})
+    }
+
+    fn with(map: &'static str, plan: Plan, adjust: impl FnOnce(&mut Rules, &mut Options)) -> Self {
+        let mut rules = Rules::CLASSIC;
+        let mut options = Options { secret: Some([3; 16]), ..Options::default() };
+        adjust(&mut rules, &mut options);
         let mut table = Box::<Table<u16, C>>::default();
         table.open(plan);
-        let mut club = Self { table, map, now: 0, clients: vec![], summaries: vec![] };
+        let (clients, summaries) = (vec![], vec![]);
+        let mut club = Self { table, map, rules, options, now: 0, clients, summaries };
         club.run(0);
         club
     }
@@ -57,9 +68,9 @@ impl<C: Capacity> Club<C> {
     fn turn(&mut self) {
         let (now, mut buffer) = (self.now, vec![0; 2048]);
         if self.table.wants_round(now) {
-            let options = Options { secret: Some([3; 16]), ..Options::default() };
             let seed = self.table.round_number().into();
-            self.table.start(now, &Setup::new(self.map.as_bytes(), seed), options).unwrap();
+            let setup = Setup { rules: self.rules, ..Setup::new(self.map.as_bytes(), seed) };
+            self.table.start(now, &setup, self.options).unwrap();
         }
         self.table.handle_timeouts(now, |_, _| {});
         for address in 0..self.clients.len() {
@@ -92,6 +103,22 @@ impl<C: Capacity> Club<C> {
             self.run(100);
         }
         self.run(500);
+    }
+
+    /// Sends a classic message from an address that no client has, and gives the first answer.
+    fn say(&mut self, from: u16, message: &str) -> String {
+        self.table.handle(self.now, from, message.as_bytes(), |_, _| {});
+        self.heard_by(from).into_iter().next().unwrap_or_default()
+    }
+
+    fn heard_by(&mut self, address: u16) -> Vec<String> {
+        let (mut buffer, mut heard) = (vec![0; 2048], Vec::new());
+        while let Ok(Transmit { to, len }) = self.table.poll_transmit(self.now, &mut buffer) {
+            if to == address {
+                heard.push(String::from_utf8_lossy(&buffer[..len]).into());
+            }
+        }
+        heard
     }
 
     fn names(&self) -> Vec<&str> {

@@ -255,12 +255,14 @@ fn someone_who_is_removed_stays_out_until_the_next_round() {
     club.arrive_as("Pest", 1);
     club.arrive("Bo");
     club.table.unseat(club.now, 0, |_, _| {});
-    club.arrive_as("Pest", 1);
-    assert_eq!(club.client(2).explanation(), "The host has removed you from the game.");
+    for (address, alias) in [(2, "Pest"), (3, "Pest2")] {
+        club.arrive_as(alias, 1);
+        assert_eq!(club.client(address).explanation(), "The host has removed you from the game.");
+    }
     club.table.skip(club.now, |_, _| {});
     club.run(11_000);
     club.arrive_as("Pest", 1);
-    assert_eq!(club.letters(), "-A-B");
+    assert_eq!(club.letters(), "-A--B");
 }
 
 #[test]
@@ -290,4 +292,94 @@ fn a_sync_client_is_held_to_the_pace_and_loses_no_key_though_it_leaves() {
     club.run(1000);
     assert_eq!(club.table.round().presses(letter('A')), 64);
     assert_eq!(club.client(0).phase(), Phase::Ended(Ending::Left));
+}
+
+#[test]
+fn a_client_that_finds_every_letter_used_waits_for_the_round_that_is_brought_forward() {
+    let mut club = Club::<Three>::new("................................", plan(None, 0));
+    club.say(100, "PLAY Idle");
+    (101..103).for_each(|visitor| club.visit_for_gold(visitor));
+    club.arrive("Ada");
+    let now = club.now;
+    assert_eq!(club.client(0).next_round_in(now).map(|left| left / 1000), Some(14));
+    club.run(15_000);
+    assert_eq!((club.letters(), club.table.round_number()), ("A".into(), 2));
+}
+
+#[test]
+fn a_client_that_stays_at_a_full_table_gets_the_first_letter_that_is_free() {
+    let mut club = Club::<Three>::new(MINE, plan(None, 0));
+    (100..103).for_each(|player| _ = club.say(player, "PLAY Guest"));
+    club.arrive("Ada");
+    club.run(60_000);
+    assert_eq!(club.client(0).phase(), Phase::Interval);
+    club.say(101, "KEY Q");
+    club.run(2500);
+    assert_eq!(club.letters(), "B");
+}
+
+#[test]
+fn after_two_rounds_without_a_key_a_player_watches_and_the_table_sleeps_until_they_press_one() {
+    let mut club = Club::<Desktop>::new(MINE, plan(None, 3));
+    club.arrive("Ada");
+    club.run(1_000_000);
+    assert_eq!((club.table.round_number(), club.names().len()), (3, 0));
+    assert!(club.client(0).is_idle());
+
+    club.press(0, "l");
+    club.run(500);
+    assert_eq!(
+        (club.letters(), club.names().len(), club.client(0).is_idle()),
+        ("A".into(), 4, false)
+    );
+    club.run(1_000_000);
+    assert_eq!(club.table.round_number(), 5, "the count begins again");
+}
+
+#[test]
+fn an_idle_player_goes_on_watching_while_others_play_and_keeps_no_letter() {
+    let mut club = Club::<Desktop>::new(MINE, plan(None, 3));
+    ["Ada", "Bo"].iter().for_each(|player| club.arrive(player));
+    for round in 1..=4 {
+        assert_eq!(club.letters(), if round < 3 { "AB" } else { "-A" });
+        club.press(1, "l");
+        club.run_to_the_interval();
+        club.run(10_000);
+    }
+    assert!(club.client(0).is_idle());
+    assert_eq!(club.client(1).view().spectators(), 1);
+}
+
+#[test]
+fn where_nobody_may_watch_an_idle_player_is_told_to_join_again() {
+    let mut club = Club::<Desktop>::with(MINE, plan(None, 3), |_, it| it.no_spectators = true);
+    club.arrive("Ada");
+    club.run(1_000_000);
+    assert_eq!(
+        club.client(0).explanation(),
+        "You pressed no key for two rounds. Join again to play."
+    );
+    assert_eq!((club.table.round_number(), club.table.poll_at(club.now)), (3, None));
+}
+
+#[test]
+fn players_know_the_bots_and_the_spectators_who_see_no_pile_even_through_a_player() {
+    let mut club = Club::<Desktop>::with("................", plan(None, 1), |rules, options| {
+        (rules.wait_for, options.hide_piles) = (2, true);
+    });
+    club.arrive("Flint (bot)");
+    assert!(club.client(0).view().standings().map(|row| row.is_bot).eq([false, true]));
+    club.arrive_with("Nobody", |client| client.call_with_offer(0, None, [9; 8]));
+    club.say(100, "SPECTATE");
+    for whom in [None, Some(letter('A'))] {
+        club.client(1).follow(whom);
+        club.run(500);
+        let shown = screen(club.client(1).view());
+        assert!(shown.contains('B') && !shown.contains('*'), "{shown}");
+    }
+    assert!(screen(club.client(0).view()).contains('*'));
+    assert_eq!(club.client(0).view().spectators(), 2);
+    club.say(100, "KEY Q");
+    club.run(500);
+    assert_eq!(club.client(0).view().spectators(), 1);
 }

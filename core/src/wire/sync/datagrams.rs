@@ -177,12 +177,13 @@ pub(crate) enum Dismissal {
     AlreadyOver,
     Removed,
     Password,
+    Idle,
     /// A reason from a later release.
     Other,
 }
 
 impl Dismissal {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::Left,
         Self::TimedOut,
         Self::Full,
@@ -191,12 +192,13 @@ impl Dismissal {
         Self::AlreadyOver,
         Self::Removed,
         Self::Password,
+        Self::Idle,
     ];
 
     /// A client of version 1 ignores a reason that it doesn't know, and would go on asking.
     pub(crate) fn in_version(self, version: u8) -> Self {
         match self {
-            Self::Removed if version == 1 => Self::Left,
+            Self::Removed | Self::Idle if version == 1 => Self::Left,
             Self::Password if version == 1 => Self::Full,
             _ => self,
         }

@@ -6,7 +6,7 @@
 use super::list::{Item, Items};
 use super::questions::Answer;
 use super::tiles;
-use super::topics::{Cell, End, Intro, Progress, Row, Scene, Sighting, Standings, Topic};
+use super::topics::{Cell, Company, End, Intro, Progress, Row, Scene, Sighting, Standings, Topic};
 use crate::bytes::{Reader, Writer};
 use crate::features::heist;
 use crate::game::{Achievements, Clock, Letter, MAX_PLAYERS, QuestRecord, TaskRecord};
@@ -100,6 +100,7 @@ pub(crate) enum Part<'a> {
     Intro(Intro),
     Scene(Scene<Items<'a, Sighting>, Items<'a, Cell>>),
     Standings(Standings<Items<'a, Row>>),
+    Company(Company),
     Progress(Progress<Items<'a, QuestRecord>, Items<'a, TaskRecord>>),
     End(End<Items<'a, Achievements>>),
     Clock(Clock),
@@ -129,6 +130,7 @@ impl<'a> Part<'a> {
             Some(Topic::Clock) if heist::IS_ON => {
                 Self::Clock(Clock::parse(Reader(fields.counted()?))?)
             }
+            _ if tag == Company::TAG => Self::Company(Company::parse(Reader(fields.counted()?))?),
             _ if tag == Answer::TAG => Self::Answer(Answer::parse(Reader(fields.counted()?))?),
             Some(Topic::Heist) if heist::IS_ON => Self::Heist(Reader(fields.counted()?)),
             _ => fields.counted().map(|_| Self::Unknown)?,

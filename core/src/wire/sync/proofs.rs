@@ -21,6 +21,12 @@ impl Claim {
     pub(crate) fn identity(self, name: &str) -> [u8; 8] {
         Key(self.0).digest(name.as_bytes(), ())
     }
+
+    /// The same under any name, so it is made to differ from one round's seed to another's.
+    pub(crate) fn mark(self, seed: u64) -> [u8; 8] {
+        // No name has this byte, which isn't UTF-8.
+        Key(self.0).digest(&seed.to_le_bytes(), 0xff_u8)
+    }
 }
 
 /// A password that closes a table. It is never sent: a client sends a digest of it that is good for

@@ -4,7 +4,7 @@
 use super::list::{self, Item, Items};
 use crate::bytes::{Reader, Writer};
 use crate::features::heist;
-use crate::game::{Achievements, Letter, QuestRecord, Status, TaskRecord};
+use crate::game::{Achievements, Letter, Letters, QuestRecord, Status, TaskRecord};
 use crate::map::Size;
 
 /// State that every update repeats, from when it changes until that is acknowledged.
@@ -169,6 +169,30 @@ impl<R: Iterator<Item = Row>> Standings<R> {
         out.u16(self.unclaimed);
         out.bytes(&[self.is_held.into(), self.players_awaited]);
         list::emit(self.rows, out);
+    }
+}
+
+/// Follows the standings, from version 2, unless it is [`Self::NONE`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Company {
+    pub(crate) bots: Letters,
+    pub(crate) spectators: u8,
+}
+
+impl Company {
+    pub(crate) const NONE: Self = Self { bots: Letters::NONE, spectators: 0 };
+    pub(super) const TAG: u8 = 0xf7;
+
+    pub(super) fn parse(mut fields: Reader<'_>) -> Option<Self> {
+        Some(Self { spectators: fields.u8()?, bots: Letters::from_bits(fields.varint()?) })
+    }
+
+    pub(crate) fn emit(self, out: &mut Writer<'_>) {
+        out.u8(Self::TAG);
+        out.measured(|out| {
+            out.u8(self.spectators);
+            out.varint(self.bots.bits());
+        });
     }
 }
 

@@ -1,0 +1,228 @@
+//! Who may have a seat, and how they are given it or turned away.
+//!
+//! A server alone decides in [`Server::admit`]. A table has more to weigh, so it makes the decision
+//! itself, and calls the same steps.
+
+use super::allowance::Limited;
+use super::classic::Farewell;
+use super::ledger::Ledger;
+use super::owed::Owed;
+use super::request::{Applicant, Protocol, Role};
+use super::sessions::{CLASSIC_SPECTATOR, Link};
+use super::sync::Answer as SyncAnswer;
+use super::{Address, Answer, Departure, Distance, Event, Objection, Observer, Server};
+use crate::capacity::Capacity;
+use crate::features::sync;
+use crate::game::{Letter, Name};
+use crate::round::{Input, Outcome};
+use crate::time::Millis;
+use crate::wire::sync::Dismissal;
+
+/// Someone who is let in.
+#[derive(Clone, Copy)]
+pub(crate) struct Entrant<'a, A> {
+    pub(crate) address: A,
+    pub(crate) applicant: &'a Applicant<'a>,
+    /// As [`Seat::idle_rounds`](super::Seat::idle_rounds).
+    pub(crate) idle_rounds: u8,
+}
+
+impl<A: Address, C: Capacity> Server<A, C> {
+    pub(super) fn admit(
+        &mut self,
+        now: Millis,
+        from: A,
+        applicant: &Applicant<'_>,
+        observer: Observer<'_, A, C>,
+    ) -> Result<(), Objection> {
+        let result = self.find_seat(now, from, applicant, observer);
+        if let Err(why) = result
+            && why != Objection::TooOften
+            && self.may_answer(now, from)
+        {
+            self.refuse(from, applicant, why);
+        }
+        result
+    }
+
+    fn find_seat(
+        &mut self,
+        now: Millis,
+        from: A,
+        applicant: &Applicant<'_>,
+        observer: Observer<'_, A, C>,
+    ) -> Result<(), Objection> {
+        let name = self.check_options(from, applicant)?;
+        if name.is_some() && !self.round.game.has_letter_left() {
+            return Err(Objection::Full);
+        }
+        self.limit_joins(now, from, applicant)?;
+        let entrant = Entrant { address: from, applicant, idle_rounds: 0 };
+        match name {
+            Some(name) => self.seat_new_player(now, entrant, name, observer).map(|_letter| ()),
+            None => self.seat_spectator(now, entrant, observer),
+        }
+    }
+
+    /// Holds an applicant to the server's [`Options`](super::Options). Gives a player's name.
+    pub(crate) fn check_options<'a>(
+        &self,
+        from: A,
+        applicant: &'a Applicant<'_>,
+    ) -> Result<Option<&'a Name>, Objection> {
+        if applicant.join().is_none() {
+            self.check_classic(from)?;
+        }
+        match &applicant.role {
+            _ if self.round.is_over() => Err(Objection::AlreadyOver),
+            Role::Player(name) => Ok(Some(name)),
+            Role::Nameless => Err(Objection::NoName),
+            Role::Spectator if self.policy.no_spectators => Err(Objection::NoSpectators),
+            Role::Spectator => Ok(None),
+        }
+    }
+
+    /// A classic join can be forged, and would aim a stream of displays at whoever it names.
+    pub(super) fn check_classic(&self, from: A) -> Result<(), Objection> {
+        if self.policy.no_classic {
+            Err(Objection::NoClassic)
+        } else if from.distance() == Distance::Far {
+            Err(Objection::Far)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(crate) fn limit_joins(
+        &mut self,
+        now: Millis,
+        from: A,
+        applicant: &Applicant<'_>,
+    ) -> Result<(), Objection> {
+        let kind = if applicant.join().is_some() { Limited::SyncJoin } else { Limited::Welcome };
+        if self.limiter.allows(now, kind, from) { Ok(()) } else { Err(Objection::TooOften) }
+    }
+
+    /// Whether one more answer to someone without a seat is within their host's allowance.
+    pub(crate) fn may_answer(&mut self, now: Millis, to: A) -> bool {
+        self.limiter.allows(now, Limited::Refusal, to)
+    }
+
+    /// Tells an applicant why they have no seat.
+    pub(crate) fn refuse(&mut self, to: A, applicant: &Applicant<'_>, why: Objection) {
+        if let Protocol::Classic(len) = applicant.protocol {
+            return self.answer(to, Answer::Classic(Farewell::Refused(why, len)));
+        }
+        let Some(join) = applicant.join() else { return };
+        let dismissal = match why {
+            Objection::NoName => Dismissal::NoName,
+            Objection::NoSpectators => Dismissal::NoSpectators,
+            Objection::AlreadyOver | Objection::NextRound => Dismissal::AlreadyOver,
+            Objection::Password => Dismissal::Password,
+            Objection::Removed => Dismissal::Removed,
+            Objection::Idle => Dismissal::Idle,
+            _ => Dismissal::Full,
+        };
+        // There may be room later, and a replay of this join mustn't take it.
+        if matches!(why, Objection::Full | Objection::NextRound) {
+            self.forget_joins();
+        }
+        self.answer_sync(to, SyncAnswer::Dismiss(join.ticket, dismissal.in_version(join.version)));
+    }
+
+    pub(crate) fn has_spectator_seat(&self) -> bool {
+        !self.policy.no_spectators && self.sessions.free_spectator_seat().is_some()
+    }
+
+    pub(crate) fn seat_spectator(
+        &mut self,
+        now: Millis,
+        entrant: Entrant<'_, A>,
+        observer: Observer<'_, A, C>,
+    ) -> Result<(), Objection> {
+        let number = if entrant.applicant.join().is_some() {
+            self.sessions.free_spectator_seat().ok_or(Objection::Full)?
+        } else {
+            self.dismiss(now, CLASSIC_SPECTATOR, Departure::Replaced, observer);
+            CLASSIC_SPECTATOR
+        };
+        self.seat(now, number, entrant, observer);
+        Ok(())
+    }
+
+    /// Gives a player the next letter.
+    pub(crate) fn seat_new_player(
+        &mut self,
+        now: Millis,
+        entrant: Entrant<'_, A>,
+        name: &Name,
+        observer: Observer<'_, A, C>,
+    ) -> Result<Letter, Objection> {
+        let outcome = self.round.apply_classic(Input::Join(name));
+        self.seat_player(now, entrant, (Input::Join(name), outcome), observer)
+    }
+
+    /// Gives a player a letter that is already in use, by a `TakeOver` or a `Return`. It is apart
+    /// from [`Self::seat_new_player`], so that a server alone has no code for those inputs.
+    pub(crate) fn seat_at_used_letter(
+        &mut self,
+        now: Millis,
+        entrant: Entrant<'_, A>,
+        input: Input<'_>,
+        observer: Observer<'_, A, C>,
+    ) -> Result<Letter, Objection> {
+        // A client that crashed may be back before its player has left the map.
+        if let Input::Return(letter) = input
+            && self.round.game.playing.contains(letter)
+        {
+            self.seat(now, letter.index() as u8, entrant, observer);
+            return Ok(letter);
+        }
+        let outcome = self.round.apply(input);
+        self.seat_player(now, entrant, (input, outcome), observer)
+    }
+
+    fn seat_player(
+        &mut self,
+        now: Millis,
+        entrant: Entrant<'_, A>,
+        (input, outcome): (Input<'_>, Outcome),
+        observer: Observer<'_, A, C>,
+    ) -> Result<Letter, Objection> {
+        let Outcome::Joined(letter) = outcome else { return Err(Objection::Full) };
+        self.seat(now, letter.index() as u8, entrant, observer);
+        self.spread(now, input, outcome, observer);
+        Ok(letter)
+    }
+
+    fn seat(
+        &mut self,
+        now: Millis,
+        number: u8,
+        Entrant { address, applicant, idle_rounds }: Entrant<'_, A>,
+        observer: Observer<'_, A, C>,
+    ) {
+        // The seat's last session is about to be forgotten, so a replay of its join must be no good.
+        if self.sessions.get(number).is_some_and(|session| session.ledger().is_some()) {
+            self.forget_joins();
+        }
+        let link = if let Some(join) = applicant.join() {
+            let ledger = Ledger::new(now, join.ticket, join.version, idle_rounds, &self.round);
+            Link::Sync(sync::field(ledger))
+        } else {
+            // A goodbye that is still owed to this address would now end the wrong session.
+            for session in self.sessions.iter_mut().filter(|session| session.address == address) {
+                if let Some(owed) = session.classic() {
+                    *owed = Owed::NOTHING;
+                }
+            }
+            Link::Classic(Owed::welcome(number < CLASSIC_SPECTATOR))
+        };
+        if let Some(session) = self.sessions.open(number, address, link) {
+            let seat = session.seat();
+            self.count_spectators();
+            self.serve_first(number);
+            observer(self, Event::Seated(seat));
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Reads a datagram, once, and works out whom it is from.
+
+use super::sessions::{Link, Session};
+use super::sync::{Answer, Purpose};
+use super::{Address, Objection, Server};
+use crate::capacity::Capacity;
+use crate::game::{Letter, Move, Name};
+use crate::wire::classic;
+use crate::wire::status::Status;
+use crate::wire::sync::{Cookie, Join, NoSession, Offer, Report, ToServer};
+
+/// What a datagram asks for. Any seal on it has been checked.
+pub(crate) enum Request<'a> {
+    /// Someone without a seat asks for one.
+    Seat(Applicant<'a>),
+    /// From the classic client in this seat.
+    Classic(u8, Result<Command, Objection>),
+    /// From the sync client in the report's seat.
+    Report(Report<'a>),
+    /// The sync client that was given this seat repeats its join.
+    JoinAgain(u8, Cookie),
+    /// A step of the sync handshake, which changes nothing and has this answer.
+    Handshake(Answer),
+    /// Asks a table for its status, with this nonce.
+    Status([u8; 8]),
+    /// It gets no answer.
+    Ignored(Objection),
+}
+
+/// What a seated classic client can ask for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Command {
+    Move(Move),
+    Quit,
+    /// It repeats its `PLAY` or `SPECTATE`.
+    WelcomeAgain,
+}
+
+/// Someone who asks for a seat.
+pub(crate) struct Applicant<'a> {
+    pub(crate) role: Role,
+    pub(crate) protocol: Protocol<'a>,
+}
+
+pub(crate) enum Role {
+    Player(Name),
+    /// A player whose name is blank.
+    Nameless,
+    Spectator,
+}
+
+pub(crate) enum Protocol<'a> {
+    /// With the length of the request, up to 255. Nothing shows that the address receives.
+    Classic(u8),
+    /// The address has proved that it receives.
+    Sync(Join<'a>),
+}
+
+impl Role {
+    fn of(typed_name: Option<&[u8]>) -> Self {
+        match typed_name {
+            Some(typed) => Name::new(typed).map_or(Self::Nameless, Self::Player),
+            None => Self::Spectator,
+        }
+    }
+}
+
+impl<'a> Applicant<'a> {
+    /// `None` for a classic client.
+    pub(crate) fn join(&self) -> Option<&Join<'a>> {
+        match &self.protocol {
+            Protocol::Sync(join) if crate::features::sync::IS_ON => Some(join),
+            _ => None,
+        }
+    }
+}
+
+impl<A: Address, C: Capacity> Server<A, C> {
+    pub(crate) fn parse<'a>(&self, from: A, datagram: &'a [u8]) -> Request<'a> {
+        if let Some(request) = self.parse_sealed(from, datagram) {
+            return request;
+        }
+        if let Some(nonce) = Status::parse_request(datagram) {
+            return Request::Status(nonce);
+        }
+        let (text, extension) = classic::split(datagram);
+        let message = classic::Request::parse(text);
+        if let Some(seat) = self.classic_seat(from) {
+            return Request::Classic(seat, self.parse_command(seat, message));
+        }
+        let typed_name = match message {
+            Some(classic::Request::Play(typed)) => Some(typed),
+            Some(classic::Request::Spectate) => None,
+            Some(classic::Request::Key(_)) => return Request::Ignored(Objection::Stranger),
+            None => return Request::Ignored(Objection::UnknownMessage),
+        };
+        if self.terms().is_some()
+            && let Some(offer) = Offer::parse(extension)
+        {
+            return Request::Handshake(Answer::Invite(offer));
+        }
+        let protocol = Protocol::Classic(datagram.len().try_into().unwrap_or(u8::MAX));
+        Request::Seat(Applicant { role: Role::of(typed_name), protocol })
+    }
+
+    /// `None` if it is to be read as classic text after all.
+    fn parse_sealed<'a>(&self, from: A, datagram: &'a [u8]) -> Option<Request<'a>> {
+        let terms = self.terms()?;
+        match ToServer::parse(datagram)? {
+            ToServer::Join(join) if terms.token(&join.ticket).has_sealed(datagram) => {
+                let mut sessions = self.sessions.iter();
+                if let Some(session) = sessions.find(|it| it.seat().ticket == Some(join.ticket)) {
+                    return Some(Request::JoinAgain(session.number, join.cookie));
+                }
+                if join.cookie != Purpose::Join.cookie(terms, &join.ticket, from) {
+                    return Some(Request::Handshake(Answer::Probe(join.ticket, Purpose::Join)));
+                }
+                let role = Role::of(join.name);
+                Some(Request::Seat(Applicant { role, protocol: Protocol::Sync(join) }))
+            }
+            ToServer::Join(_) => None,
+            ToServer::Report(report) => {
+                let ledger = self.sessions.get(report.seat).and_then(Session::ledger);
+                if ledger.is_some_and(|ledger| terms.token(&ledger.ticket).has_sealed(datagram)) {
+                    Some(Request::Report(report))
+                } else if report.is_ping && self.classic_seat(from).is_none() {
+                    Some(Request::Handshake(Answer::NoSession(NoSession::answering(datagram))))
+                } else {
+                    None
+                }
+            }
+        }
+    }
+
+    fn classic_seat(&self, address: A) -> Option<u8> {
+        let mut here = self.sessions.iter().filter(|s| s.address == address && s.is_seated());
+        here.find(|session| matches!(session.link, Link::Classic(_))).map(|session| session.number)
+    }
+
+    fn parse_command(
+        &self,
+        seat: u8,
+        message: Option<classic::Request<'_>>,
+    ) -> Result<Command, Objection> {
+        use classic::Request::{Key, Play, Spectate};
+
+        let player = Letter::from_index(seat.into()).and_then(|it| self.round.game.player(it));
+        match (message.ok_or(Objection::UnknownMessage)?, player) {
+            (Key(b"Q"), _) => Ok(Command::Quit),
+            (Key(_), None) => Err(Objection::SpectatorKey),
+            (Key(&[key]), Some(_)) => {
+                Move::from_key(key.into()).map(Command::Move).ok_or(Objection::UnknownKey)
+            }
+            (Key(_), Some(_)) => Err(Objection::UnknownKey),
+            (Play(typed), Some(player)) if Name::new(typed).is_some_and(|it| player.name == it) => {
+                Ok(Command::WelcomeAgain)
+            }
+            (Spectate, None) => Ok(Command::WelcomeAgain),
+            (Play(_) | Spectate, _) => Err(Objection::AlreadyJoined),
+        }
+    }
+}

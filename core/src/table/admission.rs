@@ -1,0 +1,184 @@
+//! Decides who gets which seat at a table. Every join of either protocol comes through here.
+
+use super::queue::IDLE_ROUNDS;
+use super::{Stage, Table};
+use crate::capacity::Capacity;
+use crate::game::{Letter, Letters, Name};
+use crate::round::{Identity, Input};
+use crate::server::{Address, Applicant, Distance, Entrant, Objection, Observer, Role, Seat};
+use crate::time::Millis;
+
+#[derive(Clone, Copy)]
+enum Admission<'a> {
+    Spectator,
+    NewLetter(&'a Name),
+    /// The letter of a bot, or of someone who left with nothing.
+    TakeOver(Letter, &'a Name),
+    /// The letter that their credential has in this round.
+    Return(Letter),
+}
+
+impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
+    pub(super) fn admit(
+        &mut self,
+        now: Millis,
+        from: A,
+        applicant: &Applicant<'_>,
+        observer: Observer<'_, A, C>,
+    ) -> Result<(), Objection> {
+        let identity = self.identity_of(applicant);
+        // Those who are carried over from the last round have been counted once already.
+        let is_expected = self.queue.has(from);
+        let result = self.decide(from, applicant, identity).and_then(|admission| {
+            if !is_expected {
+                self.server.limit_joins(now, from, applicant)?;
+            }
+            let entrant = Entrant { address: from, applicant, idle_rounds: self.queue.idle(from) };
+            self.seat(now, entrant, (admission, identity), observer)
+        });
+        let Err(why) = result else { return Ok(()) };
+        if why != Objection::TooOften && (is_expected || self.server.may_answer(now, from)) {
+            self.server.refuse(from, applicant, why);
+        }
+        let is_sync_player = applicant.join().is_some_and(|join| join.name.is_some());
+        match why {
+            Objection::NextRound => _ = self.letter_wanted_since.get_or_insert(now),
+            Objection::AlreadyOver if is_sync_player && self.has_rounds_left() => {
+                self.queue.note(now, from, self.queue.idle(from));
+            }
+            Objection::AlreadyOver | Objection::Idle => self.queue.remove(from),
+            _ => {}
+        }
+        result
+    }
+
+    fn decide<'a>(
+        &self,
+        from: A,
+        applicant: &'a Applicant<'_>,
+        identity: Option<Identity>,
+    ) -> Result<Admission<'a>, Objection> {
+        if !self.knows_password(applicant) {
+            return Err(Objection::Password);
+        }
+        let name = self.server.check_options(from, applicant)?;
+        if let Some(own) = identity.and_then(|identity| self.registry.letter_of(identity)) {
+            let is_kicked = self.registry.kicked.contains(own);
+            return if is_kicked { Err(Objection::Removed) } else { Ok(Admission::Return(own)) };
+        }
+        if self.is_kept_out(from, name, identity) {
+            return Err(Objection::Removed);
+        }
+        let Some(name) = name else { return Ok(Admission::Spectator) };
+        if applicant.join().is_some() && self.queue.idle(from) >= IDLE_ROUNDS {
+            let may_watch = self.server.has_spectator_seat();
+            return if may_watch { Ok(Admission::Spectator) } else { Err(Objection::Idle) };
+        }
+        self.find_letter(from, name)
+    }
+
+    /// A classic client can't show one, and a table with a password has told its server so.
+    fn knows_password(&self, applicant: &Applicant<'_>) -> bool {
+        let (Some(password), Some(join)) = (self.plan.password, applicant.join()) else {
+            return true;
+        };
+        // Compared as one number, so the time taken says nothing of how much was right.
+        let expected = u64::from_le_bytes(password.proof(&join.ticket));
+        join.password_proof.map(u64::from_le_bytes) == Some(expected)
+    }
+
+    fn identity_of(&self, applicant: &Applicant<'_>) -> Option<Identity> {
+        let Role::Player(name) = &applicant.role else { return None };
+        let claim = applicant.join()?.claim?;
+        Some(Identity { player: claim.identity(name.as_str()), credential: claim.mark(self.seed) })
+    }
+
+    /// Whether the host has kicked this applicant in this round, under any name.
+    fn is_kept_out(&self, from: A, name: Option<&Name>, identity: Option<Identity>) -> bool {
+        if identity.is_some_and(|identity| self.registry.has_kicked(identity)) {
+            return true;
+        }
+        self.server.kicked_seats().any(|kicked| match kicked.letter() {
+            // Their credentials differ, so they are two people who share a machine.
+            Some(letter) if identity.is_some() && self.registry.identity(letter).is_some() => false,
+            None if name.is_some() => false,
+            _ => self.looks_like(kicked, from, name),
+        })
+    }
+
+    /// For telling people apart without credentials.
+    fn looks_like(&self, kicked: Seat<A>, from: A, name: Option<&Name>) -> bool {
+        if from.distance() != Distance::Loopback {
+            return from.host() == kicked.address.host();
+        }
+        // Everyone on the server's own machine has this host, guests by ssh too.
+        let player = kicked.letter().and_then(|letter| self.round().game.player(letter));
+        from == kicked.address
+            || player.zip(name).is_some_and(|(player, name)| player.name == *name)
+    }
+
+    fn find_letter<'a>(&self, from: A, name: &'a Name) -> Result<Admission<'a>, Objection> {
+        let (game, letters) = (&self.round().game, C::LIMITS.players);
+        let is_gathering = matches!(self.stage, Stage::Gathering { .. });
+        let kept = if is_gathering { self.queue.players_other_than(from) } else { 0 };
+        if game.has_free_spot() {
+            if game.players.len() + kept < letters {
+                return Ok(Admission::NewLetter(name));
+            }
+            if let Some(letter) = self.spare_letters().first() {
+                return Ok(Admission::TakeOver(letter, name));
+            }
+        }
+        if let Some(bot) = game.bots.within(game.playing).first() {
+            return Ok(Admission::TakeOver(bot, name));
+        }
+        let next_round_has_room = !game.has_letter_left() && game.people().len() < letters;
+        if next_round_has_room && self.has_rounds_left() {
+            Err(Objection::NextRound)
+        } else {
+            Err(Objection::Full)
+        }
+    }
+
+    /// The letters of those who left with nothing. A game of one round never uses a letter twice.
+    fn spare_letters(&self) -> Letters {
+        let mut spare = Letters::NONE;
+        for row in self.round().players() {
+            let is_kept_out = self.registry.kicked.contains(row.letter) && !row.is_bot;
+            let is_spare = !row.is_playing && row.purse == 0 && !is_kept_out;
+            spare.set(row.letter, is_spare && self.plan.lasts());
+        }
+        spare
+    }
+
+    fn seat(
+        &mut self,
+        now: Millis,
+        entrant: Entrant<'_, A>,
+        (admission, identity): (Admission<'_>, Option<Identity>),
+        observer: Observer<'_, A, C>,
+    ) -> Result<(), Objection> {
+        let server = &mut self.server;
+        let letter = match admission {
+            Admission::Spectator => return server.seat_spectator(now, entrant, observer),
+            Admission::NewLetter(name) => server.seat_new_player(now, entrant, name, observer)?,
+            Admission::TakeOver(letter, name) => {
+                server.seat_at_used_letter(now, entrant, Input::TakeOver(letter, name), observer)?
+            }
+            Admission::Return(letter) => {
+                server.seat_at_used_letter(now, entrant, Input::Return(letter), observer)?
+            }
+        };
+        if !matches!(admission, Admission::Return(_)) {
+            self.registry.begin(letter);
+            self.pace.forget_keys(letter);
+            // Anyone else who waits for a letter will say so again.
+            self.letter_wanted_since = None;
+        }
+        self.registry.hear(now, letter);
+        if let Some(identity) = identity {
+            self.identify(now, letter, identity, observer);
+        }
+        Ok(())
+    }
+}
