@@ -92,7 +92,7 @@ fn bots_do_not_count_as_the_people_who_are_waited_for() {
     club.run(20_000);
     assert_eq!((club.names().len(), club.table.round().unclaimed()), (5, 250));
     club.say(102, "PLAY Ada");
-    club.run(20_000);
+    club.run(5000);
     assert!(club.table.round().unclaimed() < 250);
 }
 

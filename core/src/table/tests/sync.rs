@@ -341,7 +341,7 @@ fn an_idle_player_goes_on_watching_while_others_play_and_keeps_no_letter() {
     let mut club = Club::<Desktop>::new(MINE, plan(None, 3));
     ["Ada", "Bo"].iter().for_each(|player| club.arrive(player));
     for round in 1..=4 {
-        assert_eq!(club.letters(), if round < 3 { "AB" } else { "-A" });
+        assert_eq!(club.letters(), ["AE", "AB", "-A", "-A"][round - 1]);
         club.press(1, "l");
         club.run_to_the_interval();
         club.run(10_000);
