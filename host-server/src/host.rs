@@ -5,9 +5,9 @@ use crate::control::{Answer, Request};
 use crate::log::Log;
 use crate::net::{Endpoint, FLOOD_WINDOW_MS, Peer};
 use crate::rota::Rota;
+use crate::rounds::Rounds;
 use crate::settings::Settings;
 use crate::state::State;
-use crate::steward::Steward;
 use anyhow::Result;
 use nuggets_core::{Millis, Round, Table};
 use std::ops::ControlFlow;
@@ -77,7 +77,7 @@ impl Remote {
 pub struct Host {
     endpoint: Endpoint,
     table: Box<Table<Peer>>,
-    steward: Steward,
+    rounds: Rounds,
     clock: Clock,
     remote: Remote,
     orders: mpsc::Receiver<Order>,
@@ -102,32 +102,24 @@ impl Host {
         log: Log,
     ) -> Result<Self> {
         let mut table = Box::<Table<Peer>>::default();
-        let steward = Steward::new(&mut table, rota, settings, state, log)?;
-        Self::listen(table, steward)
+        let rounds = Rounds::new(&mut table, rota, settings, state, log)?;
+        Self::listen(table, rounds)
     }
 
     /// Brings back the game that was being recorded to `path`.
     pub(crate) fn resume(path: &Path, settings: Settings, log: Log) -> Result<Self> {
         let mut table = Box::<Table<Peer>>::default();
-        let steward = Steward::resuming(&mut table, path, settings, log)?;
-        Self::listen(table, steward)
+        let rounds = Rounds::resuming(&mut table, path, settings, log)?;
+        Self::listen(table, rounds)
     }
 
-    fn listen(mut table: Box<Table<Peer>>, mut steward: Steward) -> Result<Self> {
-        let (address, port) = steward.place();
+    fn listen(mut table: Box<Table<Peer>>, mut rounds: Rounds) -> Result<Self> {
+        let (address, port) = rounds.place();
         let endpoint = Endpoint::bind(address, port)?;
-        steward.begin(&mut table, endpoint.place().1)?;
+        rounds.begin(&mut table, endpoint.place().1)?;
         let (sender, orders) = mpsc::channel();
         let remote = Remote { orders: sender, waker: Arc::new(endpoint.waker()?) };
-        Ok(Self {
-            endpoint,
-            table,
-            steward,
-            clock: Clock::default(),
-            remote,
-            orders,
-            stop_at: None,
-        })
+        Ok(Self { endpoint, table, rounds, clock: Clock::default(), remote, orders, stop_at: None })
     }
 
     /// The port that it listens on.
@@ -146,7 +138,7 @@ impl Host {
     }
 
     pub(crate) fn log(&mut self) -> &mut Log {
-        &mut self.steward.witnesses.log
+        &mut self.rounds.sinks.log
     }
 
     /// Serves until the last round is over and everyone has been told. It sleeps whenever there is
@@ -163,24 +155,24 @@ impl Host {
                 return Ok(());
             }
             if self.table.wants_round(now) {
-                self.steward.next_round(now, &mut self.table)?;
+                self.rounds.next_round(now, &mut self.table)?;
             }
             let is_flood = self.receive(now);
             if is_flood && now < sent_at + FLOOD_WINDOW_MS {
                 self.nap(Some(sent_at + FLOOD_WINDOW_MS))?;
                 continue;
             }
-            self.table.handle_timeouts(now, self.steward.witnesses.at(now));
+            self.table.handle_timeouts(now, self.rounds.sinks.at(now));
             let is_flushed = self.transmit(now)?;
             sent_at = now;
 
             let must_stop = self.stop_at.is_some_and(|stop_at| now >= stop_at);
             stuck_since = stuck_since.or(Some(now)).filter(|_| !is_flushed);
             if self.round().is_over() {
-                self.steward.conclude(&self.table);
+                self.rounds.conclude(&self.table);
                 let is_stuck = stuck_since.is_some_and(|since| now > since + FLUSH_PATIENCE_MS);
                 if must_stop || is_stuck || (is_flushed && self.table.server().is_finished(now)) {
-                    self.steward.finish(&self.table);
+                    self.rounds.finish(&self.table);
                     if self.table.is_finished(now) || (is_stuck && !self.table.has_rounds_left()) {
                         return Ok(());
                     }
@@ -196,7 +188,7 @@ impl Host {
 
     /// Removes the recording of a round that will not be played after all.
     pub(crate) fn discard(mut self) {
-        let recorder = self.steward.witnesses.recorder.take();
+        let recorder = self.rounds.sinks.recorder.take();
         if let Some(recorder) = recorder.filter(|_| self.table.results().next().is_none()) {
             recorder.discard();
         }
@@ -205,10 +197,10 @@ impl Host {
     /// Handles one datagram, if any waits. Returns whether it is part of a flood.
     fn receive(&mut self, now: Millis) -> bool {
         let Some((from, datagram, is_flood)) = self.endpoint.inbox.take(now) else { return false };
-        let witnesses = &mut self.steward.witnesses;
-        witnesses.log.message(now, "from", from, &datagram);
-        self.table.handle(now, from, &datagram, witnesses.at(now));
-        witnesses.handled(now, from, &self.table);
+        let sinks = &mut self.rounds.sinks;
+        sinks.log.message(now, "from", from, &datagram);
+        self.table.handle(now, from, &datagram, sinks.at(now));
+        sinks.handled(now, from, &self.table);
         is_flood
     }
 
@@ -221,7 +213,7 @@ impl Host {
 
     fn obey(&mut self, now: Millis) -> ControlFlow<()> {
         for order in self.orders.try_iter() {
-            let (table, observer) = (&mut self.table, self.steward.witnesses.at(now));
+            let (table, observer) = (&mut self.table, self.rounds.sinks.at(now));
             match order {
                 Order::Command(Command::Hold(is_held)) => table.hold(now, is_held, observer),
                 Order::Command(Command::Grant(who, xp)) => table.grant(now, who, xp, observer),
@@ -230,7 +222,7 @@ impl Host {
                 Order::Command(Command::StopWithin(grace)) => self.stop_at = Some(now + grace),
                 Order::Command(Command::Heist(is_heist)) => {
                     drop(observer);
-                    self.steward.choose_heist(is_heist);
+                    self.rounds.choose_heist(is_heist);
                 }
                 Order::Ask(request, asker) => {
                     _ = asker.send(crate::owner::serve(request, now, table, observer))
@@ -243,7 +235,7 @@ impl Host {
 
     /// Sends all that is due. Returns `false` if the send buffer filled first.
     fn transmit(&mut self, now: Millis) -> Result<bool> {
-        let (table, log) = (&mut self.table, &mut self.steward.witnesses.log);
+        let (table, log) = (&mut self.table, &mut self.rounds.sinks.log);
         loop {
             let is_drained = self.endpoint.outbox.fill(|space| {
                 let transmit = table.poll_transmit(now, space)?;

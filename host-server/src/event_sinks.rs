@@ -7,12 +7,12 @@ use anyhow::Result;
 use nuggets_core::server::Event;
 use nuggets_core::{Millis, Server, Table};
 
-pub(crate) struct Witnesses {
+pub(crate) struct EventSinks {
     pub(crate) log: Log,
     pub(crate) recorder: Option<Recorder>,
 }
 
-impl Witnesses {
+impl EventSinks {
     pub(crate) fn at(&mut self, now: Millis) -> impl FnMut(&Server<Peer>, Event<'_, Peer>) {
         move |server, event| {
             self.record(|recorder| recorder.observe(now, server, event));

@@ -1,6 +1,7 @@
 //! All that happens once for each round: dealing it, recording it, and keeping its result.
 
 use crate::cli::random_bytes;
+use crate::event_sinks::EventSinks;
 use crate::game::Game;
 use crate::log::Log;
 use crate::net::{Peer, Place};
@@ -8,13 +9,12 @@ use crate::recording::{self, Interrupted, Recorder, Recording, Secrets};
 use crate::rota::Rota;
 use crate::settings::Settings;
 use crate::state::{RoundResult, State};
-use crate::witnesses::Witnesses;
 use anyhow::Result;
 use nuggets_core::{Input, Millis, Name, Table};
 use std::path::Path;
 
-pub(crate) struct Steward {
-    pub(crate) witnesses: Witnesses,
+pub(crate) struct Rounds {
+    pub(crate) sinks: EventSinks,
     pub(crate) state: Option<State>,
     settings: Settings,
     /// `None` for a resumed game that has no next round.
@@ -24,7 +24,7 @@ pub(crate) struct Steward {
     interrupted: Option<Interrupted>,
 }
 
-impl Steward {
+impl Rounds {
     /// Opens the table, with any round in it that was cut off. Nothing on disk is lost by this.
     pub(crate) fn new(
         table: &mut Table<Peer>,
@@ -37,17 +37,17 @@ impl Steward {
             rota.check_that_it_lasts()?;
         }
         settings.options.secret = Some(random_bytes()?);
-        let mut witnesses = Witnesses { log, recorder: None };
+        let mut sinks = EventSinks { log, recorder: None };
         let interrupted = state.as_mut().and_then(|state| {
             (settings.options.secret, settings.options.restarts) =
                 (Some(state.saved.secret), state.saved.restarts);
             settings.port = if settings.port == 0 { state.saved.port } else { settings.port };
-            Self::take_up(state, table, &mut settings, &mut witnesses.log)
+            Self::take_up(state, table, &mut settings, &mut sinks.log)
         });
         if interrupted.is_none() {
             table.open(settings.plan);
         }
-        Ok(Self { witnesses, state, settings, rota: Some(rota), unconcluded: None, interrupted })
+        Ok(Self { sinks, state, settings, rota: Some(rota), unconcluded: None, interrupted })
     }
 
     /// For the one game that was being recorded to `path`.
@@ -59,8 +59,8 @@ impl Steward {
     ) -> Result<Self> {
         let interrupted = Interrupted::restore(path, table, |secrets| secrets.plan(settings.plan))?;
         (settings.bind, settings.port) = interrupted.place();
-        let (witnesses, interrupted) = (Witnesses { log, recorder: None }, Some(interrupted));
-        Ok(Self { witnesses, state: None, settings, rota: None, unconcluded: None, interrupted })
+        let (sinks, interrupted) = (EventSinks { log, recorder: None }, Some(interrupted));
+        Ok(Self { sinks, state: None, settings, rota: None, unconcluded: None, interrupted })
     }
 
     /// Goes on from the folder's last round: in the middle of it, or with the next.
@@ -125,9 +125,9 @@ impl Steward {
             state.save()?;
         }
         if let Some(interrupted) = self.interrupted.take() {
-            interrupted.notes().for_each(|note| self.witnesses.log.warn(note));
+            interrupted.notes().for_each(|note| self.sinks.log.warn(note));
             self.unconcluded = Some(interrupted.map_and_seed());
-            self.witnesses.recorder = Some(interrupted.carry_on(self.longest_recording())?);
+            self.sinks.recorder = Some(interrupted.carry_on(self.longest_recording())?);
             return Ok(());
         }
         let Some(game) = self.deal(0, table)? else { return Ok(()) };
@@ -142,7 +142,7 @@ impl Steward {
         let path =
             self.rota.as_ref().and_then(|rota| rota.record.as_deref()).map(recording::free_name);
         if let Err(error) = self.record(now, table, &game, path) {
-            self.witnesses.log.warn(format_args!("{error}; this round is not recorded"));
+            self.sinks.log.warn(format_args!("{error}; this round is not recorded"));
         }
         Ok(())
     }
@@ -154,7 +154,7 @@ impl Steward {
         table.start(now, &game.setup(), self.settings.options)?;
         table.name_map(Name::new(game.name.as_bytes()));
         self.unconcluded = Some((game.name.clone(), game.seed));
-        self.witnesses.log.round(table.round_number(), &game);
+        self.sinks.log.round(table.round_number(), &game);
         Ok(Some(game))
     }
 
@@ -172,8 +172,8 @@ impl Steward {
         let create =
             |path: &Path| Recorder::create(path, now, game.seed, table.round(), secrets, limit);
         let created = path.as_deref().map(create).transpose();
-        let created = created.map(|recorder| self.witnesses.recorder = recorder);
-        table.hold(now, self.settings.starts_held, self.witnesses.at(now));
+        let created = created.map(|recorder| self.sinks.recorder = recorder);
+        table.hold(now, self.settings.starts_held, self.sinks.at(now));
         created
     }
 
@@ -185,7 +185,7 @@ impl Steward {
     /// so a crash in between finds the round again.
     pub(crate) fn conclude(&mut self, table: &Table<Peer>) {
         let Some((map, seed)) = self.unconcluded.take() else { return };
-        let (log, was_played) = (&mut self.witnesses.log, table.results().next().is_some());
+        let (log, was_played) = (&mut self.sinks.log, table.results().next().is_some());
         if was_played || !table.has_rounds_left() {
             log.summary(table.round());
         }
@@ -198,9 +198,8 @@ impl Steward {
 
     /// Everyone has the summary, or has had their chance.
     pub(crate) fn finish(&mut self, table: &Table<Peer>) {
-        let log = &mut self.witnesses.log;
-        if let Some(Err(error)) = self.witnesses.recorder.take().map(|it| it.finish(table.round()))
-        {
+        let log = &mut self.sinks.log;
+        if let Some(Err(error)) = self.sinks.recorder.take().map(|it| it.finish(table.round())) {
             log.warn(error);
         }
         let Some(state) = &mut self.state else { return };
