@@ -28,6 +28,7 @@ pub(crate) struct Log {
     is_lasting: bool,
     events: Allowance<400, 50>,
     messages: Allowance<2000, 2>,
+    far_clients: Allowance<5, 60_000>,
     skipped: u64,
 }
 
@@ -53,15 +54,15 @@ impl Log {
     }
 
     fn new(lines: SyncSender<String>, done: Option<Receiver<()>>, is_verbose: bool) -> Self {
-        let (events, messages) = Default::default();
         Self {
             lines: Some(lines),
             done,
             stdout: None,
             is_verbose,
             is_lasting: false,
-            events,
-            messages,
+            events: Allowance::default(),
+            messages: Allowance::default(),
+            far_clients: Allowance::default(),
             skipped: 0,
         }
     }
@@ -90,12 +91,18 @@ impl Log {
 
     pub(crate) fn event(&mut self, now: Millis, round: &Round, event: Event<'_, Peer>) {
         let (seat, what) = match event {
+            Event::Seated(seat) if seat.letter().is_none() && seat.idle_rounds > 0 => {
+                (seat, "joined (an idle player, who now only watches)")
+            }
             Event::Seated(seat) if seat.ticket.is_some() => (seat, "joined (sync)"),
             Event::Seated(seat) => (seat, "joined (classic)"),
             Event::Moved(seat) => (seat, "changed address"),
             Event::Unseated(seat, Departure::TimedOut) => (seat, "left (silent for too long)"),
             Event::Unseated(seat, Departure::Replaced) => (seat, "left (replaced)"),
             Event::Unseated(seat, Departure::Removed) => (seat, "left (removed)"),
+            Event::Unseated(seat, Departure::NoLongerAdmitted) => {
+                (seat, "left (today's flags or password turn them away)")
+            }
             Event::Unseated(seat, _) => (seat, "left"),
             Event::Played(Input::End, Outcome::Done) => return self.note(now, "ending the game"),
             _ => return,
@@ -128,7 +135,15 @@ impl Log {
     }
 
     pub(crate) fn objection(&mut self, now: Millis, peer: Peer, objection: Option<Objection>) {
-        if let Some(objection) = objection.filter(|_| self.is_verbose) {
+        let Some(objection) = objection else { return };
+        if objection == Objection::Far && self.far_clients.take(now) {
+            let ip = peer.remote.ip().to_canonical();
+            self.send(
+                self.done.is_some(),
+                format_args!("turned a far classic client away; --classic-from {ip} admits it"),
+            );
+        }
+        if self.is_verbose {
             let is_allowed = self.messages.take(now);
             self.send_if(is_allowed, format_args!("not taken from {peer}: {objection}"));
         }

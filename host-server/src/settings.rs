@@ -1,5 +1,6 @@
 //! What a program tells a host before it starts.
 
+use crate::net::AddressRange;
 use nuggets_core::server::Options;
 use nuggets_core::table::Plan;
 use std::net::IpAddr;
@@ -17,6 +18,8 @@ pub struct Settings {
     pub port: u16,
     /// Who is let in. The host draws the secret.
     pub options: Options,
+    /// Where classic clients may come from, besides nearby addresses and this machine's subnets.
+    pub classic_from: Vec<AddressRange>,
     /// The rounds and the bots.
     pub plan: Plan,
     /// Whether each round waits for [`Command::Hold`](crate::Command::Hold) to let it begin.

@@ -83,7 +83,7 @@ mod tests {
     use super::*;
 
     fn peer(port: u16) -> Peer {
-        Peer { remote: ([127, 0, 0, 1], port).into(), local: None }
+        Peer::new(([127, 0, 0, 1], port).into(), None)
     }
 
     #[test]

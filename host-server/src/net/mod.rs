@@ -1,14 +1,16 @@
 //! The server's UDP socket.
 
 mod inbox;
+mod neighbours;
 mod outbox;
-#[cfg(any(target_os = "linux", target_os = "macos"))]
 mod own_addresses;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod packet_info;
 mod peer;
 
 pub(crate) use inbox::FLOOD_WINDOW_MS;
+pub use neighbours::AddressRange;
+pub(crate) use neighbours::Neighbours;
 pub(crate) use peer::Peer;
 
 use crate::files::plain;
@@ -24,7 +26,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
 /// The address that was asked for, if any, and the port.
-pub(crate) type Place = (Option<IpAddr>, u16);
+type Place = (Option<IpAddr>, u16);
 
 const SOCKET: Token = Token(0);
 const WAKER: Token = Token(1);
@@ -34,7 +36,7 @@ const READS_AT_ONCE: usize = 256;
 /// A bound socket, and what waits to be sent on it.
 pub(crate) struct Endpoint {
     socket: UdpSocket,
-    place: Place,
+    port: u16,
     poll: Poll,
     events: Events,
     is_watching_writes: bool,
@@ -83,15 +85,13 @@ fn open_at(
 impl Endpoint {
     /// Port 0 takes any free one.
     pub(crate) fn bind(address: Option<IpAddr>, port: u16) -> Result<Self> {
-        open_at((address, port), open).and_then(|socket| Self::new(socket, address)).map_err(
-            |error| {
-                let on = address.map(|address| format!(" at {address}")).unwrap_or_default();
-                anyhow!("can't listen{on} (--port {port}): {}", plain(&error))
-            },
-        )
+        open_at((address, port), open).and_then(Self::new).map_err(|error| {
+            let on = address.map(|address| format!(" at {address}")).unwrap_or_default();
+            anyhow!("can't listen{on} (--port {port}): {}", plain(&error))
+        })
     }
 
-    fn new(socket: Socket, address: Option<IpAddr>) -> io::Result<Self> {
+    fn new(socket: Socket) -> io::Result<Self> {
         let mut socket = UdpSocket::from_std(socket.into());
         let (poll, bound) = (Poll::new()?, socket.local_addr()?);
         poll.registry().register(&mut socket, SOCKET, Interest::READABLE)?;
@@ -99,7 +99,7 @@ impl Endpoint {
             #[cfg(any(target_os = "linux", target_os = "macos"))]
             packet_info: packet_info::PacketInfo::enable(&socket, bound),
             socket,
-            place: (address, bound.port()),
+            port: bound.port(),
             poll,
             events: Events::with_capacity(4),
             is_watching_writes: false,
@@ -110,8 +110,8 @@ impl Endpoint {
         })
     }
 
-    pub(crate) fn place(&self) -> Place {
-        self.place
+    pub(crate) fn port(&self) -> u16 {
+        self.port
     }
 
     pub(crate) fn waker(&self) -> io::Result<Waker> {
@@ -144,7 +144,7 @@ impl Endpoint {
         if let Some(packet_info) = &mut self.packet_info {
             return packet_info.receive(&self.socket, buffer);
         }
-        self.socket.recv_from(buffer).map(|(len, remote)| (len, Peer { remote, local: None }))
+        self.socket.recv_from(buffer).map(|(len, remote)| (len, Peer::new(remote, None)))
     }
 
     /// Sends the outbox. Returns `false` if the send buffer is full, and keeps the rest for later.

@@ -64,7 +64,7 @@ mod tests {
 
     #[test]
     fn a_full_buffer_delays_a_datagram_and_an_error_loses_only_that_one() {
-        let peer = Peer { remote: ([127, 0, 0, 1], 9).into(), local: None };
+        let peer = Peer::new(([127, 0, 0, 1], 9).into(), None);
         let (mut server, mut outbox) = (Box::<Server<Peer>>::default(), Outbox::new());
         server.start(&Setup::new(b"..", 1), Options::default()).unwrap();
         server.handle(0, peer, b"SPECTATE", |_, _| {});

@@ -1,48 +1,63 @@
-//! Knows when the system has only one address that it could send from.
-//!
-//! Naming the source costs about a tenth more for each datagram, and on most machines it is needless.
+//! This machine's addresses and subnets, which may change while it runs.
 
-use nix::ifaddrs::getifaddrs;
+use ipnet::IpNet;
 use nuggets_core::Millis;
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::IpAddr;
 
-/// So an address that is added can make answers come from the wrong one for this long.
+/// An address that is added goes unnoticed for up to this long.
 const FRESH_MS: Millis = 1000;
 
 #[derive(Default)]
 pub(super) struct OwnAddresses {
-    /// Only of IPv4, as with IPv6 a link always has several.
-    addresses: Vec<Ipv4Addr>,
+    addresses: Vec<IpNet>,
     stale_at: Millis,
 }
 
 impl OwnAddresses {
-    /// Whether a datagram to `remote` can come only from `local`.
-    pub(super) fn is_sole_source(&mut self, now: Millis, local: IpAddr, remote: IpAddr) -> bool {
+    fn current(&mut self, now: Millis) -> &[IpNet] {
         if now >= self.stale_at {
-            let all = getifaddrs().into_iter().flatten();
-            self.addresses =
-                all.filter_map(|it| Some(it.address?.as_sockaddr_in()?.ip())).collect();
+            let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+            let with_prefix = |interface: &if_addrs::Interface| match &interface.addr {
+                if_addrs::IfAddr::V4(it) => IpNet::new(it.ip.into(), it.prefixlen).ok(),
+                if_addrs::IfAddr::V6(it) => IpNet::new(it.ip.into(), it.prefixlen).ok(),
+            };
+            self.addresses = interfaces.iter().filter_map(with_prefix).collect();
             self.stale_at = now + FRESH_MS;
         }
-        is_sole(&self.addresses, local.to_canonical(), remote.to_canonical())
+        &self.addresses
+    }
+
+    pub(super) fn is_on_own_subnet(&mut self, now: Millis, ip: IpAddr) -> bool {
+        // An interface without a netmask has a prefix of 0, which would hold every address.
+        self.current(now).iter().any(|own| own.prefix_len() > 0 && own.contains(&ip))
+    }
+
+    /// Whether a datagram to `remote` can come only from `local`. Naming the source costs about a
+    /// tenth more for each datagram, and is then needless.
+    #[cfg(any(target_os = "linux", target_os = "macos"))]
+    pub(super) fn is_sole_source(&mut self, now: Millis, local: IpAddr, remote: IpAddr) -> bool {
+        let addresses = self.current(now).iter().map(IpNet::addr);
+        is_sole(addresses, local.to_canonical(), remote.to_canonical())
     }
 }
 
-fn is_sole(addresses: &[Ipv4Addr], local: IpAddr, remote: IpAddr) -> bool {
-    addresses.iter().filter(|own| own.is_loopback() == remote.is_loopback()).eq([&local])
+/// Never with IPv6, where a link always has several addresses.
+#[cfg(any(target_os = "linux", target_os = "macos", test))]
+fn is_sole(addresses: impl Iterator<Item = IpAddr>, local: IpAddr, remote: IpAddr) -> bool {
+    addresses.filter(|own| own.is_ipv4() && own.is_loopback() == remote.is_loopback()).eq([local])
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::net::Ipv4Addr;
 
     #[test]
     fn a_source_is_sole_only_if_no_other_address_could_reach_the_client() {
         let [home, lan, vpn, friend] =
             [[127, 0, 0, 1], [192, 0, 2, 1], [198, 51, 100, 1], [192, 0, 2, 9]].map(Ipv4Addr::from);
         let sole = |own: &[Ipv4Addr], local: Ipv4Addr, remote: Ipv4Addr| {
-            is_sole(own, local.into(), remote.into())
+            is_sole(own.iter().map(|ip| (*ip).into()), local.into(), remote.into())
         };
         assert!(sole(&[home, lan], lan, friend) && sole(&[home, lan, vpn], home, home));
         assert!(!sole(&[home, lan, vpn], lan, friend));

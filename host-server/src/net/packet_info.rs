@@ -55,7 +55,7 @@ impl PacketInfo {
             ControlMessageOwned::Ipv6PacketInfo(info) => Some(info.ipi6_addr.s6_addr.into()),
             _ => None,
         });
-        Ok((message.bytes, Peer { remote: remote.ok_or(io::ErrorKind::InvalidData)?, local }))
+        Ok((message.bytes, Peer::new(remote.ok_or(io::ErrorKind::InvalidData)?, local)))
     }
 
     pub(super) fn must_name_source(&mut self, now: Millis, to: Peer) -> bool {

@@ -1,6 +1,6 @@
 //! A client's address.
 
-use nuggets_core::server::Address;
+use nuggets_core::server::{Address, Distance};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -12,6 +12,15 @@ pub(crate) struct Peer {
     pub(crate) remote: SocketAddr,
     /// Which of our addresses it reached, and so expects its answer from.
     pub(crate) local: Option<IpAddr>,
+    /// On one of this machine's subnets, or in a range that the owner gave.
+    #[serde(skip)]
+    pub(super) is_neighbour: bool,
+}
+
+impl Peer {
+    pub(crate) fn new(remote: SocketAddr, local: Option<IpAddr>) -> Self {
+        Self { remote, local, is_neighbour: false }
+    }
 }
 
 impl PartialEq for Peer {
@@ -29,6 +38,13 @@ impl Hash for Peer {
 impl Address for Peer {
     fn host(&self) -> u32 {
         self.remote.host()
+    }
+
+    fn distance(&self) -> Distance {
+        match self.remote.distance() {
+            Distance::Far if self.is_neighbour => Distance::Nearby,
+            distance => distance,
+        }
     }
 }
 
