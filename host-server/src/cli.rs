@@ -107,18 +107,21 @@ pub(crate) fn random_bytes<const N: usize>() -> Result<[u8; N]> {
     Ok(bytes)
 }
 
-/// A seed from the system's randomness, short enough to type again.
+/// A seed from the system's randomness. It has 64 bits, as all of 32 could be tried against a first
+/// screen.
 ///
 /// # Errors
 /// If the system has none.
 pub fn random_seed() -> Result<u64> {
-    Ok(u32::from_le_bytes(random_bytes()?).into())
+    Ok(u64::from_le_bytes(random_bytes()?))
 }
 
-/// The password in `NUGGETS_PASSWORD`, unless that is unset or empty.
+/// The password in `NUGGETS_PASSWORD`, unless that is unset or empty. Line ends, which come from
+/// the file that it was kept in, are no part of it.
 pub fn password() -> Option<Password> {
-    let typed = std::env::var_os("NUGGETS_PASSWORD").filter(|typed| !typed.is_empty())?;
-    Some(Password::new(typed.as_encoded_bytes()))
+    let mut typed = std::env::var_os("NUGGETS_PASSWORD")?.into_encoded_bytes();
+    typed.retain(|byte| !matches!(byte, b'\r' | b'\n'));
+    if typed.is_empty() { None } else { Some(Password::new(&typed)) }
 }
 
 /// The value of `--rounds`: a number, or `None` for `forever`.

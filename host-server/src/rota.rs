@@ -1,5 +1,6 @@
 //! From command-line choices to the games that will be played.
 
+use crate::cli::random_bytes;
 use crate::game::{Game, keep_book};
 use crate::house_rules::{HOUSE_RULES, HouseRules};
 use crate::recording::refuse_to_overwrite;
@@ -9,6 +10,7 @@ use nuggets_core::quest::{Book, Mission};
 use nuggets_map_tools::{
     clean_text, compile_quests, cut_off_warning, is_random, load_book, load_map,
 };
+use siphasher::sip::SipHasher24;
 use std::path::{Path, PathBuf};
 
 /// The flags that the server and the solo game share.
@@ -34,33 +36,64 @@ pub struct GameArgs {
     record: Option<PathBuf>,
 }
 
+/// Where each round's seed comes from.
+#[derive(Clone, Copy)]
+enum Seeds {
+    /// The owner gave the first, and each round takes the next number.
+    Counted(u64),
+    /// From a random key, so that no round's seed tells another's.
+    Keyed([u8; 16]),
+}
+
+impl Seeds {
+    fn after(self, rounds: u32) -> u64 {
+        match self {
+            Self::Counted(first) => first.wrapping_add(rounds.into()),
+            Self::Keyed(key) => SipHasher24::new_with_key(&key).hash(&rounds.to_le_bytes()),
+        }
+    }
+}
+
+impl std::fmt::Debug for Seeds {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Seeds").finish_non_exhaustive()
+    }
+}
+
 /// The game of each round. Every file is read at the start, so none can be missing later.
 #[derive(Clone, Debug)]
 pub struct Rota {
     /// One for each map, and whether that map is made anew from each round's seed.
     games: Vec<(Game, bool)>,
+    seeds: Seeds,
     pub(crate) record: Option<PathBuf>,
     pub(crate) is_heist: bool,
     warnings: Vec<String>,
 }
 
 impl GameArgs {
-    /// Reads the book and the maps, which are played in turn; with none, the default map. Each
-    /// round takes the seed after the last.
+    /// Reads the book and the maps, which are played in turn; with none, the default map. With a
+    /// `seed`, each round takes the number after the last. With `None`, each has a random one.
     ///
     /// # Errors
     /// If a file is refused, the rules don't suit a map, or the recording would replace a file.
-    pub fn load(&self, maps: &[impl AsRef<Path>], seed: u64) -> Result<Rota> {
+    pub fn load(&self, maps: &[impl AsRef<Path>], seed: impl Into<Option<u64>>) -> Result<Rota> {
+        let seeds = match seed.into() {
+            Some(first) => Seeds::Counted(first),
+            None => Seeds::Keyed(random_bytes()?),
+        };
         let rules = self.house_rules.rules();
         let mut rota = Rota {
             games: Vec::new(),
+            seeds,
             record: self.record.clone(),
             is_heist: rules.heist,
             warnings: Vec::new(),
         };
         let default = maps.is_empty().then_some(Path::new(nuggets_maps::DEFAULT.name));
         for name in maps.iter().map(AsRef::as_ref).chain(default) {
-            let map = load_map(name, seed.wrapping_add(rota.games.len() as u64))?;
+            let seed = seeds.after(rota.games.len() as u32);
+            let map = load_map(name, seed)?;
             let book = match &self.quests {
                 Some(path) => {
                     let (book, warnings) = load_book(path, &map, &rules)?;
@@ -98,8 +131,7 @@ impl Rota {
     /// The game that follows so many rounds.
     pub fn game(&self, rounds_before: u32) -> Game {
         let (first, is_random) = &self.games[rounds_before as usize % self.games.len()];
-        let mut game =
-            Game { seed: first.seed.wrapping_add(rounds_before.into()), ..first.clone() };
+        let mut game = Game { seed: self.seeds.after(rounds_before), ..first.clone() };
         game.rules.heist = self.is_heist;
         // A heist has its own rules for these.
         game.rules.steal &= !self.is_heist;
@@ -146,5 +178,16 @@ mod tests {
         assert!(games[0].map == games[2].map && games[1].map != games[3].map);
         let copy = |game: &Game| game.book.unwrap().as_bytes().as_ptr();
         assert!(games.iter().all(|game| copy(game) == copy(&games[0])));
+    }
+
+    #[test]
+    fn without_a_seed_each_round_has_a_long_one_that_is_far_from_the_others() {
+        let load = || GameArgs::default().load(&["closet"], None).unwrap();
+        let mut seeds = Vec::from_iter(
+            [load(), load()].iter().flat_map(|rota| [0, 1, 2].map(|round| rota.game(round).seed)),
+        );
+        seeds.push(0);
+        seeds.sort();
+        assert!(seeds.is_sorted_by(|a, b| b - a > u32::MAX.into()), "{seeds:?}");
     }
 }
