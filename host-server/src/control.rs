@@ -11,7 +11,7 @@ use std::net::{Ipv4Addr, UdpSocket};
 use std::path::Path;
 use std::time::Duration;
 
-const CONTROL: &str = "control.toml";
+pub(crate) const CONTROL: &str = "control.toml";
 const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -19,6 +19,8 @@ pub(crate) enum Request {
     Who,
     /// A letter, a seat's number or a name.
     Kick(String),
+    /// A letter or a seat's number, whatever anyone is called.
+    KickSeat(String),
     Next,
 }
 
@@ -39,7 +41,7 @@ pub(crate) fn listen(
     let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).context("can't listen for the owner")?;
     let (key, path) =
         (Key { port: socket.local_addr()?.port(), token: random_bytes()? }, folder.join(CONTROL));
-    private::replace(&path, &toml::to_string(&key)?, false)
+    private::overwrite(&path, &toml::to_string(&key)?, private::SECTOR_BYTES)
         .map_err(|error| anyhow!("can't write {}: {}", path.display(), plain(&error)))?;
     std::thread::spawn(move || -> Option<()> {
         let mut datagram = [0; 512];

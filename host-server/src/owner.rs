@@ -2,6 +2,7 @@
 
 use crate::control::{Answer, Request};
 use crate::files::printable;
+use crate::names::look_of;
 use crate::net::Peer;
 use nuggets_core::server::Event;
 use nuggets_core::{Letter, Millis, Server, Table};
@@ -15,11 +16,14 @@ pub(crate) fn serve(
     let (round, is_over) = (table.round_number(), table.round().is_over());
     match request {
         Request::Who => Ok(who(table)),
-        Request::Kick(_) if is_over => Err("the round is over; try again in the next".into()),
-        Request::Kick(whom) => {
-            let seat = find(table, &whom)?;
-            let was_there = table.unseat(now, seat, observer);
-            was_there.then(|| format!("Sent {} away.\n", label(seat))).ok_or(nobody(&whom))
+        Request::Kick(_) | Request::KickSeat(_) if is_over => {
+            Err("the round is over; try again in the next".into())
+        }
+        Request::Kick(ref whom) | Request::KickSeat(ref whom) => {
+            let seat = find(table, whom, matches!(request, Request::Kick(_)))?;
+            let answer = format!("Sent {} away.\n", describe(table, seat));
+            table.unseat(now, seat, observer);
+            Ok(answer)
         }
         Request::Next if is_over && !table.has_rounds_left() => {
             Err("that was the last round".into())
@@ -40,22 +44,36 @@ fn label(seat: u8) -> String {
     Letter::from_index(seat.into()).map_or(seat.to_string(), |letter| letter.to_string())
 }
 
-fn nobody(whom: &str) -> String {
-    format!("nobody here is \"{whom}\"; give a seat or a name that `who` shows")
+fn name_in(table: &Table<Peer>, seat: u8) -> Option<&str> {
+    let mut players = table.round().standings();
+    players.find(|row| row.letter.index() == usize::from(seat)).map(|row| row.name)
 }
 
-fn find(table: &Table<Peer>, whom: &str) -> Result<u8, String> {
-    let playing = || table.round().standings().filter(|row| row.is_playing);
-    let mut seats = playing()
-        .map(|row| row.letter.index() as u8)
-        .chain(table.server().seats().map(|seat| seat.number));
-    if let Some(seat) = seats.find(|seat| label(*seat).eq_ignore_ascii_case(whom)) {
-        return Ok(seat);
+fn describe(table: &Table<Peer>, seat: u8) -> String {
+    match name_in(table, seat) {
+        Some(name) => format!("{} \"{}\"", label(seat), printable(name)),
+        None => format!("spectator {seat}"),
     }
-    match &playing().filter(|row| row.name == whom).collect::<Vec<_>>()[..] {
-        [row] => Ok(row.letter.index() as u8),
-        [] => Err(nobody(whom)),
-        _ => Err(format!("several players are \"{whom}\"; give a letter")),
+}
+
+fn find(table: &Table<Peer>, whom: &str, may_be_name: bool) -> Result<u8, String> {
+    let players = table.round().standings().filter(|row| row.is_playing);
+    let spectators = table.server().seats().filter(|seat| seat.letter().is_none());
+    let mut seats: Vec<u8> = players.map(|row| row.letter.index() as u8).collect();
+    seats.extend(spectators.map(|seat| seat.number));
+    seats.sort();
+    seats.retain(|&seat| {
+        let has_name = name_in(table, seat).is_some_and(|name| look_of(name) == look_of(whom));
+        label(seat).eq_ignore_ascii_case(whom) || (may_be_name && has_name)
+    });
+    match seats[..] {
+        [seat] => Ok(seat),
+        [] => Err(format!("nobody here is \"{whom}\"; give a seat or a name that `who` shows")),
+        _ => {
+            let all: Vec<_> = seats.iter().map(|seat| describe(table, *seat)).collect();
+            let all = all.join(" or ");
+            Err(format!("\"{whom}\" is ambiguous, as it could be {all}; give --seat and a seat"))
+        }
     }
 }
 
@@ -69,7 +87,10 @@ fn who(table: &Table<Peer>) -> String {
         format!("{:<4} {gold:>5}  {kind:<7}  {address:<21}  {}\n", label(number), printable(name))
     };
     let players = table.results().map(|placing| {
-        let (row, otherwise) = (placing.standing, if placing.is_bot { "bot" } else { "left" });
+        let (row, otherwise) = (
+            placing.standing,
+            if placing.standing.is_bot && placing.standing.is_playing { "bot" } else { "left" },
+        );
         line(row.letter.index() as u8, row.purse.to_string(), otherwise, row.name)
     });
     let spectators = table.server().seats().filter(|seat| seat.letter().is_none());

@@ -54,6 +54,9 @@ pub(crate) enum Tool {
         dir: PathBuf,
         /// A seat or a name, as `who` shows it
         whom: String,
+        /// WHOM is a seat, even if someone has that name
+        #[arg(long)]
+        seat: bool,
     },
     /// End a running server's round, or its interval
     Next {
@@ -84,7 +87,10 @@ impl Tool {
                 })?;
             }
             Self::Who { dir } => print(ask(&dir, &Request::Who)?)?,
-            Self::Kick { dir, whom } => print(ask(&dir, &Request::Kick(whom))?)?,
+            Self::Kick { dir, whom, seat } => {
+                let request = if seat { Request::KickSeat(whom) } else { Request::Kick(whom) };
+                print(ask(&dir, &request)?)?;
+            }
             Self::Next { dir } => print(ask(&dir, &Request::Next)?)?,
             Self::Generate { size, seed: Some(seed) } => print(generate(size, seed))?,
             Self::Generate { size, seed: None } => {
