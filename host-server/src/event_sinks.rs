@@ -3,7 +3,6 @@
 use crate::log::Log;
 use crate::net::Peer;
 use crate::recording::Recorder;
-use anyhow::Result;
 use nuggets_core::server::Event;
 use nuggets_core::{Millis, Server, Table};
 
@@ -15,21 +14,31 @@ pub(crate) struct EventSinks {
 impl EventSinks {
     pub(crate) fn at(&mut self, now: Millis) -> impl FnMut(&Server<Peer>, Event<'_, Peer>) {
         move |server, event| {
-            self.record(|recorder| recorder.observe(now, server, event));
+            if let Some(recorder) = &mut self.recorder {
+                recorder.observe(now, server.round(), event);
+            }
             self.log.event(now, server.round(), event);
         }
     }
 
-    /// For after each datagram, before any answer to it is sent.
-    pub(crate) fn handled(&mut self, now: Millis, from: Peer, table: &Table<Peer>) {
-        self.record(|recorder| recorder.settle(table));
-        self.log.objection(now, from, table.server().objection());
-    }
-
-    fn record(&mut self, write: impl FnOnce(&mut Recorder) -> Result<()>) {
-        if let Some(Err(error)) = self.recorder.as_mut().map(write) {
+    /// Writes what the recorder has heard. One that has failed is tried again only if `may_retry`.
+    pub(crate) fn commit(&mut self, table: &Table<Peer>, may_retry: bool) {
+        let Some(recorder) = &mut self.recorder else { return };
+        if let Err(error) = recorder.check_limit() {
             self.log.warn(format_args!("{error}; the game goes on, but is no longer recorded"));
             self.recorder.take().into_iter().for_each(Recorder::abandon);
+            return;
+        }
+        let was_behind = recorder.is_behind();
+        if was_behind && !may_retry {
+            return;
+        }
+        match recorder.commit(table) {
+            Ok(()) if was_behind => self.log.warn("the recording has caught up"),
+            Err(error) if !was_behind => self.log.warn(format_args!(
+                "{error}; the game goes on, and its recording is tried again every second"
+            )),
+            _ => {}
         }
     }
 }

@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Game {
-    /// What people call the map. A recording doesn't say.
+    /// What people call the map. Recordings before version 3 don't say.
     pub name: String,
     /// In its clean form.
     pub map: Vec<u8>,

@@ -3,13 +3,13 @@
 use crate::clock::Clock;
 use crate::control::{Answer, Request};
 use crate::log::Log;
-use crate::net::{Endpoint, FLOOD_WINDOW_MS, Peer};
+use crate::net::{Endpoint, FLOOD_WINDOW_MS, Neighbours, Peer};
 use crate::rota::Rota;
 use crate::rounds::Rounds;
 use crate::settings::Settings;
 use crate::state::State;
 use anyhow::Result;
-use nuggets_core::{Millis, Round, Table};
+use nuggets_core::{Millis, Password, Round, Table};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::{Arc, mpsc};
@@ -20,6 +20,9 @@ const FLUSH_PATIENCE_MS: Millis = 10_000;
 const BLOCKED_NAP_MS: Millis = 100;
 /// Timers may run this late. In a busy game a key then wakes the server first, and serves them all.
 const TIMER_SLACK_MS: Millis = 12;
+
+/// A round that can't be resumed is ended, and its standings have this long to be acknowledged.
+const SUSPEND_GRACE_MS: Millis = 2000;
 
 /// What another thread can tell a running [`Host`].
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +46,7 @@ pub enum Command {
 pub(crate) enum Order {
     Command(Command),
     Ask(Request, mpsc::Sender<Answer>),
-    /// Return from `run` at once, and leave the round to be resumed.
+    /// Return from `run`, and leave the round to be resumed. One that can't be is ended first.
     Suspend,
 }
 
@@ -76,6 +79,7 @@ impl Remote {
 /// A table on a socket.
 pub struct Host {
     endpoint: Endpoint,
+    neighbours: Neighbours,
     table: Box<Table<Peer>>,
     rounds: Rounds,
     clock: Clock,
@@ -107,24 +111,33 @@ impl Host {
     }
 
     /// Brings back the game that was being recorded to `path`.
-    pub(crate) fn resume(path: &Path, settings: Settings, log: Log) -> Result<Self> {
+    pub(crate) fn resume(path: &Path, password: Option<Password>, log: Log) -> Result<Self> {
         let mut table = Box::<Table<Peer>>::default();
-        let rounds = Rounds::resuming(&mut table, path, settings, log)?;
+        let rounds = Rounds::resuming(&mut table, path, password, log)?;
         Self::listen(table, rounds)
     }
 
     fn listen(mut table: Box<Table<Peer>>, mut rounds: Rounds) -> Result<Self> {
-        let (address, port) = rounds.place();
-        let endpoint = Endpoint::bind(address, port)?;
-        rounds.begin(&mut table, endpoint.place().1)?;
+        let endpoint = Endpoint::bind(rounds.settings.bind, rounds.settings.port)?;
+        let mut neighbours = Neighbours::new(&rounds.settings.classic_from);
+        rounds.begin(&mut table, endpoint.port(), &mut neighbours)?;
         let (sender, orders) = mpsc::channel();
         let remote = Remote { orders: sender, waker: Arc::new(endpoint.waker()?) };
-        Ok(Self { endpoint, table, rounds, clock: Clock::default(), remote, orders, stop_at: None })
+        Ok(Self {
+            endpoint,
+            neighbours,
+            table,
+            rounds,
+            clock: Clock::default(),
+            remote,
+            orders,
+            stop_at: None,
+        })
     }
 
     /// The port that it listens on.
     pub fn port(&self) -> u16 {
-        self.endpoint.place().1
+        self.endpoint.port()
     }
 
     /// For other threads.
@@ -147,6 +160,12 @@ impl Host {
     /// # Errors
     /// If the socket fails, or a later round can't be dealt.
     pub fn run(&mut self) -> Result<()> {
+        let served = self.serve();
+        self.rounds.close();
+        served
+    }
+
+    fn serve(&mut self) -> Result<()> {
         let (mut stuck_since, mut sent_at) = (None, 0);
         loop {
             self.endpoint.read_ahead();
@@ -154,7 +173,7 @@ impl Host {
             if self.obey(now).is_break() {
                 return Ok(());
             }
-            if self.table.wants_round(now) {
+            if self.table.wants_round(now) && self.stop_at.is_none() {
                 self.rounds.next_round(now, &mut self.table)?;
             }
             let is_flood = self.receive(now);
@@ -163,17 +182,26 @@ impl Host {
                 continue;
             }
             self.table.handle_timeouts(now, self.rounds.sinks.at(now));
+            self.rounds.commit(now, &self.table);
             let is_flushed = self.transmit(now)?;
             sent_at = now;
 
             let must_stop = self.stop_at.is_some_and(|stop_at| now >= stop_at);
-            stuck_since = stuck_since.or(Some(now)).filter(|_| !is_flushed);
+            if is_flushed {
+                stuck_since = None;
+            } else {
+                stuck_since.get_or_insert(now);
+            }
             if self.round().is_over() {
-                self.rounds.conclude(&self.table);
                 let is_stuck = stuck_since.is_some_and(|since| now > since + FLUSH_PATIENCE_MS);
                 if must_stop || is_stuck || (is_flushed && self.table.server().is_finished(now)) {
-                    self.rounds.finish(&self.table);
-                    if self.table.is_finished(now) || (is_stuck && !self.table.has_rounds_left()) {
+                    self.rounds.finish(now, &self.table);
+                    let has_rounds_left = self.table.has_rounds_left();
+                    let is_suspending = has_rounds_left && self.stop_at.is_some();
+                    if self.table.is_finished(now)
+                        || (is_stuck && !has_rounds_left)
+                        || is_suspending
+                    {
                         return Ok(());
                     }
                 }
@@ -181,7 +209,8 @@ impl Host {
             if must_stop {
                 return Ok(());
             }
-            let due_at = self.table.poll_at(now).map(|at| at + TIMER_SLACK_MS);
+            let timers = self.table.poll_at(now).into_iter().chain(self.rounds.poll_at());
+            let due_at = timers.min().map(|at| at + TIMER_SLACK_MS);
             self.nap(if is_flushed { due_at } else { Some(now + BLOCKED_NAP_MS) })?;
         }
     }
@@ -197,10 +226,12 @@ impl Host {
     /// Handles one datagram, if any waits. Returns whether it is part of a flood.
     fn receive(&mut self, now: Millis) -> bool {
         let Some((from, datagram, is_flood)) = self.endpoint.inbox.take(now) else { return false };
+        let from = self.neighbours.locate(now, from);
         let sinks = &mut self.rounds.sinks;
         sinks.log.message(now, "from", from, &datagram);
         self.table.handle(now, from, &datagram, sinks.at(now));
-        sinks.handled(now, from, &self.table);
+        sinks.log.objection(now, from, self.table.objection());
+        self.rounds.commit(now, &self.table);
         is_flood
     }
 
@@ -212,25 +243,37 @@ impl Host {
     }
 
     fn obey(&mut self, now: Millis) -> ControlFlow<()> {
-        for order in self.orders.try_iter() {
-            let (table, observer) = (&mut self.table, self.rounds.sinks.at(now));
+        while let Ok(order) = self.orders.try_recv() {
             match order {
-                Order::Command(Command::Hold(is_held)) => table.hold(now, is_held, observer),
-                Order::Command(Command::Grant(who, xp)) => table.grant(now, who, xp, observer),
-                Order::Command(Command::Skip) => table.skip(now, observer),
-                Order::Command(Command::Close) => table.close(now, observer),
-                Order::Command(Command::StopWithin(grace)) => self.stop_at = Some(now + grace),
-                Order::Command(Command::Heist(is_heist)) => {
-                    drop(observer);
-                    self.rounds.choose_heist(is_heist);
-                }
+                Order::Command(command) => self.carry_out(now, command),
                 Order::Ask(request, asker) => {
-                    _ = asker.send(crate::owner::serve(request, now, table, observer))
+                    let observer = self.rounds.sinks.at(now);
+                    let answer = crate::owner::serve(request, now, &mut self.table, observer);
+                    self.rounds.commit(now, &self.table);
+                    let _asker_is_gone = asker.send(answer);
                 }
-                Order::Suspend => return ControlFlow::Break(()),
+                Order::Suspend if self.rounds.can_suspend(&self.table) => {
+                    return ControlFlow::Break(());
+                }
+                Order::Suspend => {
+                    self.carry_out(now, Command::Skip);
+                    self.carry_out(now, Command::StopWithin(SUSPEND_GRACE_MS));
+                }
             }
         }
         ControlFlow::Continue(())
+    }
+
+    fn carry_out(&mut self, now: Millis, command: Command) {
+        let (table, sinks) = (&mut self.table, &mut self.rounds.sinks);
+        match command {
+            Command::Hold(is_held) => table.hold(now, is_held, sinks.at(now)),
+            Command::Grant(who, experience) => table.grant(now, who, experience, sinks.at(now)),
+            Command::Skip => table.skip(now, sinks.at(now)),
+            Command::Close => table.close(now, sinks.at(now)),
+            Command::StopWithin(grace) => self.stop_at = Some(now + grace),
+            Command::Heist(is_heist) => self.rounds.choose_heist(is_heist),
+        }
     }
 
     /// Sends all that is due. Returns `false` if the send buffer filled first.

@@ -27,6 +27,7 @@ mod host;
 mod house_rules;
 mod log;
 mod manual;
+mod names;
 mod net;
 mod owner;
 mod printer;
@@ -44,7 +45,8 @@ mod tools;
 pub use clock::Clock;
 pub use game::Game;
 pub use host::{Command, Host, Remote};
-pub use net::grow_buffers;
+pub use names::tidy_name;
+pub use net::{AddressRange, grow_buffers};
 #[doc(hidden)]
 pub use program::main;
 pub use recording::{Recording, Timeline};

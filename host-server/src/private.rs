@@ -1,20 +1,72 @@
-//! Small files that only their owner may read.
+//! Files and folders that only their owner may read. On Windows they take after the folder above.
 
-use std::fs::{self, File};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// Replaces the file in one step, so that a crash leaves the old one or the new. With `is_durable`,
-/// so does a power cut. Gives the file, open for writing.
-pub(crate) fn replace(path: &Path, text: &str, is_durable: bool) -> io::Result<File> {
-    let draft = path.with_added_extension("new");
-    let _ = fs::remove_file(&draft);
+/// A disk writes so much in one step.
+pub(crate) const SECTOR_BYTES: usize = 512;
+
+/// For reading and writing.
+pub(crate) fn options() -> OpenOptions {
     let mut options = File::options();
+    options.read(true).write(true);
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let mut file = options.write(true).create_new(true).open(&draft)?;
-    let written = file.write_all(text.as_bytes());
-    let synced = written.and_then(|()| if is_durable { file.sync_data() } else { Ok(()) });
-    synced.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))?;
-    Ok(file)
+    options
+}
+
+/// Opens a file as it is, or makes it.
+pub(crate) fn open(path: &Path) -> io::Result<File> {
+    options().create(true).open(path)
+}
+
+/// Takes all rights to a file or a folder from everyone but its owner.
+#[cfg(unix)]
+pub(crate) fn restrict(path: &Path) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let mode = path.metadata()?.permissions().mode();
+    if mode & 0o077 == 0 {
+        return Ok(());
+    }
+    fs::set_permissions(path, fs::Permissions::from_mode(mode & !0o077))
+}
+
+#[cfg(not(unix))]
+pub(crate) fn restrict(_path: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// Writes `text` over the start of a file, and spaces up to `len`. A file that is always given the
+/// same length needs no new room, so this works on a full disk.
+pub(crate) fn overwrite(path: &Path, text: &str, len: usize) -> io::Result<()> {
+    let mut file = open(path)?;
+    let mut bytes = text.as_bytes().to_vec();
+    bytes.resize(len.max(text.len()), b' ');
+    file.write_all(&bytes)?;
+    file.set_len(bytes.len() as u64)?;
+    file.sync_data()
+}
+
+/// The next contents of a file, written beside it.
+pub(crate) struct Draft {
+    pub(crate) file: File,
+    path: PathBuf,
+}
+
+impl Draft {
+    pub(crate) fn write(target: &Path, text: &str) -> io::Result<Self> {
+        let path = target.with_added_extension("new");
+        let _ = fs::remove_file(&path);
+        let mut file = options().create_new(true).open(&path)?;
+        file.write_all(text.as_bytes()).inspect_err(|_| _ = fs::remove_file(&path))?;
+        Ok(Self { file, path })
+    }
+
+    /// Replaces `target` in one step, so that a crash leaves the old file or the new. On Windows,
+    /// nobody may have `target` open.
+    pub(crate) fn replace(self, target: &Path) -> io::Result<File> {
+        fs::rename(&self.path, target).inspect_err(|_| _ = fs::remove_file(&self.path))?;
+        Ok(self.file)
+    }
 }

@@ -4,24 +4,30 @@ use crate::cli::random_bytes;
 use crate::event_sinks::EventSinks;
 use crate::game::Game;
 use crate::log::Log;
-use crate::net::{Peer, Place};
-use crate::recording::{self, Interrupted, Recorder, Recording, Secrets};
+use crate::net::{Neighbours, Peer};
+use crate::recording::{self, Interrupted, Recorder, Secrets};
 use crate::rota::Rota;
 use crate::settings::Settings;
 use crate::state::{RoundResult, State};
 use anyhow::Result;
-use nuggets_core::{Input, Millis, Name, Table};
+use nuggets_core::{Millis, Name, Password, Table};
 use std::path::Path;
+use std::time::SystemTime;
+
+/// How often a write that has failed is tried again.
+const RETRY_MS: Millis = 1000;
 
 pub(crate) struct Rounds {
     pub(crate) sinks: EventSinks,
-    pub(crate) state: Option<State>,
-    settings: Settings,
+    pub(crate) settings: Settings,
+    state: Option<State>,
     /// `None` for a resumed game that has no next round.
     rota: Option<Rota>,
-    /// The map's name and the seed, until the round's result is kept.
-    unconcluded: Option<(String, u64)>,
+    /// The round's game, until its result is kept.
+    unconcluded: Option<Game>,
+    /// A round that is restored, until the host listens.
     interrupted: Option<Interrupted>,
+    retry_at: Millis,
 }
 
 impl Rounds {
@@ -31,86 +37,42 @@ impl Rounds {
         rota: Rota,
         mut settings: Settings,
         mut state: Option<State>,
-        log: Log,
+        mut log: Log,
     ) -> Result<Self> {
         if settings.plan.rounds != Some(1) {
             rota.check_that_it_lasts()?;
         }
         settings.options.secret = Some(random_bytes()?);
-        let mut sinks = EventSinks { log, recorder: None };
-        let interrupted = state.as_mut().and_then(|state| {
-            (settings.options.secret, settings.options.restarts) =
-                (Some(state.saved.secret), state.saved.restarts);
-            settings.port = if settings.port == 0 { state.saved.port } else { settings.port };
-            Self::take_up(state, table, &mut settings, &mut sinks.log)
-        });
+        let interrupted = state.as_mut().and_then(|it| it.recover(table, &mut settings, &mut log));
         if interrupted.is_none() {
             table.open(settings.plan);
         }
-        Ok(Self { sinks, state, settings, rota: Some(rota), unconcluded: None, interrupted })
+        Ok(Self { state, rota: Some(rota), ..Self::with(settings, interrupted, log) })
     }
 
     /// For the one game that was being recorded to `path`.
     pub(crate) fn resuming(
         table: &mut Table<Peer>,
         path: &Path,
-        mut settings: Settings,
+        password: Option<Password>,
         log: Log,
     ) -> Result<Self> {
-        let interrupted = Interrupted::restore(path, table, |secrets| secrets.plan(settings.plan))?;
-        (settings.bind, settings.port) = interrupted.place();
-        let (sinks, interrupted) = (EventSinks { log, recorder: None }, Some(interrupted));
-        Ok(Self { sinks, state: None, settings, rota: None, unconcluded: None, interrupted })
+        let interrupted = Interrupted::open(path)?;
+        let mut settings = interrupted.settings(password)?;
+        interrupted.restore(table, &mut settings)?;
+        Ok(Self::with(settings, Some(interrupted), log))
     }
 
-    /// Goes on from the folder's last round: in the middle of it, or with the next.
-    fn take_up(
-        state: &mut State,
-        table: &mut Table<Peer>,
-        settings: &mut Settings,
-        log: &mut Log,
-    ) -> Option<Interrupted> {
-        let (last, asked) = (state.last_round(), settings.plan);
-        let (path, counting_from) = (state.recording(last), state.saved.counting_from);
-        let plan_from = |first_round: u32| {
-            let played = first_round.saturating_sub(counting_from.unwrap_or(first_round));
-            let mut plan = asked;
-            plan.first_round = first_round;
-            plan.rounds = asked.rounds.map(|rounds| rounds.saturating_sub(played).max(1));
-            plan
-        };
-        let is_join = |(entry, _): (nuggets_core::recording::Entry, _)| {
-            matches!(entry.input(), Input::Join(_))
-        };
-        let mut interrupted = None;
-        match Recording::open(&path) {
-            Ok(recording) if !recording.entries().any(is_join) => state.forget(last),
-            Ok(recording) if recording.is_finished() => {}
-            _ if !path.exists() => {}
-            // Its server died while writing the opening, which comes before the secrets.
-            Err(_) if !state.has_result(last) && !Secrets::path(&path).exists() => {
-                state.forget(last)
-            }
-            _ => match Interrupted::restore(&path, table, |_| Ok(plan_from(last))) {
-                Ok(round) => interrupted = Some(round),
-                Err(error) => {
-                    log.warn(format_args!("warning: {error:#}; going on with a new round"))
-                }
-            },
+    fn with(settings: Settings, interrupted: Option<Interrupted>, log: Log) -> Self {
+        Self {
+            sinks: EventSinks { log, recorder: None },
+            settings,
+            state: None,
+            rota: None,
+            unconcluded: None,
+            interrupted,
+            retry_at: 0,
         }
-        settings.plan = plan_from(if interrupted.is_some() {
-            last
-        } else {
-            state.last_round().saturating_add(1)
-        });
-        state.saved.counting_from =
-            asked.rounds.and(counting_from.or(Some(settings.plan.first_round)));
-        interrupted
-    }
-
-    /// Where to listen.
-    pub(crate) fn place(&self) -> Place {
-        (self.settings.bind, self.settings.port)
     }
 
     pub(crate) fn choose_heist(&mut self, is_heist: bool) {
@@ -118,99 +80,172 @@ impl Rounds {
     }
 
     /// Begins the first round, or goes on with the one that was cut off.
-    pub(crate) fn begin(&mut self, table: &mut Table<Peer>, port: u16) -> Result<()> {
+    pub(crate) fn begin(
+        &mut self,
+        table: &mut Table<Peer>,
+        port: u16,
+        neighbours: &mut Neighbours,
+    ) -> Result<()> {
         self.settings.port = port;
         if let Some(state) = &mut self.state {
             state.saved.port = port;
-            state.save()?;
+            state.commit(&mut self.sinks.log);
         }
         if let Some(interrupted) = self.interrupted.take() {
-            interrupted.notes().for_each(|note| self.sinks.log.warn(note));
-            self.unconcluded = Some(interrupted.map_and_seed());
-            self.sinks.recorder = Some(interrupted.carry_on(self.longest_recording())?);
-            return Ok(());
+            self.carry_on(table, interrupted, neighbours)?;
+        } else if self.state.is_some() {
+            self.next_round(0, table)?;
+        } else {
+            // A bad `--record` is refused at once, as someone is there to mend it.
+            self.deal(0, table)?;
+            if let Some(path) = self.rota.as_ref().and_then(|rota| rota.record.clone()) {
+                self.create_recording(0, table, &path)?;
+            }
+            table.hold(0, self.settings.starts_held, self.sinks.at(0));
+            if let Some(recorder) = &mut self.sinks.recorder
+                && let Err(error) = recorder.commit(table)
+            {
+                self.sinks.recorder.take().into_iter().for_each(Recorder::discard);
+                return Err(error);
+            }
         }
-        let Some(game) = self.deal(0, table)? else { return Ok(()) };
-        let path = self.rota.as_ref().and_then(|rota| rota.record.clone());
-        self.record(0, table, &game, path)
-    }
-
-    pub(crate) fn next_round(&mut self, now: Millis, table: &mut Table<Peer>) -> Result<()> {
-        self.conclude(table);
-        self.finish(table);
-        let Some(game) = self.deal(now, table)? else { return Ok(()) };
-        let path =
-            self.rota.as_ref().and_then(|rota| rota.record.as_deref()).map(recording::free_name);
-        if let Err(error) = self.record(now, table, &game, path) {
-            self.sinks.log.warn(format_args!("{error}; this round is not recorded"));
-        }
+        self.commit(0, table);
         Ok(())
     }
 
-    fn deal(&mut self, now: Millis, table: &mut Table<Peer>) -> Result<Option<Game>> {
-        let Some(game) = self.rota.as_ref().map(|rota| rota.game(table.round_number())) else {
-            return Ok(None);
-        };
-        table.start(now, &game.setup(), self.settings.options)?;
-        table.name_map(Name::new(game.name.as_bytes()));
-        self.unconcluded = Some((game.name.clone(), game.seed));
-        self.sinks.log.round(table.round_number(), &game);
-        Ok(Some(game))
+    fn carry_on(
+        &mut self,
+        table: &mut Table<Peer>,
+        interrupted: Interrupted,
+        neighbours: &mut Neighbours,
+    ) -> Result<()> {
+        interrupted.notes().for_each(|note| self.sinks.log.warn(note));
+        self.unconcluded = Some(interrupted.game().clone());
+        let identities: Vec<_> = interrupted.identities().collect();
+        let mut seats: Vec<_> = interrupted.seats().collect();
+        seats.iter_mut().for_each(|seat| seat.address = neighbours.locate(0, seat.address));
+
+        self.sinks.recorder = Some(interrupted.carry_on(&self.settings, self.longest_recording())?);
+        for (letter, identity) in identities {
+            table.identify(0, letter, identity, self.sinks.at(0));
+        }
+        table.reseat(0, &seats, self.sinks.at(0));
+        Ok(())
     }
 
-    fn record(
-        &mut self,
-        now: Millis,
-        table: &mut Table<Peer>,
-        game: &Game,
-        path: Option<std::path::PathBuf>,
-    ) -> Result<()> {
-        let path = self.state.as_mut().map(|state| state.begin(table.round_number())).or(path);
-        let secrets =
-            Secrets::new(self.place(), self.settings.options, self.settings.plan, &game.name);
-        let limit = self.longest_recording();
-        let create =
-            |path: &Path| Recorder::create(path, now, game.seed, table.round(), secrets, limit);
-        let created = path.as_deref().map(create).transpose();
-        let created = created.map(|recorder| self.sinks.recorder = recorder);
+    pub(crate) fn next_round(&mut self, now: Millis, table: &mut Table<Peer>) -> Result<()> {
+        if table.round_number() >= self.settings.plan.first_round {
+            self.finish(now, table);
+        }
+        self.deal(now, table)?;
+        let path = match &mut self.state {
+            Some(state) => Some(state.begin(table.round_number())),
+            None => {
+                self.rota.as_ref().and_then(|it| it.record.as_deref()).map(recording::free_name)
+            }
+        };
+        if let Some(path) = path
+            && let Err(error) = self.create_recording(now, table, &path)
+        {
+            self.sinks.log.warn(format_args!("{error}; this round is not recorded"));
+        }
         table.hold(now, self.settings.starts_held, self.sinks.at(now));
-        created
+        self.commit(now, table);
+        Ok(())
+    }
+
+    fn deal(&mut self, now: Millis, table: &mut Table<Peer>) -> Result<()> {
+        let Some(rota) = &self.rota else { return Ok(()) };
+        let game = rota.game(table.round_number());
+        table.start(now, &game.setup(), self.settings.options)?;
+        table.name_map(Name::new(game.name.as_bytes()));
+        self.sinks.log.round(table.round_number(), &game);
+        self.unconcluded = Some(game);
+        Ok(())
+    }
+
+    fn create_recording(&mut self, now: Millis, table: &Table<Peer>, path: &Path) -> Result<()> {
+        let Some(game) = &self.unconcluded else { return Ok(()) };
+        let (secrets, limit) = (Secrets::new(&self.settings), self.longest_recording());
+        self.sinks.recorder =
+            Some(Recorder::create(path, now, game, table.round(), secrets, limit)?);
+        Ok(())
     }
 
     fn longest_recording(&self) -> u64 {
         self.state.as_ref().map_or(u64::MAX, State::longest_recording)
     }
 
-    /// Keeps the result of a round that is over, once. That comes before its recording is finished,
-    /// so a crash in between finds the round again.
-    pub(crate) fn conclude(&mut self, table: &Table<Peer>) {
-        let Some((map, seed)) = self.unconcluded.take() else { return };
-        let (log, was_played) = (&mut self.sinks.log, table.results().next().is_some());
-        if was_played || !table.has_rounds_left() {
-            log.summary(table.round());
+    /// Writes all that has happened. Call it before anyone hears of that.
+    pub(crate) fn commit(&mut self, now: Millis, table: &Table<Peer>) {
+        let may_retry = now >= self.retry_at;
+        if may_retry {
+            self.retry_at = now + RETRY_MS;
         }
-        if let Some(state) = self.state.as_mut().filter(|_| was_played)
-            && let Err(error) = state.add(RoundResult::of(table, &map, seed))
+        self.sinks.commit(table, may_retry);
+        if table.round().is_over() {
+            self.conclude(table);
+        }
+        if let Some(state) = &mut self.state
+            && state.is_behind()
+            && may_retry
         {
-            log.warn(format_args!("{error:#}; it will be tried again after the next round"));
+            state.commit(&mut self.sinks.log);
+        }
+    }
+
+    /// When to [`Self::commit`] again, if a write has failed.
+    pub(crate) fn poll_at(&self) -> Option<Millis> {
+        let is_behind = self.sinks.recorder.as_ref().is_some_and(Recorder::is_behind)
+            || self.state.as_ref().is_some_and(State::is_behind);
+        is_behind.then_some(self.retry_at)
+    }
+
+    /// Keeps the result of a round that is over, once.
+    fn conclude(&mut self, table: &Table<Peer>) {
+        let Some(game) = self.unconcluded.take() else { return };
+        let was_played = table.results().next().is_some();
+        if let Some(state) = &mut self.state
+            && was_played
+        {
+            state.add(&RoundResult::of(table, &game, SystemTime::now()));
+            state.commit(&mut self.sinks.log);
+        }
+        if was_played || !table.has_rounds_left() {
+            self.sinks.log.summary(table.round());
         }
     }
 
     /// Everyone has the summary, or has had their chance.
-    pub(crate) fn finish(&mut self, table: &Table<Peer>) {
+    pub(crate) fn finish(&mut self, now: Millis, table: &Table<Peer>) {
+        self.commit(now, table);
         let log = &mut self.sinks.log;
-        if let Some(Err(error)) = self.sinks.recorder.take().map(|it| it.finish(table.round())) {
+        if let Some(recorder) = self.sinks.recorder.take()
+            && let Err(error) = recorder.finish(table.round())
+        {
             log.warn(error);
         }
         let Some(state) = &mut self.state else { return };
         if table.results().next().is_none() {
             state.forget(table.round_number());
         }
-        if !table.has_rounds_left()
-            && state.saved.counting_from.take().is_some()
-            && let Err(error) = state.save()
-        {
-            log.warn(error);
+        if !table.has_rounds_left() && state.saved.counting_from.take().is_some() {
+            state.commit(log);
+        }
+    }
+
+    /// Whether the server can stop now and lose nothing of the round.
+    pub(crate) fn can_suspend(&mut self, table: &Table<Peer>) -> bool {
+        self.sinks.commit(table, true);
+        let is_recorded = self.sinks.recorder.as_ref().is_some_and(|it| !it.is_behind());
+        let is_finished = self.sinks.recorder.is_none() && self.unconcluded.is_none();
+        is_recorded || is_finished || table.results().next().is_none()
+    }
+
+    /// For when the server stops.
+    pub(crate) fn close(&mut self) {
+        if let Some(state) = &mut self.state {
+            state.close(&mut self.sinks.log);
         }
     }
 }

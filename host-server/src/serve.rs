@@ -1,9 +1,10 @@
 //! Hosts games from the command line: the flags, the signals and stdout.
 
 use crate::advert::{Advert, parse_title};
-use crate::cli::{parse_seed, password, random_seed, whole_number};
+use crate::cli::{parse_seed, password, whole_number};
 use crate::host::{Command, Host, Order};
 use crate::log::Log;
+use crate::net::AddressRange;
 use crate::printer::Printer;
 use crate::rota::GameArgs;
 use crate::settings::{FAIR_PACE, Settings};
@@ -49,13 +50,21 @@ pub(crate) struct ServeArgs {
     /// Wait for more players when the last one leaves
     #[arg(long)]
     keep_open: bool,
-    /// Turn classic clients away, so that forged addresses can't draw traffic
+    /// Take classic clients from here too, and not only from nearby; they can't prove an address
+    #[arg(
+        long,
+        value_name = "RANGE|anywhere",
+        value_delimiter = ',',
+        conflicts_with = "no_classic"
+    )]
+    classic_from: Vec<AddressRange>,
+    /// Turn all classic clients away
     #[arg(long)]
     no_classic: bool,
     /// Turn spectators away
     #[arg(long)]
     no_spectators: bool,
-    /// A sync client that is silent for this long has left [default: 120]
+    /// A sync client, or if the server lasts any player, has left after this much silence [default: 120]
     #[arg(long, value_name = "SECONDS", value_parser = whole_number(2, u16::MAX), allow_negative_numbers = true)]
     timeout: Option<u16>,
 
@@ -79,6 +88,9 @@ pub(crate) struct ServeArgs {
     /// Keep recordings and results here, and resume from here after a restart
     #[arg(long, value_name = "DIR", conflicts_with = "record", help_heading = LASTING)]
     state: Option<PathBuf>,
+    /// Show spectators the piles, though a ladder is kept
+    #[arg(long, conflicts_with = "no_spectators", help_heading = LASTING)]
+    open_spectators: bool,
     /// The most that DIR may hold
     #[arg(long, value_name = "MIB", default_value_t = 256, requires = "state")]
     #[arg(value_parser = whole_number(1_u64, 1 << 20), allow_negative_numbers = true, help_heading = LASTING)]
@@ -101,35 +113,54 @@ fn parse_skill(text: &str) -> Result<Skill> {
     Skill::named(text).context("a skill is easy, normal or hard")
 }
 
+impl ServeArgs {
+    fn settings(&self) -> Settings {
+        let mut settings = Settings {
+            bind: self.bind,
+            port: self.port.unwrap_or(0),
+            classic_from: self.classic_from.clone(),
+            ..Settings::default()
+        };
+        let Settings { options, plan, .. } = &mut settings;
+        options.no_classic = self.no_classic;
+        options.no_spectators = self.no_spectators;
+        options.hide_piles = self.state.is_some() && !self.open_spectators;
+        options.timeout_seconds = self.timeout.unwrap_or(options.timeout_seconds);
+        plan.rounds = self.rounds.map_or(Some(self.maps.len().max(1) as u32), |rounds| rounds.0);
+        plan.interval = self.interval.map(|seconds| u64::from(seconds) * 1000).or(plan.interval);
+        plan.bots = self.bots;
+        plan.skill = self.skill.unwrap_or(plan.skill);
+        plan.password = password();
+        plan.is_lasting = plan.rounds != Some(1) || self.state.is_some();
+        let usual_pace = if plan.is_lasting { FAIR_PACE } else { 0 };
+        plan.max_pace = self.max_pace.unwrap_or(usual_pace).try_into().ok();
+        settings
+    }
+}
+
 pub(crate) fn start(args: &ServeArgs, choices: &GameArgs, is_verbose: bool) -> Result<()> {
-    let seed = args.seed.or(args.flagged_seed).map_or_else(random_seed, Ok)?;
+    let seed = args.seed.or(args.flagged_seed);
     let mut rota = choices.load(&[args.map.as_slice(), &args.maps].concat(), seed)?;
     if args.keep_open {
         rota.keep_open();
     }
-    let mut settings =
-        Settings { bind: args.bind, port: args.port.unwrap_or(0), ..Settings::default() };
-    let Settings { options, plan, .. } = &mut settings;
-    (options.no_classic, options.no_spectators) = (args.no_classic, args.no_spectators);
-    options.timeout_seconds = args.timeout.unwrap_or(options.timeout_seconds);
-    plan.rounds = args.rounds.map_or(Some(args.maps.len().max(1) as u32), |rounds| rounds.0);
-    plan.interval = args.interval.map(|seconds| u64::from(seconds) * 1000).or(plan.interval);
-    (plan.bots, plan.skill, plan.password) =
-        (args.bots, args.skill.unwrap_or(plan.skill), password());
-    let is_lasting = plan.rounds != Some(1) || args.state.is_some();
-    plan.max_pace = args.max_pace.unwrap_or(if is_lasting { FAIR_PACE } else { 0 }).try_into().ok();
-
+    let settings = args.settings();
+    let is_lasting = settings.plan.is_lasting;
     let mut notes = rota.warnings().to_vec();
-    notes.extend((!is_lasting).then(|| format!("seed {seed}")));
-    let open = |folder: &Path| State::open(folder, args.state_limit << 20);
-    let (state, warnings) = args.state.as_deref().map(open).transpose()?.unzip();
+    if !is_lasting {
+        notes.push(format!("seed {}", rota.game(0).seed));
+    }
     let printer = Printer::spawn();
-    let log = Log::to_stderr(is_verbose, is_lasting, printer.clone());
+    let mut log = Log::to_stderr(is_verbose, is_lasting, printer.clone());
+    let open = |folder: &Path| State::open(folder, args.state_limit << 20, &mut log);
+    let state = args.state.as_deref().map(open).transpose()?;
     let mut host = Host::with_state(rota, settings, state, log)?;
-    notes.iter().chain(warnings.iter().flatten()).for_each(|line| host.log().warn(line));
+    notes.iter().for_each(|line| host.log().warn(line));
     if let Some(folder) = &args.state {
         let remote = host.remote();
-        control::listen(folder, move |request| remote.ask(request))?;
+        if let Err(error) = control::listen(folder, move |request| remote.ask(request)) {
+            host.log().warn(format_args!("warning: {error:#}; who, kick and next won't work"));
+        }
     }
     let publish = |title| Advert::publish(title, args.bind, host.port());
     let _advert = match args.advertise.as_deref().map(publish).transpose() {
@@ -143,10 +174,9 @@ pub(crate) fn start(args: &ServeArgs, choices: &GameArgs, is_verbose: bool) -> R
 }
 
 pub(crate) fn resume(recording: &Path, is_verbose: bool) -> Result<()> {
-    let (printer, mut settings) = (Printer::spawn(), Settings::default());
-    settings.plan.password = password();
+    let printer = Printer::spawn();
     let log = Log::to_stderr(is_verbose, false, printer.clone());
-    serve(Host::resume(recording, settings, log)?, &printer, false)
+    serve(Host::resume(recording, password(), log)?, &printer, false)
 }
 
 fn serve(mut host: Host, printer: &Printer, has_state: bool) -> Result<()> {

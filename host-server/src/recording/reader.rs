@@ -5,7 +5,7 @@ use crate::files::plain;
 use crate::game::{Game, keep_book};
 use anyhow::{Context, Result, anyhow, ensure};
 use nuggets_core::recording::{Entry, Opening, Playback};
-use nuggets_core::{Outcome, Round};
+use nuggets_core::{Input, Outcome, Round};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -52,10 +52,10 @@ impl Recording {
     /// They name the cause and the offset.
     pub fn parse(file: Vec<u8>) -> Result<Self> {
         let mut space = vec![0; Opening::MAX_BYTES];
-        let (start, Opening { setup, book, .. }) = Playback::open(&file, &mut space)?;
+        let (start, Opening { setup, book, map_name, .. }) = Playback::open(&file, &mut space)?;
         let book = (!book.is_empty()).then(|| keep_book(book)).transpose().with_context(refused)?;
         let game = Game {
-            name: String::new(),
+            name: map_name.into(),
             map: setup.map.into(),
             seed: setup.seed,
             rules: setup.rules,
@@ -77,6 +77,10 @@ impl Recording {
 
     pub(crate) fn is_finished(&self) -> bool {
         self.end.is_finished()
+    }
+
+    pub(crate) fn has_players(&self) -> bool {
+        self.entries().any(|(entry, _)| matches!(entry.input(), Input::Join(_)))
     }
 
     /// Each input, and the place in the file just after it.

@@ -3,13 +3,15 @@
 use super::MAX_BYTES;
 use super::secrets::Secrets;
 use crate::files::plain;
+use crate::game::Game;
 use crate::net::Peer;
+use crate::private;
 use anyhow::{Result, anyhow, ensure};
 use nuggets_core::recording::Journal;
 use nuggets_core::server::Event;
-use nuggets_core::{Millis, Round, Server, Table};
+use nuggets_core::{Millis, Name, Round, Table};
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 /// Fails if recording to `path` would replace anything.
@@ -27,8 +29,9 @@ pub(crate) fn refuse_to_overwrite(path: &Path) -> Result<()> {
 /// Opens a recording as its only writer, or fails with `WouldBlock`. Anyone may still read it, and
 /// the hold dies with the process.
 pub(super) fn open_alone(path: &Path, is_new: bool) -> io::Result<File> {
-    let mut options = File::options();
-    options.read(true).write(true).create_new(is_new);
+    // It has the seed, which tells where the gold is.
+    let mut options = private::options();
+    options.create_new(is_new);
     // A lock there would keep readers out too.
     #[cfg(windows)]
     {
@@ -67,15 +70,19 @@ pub(crate) fn free_name(first: &Path) -> PathBuf {
         .expect("numbers don't run out")
 }
 
+/// Takes in events, and writes them when it is told to [`commit`](Self::commit).
 pub(crate) struct Recorder {
-    pub(super) path: PathBuf,
-    pub(super) file: File,
-    pub(super) len: u64,
-    pub(super) limit: u64,
-    pub(super) has_new_seat: bool,
-    pub(super) journal: Journal,
-    pub(super) unwritten: Vec<u8>,
-    pub(super) secrets: Secrets,
+    path: PathBuf,
+    file: File,
+    /// How much of the file is whole.
+    len: u64,
+    limit: u64,
+    journal: Journal,
+    unwritten: Vec<u8>,
+    secrets: Secrets,
+    have_seats_changed: bool,
+    /// Whether the last commit failed.
+    is_behind: bool,
 }
 
 impl Recorder {
@@ -83,94 +90,107 @@ impl Recorder {
     pub(crate) fn create(
         path: &Path,
         now: Millis,
-        seed: u64,
+        game: &Game,
         round: &Round,
         mut secrets: Secrets,
         limit: u64,
     ) -> Result<Self> {
         refuse_to_overwrite(path)?;
         let file = open_alone(path, true).map_err(|error| cant_write(path, &error))?;
-        let mut unwritten = Vec::new();
-        let journal = Journal::begin(now, seed, round, |bytes| unwritten.extend(bytes));
+        let mut opening = Vec::new();
+        let name = Name::new(game.name.as_bytes());
+        let write = |bytes: &[u8]| opening.extend(bytes);
+        let journal = Journal::begin_named(now, game.seed, round, name.as_ref(), write);
         secrets.recording = journal.checksum();
-        let mut recorder = Self {
-            path: path.into(),
-            file,
-            len: 0,
-            limit,
-            has_new_seat: false,
-            journal,
-            unwritten,
-            secrets,
-        };
-        if let Err(error) = recorder.write().and_then(|()| recorder.secrets.save(path)) {
-            let _ = fs::remove_file(path);
-            return Err(cant_write(path, &error));
-        }
-        Ok(recorder)
+        Ok(Self { unwritten: opening, ..Self::at(path.into(), file, 0, journal, secrets, limit) })
     }
 
-    /// A seat is saved before its join and after its leave, so every player in the journal has one.
-    /// A table learns who a player is only once it has seated them, so a new seat and what follows it
-    /// wait for [`Self::settle`]. The system has any other event when this returns.
-    pub(crate) fn observe(
-        &mut self,
-        now: Millis,
-        server: &Server<Peer>,
-        event: Event<'_, Peer>,
-    ) -> Result<()> {
-        let written = match event {
-            Event::Played(input, _) => {
-                let round = server.round();
-                self.journal.played(now, input, round, |bytes| self.unwritten.extend(bytes));
-                if self.has_new_seat { Ok(()) } else { self.write() }
-            }
-            Event::Seated(_) => {
-                self.has_new_seat = true;
-                self.secrets.set_seats(server.seats());
-                Ok(())
-            }
-            _ => self.write_new_seat().and_then(|()| {
-                self.secrets.set_seats(server.seats());
-                self.secrets.save(&self.path)
-            }),
-        };
+    /// Goes on after the first `len` bytes of `file`.
+    pub(super) fn at(
+        path: PathBuf,
+        file: File,
+        len: u64,
+        journal: Journal,
+        secrets: Secrets,
+        limit: u64,
+    ) -> Self {
+        Self {
+            path,
+            file,
+            len,
+            limit: limit.min(MAX_BYTES),
+            journal,
+            unwritten: Vec::new(),
+            secrets,
+            have_seats_changed: true,
+            is_behind: false,
+        }
+    }
+
+    pub(crate) fn observe(&mut self, now: Millis, round: &Round, event: Event<'_, Peer>) {
+        if let Event::Played(input, _) = event {
+            self.journal.played(now, input, round, |bytes| self.unwritten.extend(bytes));
+        } else {
+            self.have_seats_changed = true;
+        }
+    }
+
+    pub(crate) fn is_behind(&self) -> bool {
+        self.is_behind
+    }
+
+    /// Fails once the recording has outgrown its limit.
+    pub(crate) fn check_limit(&self) -> Result<()> {
+        ensure!(
+            self.len + self.unwritten.len() as u64 <= self.limit,
+            "can't record to {}: it has reached the limit of {} MiB",
+            self.path.display(),
+            self.limit as f64 / f64::from(1 << 20)
+        );
+        Ok(())
+    }
+
+    /// Hands all that has happened to the system, so that `kill -9` can't lose it. After an error
+    /// it is kept for the next try, and until then the game can't be resumed.
+    pub(crate) fn commit(&mut self, table: &Table<Peer>) -> Result<()> {
+        let written = self.write(table);
+        self.is_behind = written.is_err();
+        if self.is_behind {
+            self.secrets.revoke(&self.path);
+            self.have_seats_changed = true;
+        }
         written.map_err(|error| cant_write(&self.path, &error))
     }
 
-    /// For after each datagram, before anyone hears of it. A `kill -9` can then lose none of it.
-    pub(crate) fn settle(&mut self, table: &Table<Peer>) -> Result<()> {
-        if self.has_new_seat {
-            self.secrets.set_identities(table);
-            self.write_new_seat().map_err(|error| cant_write(&self.path, &error))?;
-            self.has_new_seat = false;
+    fn write(&mut self, table: &Table<Peer>) -> io::Result<()> {
+        // The secrets allow a resume, so they wait for the opening and for any backlog.
+        if self.is_behind || self.len == 0 {
+            self.append()?;
         }
-        Ok(())
-    }
-
-    fn write_new_seat(&mut self) -> io::Result<()> {
-        if self.has_new_seat {
+        // Otherwise a seat is saved before its join, so that every player in the file has one.
+        if self.have_seats_changed {
+            self.secrets.set_seats(table.seats_to_save());
             self.secrets.save(&self.path)?;
-            self.write()?;
+            self.have_seats_changed = false;
         }
+        self.append()?;
+        self.secrets.forget_identities();
         Ok(())
     }
 
-    fn write(&mut self) -> io::Result<()> {
-        self.len += self.unwritten.len() as u64;
-        let limit = self.limit.min(MAX_BYTES);
-        if self.len > limit {
-            let mebibytes = limit as f64 / f64::from(1 << 20);
-            return Err(io::Error::other(format!("it has reached the limit of {mebibytes} MiB")));
+    fn append(&mut self) -> io::Result<()> {
+        if self.is_behind {
+            self.file.seek(SeekFrom::Start(self.len))?;
         }
         self.file.write_all(&self.unwritten)?;
+        self.len += self.unwritten.len() as u64;
         self.unwritten.clear();
         Ok(())
     }
 
     pub(crate) fn finish(mut self, round: &Round) -> Result<()> {
         self.journal.clone().finish(round, |bytes| self.unwritten.extend(bytes));
-        let written = self.write().and_then(|()| self.file.sync_data());
+        let written = self.append().and_then(|()| self.file.sync_data());
         let written = written.map_err(|error| cant_write(&self.path, &error));
         self.abandon();
         written
@@ -178,7 +198,7 @@ impl Recorder {
 
     /// Leaves a recording that can be replayed, but not resumed.
     pub(crate) fn abandon(self) {
-        self.secrets.destroy(&self.path);
+        self.secrets.remove(&self.path);
     }
 
     pub(crate) fn discard(self) {

@@ -1,36 +1,24 @@
 //! Holds the state folder for one server, numbers its rounds, and keeps it within its limit.
 
-use super::results::{self, read_ladder};
-use crate::cli::random_bytes;
-use crate::files::{self, plain};
-use crate::private;
+use super::result::RoundResult;
+use super::results::{self, Numbers, OLD_RESULTS, RESERVE, RESULTS, TOTALS, read_ladder};
+use super::saved::{Saved, TABLE};
+use crate::control::CONTROL;
+use crate::files::plain;
+use crate::log::Log;
+use crate::{private, recording};
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use serde::{Deserialize, Serialize};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-const VERSION: u32 = 1;
 const LOCK: &str = "lock";
-const TABLE: &str = "table.toml";
 const ROUNDS: &str = "rounds";
 /// A file takes at least about this much of a disk.
 const BLOCK: u64 = 4096;
-/// Results that wait for room on the disk. Older ones are still in their recordings.
-const MOST_UNWRITTEN: usize = 100;
-
-/// What outlasts every round.
-#[derive(Deserialize, Serialize)]
-pub(crate) struct Saved {
-    version: u32,
-    pub(crate) port: u16,
-    /// Players' credentials are good only for this secret.
-    pub(crate) secret: [u8; 16],
-    pub(crate) restarts: u32,
-    /// The round with which the present `--rounds N` began, until it has played them all.
-    pub(crate) counting_from: Option<u32>,
-}
+/// Room for about a thousand rounds of four players.
+const LARGEST_RESERVE: u64 = 1 << 20;
 
 pub(crate) struct State {
     folder: PathBuf,
@@ -38,11 +26,17 @@ pub(crate) struct State {
     _lock: File,
     limit: u64,
     pub(crate) saved: Saved,
-    /// The number and the size of each recording, oldest first.
-    recordings: VecDeque<(u32, u64)>,
-    last_result: u32,
-    results_bytes: u64,
-    unwritten: VecDeque<results::Result>,
+    /// What `table.toml` holds.
+    written: Option<Saved>,
+    /// The size of each round's recording. It is 0 for one that was moved away from its secrets.
+    pub(super) recordings: BTreeMap<u32, u64>,
+    results: Numbers,
+    /// Lines that have yet to reach `results.jsonl`, and their rounds.
+    unwritten: VecDeque<(u32, String)>,
+    /// How many of those the reserve holds. `None` unless it is known to be there, at full length.
+    in_reserve: Option<usize>,
+    /// Whether the last try to write failed.
+    is_behind: bool,
 }
 
 /// Whether a server holds the folder now.
@@ -58,9 +52,8 @@ pub(crate) fn is_in_use(folder: &Path) -> Result<bool> {
 pub(crate) fn expect_state(folder: &Path) -> Result<()> {
     let entries =
         fs::read_dir(folder).map_err(|error| anyhow!("{}: {}", folder.display(), plain(&error)))?;
-    let is_ours = |entry: fs::DirEntry| {
-        [ROUNDS, results::RESULTS].iter().any(|name| entry.file_name() == *name)
-    };
+    let is_ours =
+        |entry: fs::DirEntry| [ROUNDS, RESULTS].iter().any(|name| entry.file_name() == *name);
     ensure!(
         entries.flatten().any(is_ours),
         "{} is no state folder; give the server's --state",
@@ -69,80 +62,86 @@ pub(crate) fn expect_state(folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Makes the folder if need be, keeps other users out of it, and locks it.
+fn take(folder: &Path) -> io::Result<File> {
+    fs::create_dir_all(folder.join(ROUNDS))?;
+    let lock = private::open(&folder.join(LOCK))?;
+    lock.try_lock()?;
+    // The recordings tell where the gold is, and whoever can open the lock can hold it.
+    private::restrict(&folder.join(ROUNDS))?;
+    private::restrict(&folder.join(LOCK))?;
+    // A folder that has other uses, such as a home, keeps its rights.
+    let ours = [LOCK, ROUNDS, TABLE, CONTROL, RESULTS, OLD_RESULTS, RESERVE, TOTALS];
+    let is_ours = |entry: fs::DirEntry| ours.iter().any(|name| entry.file_name() == *name);
+    if fs::read_dir(folder)?.flatten().all(is_ours) {
+        let _belongs_to_another_user = private::restrict(folder);
+    }
+    Ok(lock)
+}
+
+fn list_recordings(folder: &Path) -> io::Result<BTreeMap<u32, u64>> {
+    let mut recordings = BTreeMap::new();
+    for entry in fs::read_dir(folder.join(ROUNDS))?.flatten() {
+        let name = entry.file_name();
+        let Some((number, kind)) = name.to_str().and_then(|name| name.split_once('.')) else {
+            continue;
+        };
+        match (number.parse(), kind) {
+            (Ok(round), "nuggets") => _ = recordings.insert(round, entry.metadata()?.len()),
+            (Ok(round), "nuggets.secrets") => _ = recordings.entry(round).or_insert(0),
+            _ => {}
+        }
+    }
+    Ok(recordings)
+}
+
 impl State {
-    /// `limit` is in bytes. Also gives warnings for the log.
-    pub(crate) fn open(folder: &Path, limit: u64) -> Result<(Self, Vec<String>)> {
-        let cant =
-            |error| anyhow!("can't keep the state in {}: {}", folder.display(), plain(&error));
-        fs::create_dir_all(folder.join(ROUNDS)).map_err(cant)?;
-        let lock = File::create(folder.join(LOCK)).map_err(cant)?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => bail!("another server is using {}", folder.display()),
-            Err(TryLockError::Error(error)) => return Err(cant(error)),
-            Ok(()) => {}
-        }
-        let mut recordings = Vec::new();
-        for entry in fs::read_dir(folder.join(ROUNDS)).map_err(cant)?.flatten() {
-            let name = entry.file_name();
-            let number = name.to_str().and_then(|name| name.strip_suffix(".nuggets")?.parse().ok());
-            recordings.extend(number.zip(entry.metadata().ok().map(|file| file.len())));
-        }
-        recordings.sort();
+    /// `limit` is in bytes.
+    pub(crate) fn open(folder: &Path, limit: u64, log: &mut Log) -> Result<Self> {
+        let cant = |error: io::Error| match error.kind() {
+            ErrorKind::WouldBlock => anyhow!("another server is using {}", folder.display()),
+            _ => anyhow!("can't keep the state in {}: {}", folder.display(), plain(&error)),
+        };
+        let lock = take(folder).map_err(cant)?;
         let reading = read_ladder(folder)?;
-        let state = Self {
+        let written = Saved::load(folder)?;
+        let saved = match written {
+            Some(mut saved) => {
+                saved.restarts = saved.restarts.saturating_add(1);
+                saved
+            }
+            None => Saved::new()?,
+        };
+        reading.warnings.iter().for_each(|warning| log.warn(warning));
+        if written.is_none() && reading.rounds.last() > 0 {
+            let path = folder.join(TABLE);
+            let cost = "players may get new places on the ladder";
+            log.warn(format_args!("warning: {} is missing, so {cost}", path.display()));
+        }
+        Ok(Self {
             folder: folder.into(),
             _lock: lock,
             limit,
-            saved: Self::load(&folder.join(TABLE))?,
-            recordings: recordings.into(),
-            last_result: reading.last_round,
-            results_bytes: reading.whole_bytes,
-            unwritten: VecDeque::new(),
-        };
-        Ok((state, reading.warnings))
-    }
-
-    fn load(path: &Path) -> Result<Saved> {
-        if !path.exists() {
-            let secret = random_bytes()?;
-            return Ok(Saved {
-                version: VERSION,
-                port: 0,
-                secret,
-                restarts: 0,
-                counting_from: None,
-            });
-        }
-        let saved: Saved = toml::from_slice(&files::read(path)?).map_err(|error| {
-            let cost = "without it, players get new places on the ladder";
-            anyhow!(
-                "{} is damaged ({}); restore or remove it: {cost}",
-                path.display(),
-                error.message()
-            )
-        })?;
-        ensure!(saved.version <= VERSION, "{} is from a newer release", path.display());
-        Ok(Saved { restarts: saved.restarts.saturating_add(1), ..saved })
-    }
-
-    pub(crate) fn save(&self) -> Result<()> {
-        let path = self.folder.join(TABLE);
-        let saved = private::replace(&path, &toml::to_string(&self.saved)?, true);
-        saved
-            .map(drop)
-            .map_err(|error| anyhow!("can't write {}: {}", path.display(), plain(&error)))
+            saved,
+            written,
+            recordings: list_recordings(folder).map_err(cant)?,
+            results: reading.rounds,
+            unwritten: reading.unwritten.into(),
+            in_reserve: None,
+            is_behind: false,
+        })
     }
 
     /// The highest number that a round has had.
-    pub(crate) fn last_round(&self) -> u32 {
-        self.recordings.back().map_or(0, |(number, _)| *number).max(self.last_result)
+    pub(super) fn last_round(&self) -> u32 {
+        self.recordings.keys().last().copied().unwrap_or(0).max(self.results.last())
     }
 
-    pub(crate) fn has_result(&self, round: u32) -> bool {
-        round <= self.last_result
+    pub(super) fn has_result(&self, round: u32) -> bool {
+        self.results.contains(round)
     }
 
-    pub(crate) fn recording(&self, round: u32) -> PathBuf {
+    pub(super) fn recording(&self, round: u32) -> PathBuf {
         self.folder.join(ROUNDS).join(format!("{round:06}.nuggets"))
     }
 
@@ -153,44 +152,120 @@ impl State {
 
     /// Removes the oldest recordings as needed, and gives the path for this round's.
     pub(crate) fn begin(&mut self, round: u32) -> PathBuf {
-        if let Some((last, _)) = self.recordings.pop_back() {
-            let size = self.recording(last).metadata().map(|file| (last, file.len()));
-            self.recordings.extend(size.ok());
+        // The owner may have moved it away. If it can't be made, the recorder will say so.
+        let _ = fs::create_dir(self.folder.join(ROUNDS))
+            .and_then(|()| private::restrict(&self.folder.join(ROUNDS)));
+        if let Some((last, _)) = self.recordings.pop_last() {
+            let size = self.recording(last).metadata().map_or(0, |file| file.len());
+            self.recordings.insert(last, size);
         }
-        let mut used: u64 =
-            self.recordings.iter().map(|(_, size)| size.next_multiple_of(BLOCK)).sum();
-        while let Some((oldest, size)) = self.recordings.pop_front_if(|_| used > self.limit / 2) {
-            crate::recording::remove(&self.recording(oldest));
+        let mut used: u64 = self.recordings.values().map(|size| size.next_multiple_of(BLOCK)).sum();
+        while let Some((&oldest, &size)) = self.recordings.first_key_value() {
+            let is_only_copy = self.unwritten.iter().any(|(round, _)| *round == oldest);
+            if used <= self.limit / 2 || is_only_copy {
+                break;
+            }
+            self.forget(oldest);
             used -= size.next_multiple_of(BLOCK);
         }
-        self.recordings.push_back((round, 0));
+        self.recordings.insert(round, 0);
         self.recording(round)
     }
 
-    /// Takes back the last round's number, as nobody played in it.
+    /// Removes a round's recording. If it is the last and has no result, its number is free again.
     pub(crate) fn forget(&mut self, round: u32) {
-        crate::recording::remove(&self.recording(round));
-        self.recordings.retain(|(number, _)| *number != round);
+        recording::remove(&self.recording(round));
+        self.recordings.remove(&round);
     }
 
-    /// Adds a result, unless it was added before a restart. One that can't be written is tried
-    /// again with the next.
-    pub(crate) fn add(&mut self, result: results::Result) -> Result<()> {
-        if !self.has_result(result.round) && self.unwritten.len() < MOST_UNWRITTEN {
-            self.last_result = result.round;
-            self.unwritten.push_back(result);
+    /// Takes a result for the next [`Self::commit`], unless it was kept before a restart.
+    pub(crate) fn add(&mut self, result: &RoundResult) {
+        if !self.has_result(result.round) {
+            self.results.insert(result.round);
+            self.unwritten.push_back((result.round, result.to_line()));
         }
-        let cant = || format!("can't write a result in {}", self.folder.display());
-        while let Some(result) = self.unwritten.front() {
-            if self.results_bytes > self.limit / 16 {
-                results::make_room(&self.folder, self.limit / 32).with_context(cant)?;
-                self.results_bytes = 0;
+    }
+
+    pub(crate) fn is_behind(&self) -> bool {
+        self.is_behind
+    }
+
+    /// Writes the results that were added, and any change to [`Self::saved`]. What fails is kept
+    /// for the next call.
+    pub(crate) fn commit(&mut self, log: &mut Log) {
+        let results = self.write_results();
+        // A reserve that can't be made now is made once there is room.
+        let reserve = self.write_reserve();
+        let written = results.and(self.write_saved()).and(reserve);
+        match &written {
+            Ok(()) if self.is_behind => log.warn("the state folder has caught up"),
+            Err(error) if !self.is_behind => {
+                log.warn(format_args!("{error:#}; it is tried again every second"));
             }
-            let appended = results::append(&self.folder, self.results_bytes, result);
-            self.results_bytes =
-                appended.map_err(|error| anyhow!(plain(&error))).with_context(cant)?;
-            self.unwritten.pop_front();
+            _ => {}
+        }
+        self.is_behind = written.is_err();
+    }
+
+    fn write_saved(&mut self) -> Result<()> {
+        if self.written != Some(self.saved) {
+            self.saved.write(&self.folder)?;
+            self.written = Some(self.saved);
         }
         Ok(())
+    }
+
+    fn write_results(&mut self) -> Result<()> {
+        if self.unwritten.is_empty() {
+            return Ok(());
+        }
+        let path = self.folder.join(RESULTS);
+        let cant = || format!("can't write a result in {}", path.display());
+        // The totals stand for every round through their last, so none of those may be waiting.
+        let is_in_order = self.unwritten.len() == 1 && self.unwritten[0].0 == self.results.last();
+        if is_in_order && path.metadata().is_ok_and(|file| file.len() > self.limit / 16) {
+            let waiting = self.results.last();
+            self.results = results::make_room(&self.folder, self.limit / 32).with_context(cant)?;
+            self.results.insert(waiting);
+        }
+        while let Some((_, line)) = self.unwritten.front() {
+            let appended = results::append(&self.folder, line);
+            appended.map_err(|error| anyhow!(plain(&error))).with_context(cant)?;
+            self.unwritten.pop_front();
+            if self.in_reserve != Some(0) {
+                self.in_reserve = None;
+            }
+        }
+        Ok(())
+    }
+
+    /// The reserve keeps its length, so that it can be written when the disk is full.
+    fn write_reserve(&mut self) -> Result<()> {
+        if self.in_reserve != Some(self.unwritten.len()) {
+            let path = self.folder.join(RESERVE);
+            let lines: String = self.unwritten.iter().map(|(_, line)| line.as_str()).collect();
+            private::overwrite(&path, &lines, (self.limit / 32).min(LARGEST_RESERVE) as usize)
+                .map_err(|error| anyhow!("can't write {}: {}", path.display(), plain(&error)))?;
+            self.in_reserve = Some(self.unwritten.len());
+        }
+        Ok(())
+    }
+
+    /// For when the server stops. A result that no file would take goes to the log.
+    pub(crate) fn close(&mut self, log: &mut Log) {
+        self.commit(log);
+        if self.unwritten.is_empty() {
+            return;
+        }
+        let in_reserve = read_ladder(&self.folder).map(|it| it.unwritten).unwrap_or_default();
+        for (round, line) in &self.unwritten {
+            if in_reserve.iter().any(|(kept, _)| kept == round) {
+                log.warn(format_args!(
+                    "round {round}'s result waits in {RESERVE} for the next start"
+                ));
+            } else {
+                log.warn(format_args!("no file would take this result: {}", line.trim_end()));
+            }
+        }
     }
 }

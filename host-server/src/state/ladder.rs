@@ -1,6 +1,7 @@
 //! Adds results up, player by player.
 
 use crate::files::printable;
+use crate::names::look_of;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -15,16 +16,30 @@ pub(super) struct Who {
     pub(super) bot: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
-pub(super) struct Record {
-    pub(super) rounds: u64,
-    pub(super) wins: u64,
-    pub(super) gold: u64,
-    pub(super) best: u16,
-    pub(super) last_round: u32,
+impl Who {
+    /// The same for all who share a rung.
+    fn key(&self) -> Self {
+        Self { name: look_of(&self.name), ..self.clone() }
+    }
 }
 
-#[derive(Debug, Deserialize, Serialize)]
+/// What one player takes from one round.
+#[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
+pub(super) struct Score {
+    pub(super) is_win: bool,
+    pub(super) gold: u16,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+struct Record {
+    rounds: u64,
+    wins: u64,
+    gold: u64,
+    best: u16,
+    last_round: u32,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(super) struct Rung {
     #[serde(flatten)]
     who: Who,
@@ -32,31 +47,48 @@ pub(super) struct Rung {
     record: Record,
 }
 
+/// By [`Who::key`]. A rung shows the name as it was first spelt.
 #[derive(Debug, Default)]
-pub(crate) struct Ladder(BTreeMap<Who, Record>);
+pub(crate) struct Ladder(BTreeMap<Who, Rung>);
 
 impl Ladder {
-    /// A win is first place with some gold, shared or not.
-    pub(super) fn count(&mut self, round: u32, who: Who, gold: u16, rank: u8) {
-        let record = self.0.entry(who).or_default();
-        record.rounds = record.rounds.saturating_add(1);
-        record.wins = record.wins.saturating_add((rank == 1 && gold > 0).into());
-        record.gold = record.gold.saturating_add(gold.into());
-        (record.best, record.last_round) = (record.best.max(gold), round);
+    /// Of several guests who share a rung, only the best counts.
+    pub(super) fn count(&mut self, round: u32, scores: impl Iterator<Item = (Who, Score)>) {
+        let mut best = BTreeMap::new();
+        for (who, score) in scores {
+            let (_, so_far) = best.entry(who.key()).or_insert((who, score));
+            *so_far = score.max(*so_far);
+        }
+        for (who, Score { is_win, gold }) in best.into_values() {
+            let (wins, best) = (is_win.into(), gold);
+            let record = Record { rounds: 1, wins, gold: gold.into(), best, last_round: round };
+            self.add(Rung { who, record });
+        }
+    }
+
+    fn add(&mut self, Rung { who, record: more }: Rung) {
+        let rung = self.0.entry(who.key()).or_insert(Rung { who, record: Record::default() });
+        let record = &mut rung.record;
+        record.rounds = record.rounds.saturating_add(more.rounds);
+        record.wins = record.wins.saturating_add(more.wins);
+        record.gold = record.gold.saturating_add(more.gold);
+        record.best = record.best.max(more.best);
+        record.last_round = record.last_round.max(more.last_round);
     }
 
     /// Most wins first, then most gold.
-    pub(super) fn rungs(&self) -> Vec<Rung> {
-        let rung = |(who, record): (&Who, &Record)| Rung { who: who.clone(), record: *record };
-        let mut rungs: Vec<_> = self.0.iter().map(rung).collect();
+    fn rungs(&self) -> Vec<Rung> {
+        let mut rungs: Vec<_> = self.0.values().cloned().collect();
         rungs.sort_by_key(|Rung { record, .. }| Reverse((record.wins, record.gold)));
         rungs
     }
 
-    pub(super) fn keep_latest(&mut self, most: usize) {
-        let mut latest: Vec<_> = std::mem::take(&mut self.0).into_iter().collect();
-        latest.sort_by_key(|(_, record)| Reverse(record.last_round));
-        self.0 = latest.into_iter().take(most).collect();
+    /// Leaves out those with the least to lose, and among equals those who have been away longest.
+    pub(super) fn top(&self, most: usize) -> Vec<Rung> {
+        let mut rungs = self.rungs();
+        rungs.sort_by_key(|Rung { record: it, .. }| Reverse((it.wins, it.gold, it.last_round)));
+        rungs.truncate(most);
+        rungs
     }
 
     pub(crate) fn to_json(&self) -> serde_json::Result<String> {
@@ -66,7 +98,9 @@ impl Ladder {
 
 impl From<Vec<Rung>> for Ladder {
     fn from(rungs: Vec<Rung>) -> Self {
-        Self(rungs.into_iter().map(|rung| (rung.who, rung.record)).collect())
+        let mut ladder = Self::default();
+        rungs.into_iter().for_each(|rung| ladder.add(rung));
+        ladder
     }
 }
 
@@ -81,5 +115,42 @@ impl fmt::Display for Ladder {
             writeln!(f, "{place:>5} {wins:>5} {rounds:>7} {gold:>9} {best:>6}  {id:<8.8}  {name}")?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn guest(name: &str, is_win: bool, gold: u16) -> (Who, Score) {
+        (Who { name: name.into(), id: None, bot: false }, Score { is_win, gold })
+    }
+
+    fn rows(rungs: &[Rung]) -> Vec<(&str, u64, u64, u64)> {
+        rungs
+            .iter()
+            .map(|Rung { who, record: it }| (&*who.name, it.rounds, it.wins, it.gold))
+            .collect()
+    }
+
+    #[test]
+    fn guests_whose_names_look_the_same_have_one_rung_and_one_score_a_round() {
+        let mut ladder = Ladder::default();
+        let namesakes =
+            [guest("José", false, 9), guest("José", true, 90), guest("José ", false, 1)];
+        ladder.count(1, namesakes.into_iter());
+        ladder.count(2, [guest("Jose\u{301}", false, 10)].into_iter());
+        assert_eq!(rows(&ladder.rungs()), [("José", 2, 1, 100)]);
+    }
+
+    #[test]
+    fn a_crowd_of_later_names_does_not_push_the_leader_out() {
+        let mut ladder = Ladder::default();
+        ladder.count(1, [guest("Leader", true, 200), guest("Second", false, 50)].into_iter());
+        for round in 2..100 {
+            ladder.count(round, [guest(&format!("Visitor {round}"), false, 0)].into_iter());
+        }
+        let kept = [("Leader", 1, 1, 200), ("Second", 1, 0, 50), ("Visitor 99", 1, 0, 0)];
+        assert_eq!(rows(&ladder.top(3)), kept);
     }
 }

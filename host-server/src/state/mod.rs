@@ -2,7 +2,14 @@
 
 mod folder;
 mod ladder;
+mod recovery;
+mod result;
 mod results;
+mod saved;
 
 pub(crate) use folder::{State, expect_state, is_in_use};
-pub(crate) use results::{Result as RoundResult, read_ladder};
+pub(crate) use result::RoundResult;
+pub(crate) use results::read_ladder;
+
+/// Of every file in the folder but the recordings.
+const VERSION: u32 = 1;

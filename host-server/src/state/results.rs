@@ -1,88 +1,26 @@
-//! `results.jsonl`: a line for each round, and the totals of those that have made room.
+//! The files that hold results: `results.jsonl`, the totals of older lines, and the reserve in which
+//! lines wait while the disk is full.
 
-use super::ladder::{Ladder, Rung, Who};
+use super::VERSION;
+use super::ladder::{Ladder, Rung};
+use super::result::RoundResult;
 use crate::files::plain;
-use crate::private;
-use anyhow::{Context, anyhow, ensure};
-use nuggets_core::Table;
-use nuggets_core::server::Address;
+use crate::private::{self, Draft};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::time::SystemTime;
 
-const VERSION: u32 = 1;
 pub(super) const RESULTS: &str = "results.jsonl";
-const OLD_RESULTS: &str = "results.old.jsonl";
-const TOTALS: &str = "totals.json";
+pub(super) const OLD_RESULTS: &str = "results.old.jsonl";
+pub(super) const TOTALS: &str = "totals.json";
+pub(super) const RESERVE: &str = "results.reserve";
 /// Far more than 26 players with every badge take.
 const LONGEST_LINE: u64 = 1 << 20;
 /// The most that one player takes in the totals.
 const RUNG_BYTES: u64 = 512;
-
-#[derive(Debug, Deserialize, Serialize)]
-pub(crate) struct Result {
-    version: u32,
-    pub(super) round: u32,
-    when: String,
-    map: String,
-    seed: u64,
-    rules: serde_json::Value,
-    players: Vec<Player>,
-}
-
-#[derive(Debug, Deserialize, Serialize)]
-struct Player {
-    letter: char,
-    #[serde(flatten)]
-    who: Who,
-    gold: u16,
-    rank: u8,
-    level: u8,
-    badges: Vec<String>,
-}
-
-impl Result {
-    pub(crate) fn of(table: &Table<impl Address>, map: &str, seed: u64) -> Self {
-        let (round, rules) = (table.round(), table.round().rules());
-        let players = table.results().map(|placing| {
-            let row = placing.standing;
-            let id = placing.identity.map(|id| format!("{:016x}", u64::from_be_bytes(id)));
-            let earned = round.book().zip(round.progress(row.letter));
-            let badges = earned.into_iter().flat_map(|(book, own)| book.badges(own.completed()));
-            Player {
-                letter: row.letter.to_char(),
-                who: Who { name: row.name.into(), id, bot: placing.is_bot },
-                gold: row.purse,
-                rank: placing.rank,
-                level: row.level,
-                badges: badges.map(String::from).collect(),
-            }
-        });
-        Self {
-            version: VERSION,
-            round: table.round_number(),
-            when: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-            map: map.into(),
-            seed,
-            rules: serde_json::json!({
-                "gold": rules.gold,
-                "min_piles": rules.min_piles,
-                "max_piles": rules.max_piles,
-                "sight_radius": rules.sight_radius,
-                "steal": rules.steal,
-                "drop_on_quit": rules.drop_on_quit,
-                "wait_for": rules.wait_for,
-                "keep_open": rules.keep_open,
-                "time": round.clock().map(|clock| clock.seconds),
-                "heist": rules.heist,
-                "quests": round.book().is_some(),
-            }),
-            players: players.collect(),
-        }
-    }
-}
 
 #[derive(Deserialize, Serialize)]
 struct Totals {
@@ -91,29 +29,59 @@ struct Totals {
     players: Vec<Rung>,
 }
 
+/// The rounds that have a result.
+#[derive(Default)]
+pub(super) struct Numbers {
+    in_totals: u32,
+    later: BTreeSet<u32>,
+}
+
+impl Numbers {
+    pub(super) fn contains(&self, round: u32) -> bool {
+        round <= self.in_totals || self.later.contains(&round)
+    }
+
+    pub(super) fn insert(&mut self, round: u32) {
+        self.later.insert(round);
+    }
+
+    pub(super) fn last(&self) -> u32 {
+        self.later.last().copied().unwrap_or(0).max(self.in_totals)
+    }
+}
+
 /// All that the folder's results add up to.
 #[derive(Default)]
 pub(crate) struct Reading {
     pub(crate) ladder: Ladder,
     /// One for each line that is damaged, and so left out.
     pub(crate) warnings: Vec<String>,
-    pub(super) last_round: u32,
-    /// Without a last line that was cut short.
-    pub(super) whole_bytes: u64,
+    pub(super) rounds: Numbers,
+    /// The lines of the reserve that `results.jsonl` lacks, and their rounds.
+    pub(super) unwritten: Vec<(u32, String)>,
 }
 
-fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> anyhow::Result<serde_json::Result<T>> {
+/// The outer error is for a newer version, and the inner one for damage.
+fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<serde_json::Result<T>> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
     }
+    // Some editors begin a file with this.
+    let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
     let is_newer =
         serde_json::from_slice(json).is_ok_and(|Versioned { version }| version > VERSION);
     ensure!(!is_newer, "it is from a newer release");
     Ok(serde_json::from_slice(json))
 }
 
-fn open(path: &Path) -> anyhow::Result<Option<File>> {
+/// Whether a last line without its newline is what a crash in the middle of writing leaves.
+fn is_torn(line: &[u8]) -> bool {
+    let written = line.split(|byte| *byte == 0).next().unwrap_or_default();
+    serde_json::from_slice::<serde::de::IgnoredAny>(written).is_err_and(|error| error.is_eof())
+}
+
+fn open(path: &Path) -> Result<Option<File>> {
     match File::open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         opened => {
@@ -122,67 +90,108 @@ fn open(path: &Path) -> anyhow::Result<Option<File>> {
     }
 }
 
-pub(crate) fn read_ladder(folder: &Path) -> anyhow::Result<Reading> {
-    let (path, totals_path) = (folder.join(RESULTS), folder.join(TOTALS));
-    // In this order, so that no round is missed if the server makes room meanwhile.
-    let (results, totals, mut reading) = (open(&path)?, open(&totals_path)?, Reading::default());
-    if let Some(mut file) = totals {
-        let mut json = Vec::new();
-        let totals = file
-            .read_to_end(&mut json)
-            .map_err(anyhow::Error::from)
-            .and_then(|_| Ok(parse::<Totals>(&json)??));
-        let totals = totals.with_context(|| totals_path.display().to_string())?;
-        (reading.ladder, reading.last_round) = (totals.players.into(), totals.through_round);
-    }
-    let Some(mut lines) = results.map(BufReader::new) else { return Ok(reading) };
-    let in_totals = reading.last_round;
-    for number in 1.. {
-        let (mut line, place) = (Vec::new(), || format!("{}:{number}", path.display()));
-        lines.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).with_context(place)?;
-        ensure!(line.len() as u64 != LONGEST_LINE, "{}: the line is over 1 MiB", place());
-        if line.last() != Some(&b'\n') {
-            break;
-        }
-        reading.whole_bytes += line.len() as u64;
-        match parse::<Result>(&line).with_context(place)? {
-            Ok(Result { round, players, .. }) if round > in_totals => {
-                reading.last_round = reading.last_round.max(round);
-                for Player { who, gold, rank, .. } in players {
-                    reading.ladder.count(round, who, gold, rank);
-                }
-            }
-            Err(_) if !line.trim_ascii().is_empty() => {
-                reading
-                    .warnings
-                    .push(format!("warning: {}: this line is damaged, and left out", place()));
-            }
-            _ => {}
+pub(crate) fn read_ladder(folder: &Path) -> Result<Reading> {
+    // A result moves from the reserve to the lines, and on to the totals. Opening them in that
+    // order misses none that a running server moves meanwhile.
+    let reserve = fs::read(folder.join(RESERVE)).unwrap_or_default();
+    let mut reading = read_written(folder)?;
+    for line in reserve.split(|byte| *byte == b'\n') {
+        if let Ok(Ok(result)) = parse::<RoundResult>(line)
+            && !reading.rounds.contains(result.round)
+        {
+            reading.unwritten.push((result.round, result.to_line()));
+            reading.count(result);
         }
     }
     Ok(reading)
 }
 
-/// Adds a line, in place of any after `whole_bytes` that was cut short, and gives the new length.
-/// It is on the disk when this returns.
-pub(super) fn append(folder: &Path, whole_bytes: u64, result: &Result) -> io::Result<u64> {
-    let mut file =
-        File::options().read(true).append(true).create(true).open(folder.join(RESULTS))?;
-    let mut tail = Vec::new();
-    file.seek(SeekFrom::Start(whole_bytes))?;
-    file.read_to_end(&mut tail)?;
-    let torn = tail.iter().rev().take_while(|byte| **byte != b'\n').count();
-    file.set_len(file.metadata()?.len() - torn as u64)?;
-    file.write_all((serde_json::to_string(result)? + "\n").as_bytes())?;
-    file.sync_data()?;
-    Ok(file.metadata()?.len())
+fn read_written(folder: &Path) -> Result<Reading> {
+    let (lines_path, totals_path) = (folder.join(RESULTS), folder.join(TOTALS));
+    let lines = open(&lines_path)?;
+    let mut reading = Reading::default();
+    if let Some(totals) = open(&totals_path)? {
+        reading.read_totals(totals).with_context(|| totals_path.display().to_string())?;
+    }
+    if let Some(lines) = lines {
+        reading.read_lines(lines, &lines_path)?;
+    }
+    Ok(reading)
 }
 
-/// Adds every line to the totals, which may take `most_bytes`, and starts a new file.
-pub(super) fn make_room(folder: &Path, most_bytes: u64) -> anyhow::Result<()> {
-    let Reading { mut ladder, last_round, .. } = read_ladder(folder)?;
-    ladder.keep_latest((most_bytes / RUNG_BYTES) as usize);
-    let totals = Totals { version: VERSION, through_round: last_round, players: ladder.rungs() };
-    private::replace(&folder.join(TOTALS), &serde_json::to_string(&totals)?, true)?;
-    Ok(fs::rename(folder.join(RESULTS), folder.join(OLD_RESULTS))?)
+impl Reading {
+    fn read_totals(&mut self, mut file: File) -> Result<()> {
+        let mut json = Vec::new();
+        file.read_to_end(&mut json)?;
+        let totals: Totals = parse(&json)??;
+        self.ladder = totals.players.into();
+        self.rounds.in_totals = totals.through_round;
+        Ok(())
+    }
+
+    fn read_lines(&mut self, file: File, path: &Path) -> Result<()> {
+        let mut lines = BufReader::new(file);
+        for number in 1.. {
+            let (mut line, place) = (Vec::new(), || format!("{}:{number}", path.display()));
+            lines.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).with_context(place)?;
+            ensure!(line.len() as u64 != LONGEST_LINE, "{}: the line is over 1 MiB", place());
+            if !line.ends_with(b"\n") && is_torn(&line) {
+                break;
+            }
+            match parse::<RoundResult>(&line).with_context(place)? {
+                Ok(result) if result.round > self.rounds.in_totals => self.count(result),
+                Err(_) if !line.trim_ascii().is_empty() => {
+                    let warning =
+                        format!("warning: {}: this line is damaged, and left out", place());
+                    self.warnings.push(warning);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, result: RoundResult) {
+        self.rounds.insert(result.round);
+        result.add_to(&mut self.ladder);
+    }
+}
+
+/// Adds a line, in place of a last one that is torn. It is on the disk when this returns.
+pub(super) fn append(folder: &Path, line: &str) -> io::Result<()> {
+    // Not opened to append, as Windows then refuses `set_len`.
+    let mut file = private::open(&folder.join(RESULTS))?;
+    let mut end = file.metadata()?.len();
+    let last_line = unended_last_line(&mut file, end)?;
+    let mut separator = "\n";
+    if is_torn(&last_line) {
+        end -= last_line.len() as u64;
+        separator = "";
+    }
+    file.set_len(end)?;
+    file.seek(SeekFrom::Start(end))?;
+    let written = file.write_all(format!("{separator}{line}").as_bytes());
+    // The line will be tried again, so none of it may stay.
+    written.and_then(|()| file.sync_data()).inspect_err(|_| _ = file.set_len(end))
+}
+
+/// What follows the last newline.
+fn unended_last_line(file: &mut File, len: u64) -> io::Result<Vec<u8>> {
+    let mut tail = Vec::new();
+    file.seek(SeekFrom::Start(len.saturating_sub(LONGEST_LINE)))?;
+    file.read_to_end(&mut tail)?;
+    Ok(tail.rsplit(|byte| *byte == b'\n').next().unwrap_or_default().into())
+}
+
+/// Adds every line to the totals, which may take `most_bytes`, and starts a new file. Gives the
+/// rounds that they then hold.
+pub(super) fn make_room(folder: &Path, most_bytes: u64) -> Result<Numbers> {
+    let Reading { ladder, rounds, .. } = read_written(folder)?;
+    let players = ladder.top((most_bytes / RUNG_BYTES) as usize);
+    let totals = Totals { version: VERSION, through_round: rounds.last(), players };
+    let draft = Draft::write(&folder.join(TOTALS), &serde_json::to_string(&totals)?)?;
+    draft.file.sync_data()?;
+    draft.replace(&folder.join(TOTALS))?;
+    fs::rename(folder.join(RESULTS), folder.join(OLD_RESULTS))?;
+    Ok(Numbers { in_totals: totals.through_round, later: BTreeSet::new() })
 }
