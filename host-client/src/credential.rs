@@ -3,52 +3,106 @@
 use etcetera::BaseStrategy;
 use nuggets_core::Name;
 use std::fs::{self, DirBuilder, File, TryLockError};
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-/// More clients of one name at one port than there are letters.
+/// More clients of one name at one server than there are letters.
 const SLOTS: u32 = 32;
+/// A client that takes longer to say that it is running is frozen.
+const ANSWER_TIME: Duration = Duration::from_secs(2);
 
-/// Two clients that run at once under one name, at one port, hold different ones.
+/// Two clients that run at once under one name, at one server, hold different ones.
 pub(crate) struct Credential {
     pub(crate) secret: [u8; 16],
-    /// The lock dies with the process, and so frees this credential for the next start.
-    _lock: File,
-    lock_path: PathBuf,
+    _lock: Lock,
 }
 
 impl Credential {
     /// `None` if the folder can't be used. The player then plays without one.
-    pub(crate) fn take(name: &Name, port: u16) -> Option<Self> {
+    pub(crate) fn take(name: &Name, server: &[SocketAddr]) -> Option<Self> {
         let base = etcetera::choose_base_strategy().ok()?;
         let folder = base.state_dir().unwrap_or(base.data_dir()).join("nuggets").join("seats");
-        Self::take_in(&folder, name, port).ok()
+        // The least, so that a host's name and its IPv4 address are one server.
+        Self::take_in(&folder, name, *server.iter().min()?).ok()
     }
 
-    fn take_in(folder: &Path, name: &Name, port: u16) -> io::Result<Self> {
+    fn take_in(folder: &Path, name: &Name, server: SocketAddr) -> io::Result<Self> {
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(folder)?;
+        let place = format!("{}-{}", server.ip().to_canonical(), server.port()).replace(':', ".");
         let hex: String = name.as_str().bytes().map(|byte| format!("{byte:02x}")).collect();
         for slot in 1..=SLOTS {
-            let lock_path = folder.join(format!("{port}-{hex}-{slot}.lock"));
-            let lock = open_private(&lock_path)?;
-            match lock.try_lock() {
-                Err(TryLockError::WouldBlock) => continue,
-                locked => locked?,
+            if let Some(lock) = Lock::take(folder.join(format!("{place}-{hex}-{slot}.lock")))? {
+                let secret = read_or_make(&folder.join(format!("credential-{slot}")))?;
+                return Ok(Self { secret, _lock: lock });
             }
-            let secret = read_or_make(&folder.join(format!("credential-{slot}")))?;
-            return Ok(Self { secret, _lock: lock, lock_path });
         }
-        Err(io::ErrorKind::ResourceBusy.into())
+        Err(ErrorKind::ResourceBusy.into())
     }
 }
 
-impl Drop for Credential {
-    fn drop(&mut self) {
-        let _ = fs::remove_file(&self.lock_path);
+/// A file lock, which dies with its process. A frozen process would keep it, so the file names a
+/// loopback port at which its holder echoes for as long as it runs.
+struct Lock {
+    _file: File,
+    path: PathBuf,
+    port: u16,
+}
+
+impl Lock {
+    /// `None` if a client that is running holds it.
+    fn take(path: PathBuf) -> io::Result<Option<Self>> {
+        let mut file = open_private(&path)?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) if read_port(&path).is_some_and(is_frozen) => {
+                fs::remove_file(&path)?;
+                return Self::take(path);
+            }
+            Err(TryLockError::WouldBlock) => return Ok(None),
+            locked => locked?,
+        }
+        let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
+        let port = socket.local_addr()?.port();
+        // On a full disk, the lock still works against clients that are running.
+        let _ = file.set_len(0).and_then(|()| file.write_all(&port.to_le_bytes()));
+        std::thread::spawn(move || {
+            loop {
+                // The answer is empty, so that two holders can't be set answering each other.
+                if let Ok((1, from)) = socket.recv_from(&mut [0]) {
+                    let _ = socket.send_to(&[], from);
+                }
+            }
+        });
+        Ok(Some(Self { _file: file, path, port }))
     }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let was_taken_over = read_port(&self.path).is_some_and(|port| port != self.port);
+        if !was_taken_over {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+fn read_port(lock: &Path) -> Option<u16> {
+    Some(u16::from_le_bytes(fs::read(lock).ok()?.try_into().ok()?))
+}
+
+fn is_frozen(port: u16) -> bool {
+    let ask = || {
+        let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
+        socket.connect((Ipv4Addr::LOCALHOST, port))?;
+        socket.set_read_timeout(Some(ANSWER_TIME))?;
+        socket.send(b"?")?;
+        socket.recv(&mut [0])
+    };
+    ask().is_err_and(|error| matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut))
 }
 
 fn open_private(path: &Path) -> io::Result<File> {
