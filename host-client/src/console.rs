@@ -3,12 +3,15 @@
 use crate::terminal::fenced;
 use nuggets_core::Name;
 use nuggets_map_tools::files::printable;
+use nuggets_server::{look_of, tidy_name};
 use std::ffi::OsString;
 use std::io::{IsTerminal, Write};
 
-/// For clap.
+/// For clap. Names that look the same come out the same, and so have one seat and one rung.
 pub(crate) fn parse_name(typed: OsString) -> Result<Name, &'static str> {
-    Name::new(typed.as_encoded_bytes()).ok_or("a name can't be blank")
+    let name = Name::new(typed.as_encoded_bytes());
+    let tidy = name.and_then(|name| Name::new(tidy_name(name.as_str()).as_bytes()));
+    tidy.ok_or("a name can't be blank")
 }
 
 /// Prints a whole number of lines. By then there may be no terminal left to print on.
@@ -21,4 +24,15 @@ pub(crate) fn print_lines(text: &str) {
 
 pub(crate) fn warn(warning: &str) {
     let _ = writeln!(std::io::stderr(), "nuggets: {}", printable(warning));
+}
+
+/// Only a bot's name is shown with `(bot)` after it.
+pub(crate) fn shown_name(mut name: &str, is_bot: bool) -> &str {
+    while !is_bot
+        && let Some((before, aside)) = name.rsplit_once('(')
+        && look_of(aside).eq_ignore_ascii_case("bot)")
+    {
+        name = before.trim_end();
+    }
+    name
 }

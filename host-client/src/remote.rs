@@ -69,7 +69,7 @@ pub(crate) fn run(args: RemoteArgs, skill: Skill) -> Result<ExitCode> {
     let port = args.port.unwrap_or_default();
     let server = Server::find(&args.host.unwrap_or_default(), port)?;
     let named = args.name.as_ref().filter(|_| !args.classic);
-    let credential = named.and_then(|name| Credential::take(name, port));
+    let credential = named.and_then(|name| Credential::take(name, &server.addresses));
     let connection = Connection::new(server, args.name, !args.classic, credential)?;
     if args.bot {
         let pace = args.pace.map_or(skill.pace(), Duration::from_millis);
@@ -92,10 +92,9 @@ fn run_bot(
         let said = bot::drive(&mut |view| rival.key(view), &mut connection, pilot, &must_leave)?;
         let (now, client) = (connection.now(), connection.client_mut());
         let phase = client.phase();
-        let (is_over, is_late) = (
-            matches!(phase, Phase::Ended(Ending::GameOver { .. })),
-            phase == Phase::Ended(Ending::TooLate),
-        );
+        let is_over = matches!(phase, Phase::Ended(Ending::GameOver { .. }));
+        let is_late = phase == Phase::Ended(Ending::TooLate)
+            || (client.found_game_full() && rounds != Some(1));
         played += u32::from(is_over);
         let wants_more = (is_over || is_late) && rounds != Some(played) && !must_leave();
         let asks_blindly = !client.is_synced() && rounds != Some(1);

@@ -7,12 +7,13 @@ use crate::console::{parse_name, warn};
 use crate::play::{Organiser, Session};
 use crate::terminal::check_screen;
 use anyhow::{Result, ensure};
-use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
+use clap::{Args, ValueEnum};
 use nuggets_core::client::View;
 use nuggets_core::{Letter, Millis, Name};
-use nuggets_server::cli::{parse_seed, password, random_seed, whole_number};
-use nuggets_server::{Command, FAIR_PACE, GameArgs, Host, Remote, Settings};
+use nuggets_map_tools::files::printable;
+use nuggets_server::cli::{parse_seed, password, whole_number};
+use nuggets_server::{AddressRange, Command, FAIR_PACE, GameArgs, Host, Remote, Rota, Settings};
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -35,6 +36,7 @@ pub(crate) struct SoloArgs {
     seed: Option<u64>,
     /// Play today's map and seed, which are the same for everyone until midnight UTC
     #[arg(long, conflicts_with_all = ["map", "seed", "bots", "skill"], help_heading = HEADING)]
+    #[arg(conflicts_with_all = ["gold", "min_piles", "max_piles", "sight_radius", "steal", "drop_on_quit", "time"])]
     daily: bool,
     /// Your name [default: your login name]
     #[arg(long = "name", value_name = "NAME", help_heading = HEADING)]
@@ -51,20 +53,23 @@ pub(crate) struct SoloArgs {
     #[arg(long = "port", value_name = "N", requires = "open", help_heading = HEADING)]
     #[arg(value_parser = whole_number(0, u16::MAX), allow_negative_numbers = true)]
     open_port: Option<u16>,
+    /// With --open, take classic clients from here too, and not only from nearby
+    #[arg(long, value_name = "RANGE|anywhere", value_delimiter = ',', requires = "open", help_heading = HEADING)]
+    classic_from: Vec<AddressRange>,
 }
 
 pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<ExitCode> {
     check_screen()?;
     let daily = args.daily.then(Day::today);
-    let seed = daily.map(Day::seed).or(args.seed).map_or_else(random_seed, Ok)?;
+    let seed = daily.map(Day::seed).or(args.seed);
     let map = daily.map(|_| "random".into()).or(args.map.clone());
     let rota = choices.load(map.as_slice(), seed)?;
     let chosen = Choices { map: map.as_deref(), bots: args.bots, skill, daily };
     let career = Keeper::new(&rota.game(0), &chosen)?;
-    let (wanted, present) = (rota.game(0).rules.wait_for, args.bots + 1);
+    let wanted = rota.game(0).rules.wait_for;
     ensure!(
-        args.open || wanted <= present,
-        "--wait-for {wanted} would wait for ever, as only {present} can join; add --open or more --bots"
+        args.open || wanted <= 1,
+        "--wait-for {wanted} would wait for ever, as it counts only people; add --open"
     );
     let faults = rota.warnings().to_vec();
     faults.iter().for_each(|fault| warn(fault));
@@ -72,20 +77,52 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
     let mut settings = Settings::default();
     settings.bind = (!args.open).then_some(Ipv4Addr::LOCALHOST.into());
     (settings.port, settings.starts_held) = (args.open_port.unwrap_or(0), true);
+    settings.classic_from = args.classic_from.clone();
     let plan = &mut settings.plan;
     (plan.rounds, plan.interval, plan.bots, plan.skill) = (None, None, args.bots, skill.in_core());
     (plan.password, plan.max_pace) = (password(), FAIR_PACE.try_into().ok().filter(|_| args.open));
-    let (mut host, warnings) = Host::new(rota, settings)?;
+    let (mut host, warnings) = Host::new(rota.clone(), settings)?;
     let (port, remote) = (host.port(), host.remote());
     let invitation = args.open.then(|| format!("nuggets {} {port} NAME", address_for_friends()));
     let server = Some(thread::spawn(move || host.run()));
-    let mut own_game = OwnGame { remote, server, invitation, faults, warnings, seed, career };
+    let flags = chosen_flags(&chosen, choices);
+    let mut own_game = OwnGame {
+        remote,
+        server,
+        invitation,
+        faults,
+        warnings,
+        rota,
+        rounds_before: 0,
+        flags,
+        is_heist: false,
+        career,
+    };
 
     let name = args.own_name.clone().unwrap_or_else(login_name);
     let session = Session::open(Connection::new(Server::loopback(port), Some(name), true, None)?)?;
     let exit_code = session.play(&mut own_game);
     own_game.career.print_warnings();
     own_game.stop().and(exit_code)
+}
+
+/// Those that stay the same from round to round.
+fn chosen_flags(chosen: &Choices<'_>, game: &GameArgs) -> Vec<String> {
+    let mut flags = Vec::new();
+    if let Some(map) = chosen.map {
+        let map = printable(&map.to_string_lossy());
+        flags.push(format!("--map {}", shlex::try_quote(&map).unwrap_or_default()));
+    }
+    if chosen.bots != USUAL_BOTS {
+        flags.push(format!("--bots {}", chosen.bots));
+    }
+    if let Some(skill) = chosen.skill.to_possible_value()
+        && skill.get_name() != "normal"
+    {
+        flags.push(format!("--skill {}", skill.get_name()));
+    }
+    flags.extend(game.house_rule_flags());
+    flags
 }
 
 fn login_name() -> Name {
@@ -110,8 +147,11 @@ struct OwnGame {
     invitation: Option<String>,
     faults: Vec<String>,
     warnings: mpsc::Receiver<String>,
-    /// This round's.
-    seed: u64,
+    rota: Rota,
+    rounds_before: u32,
+    flags: Vec<String>,
+    /// Of the round that ended last.
+    is_heist: bool,
     career: Keeper,
 }
 
@@ -131,7 +171,7 @@ impl Drop for OwnGame {
 
 impl Organiser for OwnGame {
     fn next_round(&mut self) {
-        self.seed = self.seed.wrapping_add(1);
+        self.rounds_before += 1;
         self.remote.send(Command::Skip);
     }
 
@@ -145,8 +185,9 @@ impl Organiser for OwnGame {
         }
     }
 
-    fn round_ended(&mut self, view: &View, is_finished: bool) -> Vec<String> {
-        self.career.end_round(view, is_finished)
+    fn round_ended(&mut self, view: &View) -> Vec<String> {
+        self.is_heist = view.heist().is_some();
+        self.career.end_round(view)
     }
 
     fn choose_heist(&mut self, is_heist: bool) {
@@ -154,6 +195,7 @@ impl Organiser for OwnGame {
     }
 
     fn first_key(&mut self) {
+        self.career.note_move();
         self.remote.send(Command::Hold(false));
     }
 
@@ -176,8 +218,15 @@ impl Organiser for OwnGame {
         self.invitation.as_deref()
     }
 
-    fn seed(&self) -> Option<u64> {
-        Some(self.seed)
+    fn flags_to_repeat(&self) -> Option<String> {
+        let mut flags = self.flags.clone();
+        if self.is_heist {
+            // A heist has its own rules for these, and refuses them.
+            flags.retain(|flag| flag != "--steal" && flag != "--drop-on-quit");
+            flags.push("--heist".into());
+        }
+        flags.push(format!("--seed {}", self.rota.game(self.rounds_before).seed));
+        Some(flags.join(" "))
     }
 
     fn faults(&self) -> &[String] {

@@ -1,7 +1,7 @@
 //! `nuggets status`: how a server's game stands, without taking a seat.
 
 use crate::connection::{Server, explain};
-use crate::console::print_lines;
+use crate::console::{print_lines, shown_name};
 use anyhow::{Result, bail};
 use nuggets_core::status::{Stage, Status};
 use nuggets_core::{MAX_DATAGRAM, Name};
@@ -74,7 +74,8 @@ fn to_text(status: &Status<'_>) -> String {
     let mut lines = vec![heading];
     lines.extend(status.players().map(|player| {
         let left = if player.is_playing { "" } else { " (left)" };
-        format!("{} {:>6} {}{left}", player.letter, player.purse, printable(text(&player.name)))
+        let name = printable(shown_name(text(&player.name), player.is_bot));
+        format!("{} {:>6} {name}{left}", player.letter, player.purse)
     }));
     if status.has_password {
         lines.push("It needs a password, and doesn't tell who plays.".into());

@@ -54,4 +54,25 @@ impl HouseRules {
         rules.heist = self.heist;
         rules
     }
+
+    /// As they would be typed, but for `--wait-for` and `--heist`.
+    pub(crate) fn flags(&self) -> Vec<String> {
+        let numbers = [
+            ("gold", self.gold),
+            ("min-piles", self.min_piles.map(u16::from)),
+            ("max-piles", self.max_piles.map(u16::from)),
+            ("sight-radius", self.sight_radius),
+            ("time", self.time),
+        ];
+        let mut flags = Vec::new();
+        for (name, number) in numbers {
+            flags.extend(number.map(|number| format!("--{name} {number}")));
+        }
+        for (name, is_on) in [("steal", self.steal), ("drop-on-quit", self.drop_on_quit)] {
+            if is_on {
+                flags.push(format!("--{name}"));
+            }
+        }
+        flags
+    }
 }

@@ -45,7 +45,7 @@ mod tools;
 pub use clock::Clock;
 pub use game::Game;
 pub use host::{Command, Host, Remote};
-pub use names::tidy_name;
+pub use names::{look_of, tidy_name};
 pub use net::{AddressRange, grow_buffers};
 #[doc(hidden)]
 pub use program::main;

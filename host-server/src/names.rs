@@ -18,7 +18,7 @@ pub fn tidy_name(typed: &str) -> String {
 }
 
 /// The same text for names that a person can't tell apart. It is for comparing, not for showing.
-pub(crate) fn look_of(name: &str) -> String {
+pub fn look_of(name: &str) -> String {
     let mut look = String::new();
     for c in tidy_name(name).nfkd() {
         // The skeleton of ASCII would make `Tom` the same as `Torn`.

@@ -72,6 +72,11 @@ pub struct Rota {
 }
 
 impl GameArgs {
+    /// The house rules that were given, as flags, but for `--wait-for` and `--heist`.
+    pub fn house_rule_flags(&self) -> Vec<String> {
+        self.house_rules.flags()
+    }
+
     /// Reads the book and the maps, which are played in turn; with none, the default map. With a
     /// `seed`, each round takes the number after the last. With `None`, each has a random one.
     ///

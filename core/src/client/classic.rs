@@ -81,7 +81,9 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             Ending::GameOver { has_next_round: false }
         } else if self.round_phase() == Phase::Leaving {
             Ending::Left
-        } else if explanation == classic::ALREADY_OVER.as_bytes() {
+        } else if explanation == classic::ALREADY_OVER.as_bytes()
+            || explanation == classic::NEXT_ROUND.as_bytes()
+        {
             Ending::TooLate
         } else {
             Ending::SentAway

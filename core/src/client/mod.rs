@@ -269,6 +269,11 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         &self.explanation
     }
 
+    /// Whether it was turned away because every letter was taken. There may be room later.
+    pub fn found_game_full(&self) -> bool {
+        self.explanation() == crate::wire::classic::FULL
+    }
+
     /// Whether the server took up the offer of the sync protocol.
     pub fn is_synced(&self) -> bool {
         self.session().is_some()

@@ -61,6 +61,12 @@ impl Pilot {
     ) -> Option<Millis> {
         if client.phase() != Phase::Playing || client.summary_deadline().is_some() {
             return None;
+        } else if client.is_idle() {
+            // Any key gets it a letter again.
+            if client.keys_waiting() == 0 {
+                let _none_wait = client.press(Move::Step(Direction::ALL[0]));
+            }
+            return None;
         } else if client.view.wait().is_some() {
             self.next_at = None;
             return None;

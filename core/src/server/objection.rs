@@ -44,7 +44,7 @@ impl Objection {
             Self::AlreadyOver => classic::ALREADY_OVER,
             Self::NoClassic => "This server takes no classic clients.",
             Self::Far => "Classic clients must be nearby.",
-            Self::NextRound => "No letter is left; try the next round, soon.",
+            Self::NextRound => classic::NEXT_ROUND,
             Self::Removed => classic::REMOVED,
             _ => "unknown message",
         }

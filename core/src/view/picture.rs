@@ -145,6 +145,17 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
         self.roster.spectators
     }
 
+    /// Whether the round has been played to its end: the last pile, or the bell.
+    pub fn is_played_out(&self) -> bool {
+        let has_rung = self.clock().is_some_and(|clock| clock.seconds_left == 0);
+        has_rung || (self.unclaimed() == Some(0) && self.heist().is_none())
+    }
+
+    /// Those who have [won](Standing::has_won). There are none unless the round is played out.
+    pub fn winners(&self) -> impl Iterator<Item = Standing<'_>> {
+        self.standings().filter(|row| self.is_played_out() && row.has_won(self.standings()))
+    }
+
     /// Becomes what `viewer` sees in `round` now; with `None`, what the spectator sees.
     pub fn show<C: Capacity>(&mut self, round: &Round<C>, viewer: Option<Letter>) {
         let (game, vantage) = (&round.game, round.vantage(viewer));

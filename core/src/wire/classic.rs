@@ -15,6 +15,7 @@ pub(crate) const REMOVED: &str = "The host has removed you from the game.";
 pub(crate) const TIMED_OUT: &str = "You have been silent for too long.";
 pub(crate) const NO_LONGER_ADMITTED: &str = "The server's options now keep you out.";
 pub(crate) const NOT_STARTED: &str = "the game has not started";
+pub(crate) const NEXT_ROUND: &str = "No letter is left; try the next round, soon.";
 pub(crate) const ALREADY_OVER: &str = "The game is already over.";
 
 /// From a client.

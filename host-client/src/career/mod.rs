@@ -74,6 +74,7 @@ pub(crate) struct Keeper {
     daily: Option<Course>,
     /// The experience that the player brought into this round.
     brought: u32,
+    has_moved: bool,
     /// For the shell, once the terminal is back.
     warnings: Vec<String>,
     warnings_noted: usize,
@@ -95,6 +96,7 @@ impl Keeper {
             contest,
             daily: choices.daily.map(Course::Daily),
             brought: 0,
+            has_moved: false,
             warnings: Vec::new(),
             warnings_noted: 0,
         })
@@ -111,8 +113,17 @@ impl Keeper {
         self.brought
     }
 
-    /// Returns what was gained. A round that was left keeps what its quests paid, and no more.
-    pub(crate) fn end_round(&mut self, view: &View, is_finished: bool) -> Vec<String> {
+    pub(crate) fn note_move(&mut self) {
+        self.has_moved = true;
+    }
+
+    /// Returns what was gained. A round that was left is lost, but keeps what its quests paid. One
+    /// without a move counts for nothing.
+    pub(crate) fn end_round(&mut self, view: &View) -> Vec<String> {
+        if !std::mem::take(&mut self.has_moved) {
+            self.daily = None;
+            return Vec::new();
+        }
         let (mut deeds, daily) = (Deeds::default(), self.daily.take());
         if let Some(book) = view.book().filter(|_| self.has_built_in_book) {
             deeds.experience = view.progress().experience().saturating_sub(self.brought);
@@ -120,9 +131,9 @@ impl Keeper {
         }
         let own = view.standings().find(|row| Some(row.letter) == view.letter());
         let has_rivals = view.standings().count() > 1;
-        if let (Some(contest), Some(own), true) = (&self.contest, own, is_finished && has_rivals) {
-            let is_won = view.standings().all(|row| row.purse <= own.purse);
-            let course = daily.or(contest.course);
+        if let (Some(contest), Some(own), true) = (&self.contest, own, has_rivals) {
+            let is_won = view.winners().any(|winner| winner.letter == own.letter);
+            let course = if view.is_played_out() { daily.or(contest.course) } else { None };
             // A key can change the game between rounds.
             let kind = if view.heist().is_some() { "heist" } else { contest.kind };
             deeds.contest =

@@ -31,9 +31,9 @@ impl Session {
         gains: &[String],
     ) -> Result<bool> {
         self.screen.turn_page(Action::Dismiss);
-        let seed = organiser.seed().map(|seed| format!("That was --seed {seed}. "));
+        let flags = organiser.flags_to_repeat().map(|flags| format!("That was {flags}. "));
         let friends = organiser.invitation().map(|command| format!("Friends join with: {command}"));
-        let hosts_line = seed.map(|seed| seed + &friends.unwrap_or_default());
+        let hosts_line = flags.map(|flags| flags + &friends.unwrap_or_default());
         let mut may_start = organiser.is_host();
         let mut quitting = Quitting::default();
         loop {
@@ -108,12 +108,15 @@ impl Session {
             (None, None) => ("Waiting for the host to start another round.".into(), "Q: quit"),
         };
         let view = self.connection.client().view();
+        if self.connection.client().found_game_full() {
+            return self.terminal.draw_line("The game is full. Waiting for a seat; Q quits.");
+        }
         if view.size().rows == 0 {
             return self.terminal.draw_line(&format!("Between rounds. {last_line} Q quits."));
         }
         let content = Content {
             ending: Some(ending::Ending { last_line, keys: question.unwrap_or(keys), gains }),
-            ..Content::new(view, self.connection.is_spectator())
+            ..Content::new(view, self.connection.is_spectator() || view.letter().is_none())
         };
         self.terminal.draw(view.size(), |frame| self.screen.draw(&content, frame));
     }

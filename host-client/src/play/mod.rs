@@ -28,7 +28,7 @@ pub(crate) trait Organiser {
     fn seated(&mut self, _letter: Letter) {}
 
     /// Returns what the round has gained the player, a few words each.
-    fn round_ended(&mut self, _view: &View, _is_finished: bool) -> Vec<String> {
+    fn round_ended(&mut self, _view: &View) -> Vec<String> {
         Vec::new()
     }
 
@@ -55,7 +55,8 @@ pub(crate) trait Organiser {
         None
     }
 
-    fn seed(&self) -> Option<u64> {
+    /// The flags that would deal this round again.
+    fn flags_to_repeat(&self) -> Option<String> {
         None
     }
 
@@ -114,7 +115,7 @@ impl Session {
                 }
             }
             let (now, client) = (self.connection.now(), self.connection.client_mut());
-            let gains = organiser.round_ended(client.view(), is_finished);
+            let gains = organiser.round_ended(client.view());
             let explanation = client.explanation().to_owned();
             self.last_words = match ending {
                 Ending::LostContact | Ending::GaveUp => Err(explanation),

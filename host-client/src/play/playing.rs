@@ -12,6 +12,7 @@ use anyhow::Result;
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use nuggets_core::bot::{Errand, Memory, Router};
 use nuggets_core::client::{Ending, Notice, Phase, Wait};
+use nuggets_core::map::Direction;
 use nuggets_core::{Millis, Move};
 use ratatui::text::Span;
 
@@ -94,10 +95,12 @@ impl Playing<'_> {
             }
         }
         if let Some(warning) = self.organiser.warning() {
-            self.news.say(now, "the recording has stopped", screen.theme.bad());
+            self.news.say(now, warning.clone(), screen.theme.bad());
             warnings.push(warning);
         }
-        self.memory.observe(connection.client().view());
+        if !connection.client().is_idle() {
+            self.memory.observe(connection.client().view());
+        }
     }
 
     /// The first heist of a session opens with its rules.
@@ -159,6 +162,7 @@ impl Playing<'_> {
         }
         match (action, connection.is_spectator()) {
             (Action::Quit, _) => connection.leave(),
+            _ if connection.client().is_idle() => self.press(Move::Step(Direction::ALL[0])),
             (Action::Move(key), true) => screen.camera.pan(key),
             (Action::Follow(_) | Action::Dismiss, true) => {
                 let view = connection.client().view();
@@ -307,6 +311,11 @@ impl Playing<'_> {
         let (connection, organiser) = (&self.session.connection, &self.organiser);
         let is_newcomer = self.session.is_newcomer && !connection.is_spectator();
         let is_heist = connection.client().view().heist().is_some();
+        if connection.client().is_idle() {
+            return Some(
+                "You were idle for two rounds, and only watch. Press a key to play.".into(),
+            );
+        }
         Some(match (connection.client().view().wait(), organiser.invitation()) {
             (Some(Wait::ForPlayers(count)), Some(command)) => {
                 format!("Waiting for {count} more. Friends join with: {command}")
@@ -401,7 +410,7 @@ impl Playing<'_> {
             } else {
                 &[]
             },
-            ..Content::new(view, connection.is_spectator())
+            ..Content::new(view, connection.is_spectator() || connection.client().is_idle())
         };
         terminal.draw(view.size(), |frame| screen.draw(&content, frame));
         stale_at

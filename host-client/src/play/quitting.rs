@@ -19,7 +19,7 @@ impl Quitting {
         organiser: &dyn Organiser,
     ) -> bool {
         let others = view.standings().filter(|row| Some(row.letter) != view.letter());
-        let friends = others.filter(|row| row.is_playing && !row.name.ends_with(" (bot)")).count();
+        let friends = others.filter(|row| row.is_playing && !row.is_bot).count();
         let must_ask = action == Action::Quit && organiser.invitation().is_some() && friends > 0;
         self.asked = (must_ask && self.asked.is_none()).then_some(friends);
         self.asked.is_some()

@@ -205,7 +205,13 @@ impl Screen {
         let note = size_note(content, layout.lines.width).filter(|_| !layout.fits_map);
         lines.extend(note.map(|note| Line::styled(note, theme.faint())));
         Paragraph::new(lines).render(layout.lines, frame);
-        draw_status(&content.status(theme), notice.as_ref(), body.width, frame);
+        let status = content.status(theme);
+        let watching = Span::styled(format!("{} watching", view.spectators()), theme.faint());
+        let has_room = status.width() + watching.width() < body.width.into();
+        if notice.is_none() && view.spectators() > 0 && has_room {
+            frame.set_span(body.width - watching.width() as u16, 0, &watching, body.width);
+        }
+        draw_status(&status, notice.as_ref(), body.width, frame);
 
         let area = if self.page.is_some() { Some(body) } else { ranking_area };
         if let Some(mut area) = area {

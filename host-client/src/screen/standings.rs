@@ -1,6 +1,7 @@
 //! Names and purses: as a table of any shape, and at the end.
 
 use super::{Theme, heist};
+use crate::console::shown_name;
 use nuggets_core::Standing;
 use nuggets_core::client::View;
 use ratatui::buffer::CellWidth;
@@ -35,13 +36,22 @@ fn fit(name: &str, width: usize) -> [String; 2] {
     [text, "…".repeat(mark) + &" ".repeat(free)]
 }
 
-/// The letter and the name, which stand out for oneself and fade for a leaver.
+/// The standings, with each name as it is shown.
+fn rows(view: &View) -> impl Iterator<Item = Standing<'_>> {
+    view.standings().map(|mut row| {
+        row.name = shown_name(row.name, row.is_bot);
+        row
+    })
+}
+
+/// The letter and the name, which stand out for oneself, slant for a bot and fade for a leaver.
 fn who(row: &Standing<'_>, width: usize, view: &View, theme: Theme) -> Vec<Span<'static>> {
     let (letter, name_style) = match row {
         _ if !row.is_playing => (theme.faint(), theme.faint()),
         _ if Some(row.letter) == view.letter() => {
             (theme.occupant(nuggets_core::client::Occupant::Me), theme.strong())
         }
+        _ if row.is_bot => (theme.player(row.letter), Style::new().italic()),
         _ => (theme.player(row.letter), Style::new()),
     };
     // Each is a span of its own, so that a mark at either end of the name joins nothing else.
@@ -78,7 +88,7 @@ pub(super) fn table(view: &View, theme: Theme, width: u16, height: u16) -> Vec<L
     let nameless = (1..=count).rev().map(|shown| (shown, 0, 1));
     let shapes = named.chain([(count, 0, 2)]).chain(nameless);
 
-    let everyone: Vec<_> = view.standings().collect();
+    let everyone: Vec<_> = rows(view).collect();
     let lengths = |name| [columns(name), columns(without_aside(name))];
     let mut names = [[0; 2]; 26];
     everyone.iter().for_each(|row| names[row.letter.index()] = lengths(row.name));
@@ -129,13 +139,13 @@ fn without_aside(name: &str) -> &str {
 
 /// Each row's place, with equal purses sharing one.
 fn places(view: &View) -> impl Iterator<Item = (usize, Standing<'_>)> {
-    view.standings()
+    rows(view)
         .map(|row| (1 + view.standings().filter(|other| other.purse > row.purse).count(), row))
 }
 
 /// The final ranking, with levels and badges. Badges that don't fit `width` go on further lines.
 pub(crate) fn ranking(view: &View, theme: Theme, width: usize) -> Vec<Line<'static>> {
-    let longest = view.standings().map(|row| columns(row.name)).max().unwrap_or(0);
+    let longest = rows(view).map(|row| columns(row.name)).max().unwrap_or(0);
     let (book, longest, mut lines) = (view.book(), longest.min(20), Vec::new());
     for (place, row) in places(view) {
         let mut line = Line::from(format!("{place:>2}. "));
@@ -161,13 +171,15 @@ pub(crate) fn ranking(view: &View, theme: Theme, width: usize) -> Vec<Line<'stat
 
 /// Who won, in a few words.
 pub(super) fn verdict(view: &View) -> String {
-    let winners: Vec<_> =
-        places(view).take_while(|(place, _)| *place == 1).map(|(_, row)| row).collect();
+    let has_won = |row: &Standing<'_>| view.winners().any(|winner| winner.letter == row.letter);
+    let winners: Vec<_> = rows(view).filter(has_won).collect();
     let is_me = |row: &Standing<'_>| Some(row.letter) == view.letter();
     match &winners[..] {
-        [] => "Nobody played.".into(),
+        [] if rows(view).count() == 0 => "Nobody played.".into(),
+        [] if rows(view).count() == 1 && view.is_played_out() => "Played to the end!".into(),
+        [] => "No winner.".into(),
         [winner] if is_me(winner) => "You win!".into(),
-        [winner] if view.standings().filter(|row| row.name == winner.name).count() > 1 => {
+        [winner] if rows(view).filter(|row| row.name == winner.name).count() > 1 => {
             format!("{} ({}) wins.", fit(winner.name, 30).concat().trim_end(), winner.letter)
         }
         [winner] => format!("{} wins.", fit(winner.name, 30).concat().trim_end()),

@@ -134,6 +134,7 @@ fn style(cell: &Cell) -> anstyle::Style {
     let effects = [
         (Modifier::BOLD, Effects::BOLD),
         (Modifier::DIM, Effects::DIMMED),
+        (Modifier::ITALIC, Effects::ITALIC),
         (Modifier::UNDERLINED, Effects::UNDERLINE),
         (Modifier::REVERSED, Effects::INVERT),
         (Modifier::CROSSED_OUT, Effects::STRIKETHROUGH),
