@@ -65,17 +65,19 @@ fn serve<N: UdpFullStack>(
     clock: &Clock,
     buffer: &mut [u8],
 ) -> Result<(), N::Error> {
-    let mut seed =
-        board::chosen_seed().unwrap_or_else(|| u32::from_le_bytes(board::entropy()).into());
+    let first_seed = board::chosen_seed();
     let mut options = Options::default();
     options.secret = Some(board::entropy());
     let mut socket = network.socket()?;
     network.bind(&mut socket, PORT)?;
     loop {
         if table.wants_round(clock.now()) {
+            let seed = match first_seed {
+                Some(first) => first.wrapping_add(table.round_number().into()),
+                None => u64::from_le_bytes(board::entropy()),
+            };
             table.start(clock.now(), &baked::setup(seed), options).expect("the build checked it");
             println!("seed {seed}");
-            seed = seed.wrapping_add(1);
         }
         table.handle_timeouts(clock.now(), log);
         loop {

@@ -6,6 +6,7 @@
 #![no_std]
 
 mod driver;
+mod peer;
 mod port;
 
 /// From `build.rs`: the map, the book, and the capacity that fits them.
@@ -14,6 +15,7 @@ mod baked {
 }
 
 pub use driver::{Watch, Watchful};
+pub use peer::Peer;
 
 use baked::{Fitted, MAX_DATAGRAM};
 use core::net::SocketAddrV4;
@@ -39,12 +41,13 @@ pub enum Report<'a> {
     /// A round has begun, with this seed.
     Dealt(u64),
     /// Anything but a move.
-    Game(Event<'a, SocketAddrV4>),
+    Game(Event<'a, Peer>),
     /// The stack didn't send a datagram. The link is down, or the router is gone.
     NotSent { to: SocketAddrV4, len: usize },
 }
 
-/// Plays `bots` in round after round, each on the next seed. `secret` must be unguessable.
+/// Plays `bots` in round after round, each on a seed from `next_seed`. `secret` must be unguessable,
+/// and so must the seeds, as each tells where a round's gold is.
 ///
 /// # Panics
 /// If it is called twice, as the game is in a `static`.
@@ -52,10 +55,11 @@ pub async fn serve(
     stack: Stack<'_>,
     watch: &Watch,
     bots: u8,
-    (mut seed, secret): (u64, [u8; 16]),
+    mut next_seed: impl FnMut() -> u64,
+    secret: [u8; 16],
     report: fn(Report<'_>),
 ) -> ! {
-    static TABLE: ConstStaticCell<Table<SocketAddrV4, Fitted>> = ConstStaticCell::new(Table::new());
+    static TABLE: ConstStaticCell<Table<Peer, Fitted>> = ConstStaticCell::new(Table::new());
     static BUFFERS: ConstStaticCell<Buffers> = ConstStaticCell::new(Buffers::EMPTY);
     static BUFFER: ConstStaticCell<[u8; MAX_DATAGRAM]> = ConstStaticCell::new([0; _]);
     let (table, buffers, buffer) = (TABLE.take(), BUFFERS.take(), BUFFER.take());
@@ -73,14 +77,14 @@ pub async fn serve(
     let mut port = Port::open(stack, watch, buffers);
     loop {
         if table.wants_round(now()) {
+            let seed = next_seed();
             table.start(now(), &baked::setup(seed), options).expect("the build checked it");
             report(Report::Dealt(seed));
-            seed = seed.wrapping_add(1);
         }
         table.handle_timeouts(now(), observe);
         loop {
             let (to, len) = match table.poll_transmit(now(), buffer) {
-                Ok(out) => (out.to, out.len),
+                Ok(out) => (out.to.address, out.len),
                 Err(nb::Error::WouldBlock) => break,
                 Err(nb::Error::Other(error)) => panic!("{error}"),
             };
@@ -94,7 +98,7 @@ pub async fn serve(
             }
         }
         if let Some((from, len)) = port.receive(table.poll_at(now()), buffer).await {
-            table.handle(now(), from, &buffer[..len], observe);
+            table.handle(now(), Peer::locate(from, stack), &buffer[..len], observe);
         }
     }
 }

@@ -101,6 +101,10 @@ fn entropy() -> [u8; 16] {
     bytes
 }
 
+fn random_number() -> u64 {
+    u128::from_le_bytes(entropy()) as u64
+}
+
 #[embassy_executor::task]
 async fn run_stack(mut runner: Runner<'static, Watchful<'static, Cable>>) -> ! {
     runner.run().await
@@ -111,16 +115,23 @@ async fn run(spawner: Spawner) -> Result<()> {
     let port = arguments.next().and_then(|port| port.parse().ok());
     let port = port.context("usage: desktop SWITCH_PORT [SEED [BOTS]]")?;
     let seed = arguments.next().map(|seed| seed.parse().context("a seed is a whole number"));
-    let seed = seed.transpose()?.unwrap_or_else(|| u128::from_le_bytes(entropy()) as u64);
+    let mut counted: Option<u64> = seed.transpose()?;
+    let mut next_seed = move || match counted {
+        Some(seed) => {
+            counted = Some(seed.wrapping_add(1));
+            seed
+        }
+        None => random_number(),
+    };
     let bots = arguments.next().map_or(Ok(0), |bots| bots.parse()).context("BOTS is a number")?;
 
     let (watch, resources) = Box::leak(Box::new((Watch::new(PORT), StackResources::<1>::new())));
     let dns_servers = Default::default();
     let config = StaticConfigV4 { address: ADDRESS, gateway: Some(ROUTER), dns_servers };
     let driver = Watchful::new(Cable::plug_in(port)?, watch);
-    let (stack, runner) = embassy_net::new(driver, Config::ipv4_static(config), resources, seed);
+    let (stack, runner) = embassy_net::new(driver, Config::ipv4_static(config), resources, random_number());
     spawner.spawn(run_stack(runner)?);
-    serve(stack, watch, bots, (seed, entropy()), |report| println!("{report:?}")).await
+    serve(stack, watch, bots, &mut next_seed, entropy(), |report| println!("{report:?}")).await
 }
 
 #[embassy_executor::main]

@@ -39,7 +39,7 @@ fn seed() -> u64 {
 async fn run_game(stack: Stack<'static>, watch: &'static Watch) -> ! {
     stack.wait_config_up().await;
     defmt::println!("{}, port {}", stack.config_v4().map(|it| it.address.address()), PORT);
-    serve(stack, watch, BOTS, (seed(), entropy()), |report| defmt::println!("{}", report)).await
+    serve(stack, watch, BOTS, seed, entropy(), |report| defmt::println!("{}", report)).await
 }
 
 #[embassy_executor::main]
