@@ -12,6 +12,7 @@ struct Player {
     remembered: Vec<bool>,
     purse: u16,
     left_at: Pos,
+    is_bot: bool,
 }
 
 /// It follows a real round's inputs. Only what the dice decide is read from that round.
@@ -24,6 +25,8 @@ pub struct Model {
     piles: BTreeMap<Pos, u16>,
     players: Vec<Player>,
     is_held: bool,
+    /// Once someone has moved, or the clock has, nobody is waited for.
+    has_begun: bool,
     heist: Option<Heist>,
     /// For each spot that someone has stood on, whether each tile is in sight from it.
     fields: BTreeMap<Pos, Vec<bool>>,
@@ -62,6 +65,7 @@ impl Model {
             piles: round.piles().collect(),
             players: Vec::new(),
             is_held: false,
+            has_begun: false,
             heist: Heist::new(round),
             fields: BTreeMap::new(),
         }
@@ -116,11 +120,19 @@ impl Model {
                     self.tile(pos) == b'.' && self.occupants(None).iter().all(|(at, _)| *at != pos)
                 );
                 let remembered = vec![false; self.size.positions().count()];
-                self.players.push(Player { pos: None, remembered, purse: 0, left_at: pos });
+                self.players.push(Player {
+                    pos: None,
+                    remembered,
+                    purse: 0,
+                    left_at: pos,
+                    is_bot: false,
+                });
                 self.stand(self.players.len() - 1, pos);
             }
             Input::Move(letter, key) => self.press(letter.index(), key),
+            Input::MarkBot(letter) => self.players[letter.index()].is_bot = true,
             Input::Time(millis) => {
+                self.has_begun = true;
                 let bell = u32::from(round.clock().unwrap().seconds) * 1000;
                 assert_eq!(round.is_over(), millis >= bell, "the bell ends the game");
                 self.heist.iter_mut().for_each(|heist| heist.pass_time(millis, round));
@@ -134,7 +146,11 @@ impl Model {
                 self.heist.iter_mut().for_each(|heist| heist.leave(letter.index(), round));
             }
             Input::TakeOver(letter, _) => {
+                if self.players[letter.index()].pos.is_none() {
+                    self.come_back(letter, round);
+                }
                 let player = &mut self.players[letter.index()];
+                player.is_bot = false;
                 let (from, purse) =
                     (player.pos.expect("it is on the map"), std::mem::take(&mut player.purse));
                 *self
@@ -142,15 +158,7 @@ impl Model {
                     .get_mut(&nearest(from, round.piles().map(|(pos, _)| pos)).unwrap())
                     .unwrap() += purse;
             }
-            Input::Return(letter) => {
-                let (pos, before) = (
-                    round.position(letter).expect("they are back"),
-                    self.players[letter.index()].left_at,
-                );
-                let is_free = |pos| self.occupants(None).iter().all(|(at, _)| *at != pos);
-                assert!(is_free(pos) && (pos == before || !is_free(before)));
-                self.stand(letter.index(), pos);
-            }
+            Input::Return(letter) => self.come_back(letter, round),
             Input::Hold(is_held) => self.is_held = is_held,
             _ => {}
         }
@@ -167,6 +175,14 @@ impl Model {
         assert!(round.is_over() || !self.piles.is_empty(), "the last pile ends the game");
     }
 
+    fn come_back(&mut self, letter: Letter, round: &Round) {
+        let pos = round.position(letter).expect("they are back");
+        let before = self.players[letter.index()].left_at;
+        let is_free = |pos| self.occupants(None).iter().all(|(at, _)| *at != pos);
+        assert!(is_free(pos) && (pos == before || !is_free(before)));
+        self.stand(letter.index(), pos);
+    }
+
     /// On the nearest free room spot that the game uses, or else on the nearest pile.
     fn drop_purse(&mut self, leaver: usize, from: Pos, round: &Round) {
         let purse = std::mem::take(&mut self.players[leaver].purse);
@@ -181,7 +197,9 @@ impl Model {
     }
 
     fn press(&mut self, mover: usize, key: Move) {
-        let is_waiting = self.is_held || self.players.len() < self.rules.wait_for.into();
+        let people = self.players.iter().filter(|player| player.pos.is_some() && !player.is_bot);
+        let lacks_people = !self.has_begun && people.count() < self.rules.wait_for.into();
+        let is_waiting = self.is_held || lacks_people;
         let Some(key) = self.heist.as_ref().map_or(Some(key), |heist| heist.allow(mover, key))
         else {
             return;
@@ -195,6 +213,7 @@ impl Model {
             }
             let other = self.players.iter().position(|player| player.pos == Some(to));
             tiles += 1;
+            self.has_begun = true;
             self.heist.iter_mut().for_each(|heist| heist.step(mover, (from, to), other, tiles));
             if let Some(other) = other {
                 self.stand(other, from);

@@ -1,4 +1,4 @@
-use nuggets_tests::simulation::{Evenings, run_all, run_clubs};
+use nuggets_tests::simulation::{run_all, run_clubs};
 
 fn batch(seeds: std::ops::Range<u64>) {
     let tally = run_all(seeds).unwrap_or_else(|error| panic!("{error}"));
@@ -20,8 +20,16 @@ fn the_second_batch_of_seeds_keeps_every_promise() {
 #[test]
 fn a_table_that_lasts_keeps_every_promise() {
     let tally = run_clubs(0..60).unwrap_or_else(|error| panic!("{error}"));
-    let Evenings { rounds, seats_regained, letters_taken_over, kicks, restarts, .. } = tally;
-    let counts = [rounds, seats_regained, letters_taken_over, kicks, restarts];
+    let counts = [
+        tally.rounds,
+        tally.seats_regained,
+        tally.letters_taken_over,
+        tally.kicks,
+        tally.restarts,
+        tally.flags_changed,
+        tally.ghosts_timed_out,
+        tally.idlers_benched,
+    ];
     assert!(counts.iter().all(|count| *count > 20), "the batch missed something: {tally:?}");
 }
 

@@ -1,5 +1,6 @@
 //! A table that lasts, on a bad network: rounds and bots, clients that crash and come back, an owner
-//! who kicks and skips, and a server that is killed.
+//! who kicks and skips, ghosts, visitors and idlers, and a server that is killed and comes back with
+//! other flags.
 
 use super::network::{Address, Datagram, Network};
 use crate::Dice;
@@ -8,7 +9,7 @@ use crate::relay::Weather;
 use nuggets_core::bot::{Rival, Router, Skill};
 use nuggets_core::client::{Ending, Phase, Pilot};
 use nuggets_core::recording::{Journal, Opening, Playback};
-use nuggets_core::server::{Event, Options};
+use nuggets_core::server::{Departure, Event, Objection, Options};
 use nuggets_core::table::Plan;
 use nuggets_core::{Client, Input, Letter, MAX_DATAGRAM, Millis, Name, Password, Server, Table};
 use nuggets_server::{GameArgs, Rota};
@@ -19,6 +20,8 @@ use std::sync::LazyLock;
 static ROTA: LazyLock<Rota> =
     LazyLock::new(|| GameArgs::default().load(&["closet", "closet", "mine"], 0).unwrap());
 
+const TIMEOUT_SECONDS: u16 = 20;
+
 /// What runs got through, to show that they weren't idle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Evenings {
@@ -27,6 +30,9 @@ pub struct Evenings {
     pub letters_taken_over: u64,
     pub kicks: u64,
     pub restarts: u64,
+    pub flags_changed: u64,
+    pub ghosts_timed_out: u64,
+    pub idlers_benched: u64,
     pub screens_agreed: u64,
 }
 
@@ -47,7 +53,10 @@ struct Minutes {
     model: Model,
     journal: Journal,
     recording: Vec<u8>,
-    kicked: BTreeSet<String>,
+    /// The members, by index, whatever they call themselves.
+    kicked: BTreeSet<usize>,
+    /// When each classic client was last heard of, or the server restarted.
+    ghosts: BTreeMap<Address, Millis>,
     /// Since when each person's keys are counted, and how many.
     keys: BTreeMap<Letter, (Millis, u64)>,
 }
@@ -65,6 +74,7 @@ struct Club<'a> {
     next_address: Address,
     router: Box<Router>,
     buffer: Vec<u8>,
+    has_new_password: bool,
     tally: &'a mut Evenings,
 }
 
@@ -77,6 +87,7 @@ pub(super) fn run(seed: u64, tally: &mut Evenings) {
     }
     club.network.heal();
     club.come_to_agree();
+    club.leave_all_idle();
     club.members.clear();
     club.run_for(200_000);
     assert_eq!(club.table.poll_at(club.now), None, "an empty table sleeps");
@@ -90,6 +101,7 @@ impl<'a> Club<'a> {
         plan.max_pace = [0, 5, 30][dice.random_range(..3usize)].try_into().ok();
         plan.password = dice.random_bool(0.2).then(|| Password::new(b"sesame"));
         options.secret = Some(dice.random());
+        options.timeout_seconds = TIMEOUT_SECONDS;
         let (loss, duplication) = (dice.random_range(0.0..0.3), dice.random_range(0.0..0.1));
         let weather = Weather { loss, duplication, delay_ms: dice.random_range(1..200) };
         let mut club = Self {
@@ -105,6 +117,7 @@ impl<'a> Club<'a> {
             next_address: 0,
             router: Box::default(),
             buffer: vec![0; MAX_DATAGRAM],
+            has_new_password: false,
             tally,
         };
         club.table.open(plan);
@@ -134,7 +147,22 @@ impl<'a> Club<'a> {
     fn befall(&mut self) {
         let (now, index) = (self.now, self.dice.random_range(..self.members.len()));
         let name = self.members[index].name.as_str().to_owned();
-        match self.dice.random_range(0..10) {
+        match self.dice.random_range(0..14) {
+            10 => self.let_strangers_in(false),
+            11 => self.let_strangers_in(true),
+            12 => {
+                self.plan.password =
+                    self.dice.random_bool(0.4).then(|| Password::new(&[index as u8]));
+                self.options.no_classic = self.dice.random_bool(0.3);
+                self.has_new_password = true;
+                self.tally.flags_changed += 1;
+                self.restart_server();
+            }
+            // Whoever is kicked tries another name.
+            13 if self.minutes.as_ref().is_some_and(|it| it.kicked.contains(&index)) => {
+                self.members[index].name = Name::new(format!("{name}'").as_bytes()).unwrap();
+                self.start_client(index);
+            }
             0..2 => self.restart_server(),
             2 => self.with_table(|table, observer| table.skip(now, observer)),
             3 if !self.table.round().is_over() => {
@@ -143,12 +171,27 @@ impl<'a> Club<'a> {
                     self.with_table(|table, observer| {
                         assert!(table.unseat(now, seat as u8, observer))
                     });
-                    self.minutes.as_mut().unwrap().kicked.insert(name);
+                    self.minutes.as_mut().unwrap().kicked.insert(index);
                     self.tally.kicks += 1;
                 }
             }
             4 => self.members[index].client.leave(now),
             _ => self.start_client(index),
+        }
+    }
+
+    /// A crowd of classic clients joins. Each quits at once, or is never heard of again.
+    fn let_strangers_in(&mut self, do_quit: bool) {
+        for _ in 0..self.dice.random_range(1..30) {
+            let (now, address) = (self.now, self.next_address);
+            self.next_address += 1;
+            self.with_table(|table, observer| {
+                table.handle(now, address, b"PLAY Stranger", observer)
+            });
+            self.check_refusal();
+            if do_quit {
+                self.with_table(|table, observer| table.handle(now, address, b"KEY Q", observer));
+            }
         }
     }
 
@@ -191,8 +234,12 @@ impl<'a> Club<'a> {
                 Ending::GameOver { .. } => {
                     assert!(self.summaries.contains(said), "made up: {said}")
                 }
-                Ending::SentAway => assert!(said.contains("removed you"), "kept out: {said}"),
-                _ => assert_ne!(ending, Ending::GaveUp, "{said}"),
+                Ending::SentAway => {
+                    let may_be = ["removed you", "full", "silent for too long"];
+                    assert!(may_be.iter().any(|cause| said.contains(cause)), "kept out: {said}")
+                }
+                Ending::GaveUp => assert!(said.contains("password"), "{said}"),
+                _ => {}
             }
             if client.stay(now) {
                 **rival = Rival::new(Skill::Hard, now);
@@ -216,8 +263,15 @@ impl<'a> Club<'a> {
             assert_eq!(number, self.minutes.as_ref().map_or(1, |last| last.number + 1));
             let journal =
                 Journal::begin(self.now, game.seed, round, |bytes| recording.extend(bytes));
-            let (model, kicked, keys) = (Model::new(round), BTreeSet::new(), BTreeMap::new());
-            self.minutes = Some(Minutes { number, model, journal, recording, kicked, keys });
+            self.minutes = Some(Minutes {
+                number,
+                model: Model::new(round),
+                journal,
+                recording,
+                kicked: BTreeSet::new(),
+                ghosts: BTreeMap::new(),
+                keys: BTreeMap::new(),
+            });
             self.tally.rounds += 1;
         }
     }
@@ -235,8 +289,15 @@ impl<'a> Club<'a> {
             let round = server.round();
             let name_of = |letter| round.standings().find(|row| row.letter == letter).unwrap().name;
             match event {
+                Event::Seated(seat) if seat.ticket.is_none() => {
+                    minutes.ghosts.insert(seat.address, now);
+                }
+                Event::Unseated(seat, Departure::TimedOut) if seat.ticket.is_none() => {
+                    tally.ghosts_timed_out += 1;
+                }
                 Event::Seated(seat) if let Some(letter) = seat.letter() => {
-                    assert!(!minutes.kicked.contains(name_of(letter)), "kicked, and back");
+                    let member = name_of(letter)[1..2].parse().unwrap();
+                    assert!(!minutes.kicked.contains(&member), "kicked, and back");
                     let namesakes = round.standings().filter(|row| row.name == name_of(letter));
                     assert_eq!(namesakes.count(), 1, "one credential has two letters");
                     tally.seats_regained += u64::from(minutes.keys.contains_key(&letter));
@@ -263,6 +324,7 @@ impl<'a> Club<'a> {
                 _ => {}
             }
         });
+        self.check_seats();
         while let Ok(out) = self.table.poll_transmit(now, &mut self.buffer) {
             let datagram = Datagram {
                 is_to_server: false,
@@ -273,14 +335,33 @@ impl<'a> Club<'a> {
         }
     }
 
+    fn check_seats(&self) {
+        let (round, Some(minutes)) = (self.table.round(), &self.minutes) else { return };
+        for seat in self.table.server().seats().filter(|seat| seat.ticket.is_none()) {
+            assert!(!self.options.no_classic && self.plan.password.is_none(), "an old flag holds");
+            let silence = self.now - minutes.ghosts[&seat.address];
+            assert!(
+                round.is_over() || silence <= 1000 * Millis::from(TIMEOUT_SECONDS),
+                "a ghost stays"
+            );
+        }
+    }
+
+    fn check_refusal(&self) {
+        if self.table.objection() == Some(Objection::Full) {
+            let round = self.table.round();
+            let people = round.standings().filter(|row| row.is_playing && !row.is_bot).count();
+            // While a round gathers, letters are kept for the members.
+            assert!(people + self.members.len() >= 26, "full, with {people} people there");
+        }
+    }
+
     /// What a host with a state folder does.
     fn restart_server(&mut self) {
         let Some(minutes) = &mut self.minutes else { return };
-        let seats: Vec<_> = self.table.server().seats().collect();
+        let seats: Vec<_> = self.table.seats_to_save().collect();
         let results = |table: &Table<Address>| format!("{:?}", Vec::from_iter(table.results()));
         let before = results(&self.table);
-        let known = self.table.results().filter_map(|it| Some((it.standing.letter, it.identity?)));
-        let identities: Vec<_> = known.collect();
 
         (self.table, self.plan.first_round) = (Box::default(), minutes.number);
         self.options.restarts += 1;
@@ -291,18 +372,27 @@ impl<'a> Club<'a> {
         while let Some(entry) = playback.next(&minutes.recording).unwrap() {
             entry.check(self.table.replay(entry.input()), self.table.round()).unwrap();
         }
-        assert!(self.table.reseat(self.now, seats), "a player has no seat");
-        identities.into_iter().for_each(|(letter, identity)| self.table.identify(letter, identity));
         assert_eq!(results(&self.table), before, "a restart loses nothing");
-        // A restart forgets who was kicked, and what each has saved up.
-        minutes.kicked.clear();
-        minutes.keys.values_mut().for_each(|keys| *keys = (self.now, 0));
+        // A restart forgets what each has saved up, and how long each has been silent.
+        let now = self.now;
+        minutes.keys.values_mut().for_each(|keys| *keys = (now, 0));
+        minutes.ghosts.values_mut().for_each(|heard_at| *heard_at = now);
+        self.with_table(|table, observer| table.reseat(now, &seats, observer));
+        for seat in seats.iter().filter(|seat| seat.ticket.is_some() && !seat.is_kicked) {
+            assert!(self.table.server().seats().any(|it| it == *seat), "{seat:?} is lost");
+        }
         self.tally.restarts += 1;
     }
 
     /// Once nobody moves and all are back, everyone must be in the round and see it truly.
     fn come_to_agree(&mut self) {
-        self.members.iter_mut().for_each(|member| member.pilot = None);
+        for index in 0..self.members.len() {
+            self.members[index].pilot = None;
+            // They are told today's password.
+            if self.has_new_password {
+                self.start_client(index);
+            }
+        }
         self.run_for(15_000);
         // Bots move, so the round is held. It is a new one, as those who were kicked are out of this.
         let last = self.table.round_number();
@@ -314,7 +404,8 @@ impl<'a> Club<'a> {
         let now = self.now;
         self.with_table(|table, observer| table.hold(now, true, observer));
         for index in 0..self.members.len() {
-            if matches!(self.members[index].client.phase(), Phase::Ended(_)) {
+            let client = &self.members[index].client;
+            if matches!(client.phase(), Phase::Ended(_)) || client.is_idle() {
                 self.start_client(index);
             }
         }
@@ -329,5 +420,21 @@ impl<'a> Club<'a> {
             assert!(shown == truth && view.standings().eq(round.standings()), "{name:?} is misled");
             self.tally.screens_agreed += 1;
         }
+    }
+
+    /// Bots play two more rounds at most for people who press no key, and then all only watch.
+    fn leave_all_idle(&mut self) {
+        if self.plan.bots != 2 {
+            return;
+        }
+        let (now, first) = (self.now, self.table.round_number());
+        self.with_table(|table, observer| table.hold(now, false, observer));
+        while !self.members.iter().all(|member| member.client.is_idle()) {
+            self.run_for(5000);
+            assert!(self.table.round_number() <= first + 2, "bots play on for idlers");
+            assert!(self.now < now + 3_600_000, "the bots never finish");
+        }
+        assert_eq!(self.table.round().standings().count(), 0);
+        self.tally.idlers_benched += self.members.len() as u64;
     }
 }
