@@ -3,11 +3,12 @@
 use crate::cli::{parse_seed, print, random_seed};
 use crate::control::{Request, ask};
 use crate::files::printable;
+use crate::house_rules::HouseRules;
 use crate::state::{expect_state, read_ladder};
 use anyhow::Result;
 use clap::Subcommand;
 use nuggets_core::map::Size;
-use nuggets_map_tools::{check, generate, parse_size};
+use nuggets_map_tools::{check_with_rules, generate, parse_size};
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -25,6 +26,8 @@ pub(crate) enum Tool {
         /// Fail on any fault, not only those that the server refuses
         #[arg(long)]
         strict: bool,
+        #[command(flatten)]
+        house_rules: HouseRules,
     },
     /// Print a new map
     Generate {
@@ -68,8 +71,8 @@ pub(crate) enum Tool {
 impl Tool {
     pub(crate) fn run(self) -> Result<ExitCode> {
         match self {
-            Self::Check { files, flagged, strict } => {
-                let reports = check(&[files, flagged].concat());
+            Self::Check { files, flagged, strict, house_rules } => {
+                let reports = check_with_rules(&[files, flagged].concat(), &house_rules.rules());
                 reports.iter().try_for_each(print)?;
                 let have_passed = reports.iter().all(|report| report.passes(strict));
                 return Ok(if have_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE });

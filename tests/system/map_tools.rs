@@ -70,3 +70,28 @@ fn a_file_that_is_no_map_gets_one_short_message() {
         .finish()
         .refused("give it after --quests");
 }
+
+#[test]
+fn check_warns_by_the_house_rules_that_it_is_given() {
+    let book = "[[quest]]\nid = 'rich'\n[[quest.task]]\nid = 'save'\nhold = 300";
+    let folder = Folder::new();
+    let book = folder.file("book.toml", book);
+    for (flags, code) in [(&[][..], 1), (&["--heist"], 0), (&["--gold", "300"], 0)] {
+        let ended = Program::server([&["check", "--strict", &book], flags].concat()).finish();
+        assert_eq!(ended.code, Some(code), "{ended:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_huge_book_of_slips_is_refused_in_little_memory() {
+    let folder = Folder::new();
+    for slip in ["=\n", "=", ",", "[", "a\n"] {
+        let book = folder
+            .file("book.toml", "[[quest]]\n".to_owned() + &slip.repeat(1_000_000 / slip.len()));
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", "ulimit -d 12000; exec \"$0\" --quests \"$1\""]);
+        shell.arg(nuggets_tests::programs::server_path()).arg(book);
+        Program::spawn(&mut shell).finish().refused("at most 20000 words");
+    }
+}

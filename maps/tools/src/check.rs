@@ -7,12 +7,18 @@ use crate::load::read;
 use crate::quests::check_book;
 use crate::report::Severity::{Error, Warning};
 use crate::report::{Report, count};
+use nuggets_core::Rules;
 use nuggets_core::map::{Character, Map, MapError, Tile, characters};
 use std::path::Path;
 
 /// Checks map files, built-in maps and quest books. Each book is checked against each of the maps,
 /// or on its own if there are none. The reports on maps come first.
 pub fn check(names: &[impl AsRef<Path>]) -> Vec<Report> {
+    check_with_rules(names, &Rules::CLASSIC)
+}
+
+/// As [`check`], with warnings of what can't be done by these rules.
+pub fn check_with_rules(names: &[impl AsRef<Path>], rules: &Rules) -> Vec<Report> {
     let (mut reports, mut maps, mut books) = (Vec::new(), Vec::new(), Vec::new());
     for path in names.iter().map(AsRef::as_ref) {
         let name = path.display().to_string();
@@ -38,8 +44,8 @@ pub fn check(names: &[impl AsRef<Path>]) -> Vec<Report> {
         reports.push(report);
     }
     for (name, file) in &books {
-        reports.extend(maps.is_empty().then(|| check_book(name, file, None)));
-        reports.extend(maps.iter().map(|(on, map)| check_book(name, file, Some((on, map)))));
+        reports.extend(maps.is_empty().then(|| check_book(name, file, None, rules)));
+        reports.extend(maps.iter().map(|(on, map)| check_book(name, file, Some((on, map)), rules)));
     }
     reports
 }

@@ -22,7 +22,7 @@ mod quests;
 mod report;
 
 pub use bake::{SightTable, bake};
-pub use check::check;
+pub use check::{check, check_with_rules};
 pub use generate::{generate, parse_size};
 pub use load::{clean_text, cut_off_warning, is_random, load_map};
 pub use quests::{Slips, compile_quests, load_book};

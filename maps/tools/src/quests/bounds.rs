@@ -22,9 +22,18 @@ struct Terrain {
 impl Bounds {
     pub(super) fn new(map: Option<&Map>, rules: &Rules) -> Self {
         let dealt = rules.piles(map.map_or(u16::MAX, Map::room_spots));
-        let dropped = if rules.drop_on_quit { nuggets_core::MAX_PLAYERS as u16 - 1 } else { 0 };
-        let piles = dealt.map_or(u16::MAX, |piles| piles.end() + dropped);
-        Self { gold: rules.gold, piles, terrain: map.map(Terrain::survey) }
+        let (vein_piles, vein_gold) = rules.most_from_veins();
+        let dropped = if rules.drop_on_quit || rules.heist {
+            nuggets_core::MAX_PLAYERS as u16 - 1
+        } else {
+            0
+        };
+        let piles = dealt.map_or(u16::MAX, |piles| piles.end() + dropped + vein_piles);
+        Self {
+            gold: rules.gold.saturating_add(vein_gold),
+            piles,
+            terrain: map.map(Terrain::survey),
+        }
     }
 
     /// Why a mission is out of reach, if it is.

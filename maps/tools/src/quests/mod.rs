@@ -89,8 +89,13 @@ pub(crate) fn looks_like_a_book(file: &[u8]) -> bool {
     text.lines().any(|line| syntax::header(line).is_some())
 }
 
-/// Checks a book by the classic rules, on a named map or on any.
-pub(crate) fn check_book(name: &str, file: &[u8], map: Option<(&str, &Map)>) -> Report {
+/// Checks a book on a named map or on any.
+pub(crate) fn check_book(
+    name: &str,
+    file: &[u8],
+    map: Option<(&str, &Map)>,
+    rules: &Rules,
+) -> Report {
     let (mut report, on) = (Report::new(name), map.map(|(_, map)| map));
     let compiled = compile(file, on, |plan, _| {
         report.drawing = outline::outline(plan).iter().map(|line| printable(line)).collect();
@@ -104,7 +109,7 @@ pub(crate) fn check_book(name: &str, file: &[u8], map: Option<(&str, &Map)>) -> 
         };
         report.measures =
             Some(format!("{}, {}{place}", count(plan.quests.len(), "quest"), count(tasks, "task")));
-        warnings::warnings(plan, &Bounds::new(on, &Rules::CLASSIC))
+        warnings::warnings(plan, &Bounds::new(on, rules))
     });
     let (severity, faults) = match compiled {
         Ok(warnings) => (Severity::Warning, warnings),
@@ -126,7 +131,14 @@ fn compile<T>(
     let text = syntax::decode(file)
         .map_err(|line| only(line, "this is not UTF-8 text; save the file as UTF-8"))?;
     let mut faults = Faults::default();
-    let quests = source::read(&text, &mut faults).unwrap_or_default();
+    let quests = match syntax::line_past_the_limit(&text) {
+        Some(line) => {
+            let most = syntax::MOST_TOKENS;
+            faults.add(line, format!("a book has at most {most} words, texts and signs"));
+            Vec::new()
+        }
+        None => source::read(&text, &mut faults).unwrap_or_default(),
+    };
     if quests.is_empty() && faults.is_empty() {
         return Err(only(1, "there is no [[quest]]; to play without quests, use --no-quests"));
     }

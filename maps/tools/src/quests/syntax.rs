@@ -7,11 +7,23 @@ use super::keys::{self, Key, Kind, Table};
 use super::value::{self, CURLY_QUOTES, Value};
 use crate::files::closest;
 use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
 
 const QUEST: &str = "[[quest]]";
 const TASK: &str = "[[quest.task]]";
 /// Each mended line costs a parse of the whole text, so a huge file gets fewer.
 const PATIENCE_BYTES: usize = 1 << 20;
+/// More than the largest book that compiles has. The parser keeps an error for each that is wrong.
+pub(super) const MOST_TOKENS: usize = 20_000;
+
+/// The line at which the text has more tokens than any book.
+pub(super) fn line_past_the_limit(text: &str) -> Option<usize> {
+    let mut tokens = toml_parser::Source::new(text).lex().filter(|token| {
+        !matches!(token.kind(), TokenKind::Whitespace | TokenKind::Newline | TokenKind::Comment)
+    });
+    let start = tokens.nth(MOST_TOKENS)?.span().start();
+    Some(text[..start].split('\n').count())
+}
 
 /// A book's text, in which each line remembers where it stood in the file.
 pub(super) struct Draft {

@@ -73,6 +73,16 @@ fn the_game_has_only_so_much_gold_and_so_many_piles() {
 }
 
 #[test]
+fn a_heist_has_its_veins_too() {
+    let mut rules = Rules::CLASSIC;
+    rules.heist = true;
+    let book = quest("", &["hold = 300", "pick-up = 40"]);
+    assert_eq!(warned(&book, None, &rules), [""; 0]);
+    rules.seconds = Some(9);
+    assert!(warned(&book, None, &rules)[0].contains("300 nuggets, and the game has 250"));
+}
+
+#[test]
 fn a_map_has_only_so_much_to_offer() {
     let limit = |task, most, warning| assert_limit(&quest("", &[task]), Some(MAP), most, warning);
     limit("visit-rooms = N", 3, "4 rooms, and this map has 3");
