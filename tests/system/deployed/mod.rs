@@ -2,10 +2,12 @@
 
 mod damaged_state;
 mod discovery;
+mod far;
 mod firewall;
 mod guests;
 mod namespace;
 mod python_bot;
+mod ssh;
 mod unit;
 
 use nuggets_tests::programs::{Program, root};

@@ -118,3 +118,10 @@ fn its_filters_allow_a_round_the_owner_discovery_and_a_restart() {
         assert_eq!(used, families.collect());
     });
 }
+
+#[test]
+fn the_unit_has_no_start_limit() {
+    let unit = std::fs::read_to_string(shipped("nuggets.service")).unwrap();
+    let section = unit.split("[Service]").next().unwrap();
+    assert!(section.lines().any(|line| line == "StartLimitIntervalSec=0"), "{section}");
+}
