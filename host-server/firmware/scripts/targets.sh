@@ -1,11 +1,18 @@
 # shellcheck shell=bash
-# Makes Rust's embedded targets available to cargo. Source it, then call `need_targets`.
+# Makes Rust's other targets available to cargo. Source it, then call `need_targets`.
 
-# Builds `core` and `alloc` from source, where rustup has no way to download them.
+# Builds Rust's library from source, where rustup has no way to download it.
 build_sysroot() {
     local sysroot=$1 target=$2 version=$3
-    local library=$sysroot/source/lib/rustlib/src/rust/library crate=$sysroot/empty
-    echo "Building Rust's core library for $target, once." >&2
+    local library=$sysroot/source/lib/rustlib/src/rust/library crate=$sysroot/empty-$target
+    local parts=(--release "-Zbuild-std=core,alloc" -Zbuild-std-features=compiler-builtins-mem)
+    local profile=release object
+    if [[ $target == *-windows-gnu ]]; then
+        # Only tests run this one, so it isn't worth optimising.
+        parts=(-Zbuild-std=std)
+        profile=debug
+    fi
+    echo "Building Rust's library for $target, once." >&2
     if [[ ! -d $library ]]; then
         if ! command -v micromamba >/dev/null; then
             echo "The target is missing. Run: rustup target add $target" >&2
@@ -19,13 +26,20 @@ build_sysroot() {
     (
         cd "$crate" &&
             RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Cembed-bitcode=yes __CARGO_TESTS_ONLY_SRC_ROOT=$library \
-                cargo build --quiet --release --target "$target" --target-dir target \
-                -Zbuild-std=core,alloc -Zbuild-std-features=compiler-builtins-mem
+                CARGO_PROFILE_DEV_DEBUG=false \
+                cargo build --quiet --target "$target" --target-dir target "${parts[@]}"
     )
     # Moved into place whole, so that an interrupted build is never taken for a finished one.
     mkdir -p "$crate/$target/lib" "$sysroot/lib/rustlib"
-    cp "$crate/target/$target"/release/deps/lib{core,alloc,compiler_builtins}-*.{rlib,rmeta} \
-        "$crate/$target/lib"
+    cp "$crate/target/$target/$profile"/deps/lib*.{rlib,rmeta} "$crate/$target/lib"
+    rm "$crate/$target"/lib/libempty-*
+    if [[ $target == *-windows-gnu ]]; then
+        # Every program is linked with these two, which cargo doesn't build.
+        for object in rsbegin rsend; do
+            RUSTC_BOOTSTRAP=1 rustc --target "$target" --emit=obj --out-dir "$crate/$target/lib" \
+                "$library/rtstartup/$object.rs"
+        done
+    fi
     mv "$crate/$target" "$sysroot/lib/rustlib/"
 }
 
