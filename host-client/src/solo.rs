@@ -237,3 +237,17 @@ impl Organiser for OwnGame {
         self.warnings.try_recv().ok()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_flags_that_repeat_a_game_name_its_map_as_a_shell_takes_it() {
+        for (map, flags) in [("random", "--map random"), ("my $map", "--map 'my $map'")] {
+            let map = Some(map.as_ref());
+            let chosen = Choices { map, bots: USUAL_BOTS, skill: Skill::Normal, daily: None };
+            assert_eq!(chosen_flags(&chosen, &GameArgs::default()), [flags]);
+        }
+    }
+}

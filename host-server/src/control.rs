@@ -3,7 +3,8 @@
 
 use crate::cli::random_bytes;
 use crate::files::{self, plain};
-use crate::{private, state};
+use crate::private;
+use crate::state::{self, CONTROL};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use nuggets_core::MAX_DATAGRAM;
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,6 @@ use std::net::{Ipv4Addr, UdpSocket};
 use std::path::Path;
 use std::time::Duration;
 
-pub(crate) const CONTROL: &str = "control.toml";
 const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Deserialize, Serialize)]

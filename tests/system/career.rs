@@ -34,7 +34,7 @@ fn one_step(home: &Home, more: &[&str]) -> Terminal {
     let mut ada = play(home, &[&["--map", &map, "--seed", "2"], more].concat());
     ada.shows("| @ * |");
     ada.press("l");
-    ada.shows("You win!");
+    ada.shows("nobody to beat");
     ada
 }
 
@@ -46,7 +46,7 @@ fn the_level_carries_into_the_next_round_and_its_recording() {
     ada.press("\r");
     ada.until(|screen| screen.contains("start the race") && screen.contains("Level 3, "));
     ada.press("g");
-    assert!(!ada.shows("You win!").contains("new badge"));
+    assert!(!ada.shows("nobody to beat").contains("new badge"));
     ada.press("Q");
     let printed = ada.finish().1;
     assert!(printed.contains("Career: +"), "{printed}");
@@ -114,11 +114,33 @@ fn a_round_given_up_for_the_other_game_before_its_first_move_counts_for_nothing(
     ada.press("m");
     ada.until(|screen| screen.contains("m: play a heist") && screen.contains("D Quartz"));
     assert!(!ada.raw_output().contains("OVER"));
-    ada.press("hm");
-    ada.shows("unknown keystroke");
     ada.press("Q");
     assert_eq!(ada.finish(), (0, "Thanks for playing!".into()));
     assert!(career(&home).succeeded().stdout.contains("No round against bots is finished yet."));
+}
+
+#[test]
+fn leaving_is_a_loss_once_the_player_has_moved() {
+    let home = Home::default();
+    let mut ada = play(&home, &[]);
+    ada.shows("m: play a heist instead");
+    ada.press("hm");
+    ada.shows("unknown keystroke");
+    ada.press("Q");
+    ada.finish();
+    let report = career(&home).succeeded().stdout;
+    assert!(report.contains("  normal       1     0            0"), "{report}");
+}
+
+#[test]
+fn leaving_without_a_move_pays_nothing_though_a_task_was_done() {
+    let home = Home::default();
+    // All land in one room, and so have met.
+    let mut ada = play(&home, &["--map", "closet", "--seed", "8", "--bots", "8"]);
+    ada.until(|screen| screen.contains("Level 1, ") && !screen.contains("Level 1, 0/"));
+    ada.press("Q");
+    ada.finish();
+    assert!(career(&home).succeeded().stdout.starts_with("Level 1, 0/100 xp"));
 }
 
 #[test]
@@ -134,6 +156,7 @@ fn a_book_of_ones_own_pays_nothing_into_the_career() {
 #[test]
 fn the_daily_game_is_the_same_for_everyone() {
     Program::client(["--daily", "--seed", "1"]).finish().refused("--daily");
+    Program::client(["--daily", "--gold", "60000"]).finish().refused("--daily");
     let day = || std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() / 86_400;
     let first_screen = |args: &[&str]| {
         let ada = play(&Home::default(), args);

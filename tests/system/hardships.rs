@@ -61,7 +61,7 @@ fn a_recording_that_was_abandoned_when_its_folder_moved_is_not_resumed() {
     let _ada = Peer::player(port, "Ada");
     std::fs::rename(folder.path("before"), folder.path("after")).unwrap();
     Peer::client(port).ask("SPECTATE");
-    server.await_log("no longer recorded");
+    server.await_log("can't record to");
     drop(server);
     Program::server(["--resume", &folder.path("after/game")])
         .finish()

@@ -9,18 +9,18 @@ use nuggets_tests::{Dice, eventually};
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
-fn results(state: &str) -> Vec<Value> {
+pub(crate) fn results(state: &str) -> Vec<Value> {
     let text = std::fs::read_to_string(format!("{state}/results.jsonl")).unwrap_or_default();
-    let lines = text.split_inclusive('\n').filter(|line| line.ends_with('\n'));
+    let lines = text.split_inclusive('\n').filter(|line| line.trim_start().ends_with('\n'));
     lines.map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-fn ladder(state: &str) -> Value {
+pub(crate) fn ladder(state: &str) -> Value {
     let printed = Program::server(["scores", state, "--json"]).finish().succeeded();
     serde_json::from_str(&printed.stdout).unwrap()
 }
 
-fn words(line: &str) -> Vec<&str> {
+pub(crate) fn words(line: &str) -> Vec<&str> {
     line.split(' ').collect()
 }
 
@@ -179,9 +179,9 @@ fn the_owner_sees_who_is_there_and_sends_someone_away() {
     assert!(row('A').contains(&format!("classic  127.0.0.1:{}", pest.port())), "{who}");
     assert!(row('B').contains(" bot ") && row('B').ends_with("Flint (bot)"), "{who}");
 
-    ask("kick DIR Pest").refused("several players");
+    ask("kick DIR Pest").refused("could be A \"Pest\" or C \"Pest\"");
     ask("kick DIR Z").refused("nobody here");
-    assert_eq!(ask("kick DIR a").succeeded().stdout, "Sent A away.\n");
+    assert_eq!(ask("kick DIR a").succeeded().stdout, "Sent A \"Pest\" away.\n");
     assert_eq!(pest.next_of("QUIT"), "QUIT The host has removed you from the game.");
     for line in server.await_log("left (removed)").lines() {
         assert!(line.starts_with("20") && line[23..].starts_with("Z "), "no time in {line}");
@@ -265,7 +265,10 @@ fn the_folder_stays_within_its_limit_and_the_ladder_forgets_nothing() {
     bot(port, "Ada", &["--rounds", "400"]).finish().succeeded();
     server.finish().succeeded();
     let rung = &ladder(&state)[0];
-    assert_eq!(json!([rung["wins"], rung["gold"], rung["last_round"]]), json!([400, 100_000, 400]));
+    assert_eq!(
+        json!([rung["rounds"], rung["gold"], rung["last_round"]]),
+        json!([400, 100_000, 400])
+    );
     assert!(results(&state).len() < 400);
     assert_eq!(std::fs::read_dir(format!("{state}/rounds")).unwrap().count(), 129);
 }

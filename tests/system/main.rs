@@ -4,8 +4,12 @@ mod arguments;
 mod badges;
 mod bots;
 mod career;
+#[cfg(unix)]
+mod club;
 #[cfg(target_os = "linux")]
 mod deployed;
+#[cfg(target_os = "linux")]
+mod disk;
 mod foreign_servers;
 #[cfg(unix)]
 mod hardships;
@@ -41,6 +45,8 @@ mod solo;
 mod strangers;
 mod sync;
 mod timed;
+#[cfg(unix)]
+mod windows;
 
 use nuggets_tests::programs::Program;
 

@@ -73,7 +73,7 @@ fn when_the_disk_fills_the_server_says_so_once_and_the_game_goes_on() {
     bot(server.port(), "Ada", &["--skill", "easy"]).finish().succeeded();
     let ended = server.finish().succeeded();
     assert_eq!(ended.summary(), "GAME OVER:\nA        250 Ada\n");
-    assert_eq!(ended.stderr.matches("the game goes on, but is no longer recorded").count(), 1);
+    assert_eq!(ended.stderr.matches("the game goes on, and its recording is tried").count(), 1);
     assert!(summary_of(&path).succeeded().stderr.contains("stops before the game ends"));
 }
 

@@ -34,7 +34,7 @@ fn it_plays_steps_both_ways_seeks_and_changes_its_view() {
     after("\x1b[<0;1;24M", ".##########*", " 0/5 ");
     after(" ", ".##########A", "game over");
     replay.press("0\r");
-    assert!(replay.shows("Ada wins.").contains(" 1. A Ada   250  level"));
+    assert!(replay.shows("nobody to beat").contains(" 1. A Ada   250  level"));
     replay.press("q");
     assert_eq!(replay.finish().0, 0);
 }

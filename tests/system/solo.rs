@@ -29,7 +29,12 @@ fn the_end_screen_ranks_everyone_and_each_round_is_recorded() {
         ada.until(|screen| screen.contains("start the race") && screen.contains("C Pyrite"));
         ada.press("k");
         let screen = ada.shows("Enter: another round");
-        assert!(screen.contains(&format!("That was --seed {seed}.")), "{screen}");
+        assert!(
+            screen.contains(&format!(
+                "That was --map closet --bots 2 --skill hard --max-piles 2 --seed {seed}."
+            )),
+            "{screen}"
+        );
         assert!(
             ["A Ada", "B Flint", "C Pyrite", " 1. ", "level"].iter().all(|s| screen.contains(s))
         );
@@ -48,7 +53,7 @@ fn the_seed_decides_the_game() {
     let mut ada = Terminal::client(&["--map", &map, "--seed", "2", "--bots", "3", "--name", "Ada"]);
     ada.shows("|@*|");
     ada.press("l");
-    ada.shows("You win!");
+    ada.shows("nobody to beat");
     ada.press("q");
     let printed = ada.finish().1;
     assert!(printed.starts_with("GAME OVER:\nA        250 Ada\n\nLevels and badges:\n 1. A Ada"));

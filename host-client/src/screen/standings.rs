@@ -176,7 +176,9 @@ pub(super) fn verdict(view: &View) -> String {
     let is_me = |row: &Standing<'_>| Some(row.letter) == view.letter();
     match &winners[..] {
         [] if rows(view).count() == 0 => "Nobody played.".into(),
-        [] if rows(view).count() == 1 && view.is_played_out() => "Played to the end!".into(),
+        [] if rows(view).count() == 1 && view.is_played_out() => {
+            "Done, with nobody to beat.".into()
+        }
         [] => "No winner.".into(),
         [winner] if is_me(winner) => "You win!".into(),
         [winner] if rows(view).filter(|row| row.name == winner.name).count() > 1 => {

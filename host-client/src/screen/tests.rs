@@ -28,11 +28,23 @@ fn seated(names: &[&str], is_heist: bool) -> Box<View> {
     let mut game = GameArgs::default().load(&["mine"], 1).unwrap().game(0);
     game.rules.heist = is_heist;
     let (mut round, mut view) = (game.start().unwrap(), Box::<View>::default());
-    names
-        .iter()
-        .for_each(|name| _ = round.apply(Input::Join(&Name::new(name.as_bytes()).unwrap())));
+    for (name, letter) in names.iter().zip('A'..) {
+        round.apply(Input::Join(&Name::new(name.as_bytes()).unwrap()));
+        if name.ends_with(" (bot)") {
+            round.apply(Input::MarkBot(Letter::from_char(letter).unwrap()));
+        }
+    }
     view.show(&round, Letter::from_char('A'));
     view
+}
+
+#[test]
+fn a_person_cannot_pass_for_a_bot() {
+    let view = crowd(&["Ada", "Flint (bot)", "Flint (b\u{43e}t)(BOT)"]);
+    let shown = frame(&mut screen(), &Content::new(&view, false), 120, 40);
+    assert!(text(&shown).contains("B Flint (bot)") && text(&shown).contains("C Flint   "));
+    let slanted = shown.content.iter().filter(|cell| cell.modifier.contains(Modifier::ITALIC));
+    assert_eq!(slanted.map(|cell| cell.symbol()).collect::<String>(), "Flint (bot)");
 }
 
 #[test]
@@ -235,7 +247,7 @@ fn the_end_hides_none_of_the_map_in_any_window() {
         let text = text(&frame);
         assert!(text.contains("Q: quit"), "{text}");
         assert!(
-            height == 22 || text.contains("You share first place!") && text.contains("--seed 1."),
+            height == 22 || text.contains("No winner.") && text.contains("--seed 1."),
             "{text}"
         );
     }

@@ -3,7 +3,6 @@
 use super::result::RoundResult;
 use super::results::{self, Numbers, OLD_RESULTS, RESERVE, RESULTS, TOTALS, read_ladder};
 use super::saved::{Saved, TABLE};
-use crate::control::CONTROL;
 use crate::files::plain;
 use crate::log::Log;
 use crate::{private, recording};
@@ -13,6 +12,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+pub(crate) const CONTROL: &str = "control.toml";
 const LOCK: &str = "lock";
 const ROUNDS: &str = "rounds";
 /// A file takes at least about this much of a disk.

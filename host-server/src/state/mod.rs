@@ -7,7 +7,7 @@ mod result;
 mod results;
 mod saved;
 
-pub(crate) use folder::{State, expect_state, is_in_use};
+pub(crate) use folder::{CONTROL, State, expect_state, is_in_use};
 pub(crate) use result::RoundResult;
 pub(crate) use results::read_ladder;
 

@@ -352,7 +352,11 @@ impl<'a> Club<'a> {
             let round = self.table.round();
             let people = round.standings().filter(|row| row.is_playing && !row.is_bot).count();
             // While a round gathers, letters are kept for the members.
-            assert!(people + self.members.len() >= 26, "full, with {people} people there");
+            let has_spot = people + round.piles().count() < round.map().room_spots().into();
+            assert!(
+                people + self.members.len() >= 26 || !has_spot,
+                "full, with {people} people there"
+            );
         }
     }
 
