@@ -26,6 +26,8 @@ pub fn keep_all<const CELLS: usize, S: Storage, C: Capacity>() {
         Client::<CELLS, S>::stop_calling_at => (_, _);
         Client::<CELLS, S>::handle_refusal => (_);
         Client::<CELLS, S>::last_key => (_, _);
+        Client::<CELLS, S>::found_game_full => (_);
+        Client::<CELLS, S>::is_idle => (_);
         Client::<CELLS, S>::stay => (_, _);
         Client::<CELLS, S>::next_round_in => (_, _);
         Pilot::new => (_, _);
@@ -47,6 +49,9 @@ pub fn keep_all<const CELLS: usize, S: Storage, C: Capacity>() {
         View::<CELLS, S>::unclaimed => (_);
         View::<CELLS, S>::wait => (_);
         |view: &View<CELLS, S>| drain(View::standings(view)) => (_);
+        View::<CELLS, S>::spectators => (_);
+        View::<CELLS, S>::is_played_out => (_);
+        |view: &View<CELLS, S>| drain(View::winners(view)) => (_);
         Occupant::symbol => (_);
         Line::as_str => (_);
     }

@@ -5,7 +5,7 @@ use core::fmt::Display;
 use nuggets_core::map::{self, Baked, Character, Direction, Map, MapError, Pos, Size, Tile};
 use nuggets_core::rand_core::Rng;
 use nuggets_core::{Capacity, Input, Letter, Move, Name, Outcome, Round, Rules, RulesError};
-use nuggets_core::{Setup, SetupError, Shortfall, Standing};
+use nuggets_core::{Identity, RoundEnd, Setup, SetupError, Shortfall, Standing};
 
 /// [`Round`], the `map` module, and the values that they take and give.
 pub fn keep_all<C: Capacity>() {
@@ -16,6 +16,10 @@ pub fn keep_all<C: Capacity>() {
         Round::<C>::start => (_, _);
         Round::<C>::apply => (_, _);
         Round::<C>::is_over => (_);
+        Round::<C>::end => (_);
+        RoundEnd::is_played_out => (_);
+        |round: &Round<C>, row: &Standing<'_>| Standing::has_won(row, round.standings()) => (_, _);
+        Identity::of_player => (_);
         Round::<C>::map => (_);
         Round::<C>::rules => (_);
         Round::<C>::unclaimed => (_);
@@ -68,6 +72,8 @@ pub fn keep_all<C: Capacity>() {
         Size::contains => (_, _);
         |size: Size| drain(Size::positions(size)) => (_);
     }
+    #[cfg(feature = "heist")]
+    keep! { Rules::most_from_veins => (_); }
     keep_value::<(Input<'_>, Outcome, Standing<'_>, Rules, Letter, Move, Name)>();
     keep_value::<(nuggets_core::Clock, Baked, Character, Direction, Pos, Size, Tile)>();
     keep_value::<(MapError, RulesError, SetupError, Shortfall)>();

@@ -38,6 +38,7 @@ pub fn keep_all<A: Address, C: Capacity>() {
         Server::<A, C>::reseat => (_, _, _);
         |server: &Server<A, C>| drain(Server::seats(server)) => (_);
         A::host => (_);
+        A::distance => (_);
         Seat::<A>::new => (_, _, _);
         Seat::<A>::letter => (_);
         Options::default => ();

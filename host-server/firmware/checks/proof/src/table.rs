@@ -3,7 +3,7 @@
 use crate::{drain, keep_value};
 use core::fmt::Display;
 use nuggets_core::recording::{Entry, Journal, Playback, RecordingError};
-use nuggets_core::server::{Address, Event, Seat};
+use nuggets_core::server::{Address, Event};
 use nuggets_core::status::Status;
 use nuggets_core::table::{Placing, Plan};
 use nuggets_core::{Capacity, Password, Server, Table};
@@ -29,12 +29,14 @@ pub fn keep_all<A: Address, C: Capacity>() {
         Table::<A, C, 3>::close => (_, _, Observer<A, C>);
         Table::<A, C, 3>::unseat => (_, _, _, Observer<A, C>);
         Table::<A, C, 3>::replay => (_, _);
-        Table::<A, C, 3>::reseat => (_, _, [Seat<A>; 2]);
+        Table::<A, C, 3>::reseat => (_, _, _, Observer<A, C>);
+        |table: &Table<A, C, 3>| drain(Table::seats_to_save(table)) => (_);
+        Table::<A, C, 3>::objection => (_);
         Table::<A, C, 3>::server => (_);
         Table::<A, C, 3>::round => (_);
         Table::<A, C, 3>::round_number => (_);
         Table::<A, C, 3>::name_map => (_, _);
-        Table::<A, C, 3>::identify => (_, _, _);
+        Table::<A, C, 3>::identify => (_, _, _, _, Observer<A, C>);
         Table::<A, C, 3>::has_rounds_left => (_);
         |table: &Table<A, C, 3>| drain(Table::results(table)) => (_);
         Plan::default => ();
@@ -44,6 +46,7 @@ pub fn keep_all<A: Address, C: Capacity>() {
         |status: &Status<'_>| drain(Status::players(status)) => (_);
 
         Journal::begin::<C> => (_, _, _, fn(&[u8]));
+        Journal::begin_named::<C> => (_, _, _, _, fn(&[u8]));
         Journal::played::<C> => (_, _, _, _, fn(&[u8]));
         Journal::finish::<C> => (_, _, fn(&[u8]));
         Journal::checksum => (_);
