@@ -109,7 +109,8 @@ impl Rounds {
                 return Err(error);
             }
         }
-        self.commit(0, table);
+        // A round that is over is concluded later, as its summary must follow the line with the port.
+        self.sinks.commit(table, true);
         Ok(())
     }
 

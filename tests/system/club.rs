@@ -200,7 +200,7 @@ fn spectators_see_no_piles_where_a_ladder_is_kept_and_players_see_how_many_watch
         classic.send("SPECTATE");
         assert_eq!(classic.next_of("DISPLAY").contains('*'), has_piles);
         let sync = Program::joining(port, &[]);
-        assert_eq!(sync.await_stdout("A Ada").contains('*'), has_piles);
+        assert_eq!(sync.await_stdout("+---------+\n").contains('*'), has_piles);
         ada.shows("2 watching");
     }
 }

@@ -56,14 +56,6 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         (silence >= OUT_OF_CONTACT_MS && is_in_session).then_some(silence)
     }
 
-    /// Whether a table lets this player only watch, as they pressed no key for two rounds. The next
-    /// key that they [press](Self::press) gets them a letter again.
-    pub fn is_idle(&self) -> bool {
-        let intro = self.session().and_then(|session| session.intro);
-        let has_no_letter = intro.is_some_and(|it| Letter::from_index(it.seat.into()).is_none());
-        has_no_letter && self.name.is_some() && self.phase() == Phase::Playing
-    }
-
     /// Gives a sync spectator the view of one player, or with `None` the whole map again.
     /// Returns whether this client can do that.
     pub fn follow(&mut self, letter: Option<Letter>) -> bool {
@@ -220,6 +212,14 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             }
         };
         self.end(ending, explanation);
+    }
+
+    /// Whether a table lets this player only watch, as they pressed no key for two rounds. The next
+    /// key that they [press](Self::press) gets them a letter again.
+    pub fn is_idle(&self) -> bool {
+        let intro = self.session().and_then(|session| session.intro);
+        let has_no_letter = intro.is_some_and(|it| Letter::from_index(it.seat.into()).is_none());
+        has_no_letter && self.name.is_some() && self.phase() == Phase::Playing
     }
 
     pub(super) fn sync_due_at(&self) -> Option<Millis> {

@@ -50,6 +50,7 @@ struct Member {
 /// What the judge and the host's files keep of one round.
 struct Minutes {
     number: u32,
+    dealt_at: Millis,
     model: Model,
     journal: Journal,
     recording: Vec<u8>,
@@ -265,6 +266,7 @@ impl<'a> Club<'a> {
                 Journal::begin(self.now, game.seed, round, |bytes| recording.extend(bytes));
             self.minutes = Some(Minutes {
                 number,
+                dealt_at: self.now,
                 model: Model::new(round),
                 journal,
                 recording,
@@ -348,13 +350,14 @@ impl<'a> Club<'a> {
     }
 
     fn check_refusal(&self) {
-        if self.table.objection() == Some(Objection::Full) {
+        // While a round gathers, letters are kept for those who asked in the interval.
+        let has_gathered = self.minutes.as_ref().is_some_and(|it| self.now >= it.dealt_at + 3000);
+        if has_gathered && self.table.objection() == Some(Objection::Full) {
             let round = self.table.round();
             let people = round.standings().filter(|row| row.is_playing && !row.is_bot).count();
-            // While a round gathers, letters are kept for the members.
             let has_spot = people + round.piles().count() < round.map().room_spots().into();
             assert!(
-                people + self.members.len() >= 26 || !has_spot,
+                people == 26 || !has_spot,
                 "full, with {people} people there"
             );
         }
