@@ -28,6 +28,8 @@ pub(crate) struct Entrant<'a, A> {
 }
 
 impl<A: Address, C: Capacity> Server<A, C> {
+    // Not inlined: its frame would otherwise lie on the stack under every move.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn admit(
         &mut self,
         now: Millis,

@@ -179,7 +179,10 @@ impl Ledger {
         if let Some(newcomer) = newcomer {
             self.owe_page(now, Page::Name(newcomer).number());
         }
-        self.owe_end_when_ready(round);
+        // This runs for each seat at every move, so it spares itself the call.
+        if round.is_over() {
+            self.owe_end_when_ready(round);
+        }
     }
 
     pub(super) fn hear(&mut self, now: Millis, wants_reply: bool) {

@@ -76,6 +76,8 @@ impl<'a> Applicant<'a> {
 }
 
 impl<A: Address, C: Capacity> Server<A, C> {
+    // Not inlined: its frame would otherwise lie on the stack under every move.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn parse<'a>(&self, from: A, datagram: &'a [u8]) -> Request<'a> {
         if let Some(request) = self.parse_sealed(from, datagram) {
             return request;

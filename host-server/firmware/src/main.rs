@@ -74,7 +74,7 @@ fn serve<N: UdpFullStack>(
         if table.wants_round(clock.now()) {
             let seed = match first_seed {
                 Some(first) => first.wrapping_add(table.round_number().into()),
-                None => u64::from_le_bytes(board::entropy()),
+                None => u128::from_le_bytes(board::entropy()) as u64,
             };
             table.start(clock.now(), &baked::setup(seed), options).expect("the build checked it");
             println!("seed {seed}");

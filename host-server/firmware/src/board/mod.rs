@@ -32,8 +32,8 @@ pub fn start() -> Clock {
 }
 
 /// Unguessable bytes. This chip has no generator of its own.
-pub fn entropy<const N: usize>() -> [u8; N] {
-    let mut bytes = [0; N];
+pub fn entropy() -> [u8; 16] {
+    let mut bytes = [0; 16];
     File::open(c"/dev/urandom")
         .and_then(|mut source| source.read_exact(&mut bytes))
         .expect("the host has randomness to give");
