@@ -29,7 +29,7 @@ pub(crate) struct HouseRules {
     /// A leaver's purse becomes a pile on the nearest free room spot
     #[arg(long, help_heading = HOUSE_RULES)]
     drop_on_quit: bool,
-    /// Nobody moves until N players have joined
+    /// Nobody moves until N people are there, not counting the server's bots
     #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 26), allow_negative_numbers = true)]
     wait_for: Option<u8>,
     /// The bell ends each round after this many seconds of play

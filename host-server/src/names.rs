@@ -25,7 +25,9 @@ pub fn look_of(name: &str) -> String {
         if c.is_ascii() {
             look.push(c);
         } else if !is_invisible(c) {
-            look.extend(unicode_security::skeleton(&c.to_string()));
+            // A skeleton has `l` for all that looks like `I`.
+            let skeleton: String = unicode_security::skeleton(&c.to_string()).collect();
+            look += if skeleton == "l" && c.is_uppercase() { "I" } else { &skeleton };
         }
     }
     look
@@ -55,6 +57,7 @@ mod tests {
         for other in ["Robin", "róbin", "Ró bin", "Rób1n"] {
             assert_ne!(look_of(other), look_of("Róbin"), "{other}");
         }
+        assert_eq!(look_of("\u{406}van"), look_of("Ivan"));
         assert_ne!(look_of("Tom"), look_of("Torn"));
     }
 }

@@ -137,6 +137,7 @@ fn kicks_outlast_a_restart_and_a_new_name_and_a_bot_is_not_hired_twice() {
         let said = client_in(&home, &format!("127.0.0.1 {port} {name}")).finish().stdout;
         assert!(said.contains("The host has removed you"), "{said}");
     }
+    assert!(Peer::client(port).ask("PLAY Troll3").contains("The host has removed you"));
     club.ask("next DIR").succeeded();
     assert_eq!(
         columns(&club.result(1)["players"], &["name", "bot"]),
@@ -243,6 +244,38 @@ fn a_club_whose_recordings_were_moved_away_starts_a_new_round() {
     let _server = club.start("");
     assert_eq!(Peer::client(port).ask("PLAY Bo"), "OK A");
     assert!(club.who().starts_with("Round 2 "));
+}
+
+#[test]
+fn a_recording_that_cannot_be_read_is_never_removed() {
+    let club = Club::on(ONE_STEP);
+    let (server, port) = club.start("--interval 0");
+    bot(port, "Ada", &[]).finish().succeeded();
+    server.await_log("round 2");
+    drop(server);
+    for name in ["results.jsonl", "rounds/000002.nuggets", "rounds/000002.nuggets.secrets"] {
+        let _may_not_exist_yet = fs::remove_file(format!("{}/{name}", club.state));
+    }
+    let path = format!("{}/rounds/000001.nuggets", club.state);
+    let mut damaged = fs::read(&path).unwrap();
+    damaged[20] ^= 1;
+    fs::write(&path, &damaged).unwrap();
+    club.start("").0.await_log("round 1 has no result");
+    assert_eq!(fs::read(&path).unwrap(), damaged);
+}
+
+#[test]
+fn an_idle_player_watches_a_sleeping_table_through_a_restart_and_a_key_wakes_it() {
+    let (club, flags) = (Club::on_mine(), "--bots 3 --time 1 --interval 0");
+    let (server, port) = club.start(flags);
+    let mut ada = Terminal::joining(port, &["Ada"]);
+    ada.shows("You were idle for two rounds");
+    drop(server);
+    let _server = club.start(flags);
+    assert!(club.who().starts_with("Round 3 ") && club.who().contains("spectator"));
+    assert_eq!(results(&club.state).len(), 2);
+    ada.press("l");
+    assert_eq!(club.result(3)["players"].as_array().unwrap().len(), 4);
 }
 
 #[test]

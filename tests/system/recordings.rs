@@ -30,6 +30,10 @@ fn stored_recordings_still_play() {
         ),
         // Banking started no quest then, and `--wait-for` counted the bot.
         ("v2-heist-quests.nuggets", "B        104 Flint (bot)\nA         99 Ada\n"),
+        (
+            "v3-club.nuggets",
+            "A        205 Ada\nC         45 Pyrite (bot)\nB          0 Flint (bot)\n",
+        ),
     ] {
         let ended = summary_of(&stored(name)).succeeded();
         assert_eq!((&*ended.stdout, &*ended.stderr), (&*format!("GAME OVER:\n{summary}"), ""));

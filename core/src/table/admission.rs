@@ -101,17 +101,17 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         self.server.kicked_seats().any(|kicked| match kicked.letter() {
             // Their credentials differ, so they are two people who share a machine.
             Some(letter) if identity.is_some() && self.registry.identity(letter).is_some() => false,
-            None if name.is_some() => false,
-            _ => self.looks_like(kicked, from, name),
+            // A spectator who was kicked may still play, unless they were an idle player.
+            None if name.is_some() && kicked.idle_rounds == 0 => false,
+            // All users of the server's own machine have one address, guests by ssh too.
+            _ if identity.is_some() && from.distance() == Distance::Loopback => {
+                self.has_port_or_name_of(kicked, from, name)
+            }
+            _ => from.host() == kicked.address.host(),
         })
     }
 
-    /// For telling people apart without credentials.
-    fn looks_like(&self, kicked: Seat<A>, from: A, name: Option<&Name>) -> bool {
-        if from.distance() != Distance::Loopback {
-            return from.host() == kicked.address.host();
-        }
-        // Everyone on the server's own machine has this host, guests by ssh too.
+    fn has_port_or_name_of(&self, kicked: Seat<A>, from: A, name: Option<&Name>) -> bool {
         let player = kicked.letter().and_then(|letter| self.round().game.player(letter));
         from == kicked.address
             || player.zip(name).is_some_and(|(player, name)| player.name == *name)

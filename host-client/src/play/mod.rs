@@ -122,6 +122,12 @@ impl Session {
                 Ending::GameOver { .. } => {
                     Ok(explanation + &honours(client.view()) + &gained(&gains))
                 }
+                // A refusal is never longer than the request, and so may have no room for a reason.
+                _ if explanation.is_empty() && client.view().size().rows == 0 => {
+                    Ok("The server turned you away without saying why. It may take classic \
+                        clients only from nearby, or not at all."
+                        .into())
+                }
                 _ if explanation.is_empty() => {
                     Ok("The server ended the game without saying why.".into())
                 }

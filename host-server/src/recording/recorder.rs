@@ -199,6 +199,10 @@ impl Recorder {
     /// Leaves a recording that can be replayed, but not resumed.
     pub(crate) fn abandon(self) {
         self.secrets.remove(&self.path);
+        // Not even its opening was written.
+        if self.len == 0 {
+            let _ = fs::remove_file(&self.path);
+        }
     }
 
     pub(crate) fn discard(self) {

@@ -65,6 +65,10 @@ impl Interrupted {
         self.secrets.seats()
     }
 
+    pub(crate) fn has_seats(&self) -> bool {
+        self.seats().next().is_some()
+    }
+
     /// Those that a recording of version 2 lacks.
     pub(crate) fn identities(&self) -> impl Iterator<Item = (Letter, Identity)> {
         self.secrets.identities()

@@ -68,10 +68,11 @@ fn take(folder: &Path) -> io::Result<File> {
     let lock = private::open(&folder.join(LOCK))?;
     lock.try_lock()?;
     // The recordings tell where the gold is, and whoever can open the lock can hold it.
-    private::restrict(&folder.join(ROUNDS))?;
-    private::restrict(&folder.join(LOCK))?;
-    // A folder that has other uses, such as a home, keeps its rights.
     let ours = [LOCK, ROUNDS, TABLE, CONTROL, RESULTS, OLD_RESULTS, RESERVE, TOTALS];
+    for path in ours.map(|name| folder.join(name)).iter().filter(|path| path.exists()) {
+        private::restrict(path)?;
+    }
+    // A folder that has other uses, such as a home, keeps its rights.
     let is_ours = |entry: fs::DirEntry| ours.iter().any(|name| entry.file_name() == *name);
     if fs::read_dir(folder)?.flatten().all(is_ours) {
         let _belongs_to_another_user = private::restrict(folder);

@@ -8,8 +8,13 @@ use crate::recording::{Interrupted, Recording, Secrets};
 use crate::settings::Settings;
 use anyhow::{Context, Result};
 use nuggets_core::Table;
+use nuggets_core::recording::RecordingError;
 use nuggets_core::table::Plan;
 use std::time::SystemTime;
+
+fn is_cut_short(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(RecordingError::is_cut_short)
+}
 
 impl State {
     /// Restores the round that was cut off into `table`, if it can go on, and derives every other
@@ -71,14 +76,21 @@ impl State {
             return Ok(None);
         }
         let (has_secrets, has_result) = (Secrets::path(&path).exists(), self.has_result(last));
-        let recording = Recording::open(&path);
-        // Without secrets, its server died while writing the opening, which comes before them.
-        let is_unplayed = recording.as_ref().map_or(!has_secrets, |it| !it.has_players());
-        if is_unplayed && !has_result {
-            self.forget(last);
+        if has_result && !has_secrets {
             return Ok(None);
         }
-        if (has_result && !has_secrets) || recording?.is_finished() {
+        let is_in_use = match Recording::open(&path) {
+            Ok(recording) if recording.has_players() && recording.is_finished() => return Ok(None),
+            // Idle players may be watching a round that nobody has joined.
+            Ok(recording) => {
+                recording.has_players() || Interrupted::open(&path).is_ok_and(|it| it.has_seats())
+            }
+            // Its server died while writing the opening, which comes before the secrets.
+            Err(error) if !has_secrets && is_cut_short(&error) => false,
+            Err(error) => return Err(error),
+        };
+        if !is_in_use {
+            self.forget(last);
             return Ok(None);
         }
         let interrupted = Interrupted::open(&path)?;

@@ -356,10 +356,7 @@ impl<'a> Club<'a> {
             let round = self.table.round();
             let people = round.standings().filter(|row| row.is_playing && !row.is_bot).count();
             let has_spot = people + round.piles().count() < round.map().room_spots().into();
-            assert!(
-                people == 26 || !has_spot,
-                "full, with {people} people there"
-            );
+            assert!(people == 26 || !has_spot, "full, with {people} people there");
         }
     }
 

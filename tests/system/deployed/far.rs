@@ -14,7 +14,7 @@ const FAR: &str = "203.0.113.9";
 fn lay_out_network() {
     run(&format!("ip address add {SERVER}/24 dev lo"));
     // Sockets can be bound to it, though no interface has it.
-    run(&format!("ip route add local {FAR} dev lo"));
+    run(&format!("ip route add local {FAR} dev lo src {SERVER}"));
 }
 
 fn client_at(ip: &str, port: u16) -> UdpSocket {
@@ -73,14 +73,17 @@ fn the_flag_admits_a_far_client_until_a_restart_without_it() {
 
 #[test]
 #[ignore = "needs network namespaces"]
-fn our_own_client_joins_from_far_away() {
-    isolated(|_| {
-        lay_out_network();
-        run(&format!("ip route replace local {SERVER} dev lo src {FAR} table local"));
+fn our_own_client_joins_from_far_away_unless_it_speaks_only_classic() {
+    isolated(|network| {
+        let neighbour = network.neighbour(&[&format!("{FAR}/24")], &[&format!("{SERVER}/24")]);
+        run("ip route add default dev near");
+        neighbour.run("ip route add default dev far");
         let folder = Folder::new();
-        let (server, port) = serve(&[&folder.file("map.txt", ONE_STEP)]);
-        let bot = Program::client([SERVER, &port.to_string(), "Ada", "--bot"]);
-        assert_eq!(bot.finish().succeeded().summary(), "GAME OVER:\nA        250 Ada\n");
-        assert!(server.finish().succeeded().stderr.contains(FAR));
+        let (server, port) = neighbour.serve(&[&folder.file("map.txt", ONE_STEP)], "");
+        let bot =
+            |flag| Program::client([SERVER, &port.to_string(), "Ada", "--bot", flag]).finish();
+        bot("--classic");
+        server.await_log(&format!("--classic-from {FAR}"));
+        assert_eq!(bot("--pace=0").succeeded().summary(), "GAME OVER:\nA        250 Ada\n");
     });
 }

@@ -51,6 +51,10 @@ impl Isolated {
 pub(super) struct Neighbour(Program);
 
 impl Neighbour {
+    pub(super) fn run(&self, line: &str) {
+        run(&format!("nsenter -n -t {} {line}", self.0.id()));
+    }
+
     /// A server there that is ready, and its port.
     pub(super) fn serve(&self, args: &[&str], password: &str) -> (Program, u16) {
         let mut command = Command::new("nsenter");

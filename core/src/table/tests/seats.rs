@@ -110,15 +110,11 @@ fn only_a_round_that_is_played_out_has_a_winner() {
 }
 
 #[test]
-fn a_kicked_guest_is_known_by_their_machine_but_on_loopback_only_by_port_or_name() {
+fn a_kicked_guest_is_known_by_their_machine() {
     let mut buffer = [0; 2048];
     for (troll, kept_out, let_in) in [
         ("10.0.0.7:1", ["10.0.0.7:2 PLAY Troll2", "10.0.0.7:2 SPECTATE"], "10.0.0.8:1 PLAY Troll"),
-        (
-            "127.0.0.1:1",
-            ["127.0.0.1:1 PLAY Troll2", "127.0.0.1:2 PLAY Troll"],
-            "127.0.0.1:2 PLAY Bo",
-        ),
+        ("127.0.0.1:1", ["127.0.0.1:2 PLAY Troll2", "127.0.0.1:2 SPECTATE"], "127.0.0.2:2 PLAY Bo"),
     ] {
         let mut table = Box::<Table<SocketAddr>>::default();
         table.open(plan(None, 0));

@@ -36,6 +36,13 @@ pub struct RecordingError {
     offset: usize,
 }
 
+impl RecordingError {
+    /// Whether the file ends before its game begins, as when its writer was stopped at the start.
+    pub fn is_cut_short(&self) -> bool {
+        matches!(self.fault, Fault::ShortHeader | Fault::BreaksOff)
+    }
+}
+
 impl fmt::Display for RecordingError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let at = self.offset;

@@ -59,6 +59,7 @@ pub fn keep_all<A: Address, C: Capacity>() {
         Playback::carry_on => (_, _);
         Entry::input => (_);
         Entry::check::<C> => (_, _, _);
+        RecordingError::is_cut_short => (_);
         RecordingError::fmt => (_, _);
     }
     keep_value::<(Plan, Placing<'_>, Entry, Playback, RecordingError)>();

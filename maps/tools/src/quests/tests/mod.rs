@@ -226,7 +226,8 @@ quest chores
 b.toml: 2 quests, 8 tasks, on any map; no faults
 "#;
     assert_eq!(
-        check_book("b.toml", format!("{book}{CHORES}").as_bytes(), None, &Rules::CLASSIC).to_string(),
+        check_book("b.toml", format!("{book}{CHORES}").as_bytes(), None, &Rules::CLASSIC)
+            .to_string(),
         expected
     );
 }

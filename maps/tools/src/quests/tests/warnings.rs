@@ -133,6 +133,11 @@ fn what_needs_the_impossible_is_named_once() {
 #[test]
 fn the_built_in_book_can_be_done_on_the_default_map() {
     let map = crate::load_map("mine".as_ref(), 0).unwrap();
-    let report = super::check_book("b", nuggets_maps::QUESTS.as_bytes(), Some(("mine", &map)), &Rules::CLASSIC);
+    let report = super::check_book(
+        "b",
+        nuggets_maps::QUESTS.as_bytes(),
+        Some(("mine", &map)),
+        &Rules::CLASSIC,
+    );
     assert!(report.passes(true), "{report}");
 }
