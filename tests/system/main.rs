@@ -28,7 +28,6 @@ mod recordings;
 #[cfg(all(unix, debug_assertions))]
 mod referee;
 mod release;
-mod released_api;
 mod replay;
 #[cfg(unix)]
 mod resume;

@@ -1,4 +1,4 @@
-//! Today's programs with those of the last release, which `.ci/guard` builds.
+//! Today's programs with those of the releases.
 
 use crate::{CORRIDOR, Folder, bot, serve, serve_map};
 use nuggets_tests::programs::{Program, client_path, root, server_path};
@@ -7,9 +7,14 @@ use portable_pty::CommandBuilder;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+fn program_of(release: &str, program: &str) -> PathBuf {
+    let folder = std::env::var("NUGGETS_RELEASES").expect("run this through .ci/guard");
+    format!("{folder}/release-{release}/{program}").into()
+}
+
+/// Of the last release.
 fn released(program: &str) -> PathBuf {
-    let folder = std::env::var_os("NUGGETS_RELEASE").expect("run this through .ci/guard");
-    Path::new(&folder).join(program)
+    program_of("d7a04dd", program)
 }
 
 fn run(program: &Path, args: &[&str]) -> Program {
@@ -80,6 +85,13 @@ fn the_released_client_plays_on_todays_server() {
 fn todays_client_plays_on_the_released_server() {
     play_a_whole_game(&released("nuggets-server"), client_path());
     play_a_quest(&released("nuggets-server"), client_path());
+}
+
+#[test]
+#[ignore = "needs the release's programs; run .ci/guard"]
+fn the_first_releases_programs_play_with_todays() {
+    play_a_whole_game(server_path(), &program_of("fb0f91b", "nuggets"));
+    play_a_whole_game(&program_of("fb0f91b", "nuggets-server"), client_path());
 }
 
 #[test]
