@@ -102,7 +102,7 @@ pub use server::Server;
 pub use table::Table;
 pub use time::Millis;
 pub use wire::sync::Password;
-pub use wire::{BufferTooSmall, MaxDatagram, recording, status};
+pub use wire::{BufferTooSmall, recording, status};
 pub use {nb, rand_core};
 
 /// The largest UDP payload, and so the largest message.

@@ -54,16 +54,3 @@ pub use rota::{GameArgs, Rota};
 pub use settings::{FAIR_PACE, Settings};
 
 use nuggets_map_tools::files;
-
-/// Compiles the quest book in `file` for `map`. It is [`nuggets_map_tools::compile_quests`], which
-/// a build script can use without this crate's sockets.
-///
-/// # Errors
-/// One line, which starts with `file_name` and the line of the fault.
-pub fn compile_quests(
-    file_name: &str,
-    file: &[u8],
-    map: &nuggets_core::map::Map,
-) -> anyhow::Result<Vec<u8>> {
-    nuggets_map_tools::compile_quests(file_name, file, map)
-}

@@ -33,7 +33,7 @@ fn a_compiled_book_opens_and_its_toml_means_the_same() {
 
     let mut map = Box::<Map>::default();
     map.load(CORRIDOR.as_bytes()).unwrap();
-    let today = nuggets_server::compile_quests("book", &sample("v1-book.toml"), &map).unwrap();
+    let today = nuggets_map_tools::compile_quests("book", &sample("v1-book.toml"), &map).unwrap();
     assert_eq!(today, stored);
 }
 

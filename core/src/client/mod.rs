@@ -28,7 +28,7 @@ use crate::maybe::Maybe;
 use crate::text;
 use crate::time::Millis;
 use crate::view::{Roomy, Storage};
-use crate::wire::{BufferTooSmall, MaxDatagram};
+use crate::wire::BufferTooSmall;
 use core::convert::Infallible;
 use core::fmt;
 use echo::Echo;
@@ -75,14 +75,9 @@ pub struct Client<const CELLS: usize = MAX_CELLS, S: Storage = Roomy> {
 }
 
 impl Client {
-    /// The length of buffer that [`Self::poll_transmit`] needs. For a client of another size,
-    /// `Client::<N>::MAX_DATAGRAM` comes with [`MaxDatagram`].
+    /// The length of buffer that [`Self::poll_transmit`] needs. It is the same for a client of any
+    /// size.
     pub const MAX_DATAGRAM: usize = 512;
-}
-
-// Were the constant itself generic, `Client::MAX_DATAGRAM` would have no size to infer.
-impl<const CELLS: usize, S: Storage> MaxDatagram for Client<CELLS, S> {
-    const MAX_DATAGRAM: usize = Client::<MAX_CELLS>::MAX_DATAGRAM;
 }
 
 impl<const CELLS: usize, S: Storage> fmt::Debug for Client<CELLS, S> {

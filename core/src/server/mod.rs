@@ -40,7 +40,7 @@ use crate::round::{Input, Round, Setup, SetupError};
 use crate::time::Millis;
 use crate::wire::screens::LONGEST_SUMMARY;
 use crate::wire::sync::NextRound;
-use crate::wire::{self, BufferTooSmall, MaxDatagram};
+use crate::wire::{self, BufferTooSmall};
 use allowance::Limiter;
 use core::fmt;
 use sessions::{Link, Session, Sessions};
@@ -85,17 +85,6 @@ pub struct Server<A: Address, C: Capacity = Desktop> {
     turn: Turn,
     stopwatch: heist::Field<Stopwatch>,
     objection: Option<Objection>,
-}
-
-impl<A: Address, C: Capacity> MaxDatagram for Server<A, C> {
-    const MAX_DATAGRAM: usize = {
-        let display = "DISPLAY\n".len() + 32 * C::Cells::<u8>::CAPACITY;
-        match display {
-            ..LONGEST_SUMMARY => LONGEST_SUMMARY,
-            crate::MAX_DATAGRAM.. => crate::MAX_DATAGRAM,
-            _ => display,
-        }
-    };
 }
 
 impl<A: Address + fmt::Debug, C: Capacity> fmt::Debug for Server<A, C> {
@@ -156,7 +145,6 @@ impl<A: Address, C: Capacity> Server<A, C> {
     }
 
     /// The length of buffer that [`Self::poll_transmit`] needs for this game.
-    /// [`MaxDatagram`] gives one that is enough for any game of this capacity.
     pub const fn max_datagram(&self) -> usize {
         match self.round.display_len() {
             _ if self.policy.no_classic => wire::sync::MAX_DATAGRAM,

@@ -46,7 +46,7 @@ use crate::game::{Letter, Name};
 use crate::round::{Input, Round, Setup, SetupError};
 use crate::server::{Address, Event, Objection, Observer, Options, Server, Transmit};
 use crate::time::Millis;
-use crate::wire::{BufferTooSmall, MaxDatagram};
+use crate::wire::BufferTooSmall;
 use charts::Charts;
 use core::fmt;
 use pace::Pace;
@@ -336,10 +336,6 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         let outcome = self.server.play_for_table(now, input, observer);
         self.registry.follow(input, outcome);
     }
-}
-
-impl<A: Address, C: Capacity, const BOTS: usize> MaxDatagram for Table<A, C, BOTS> {
-    const MAX_DATAGRAM: usize = Server::<A, C>::MAX_DATAGRAM;
 }
 
 impl<A: Address + fmt::Debug, C: Capacity, const BOTS: usize> fmt::Debug for Table<A, C, BOTS> {

@@ -11,21 +11,6 @@ mod tests;
 
 use core::fmt;
 
-/// The length of buffer that `poll_transmit` needs in any game, known at compile time.
-///
-/// ```
-/// use nuggets_core::{Client, MaxDatagram, Server};
-///
-/// nuggets_core::capacity!(Board { rows: 21, columns: 79 });
-/// let for_server = [0u8; Server::<u8, Board>::MAX_DATAGRAM];
-/// let for_client = [0u8; Client::<1680>::MAX_DATAGRAM];
-/// assert_eq!((for_server.len(), for_client.len()), (1704, 512));
-/// ```
-pub trait MaxDatagram {
-    /// In bytes.
-    const MAX_DATAGRAM: usize;
-}
-
 /// The buffer can't hold every message that might be next. Nothing was lost: ask again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

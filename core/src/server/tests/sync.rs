@@ -400,7 +400,7 @@ fn the_version_is_the_highest_that_both_speak_and_each_is_told_of_its_removal() 
 fn a_sync_client_leaves_a_map_that_it_has_no_room_for() {
     let (mut table, mut small) = (Harness::new(&setup(), options()), Client::<30>::new());
     small.call_with_offer(0, None, [0; 8]);
-    let mut buffer = [0; <Client<30> as MaxDatagram>::MAX_DATAGRAM];
+    let mut buffer = [0; Client::MAX_DATAGRAM];
     while let Ok(len) = small.poll_transmit(0, &mut buffer) {
         table.exchange(0, &buffer[..len]).iter().for_each(|(_, answer)| small.handle(0, answer));
     }
