@@ -105,7 +105,7 @@ impl<C: crate::Capacity> Round<C> {
 
 /// A view in the form of [`Round::screen`].
 pub(crate) fn screen<const CELLS: usize>(
-    view: &crate::client::View<CELLS, impl crate::view::Storage>,
+    view: &crate::view::View<CELLS, impl crate::view::Storage>,
 ) -> String {
     let symbols: Vec<char> = view.size().positions().map(|pos| view.symbol(pos)).collect();
     let rows = symbols.chunks(view.size().columns.max(1).into()).map(String::from_iter);

@@ -9,7 +9,7 @@ use crate::terminal::check_screen;
 use anyhow::{Result, ensure};
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use nuggets_core::client::View;
+use nuggets_core::view::View;
 use nuggets_core::{Letter, Millis, Name};
 use nuggets_map_tools::files::printable;
 use nuggets_server::cli::{parse_seed, password, whole_number};

@@ -5,8 +5,9 @@
 use anyhow::{Context, Result, bail, ensure};
 use mio::net::UdpSocket;
 use mio::{Events, Interest, Poll, Token};
-use nuggets_core::client::{Occupant, Phase};
+use nuggets_core::client::Phase;
 use nuggets_core::map::Direction;
+use nuggets_core::view::Occupant;
 use nuggets_core::{Client, Input, MAX_DATAGRAM, Millis, Move, Name};
 use nuggets_server::Recording;
 use nuggets_tests::Dice;

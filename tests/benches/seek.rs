@@ -3,7 +3,7 @@
 //! `cargo bench -p nuggets-tests --bench seek`
 
 use anyhow::Result;
-use nuggets_core::client::View;
+use nuggets_core::view::View;
 use nuggets_server::{Recording, Timeline};
 use nuggets_tests::Dice;
 use nuggets_tests::classic::{Peer, free_steps};

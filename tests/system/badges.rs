@@ -2,10 +2,9 @@
 //! `--nocapture` shows the figures of docs/career.md.
 
 use nuggets_core::bot::{Gait, Memory, Rival, Router, Skill};
-use nuggets_core::client::Occupant;
 use nuggets_core::map::{Direction, Pos, Tile};
 use nuggets_core::quest::Progress;
-use nuggets_core::view::Viewpoint;
+use nuggets_core::view::{Occupant, Viewpoint};
 use nuggets_core::{Input, Letter, Millis, Move, Name};
 use nuggets_server::{GameArgs, Rota};
 use nuggets_tests::stand_in::{EXPERT, StandIn};

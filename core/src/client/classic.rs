@@ -1,11 +1,11 @@
 //! The client's end of the classic protocol.
 
-use super::{Client, Ending, Line, Notice, Occupant, Phase, View};
+use super::{Client, Ending, Line, Notice, Phase};
 use crate::bytes::Writer;
 use crate::game::Letter;
 use crate::map::{Direction, Pos, Size, Tile};
 use crate::time::Millis;
-use crate::view::{Square, Storage};
+use crate::view::{Occupant, Square, Storage, View};
 use crate::wire::bulletin::BULLETIN;
 use crate::wire::classic::{self, Misread, Reply, Request};
 

@@ -14,7 +14,6 @@ mod sync;
 mod tests;
 mod updates;
 
-pub use crate::view::{Occupant, View, Wait};
 pub use echo::LastKey;
 pub use notice::{Ending, Line, Notice, Phase};
 pub use pilot::Pilot;
@@ -27,7 +26,7 @@ use crate::map::MAX_CELLS;
 use crate::maybe::Maybe;
 use crate::text;
 use crate::time::Millis;
-use crate::view::{Roomy, Storage};
+use crate::view::{Roomy, Storage, View};
 use crate::wire::BufferTooSmall;
 use core::convert::Infallible;
 use core::fmt;

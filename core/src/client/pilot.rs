@@ -1,7 +1,7 @@
 //! Gives a bot its turns at a client, on either protocol and on a network that loses datagrams.
 
 use super::sceptic::Sceptic;
-use super::{Client, Ending, LastKey, Phase, View};
+use super::{Client, Ending, LastKey, Phase};
 use crate::bot::{Stride, pace_in, uneven};
 use crate::features::heist;
 use crate::game::Move;
@@ -9,7 +9,7 @@ use crate::game::dice::Dice;
 use crate::heist::rest_after;
 use crate::map::Direction;
 use crate::time::Millis;
-use crate::view::Storage;
+use crate::view::{Storage, View};
 use core::fmt;
 
 /// How soon a bot that passed is asked again, at the fastest pace.

@@ -3,11 +3,11 @@
 //! Datagrams get lost, repeated and delayed, so no single answer proves anything. Only a run of
 //! them does, and only turns after which the server was heard from count.
 
-use super::{Client, Occupant};
+use super::Client;
 use crate::game::Move;
 use crate::map::Pos;
 use crate::time::Millis;
-use crate::view::Storage;
+use crate::view::{Occupant, Storage};
 
 /// With a fifth of all datagrams lost, a run this long is under one in ten million.
 const RUN: u32 = 16;

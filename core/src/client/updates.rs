@@ -1,7 +1,7 @@
 //! Takes the parts of an update into the view.
 
 use super::session::{ACKNOWLEDGE_MS, Promise};
-use super::{Client, Ending, Notice, Phase, Wait};
+use super::{Client, Ending, Notice, Phase};
 use crate::bits;
 use crate::capacity::Text;
 use crate::features::{heist, sync};
@@ -10,7 +10,7 @@ use crate::heist::Briefing;
 use crate::map::Tile;
 use crate::maybe::Maybe;
 use crate::time::Millis;
-use crate::view::{Square, Storage};
+use crate::view::{Square, Storage, Wait};
 use crate::wire::screens::write_summary;
 use crate::wire::sync::topics::{self, Company, End, Row, Standings};
 use crate::wire::sync::{Intro, Items, Page, Part, tiles};

@@ -17,7 +17,7 @@ use core::fmt;
 /// One player's screen, or the spectator's, for a map of up to `CELLS` = rows × (columns + 1).
 ///
 /// ```
-/// use nuggets_core::{Input, Letter, Name, Round, Setup, client::View};
+/// use nuggets_core::{Input, Letter, Name, Round, Setup, view::View};
 ///
 /// let (mut round, mut view): (Box<Round>, Box<View>) = Default::default();
 /// round.start(&Setup::new(b"|..#####", 1))?;

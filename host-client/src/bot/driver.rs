@@ -2,7 +2,8 @@
 
 use crate::connection::Connection;
 use anyhow::{Result, bail};
-use nuggets_core::client::{Ending, Phase, Pilot, View};
+use nuggets_core::client::{Ending, Phase, Pilot};
+use nuggets_core::view::View;
 use nuggets_core::{Millis, Move};
 use nuggets_server::cli::random_seed;
 use std::time::Duration;

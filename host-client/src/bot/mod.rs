@@ -24,8 +24,8 @@ mod rival;
 
 pub(crate) use driver::{drive, pilot};
 pub use nuggets_core::Move;
-pub use nuggets_core::client::{Occupant, View};
 pub use nuggets_core::map::{Direction, Pos, Tile};
+pub use nuggets_core::view::{Occupant, View};
 pub use rival::{Rival, Skill};
 
 use crate::connection::{Connection, Server};

@@ -3,7 +3,7 @@
 use super::Bot;
 use nuggets_core::Move;
 use nuggets_core::bot::{self, Router};
-use nuggets_core::client::View;
+use nuggets_core::view::View;
 use std::time::Duration;
 
 /// How well a [`Rival`] plays.

@@ -2,9 +2,9 @@
 
 use crate::screen::Theme;
 use nuggets_core::bot::Stride;
-use nuggets_core::client::{Notice, View};
+use nuggets_core::client::Notice;
 use nuggets_core::map::Pos;
-use nuggets_core::view::Deed;
+use nuggets_core::view::{Deed, View};
 use nuggets_core::{Millis, Move};
 use ratatui::style::Style;
 

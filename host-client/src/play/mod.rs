@@ -13,7 +13,8 @@ use crate::screen::{Screen, Theme, ending, standings};
 use crate::terminal::{Terminal, printed_width};
 use anyhow::{Result, bail};
 use nuggets_core::Letter;
-use nuggets_core::client::{Ending, View};
+use nuggets_core::client::Ending;
+use nuggets_core::view::View;
 use std::process::ExitCode;
 
 /// What the solo game adds to being a guest on a server.

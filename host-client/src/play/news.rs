@@ -2,8 +2,9 @@
 
 use crate::screen::{Theme, quests};
 use nuggets_core::Millis;
-use nuggets_core::client::{Notice, View};
+use nuggets_core::client::Notice;
 use nuggets_core::quest::{Book, Status};
+use nuggets_core::view::View;
 use ratatui::style::Style;
 use ratatui::text::Span;
 use std::collections::VecDeque;

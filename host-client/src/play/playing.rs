@@ -11,8 +11,9 @@ use crate::terminal::Gesture;
 use anyhow::Result;
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use nuggets_core::bot::{Errand, Memory, Router};
-use nuggets_core::client::{Ending, Notice, Phase, Wait};
+use nuggets_core::client::{Ending, Notice, Phase};
 use nuggets_core::map::Direction;
+use nuggets_core::view::Wait;
 use nuggets_core::{Millis, Move};
 use ratatui::text::Span;
 

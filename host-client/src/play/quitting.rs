@@ -2,7 +2,7 @@
 
 use super::Organiser;
 use crate::keys::Action;
-use nuggets_core::client::View;
+use nuggets_core::view::View;
 
 #[derive(Default)]
 pub(super) struct Quitting {

@@ -7,7 +7,7 @@ use crate::terminal::{Gesture, Terminal};
 use anyhow::Result;
 use crossterm::event::{KeyCode, KeyEvent, MouseButton, MouseEvent, MouseEventKind};
 use mio::{Events, Poll, Token, Waker};
-use nuggets_core::client::View;
+use nuggets_core::view::View;
 use nuggets_core::{Letter, Millis};
 use nuggets_server::{Clock, Timeline};
 use ratatui::buffer::Buffer;

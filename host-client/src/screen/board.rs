@@ -4,8 +4,8 @@ use super::layout::Layout;
 use super::theme::LAST_SEEN;
 use super::{Theme, heist};
 use nuggets_core::Move;
-use nuggets_core::client::View;
 use nuggets_core::map::Pos;
+use nuggets_core::view::View;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 

@@ -2,7 +2,7 @@
 
 use super::panel::{FRAME, titled};
 use super::{Theme, help, quests, standings};
-use nuggets_core::client::View;
+use nuggets_core::view::View;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};

@@ -2,7 +2,7 @@
 
 use super::panel::wrap;
 use super::{Theme, help, standings};
-use nuggets_core::client::View;
+use nuggets_core::view::View;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 

@@ -2,9 +2,8 @@
 
 use super::Theme;
 use super::theme::LAST_SEEN;
-use nuggets_core::client::{Occupant, View};
 use nuggets_core::map::Pos;
-use nuggets_core::view::Briefing;
+use nuggets_core::view::{Briefing, Occupant, View};
 use nuggets_core::{Clock, Letter};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};

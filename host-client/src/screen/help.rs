@@ -2,7 +2,7 @@
 
 use super::{Theme, heist};
 use nuggets_core::Letter;
-use nuggets_core::client::{Occupant, View};
+use nuggets_core::view::{Occupant, View};
 use nuggets_map_tools::files::printable;
 use ratatui::text::{Line, Span};
 

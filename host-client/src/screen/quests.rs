@@ -2,10 +2,10 @@
 
 use super::Theme;
 use super::panel::wrap;
-use nuggets_core::client::View;
 use nuggets_core::quest::{
     Achievements, Book, Mission, Place, Progress, Quest, Reward, Status, Task, TaskState,
 };
+use nuggets_core::view::View;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 

@@ -3,7 +3,7 @@
 use super::{Theme, heist};
 use crate::console::shown_name;
 use nuggets_core::Standing;
-use nuggets_core::client::View;
+use nuggets_core::view::View;
 use ratatui::buffer::CellWidth;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
@@ -49,7 +49,7 @@ fn who(row: &Standing<'_>, width: usize, view: &View, theme: Theme) -> Vec<Span<
     let (letter, name_style) = match row {
         _ if !row.is_playing => (theme.faint(), theme.faint()),
         _ if Some(row.letter) == view.letter() => {
-            (theme.occupant(nuggets_core::client::Occupant::Me), theme.strong())
+            (theme.occupant(nuggets_core::view::Occupant::Me), theme.strong())
         }
         _ if row.is_bot => (theme.player(row.letter), Style::new().italic()),
         _ => (theme.player(row.letter), Style::new()),

@@ -1,7 +1,7 @@
 //! Colours. Each is a middle tone that reads on black and on white, and no background is set.
 
 use nuggets_core::Letter;
-use nuggets_core::client::Occupant;
+use nuggets_core::view::Occupant;
 use ratatui::style::{Color, Style};
 
 /// Marks gold that has gone out of sight. Its shape tells it apart where there is no colour.

@@ -2,7 +2,7 @@
 
 pub mod table;
 
-use nuggets_core::client::View;
+use nuggets_core::view::View;
 use nuggets_core::map::Map;
 use nuggets_core::quest::Book;
 use nuggets_core::server::Options;

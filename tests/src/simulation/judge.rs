@@ -4,11 +4,11 @@ use super::TIMEOUT_MS;
 use super::network::{Address, Datagram, FORGED};
 use super::person::Person;
 use crate::model::{Model, display};
-use nuggets_core::client::{Ending, Phase, View};
+use nuggets_core::client::{Ending, Phase};
 use nuggets_core::map::{Pos, Tile};
 use nuggets_core::quest::Progress;
 use nuggets_core::server::{Departure, Event};
-use nuggets_core::view::Viewpoint;
+use nuggets_core::view::{View, Viewpoint};
 use nuggets_core::{Input, Letter, Millis, Outcome, Round};
 use std::collections::{BTreeSet, HashMap, HashSet};
 

@@ -1,7 +1,7 @@
 use super::*;
 use crate::Password;
-use crate::client::Wait;
 use crate::testing::screen;
+use crate::view::Wait;
 use crate::wire::sync::Invite;
 
 impl<C: Capacity> Club<C> {

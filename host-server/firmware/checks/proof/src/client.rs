@@ -1,8 +1,8 @@
 //! The entry points of the client.
 
 use crate::{drain, keep_value};
-use nuggets_core::client::{Ending, Line, Notice, Occupant, Phase, Pilot, View, Wait};
-use nuggets_core::view::Storage;
+use nuggets_core::client::{Ending, Line, Notice, Phase, Pilot};
+use nuggets_core::view::{Occupant, View, Wait, Storage};
 use nuggets_core::{Capacity, Client, Move};
 
 /// The whole `client` module.

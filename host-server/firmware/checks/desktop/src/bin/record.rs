@@ -2,7 +2,8 @@
 //! a chip must match. Beside the tape it leaves the map, baked with a sight table.
 
 use anyhow::{Context, Result, bail, ensure};
-use nuggets_core::client::{Phase, View};
+use nuggets_core::client::{Phase};
+use nuggets_core::view::{View};
 use nuggets_core::map::{Direction, Map};
 use nuggets_core::quest::Book;
 use nuggets_core::{Client, Letter, MAX_DATAGRAM, MAX_PLAYERS, Millis, Move, Server, Setup};
