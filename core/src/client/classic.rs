@@ -66,8 +66,8 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                 self.echo.shown(now, self.view.me());
             }
         }
-        if self.round_phase() == Phase::Calling {
-            self.enter(Phase::Playing);
+        if self.phase == Phase::Calling {
+            self.phase = Phase::Playing;
         }
     }
 
@@ -79,7 +79,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         };
         if starts_with(b"GAME OVER") || starts_with(b"GAMEOVER") {
             Ending::GameOver { has_next_round: false }
-        } else if self.round_phase() == Phase::Leaving {
+        } else if self.phase == Phase::Leaving {
             Ending::Left
         } else if explanation == classic::ALREADY_OVER.as_bytes()
             || explanation == classic::NEXT_ROUND.as_bytes()
@@ -96,7 +96,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     }
 
     pub(super) fn classic_due_at(&self) -> Option<Millis> {
-        match self.round_phase() {
+        match self.phase {
             Phase::Playing | Phase::Leaving if !self.keys.is_empty() => Some(0),
             Phase::Calling | Phase::Leaving => Some(self.ask_at),
             _ => None,
@@ -107,7 +107,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         if self.classic_due_at().is_none_or(|due| due > now) {
             return;
         }
-        if self.round_phase() == Phase::Calling {
+        if self.phase == Phase::Calling {
             let name = self.name.as_ref().map(|name| name.as_str().as_bytes());
             name.map_or(Request::Spectate, Request::Play).emit(out);
             self.offer().into_iter().for_each(|offer| offer.emit(out));

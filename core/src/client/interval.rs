@@ -64,7 +64,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                 let left = self.next_round_in(now).unwrap_or(ASK_AGAIN_MS);
                 let pause = left.clamp(ASK_AGAIN_MS / 4, CHECK_COUNTDOWN_MS);
                 (self.ask_at, self.heard_at) = (now.saturating_add(pause), now);
-                self.enter(Phase::Ended(Ending::TooLate));
+                self.phase = Phase::Ended(Ending::TooLate);
             }
         }
     }
@@ -75,7 +75,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         if self.is_staying() {
             self.ask_at = now.saturating_add(CHECK_COUNTDOWN_MS);
             self.heard_at = now;
-            self.enter(Phase::Ended(Ending::TooLate));
+            self.phase = Phase::Ended(Ending::TooLate);
         } else {
             self.dismissed(Dismissal::Full);
         }
@@ -90,14 +90,14 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         link.renew_offer();
         link.session = Maybe::Nothing;
         self.forget_round();
-        self.enter(Phase::Calling);
+        self.phase = Phase::Calling;
         self.ask_at = now;
         self.give_up_at = Some(now.saturating_add(HOST_GONE_MS));
     }
 
     /// When it is next to make its offer again, or to go home.
     pub(super) fn interval_due_at(&self) -> Option<Millis> {
-        let due = match self.round_phase() {
+        let due = match self.phase {
             Phase::Ended(_) => self.ask_at,
             Phase::Joining => self.heard_at.saturating_add(STUCK_MS),
             _ => self.heard_at.saturating_add(HOST_GONE_MS),
@@ -110,11 +110,11 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         if is_acknowledging || self.interval_due_at().is_none_or(|due| now < due) {
             return;
         }
-        if self.round_phase() == Phase::Calling {
+        if self.phase == Phase::Calling {
             self.go_home();
         } else if let Some(link) = self.link_mut() {
             link.session = Maybe::Nothing;
-            self.enter(Phase::Calling);
+            self.phase = Phase::Calling;
             self.ask_at = now;
         }
     }
@@ -132,6 +132,6 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             Some(Ending::GameOver { .. }) => Ending::GameOver { has_next_round: false },
             _ => Ending::TooLate,
         };
-        self.enter(Phase::Ended(ending));
+        self.phase = Phase::Ended(ending);
     }
 }

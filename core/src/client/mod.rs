@@ -56,8 +56,8 @@ pub struct Client<const CELLS: usize = MAX_CELLS, S: Storage = Roomy> {
     view: View<CELLS, S>,
     /// `None` for a spectator.
     name: Option<Name>,
-    /// Nothing before the first call.
-    phase: Maybe<Phase>,
+    /// Of the latest round alone, and so never `Interval`.
+    phase: Phase,
     /// When the next call, or request to leave, is due.
     ask_at: Millis,
     /// When to stop calling, or waiting to hear that it has left.
@@ -103,7 +103,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         Self {
             view: View::new(),
             name: None,
-            phase: Maybe::Nothing,
+            phase: Phase::Ended(Ending::Left),
             ask_at: 0,
             give_up_at: None,
             parting: Maybe::Nothing,
@@ -118,7 +118,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     /// Forgets any game, and starts asking to play, or with no name to spectate.
     pub fn call(&mut self, now: Millis, name: Option<Name>) {
-        self.enter(Phase::Calling);
+        self.phase = Phase::Calling;
         (self.name, self.ask_at, self.heard_at) = (name, now, now);
         (self.give_up_at, self.parting) = (None, Maybe::Nothing);
         self.link = feature::field(Link::NONE);
@@ -127,7 +127,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     /// Ends a call that has had no answer by `deadline`, with [`Ending::NoAnswer`].
     pub fn stop_calling_at(&mut self, deadline: Millis) {
-        if self.round_phase() == Phase::Calling {
+        if self.phase == Phase::Calling {
             self.give_up_at = Some(deadline);
         }
     }
@@ -146,7 +146,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     /// leaving, or waits for a host to start another round, then stops waiting. In a game it goes
     /// on, as the server may be restarting.
     pub fn handle_refusal(&mut self) {
-        if self.round_phase() == Phase::Leaving {
+        if self.phase == Phase::Leaving {
             self.end(Ending::Left, "You have left; no server is there.");
         }
         self.refused_in_interval();
@@ -170,16 +170,16 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     /// Asks to leave, after the keys that are waiting.
     pub fn leave(&mut self, now: Millis) {
-        if let (Some(ending), Phase::Ended(_)) = (self.stop_staying(), self.round_phase()) {
-            self.enter(Phase::Ended(ending));
+        if let (Some(ending), Phase::Ended(_)) = (self.stop_staying(), self.phase) {
+            self.phase = Phase::Ended(ending);
         }
-        if matches!(self.round_phase(), Phase::Leaving | Phase::Ended(_)) {
+        if matches!(self.phase, Phase::Leaving | Phase::Ended(_)) {
             return;
         }
-        if self.round_phase() == Phase::Calling {
+        if self.phase == Phase::Calling {
             self.keys.clear();
         }
-        self.enter(Phase::Leaving);
+        self.phase = Phase::Leaving;
         self.ask_at = now;
         self.give_up_at = Some(now.saturating_add(classic::LEAVING_MS));
         self.leave_sync(now);
@@ -197,7 +197,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     ) -> nb::Result<usize, BufferTooSmall> {
         BufferTooSmall::check(buffer, Client::MAX_DATAGRAM)?;
         if self.deadline().is_some_and(|deadline| deadline <= now) {
-            match self.round_phase() {
+            match self.phase {
                 Phase::Calling => self.give_up(now, Ending::NoAnswer, "The server didn't answer."),
                 Phase::Playing => {
                     self.end(Ending::GameOver { has_next_round: false }, classic::SUMMARY_LOST);
@@ -224,7 +224,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     /// When the present phase has lasted too long.
     fn deadline(&self) -> Option<Millis> {
-        match self.round_phase() {
+        match self.phase {
             Phase::Calling | Phase::Leaving => self.give_up_at,
             Phase::Playing => self.summary_deadline(),
             _ => None,
@@ -240,16 +240,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     /// Where the client is in its life.
     pub fn phase(&self) -> Phase {
-        if self.is_staying() { Phase::Interval } else { self.round_phase() }
-    }
-
-    /// As [`Self::phase`], but for the latest round alone, and so never `Interval`.
-    fn round_phase(&self) -> Phase {
-        self.phase.get().unwrap_or(Phase::Ended(Ending::Left))
-    }
-
-    fn enter(&mut self, phase: Phase) {
-        self.phase = Maybe::Just(phase);
+        if self.is_staying() { Phase::Interval } else { self.phase }
     }
 
     /// What it knows of the game.
@@ -288,7 +279,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     /// Leaves, and then ends in this way whatever the server says.
     fn give_up(&mut self, now: Millis, ending: Ending, explanation: &str) {
-        if !matches!(self.round_phase(), Phase::Leaving | Phase::Ended(_)) {
+        if !matches!(self.phase, Phase::Leaving | Phase::Ended(_)) {
             self.explain(explanation.as_bytes());
             self.parting = Maybe::Just(ending);
             self.keys.clear();
@@ -313,7 +304,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     fn end(&mut self, ending: Ending, explanation: impl AsRef<[u8]>) {
         self.stop_staying();
-        self.enter(Phase::Ended(self.parting.get().unwrap_or(ending)));
+        self.phase = Phase::Ended(self.parting.get().unwrap_or(ending));
         if self.parting.get().is_none() {
             self.explain(explanation.as_ref());
         }

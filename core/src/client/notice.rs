@@ -51,7 +51,11 @@ pub enum Notice {
 /// Where a client is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+// With this, and `Ended(Left)` first, a new client is all zeros.
+#[repr(u8)]
 pub enum Phase {
+    /// [`Client::explanation`](super::Client::explanation) says more.
+    Ended(Ending),
     /// Asking to join, with no answer yet. It keeps asking, until any time that
     /// [`Client::stop_calling_at`](super::Client::stop_calling_at) has set.
     Calling,
@@ -61,8 +65,6 @@ pub enum Phase {
     Playing,
     /// Waiting, for three seconds at most, to hear that it has left.
     Leaving,
-    /// [`Client::explanation`](super::Client::explanation) says more.
-    Ended(Ending),
     /// Asking for a seat in the next round, after [`Client::stay`](super::Client::stay). The view
     /// and the explanation are still those of the last.
     Interval,
@@ -71,14 +73,15 @@ pub enum Phase {
 /// How a client's game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[repr(u8)]
 pub enum Ending {
+    /// It asked to leave.
+    Left,
     /// The standings came.
     GameOver {
         /// Whether the host may start another round at the same address.
         has_next_round: bool,
     },
-    /// It asked to leave.
-    Left,
     /// The game was over before it could join.
     TooLate,
     /// Any other `QUIT`: the game is full, say.

@@ -51,7 +51,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     /// For how long a sync server has been out of contact, if it is.
     pub fn out_of_contact(&self, now: Millis) -> Option<Millis> {
-        let is_in_session = self.is_synced() && !matches!(self.round_phase(), Phase::Ended(_));
+        let is_in_session = self.is_synced() && !matches!(self.phase, Phase::Ended(_));
         let silence = now.saturating_sub(self.heard_at);
         (silence >= OUT_OF_CONTACT_MS && is_in_session).then_some(silence)
     }
@@ -59,7 +59,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     /// Gives a sync spectator the view of one player, or with `None` the whole map again.
     /// Returns whether this client can do that.
     pub fn follow(&mut self, letter: Option<Letter>) -> bool {
-        let may_follow = self.name.is_none() && self.round_phase() == Phase::Playing;
+        let may_follow = self.name.is_none() && self.phase == Phase::Playing;
         let Some(session) = self.session_mut().filter(|_| may_follow) else { return false };
         (session.switches, session.follows) = (session.switches.wrapping_add(1), letter);
         (session.scene, session.is_catching_up) = (Scene::EMPTY, true);
@@ -114,14 +114,14 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     /// `None` unless the datagram was for the sync protocol. In a session every datagram is, so
     /// that nobody without the token can send a `QUIT`.
     pub(super) fn handle_sync(&mut self, now: Millis, datagram: &[u8]) -> Option<()> {
-        let (phase, link) = (self.round_phase(), self.link_mut()?);
+        let (phase, link) = (self.phase, self.link_mut()?);
         let Some(session) = link.session.as_mut() else {
             let invite =
                 Invite::parse(datagram).filter(|invite| Some(invite.nonce) == link.offer)?;
             match phase {
                 Phase::Calling => {
                     link.session = Maybe::Just(Session::new(now, invite));
-                    self.enter(Phase::Joining);
+                    self.phase = Phase::Joining;
                     self.heard_at = now;
                 }
                 Phase::Leaving => self.dismissed(Dismissal::Left),
@@ -224,11 +224,11 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     pub(super) fn sync_due_at(&self) -> Option<Millis> {
         let session = self.session()?;
-        if let Phase::Ended(_) = self.round_phase() {
+        if let Phase::Ended(_) = self.phase {
             return (session.final_acknowledgements > 0).then_some(0);
         }
         let sent_at = session.sent_at.unwrap_or(0);
-        let awaits_answer = self.round_phase() != Phase::Playing || !self.keys.is_empty();
+        let awaits_answer = self.phase != Phase::Playing || !self.keys.is_empty();
         let is_in_contact = sent_at < self.heard_at.saturating_add(OUT_OF_CONTACT_MS);
         let repeat_at = if awaits_answer && is_in_contact {
             sent_at.saturating_add(RESEND_MS)
@@ -240,7 +240,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     pub(super) fn emit_sync(&mut self, now: Millis, out: &mut Writer<'_>) {
         let is_due = self.sync_due_at().is_some_and(|due| due <= now);
-        let (phase, link) = (self.round_phase(), sync::get_mut(&mut self.link).filter(|_| is_due));
+        let (phase, link) = (self.phase, sync::get_mut(&mut self.link).filter(|_| is_due));
         let Some(Link { session: Maybe::Just(session), credential, password, .. }) = link else {
             return;
         };

@@ -109,8 +109,8 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         }
         self.view.reset(intro.size);
         self.view.letter = Letter::from_index(intro.seat.into());
-        if self.round_phase() == Phase::Joining {
-            self.enter(Phase::Playing);
+        if self.phase == Phase::Joining {
+            self.phase = Phase::Playing;
         }
         self.view.quests.expect_book(intro.book_bytes);
     }
@@ -224,7 +224,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             self.view.quests.take_achievements(player, completed);
         }
         self.keys.clear();
-        let will_stay = has_next_round && self.round_phase() != Phase::Leaving;
+        let will_stay = has_next_round && self.phase != Phase::Leaving;
         self.end(Ending::GameOver { has_next_round }, "");
         if self.parting.get().is_none() {
             let mut fits = true;
