@@ -1,11 +1,12 @@
 //! The command line of `nuggets`.
 
-use crate::bot::Skill;
 use crate::remote::{self, RemoteArgs};
 use crate::replay;
 use crate::solo::{self, SoloArgs};
 use clap::{Parser, Subcommand};
+use nuggets_core::bot::Skill;
 use nuggets_server::GameArgs;
+use nuggets_server::cli::parse_skill;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -29,7 +30,7 @@ struct Cli {
     #[command(flatten)]
     solo: SoloArgs,
     /// How well the bots play: easy, normal or hard
-    #[arg(long, default_value = "normal", hide_possible_values = true, help_heading = solo::HEADING)]
+    #[arg(long, default_value = "normal", value_parser = parse_skill, help_heading = solo::HEADING)]
     skill: Skill,
     #[command(flatten)]
     game: GameArgs,

@@ -1,6 +1,6 @@
 //! Plays or watches on someone else's server.
 
-use crate::bot::{self, Bot, Rival, Skill};
+use crate::bot::{self};
 use crate::connection::{Connection, Server};
 use crate::console::{parse_name, print_lines, warn};
 use crate::credential::Credential;
@@ -9,6 +9,7 @@ use crate::terminal::{Interrupts, check_screen};
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
+use nuggets_core::bot::{Rival, Router, Skill};
 use nuggets_core::client::{Ending, Phase};
 use nuggets_core::{Millis, Name};
 use nuggets_server::cli::{Rounds, random_seed};
@@ -72,7 +73,7 @@ pub(crate) fn run(args: RemoteArgs, skill: Skill) -> Result<ExitCode> {
     let credential = named.and_then(|name| Credential::take(name, &server.addresses));
     let connection = Connection::new(server, args.name, !args.classic, credential)?;
     if args.bot {
-        let pace = args.pace.map_or(skill.pace(), Duration::from_millis);
+        let pace = Duration::from_millis(args.pace.unwrap_or(skill.pace()));
         return run_bot(connection, skill, pace, args.rounds.unwrap_or(Rounds(Some(1))));
     }
     Session::open(connection)?.play(&mut play::Guest)
@@ -86,10 +87,16 @@ fn run_bot(
 ) -> Result<ExitCode> {
     let interrupts = Interrupts::watch(connection.waker())?;
     let (must_leave, mut played) = (|| interrupts.exit_code().is_some(), 0);
+    let mut router = Box::<Router>::default();
     loop {
         let pilot = bot::pilot(pace)?.sceptical();
-        let mut rival = Rival::new(skill, random_seed()?);
-        let said = bot::drive(&mut |view| rival.key(view), &mut connection, pilot, &must_leave)?;
+        let mut rival: Box<Rival> = Box::new(Rival::new(skill, random_seed()?));
+        let said = bot::drive(
+            &mut |view| rival.key(view, &mut router),
+            &mut connection,
+            pilot,
+            &must_leave,
+        )?;
         let (now, client) = (connection.now(), connection.client_mut());
         let phase = client.phase();
         let is_over = matches!(phase, Phase::Ended(Ending::GameOver { .. }));

@@ -1,14 +1,14 @@
 //! A game of one's own: a table in this process, over loopback.
 
-use crate::bot::Skill;
 use crate::career::{Choices, Day, Keeper, USUAL_BOTS};
 use crate::connection::{Connection, Server};
 use crate::console::{parse_name, warn};
 use crate::play::{Organiser, Session};
 use crate::terminal::check_screen;
 use anyhow::{Result, ensure};
+use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
-use clap::{Args, ValueEnum};
+use nuggets_core::bot::Skill;
 use nuggets_core::view::View;
 use nuggets_core::{Letter, Millis, Name};
 use nuggets_map_tools::files::printable;
@@ -79,7 +79,7 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
     (settings.port, settings.starts_held) = (args.open_port.unwrap_or(0), true);
     settings.classic_from = args.classic_from.clone();
     let plan = &mut settings.plan;
-    (plan.rounds, plan.interval, plan.bots, plan.skill) = (None, None, args.bots, skill.in_core());
+    (plan.rounds, plan.interval, plan.bots, plan.skill) = (None, None, args.bots, skill);
     (plan.password, plan.max_pace) = (password(), FAIR_PACE.try_into().ok().filter(|_| args.open));
     let (mut host, warnings) = Host::new(rota.clone(), settings)?;
     let (port, remote) = (host.port(), host.remote());
@@ -116,10 +116,8 @@ fn chosen_flags(chosen: &Choices<'_>, game: &GameArgs) -> Vec<String> {
     if chosen.bots != USUAL_BOTS {
         flags.push(format!("--bots {}", chosen.bots));
     }
-    if let Some(skill) = chosen.skill.to_possible_value()
-        && skill.get_name() != "normal"
-    {
-        flags.push(format!("--skill {}", skill.get_name()));
+    if chosen.skill != Skill::Normal {
+        flags.push(format!("--skill {}", chosen.skill.name()));
     }
     flags.extend(game.house_rule_flags());
     flags

@@ -9,6 +9,7 @@ use anyhow::{Result, anyhow, bail};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, FromArgMatches, Parser};
 use nuggets_core::Password;
+use nuggets_core::bot::Skill;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -98,6 +99,14 @@ where
 /// With the range of seeds.
 pub fn parse_seed(text: &str) -> Result<u64, String> {
     text.parse().map_err(|_| format!("a seed is a whole number from 0 to {}", u64::MAX))
+}
+
+/// Reads a bot's skill, for clap.
+///
+/// # Errors
+/// With the names of the skills.
+pub fn parse_skill(text: &str) -> Result<Skill, &'static str> {
+    Skill::named(text).ok_or("a skill is easy, normal or hard")
 }
 
 pub(crate) fn random_bytes<const N: usize>() -> Result<[u8; N]> {

@@ -1,7 +1,7 @@
 //! Hosts games from the command line: the flags, the signals and stdout.
 
 use crate::advert::{Advert, parse_title};
-use crate::cli::{parse_seed, password, whole_number};
+use crate::cli::{parse_seed, parse_skill, password, whole_number};
 use crate::host::{Command, Host, Order};
 use crate::log::Log;
 use crate::net::AddressRange;
@@ -11,7 +11,7 @@ use crate::settings::{FAIR_PACE, Settings};
 use crate::signals::{self, Interrupt};
 use crate::state::State;
 use crate::{cli, control};
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::Args;
 use nuggets_core::bot::Skill;
 use std::net::{IpAddr, Ipv4Addr};
@@ -107,10 +107,6 @@ fn parse_address(text: &str) -> Result<IpAddr, &'static str> {
     let bare = text.trim_start_matches('[').trim_end_matches(']');
     bare.parse()
         .map_err(|_| "give an IP address such as 127.0.0.1 or ::1, and the port with --port")
-}
-
-fn parse_skill(text: &str) -> Result<Skill> {
-    Skill::named(text).context("a skill is easy, normal or hard")
 }
 
 impl ServeArgs {

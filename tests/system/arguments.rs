@@ -55,7 +55,7 @@ fn the_client_names_what_is_wrong() {
         ("localhost 7777 Ada --bots 2", "cannot be used with"),
         ("localhost 7777 Ada --steal", "cannot be used with"),
         ("--bots 26", "--bots"),
-        ("--skill godlike", "easy, normal, hard"),
+        ("--skill godlike", "easy, normal or hard"),
         ("--map mien", "did you mean \"mine\""),
         ("--wait-for 5", "would wait for ever"),
         ("replay nowhere.nuggets", "nowhere.nuggets: "),

@@ -1,6 +1,6 @@
 use crate::{bot, serve};
-use nuggets::bot::{Bot, Move, Rival, View};
-use nuggets_core::bot::Skill;
+use nuggets::bot::{Bot, Move, View};
+use nuggets_core::bot::{Rival, Router, Skill};
 use nuggets_core::map::Size;
 use nuggets_map_tools::generate;
 use nuggets_tests::classic::Peer;
@@ -85,17 +85,17 @@ fn a_newcomer_beats_three_easy_bots_and_not_three_hard_ones() {
 #[test]
 fn a_bot_of_ones_own_plays_through_the_library() {
     /// Passes every other turn.
-    struct Dreamer(Rival, bool);
+    struct Dreamer(Box<Rival>, bool, Box<Router>);
 
     impl Bot for Dreamer {
         fn key(&mut self, view: &View) -> Option<Move> {
             self.1 = !self.1;
-            self.0.key(view).filter(|_| self.1)
+            self.0.key(view, &mut self.2).filter(|_| self.1)
         }
     }
 
     let (_server, port) = serve(&["closet", "1"]);
-    let mut dreamer = Dreamer(Rival::new(nuggets::bot::Skill::Hard, 0), false);
+    let mut dreamer = Dreamer(Box::new(Rival::new(Skill::Hard, 0)), false, Box::default());
     let summary = nuggets::bot::play(&mut dreamer, "localhost", port, "Dreamer", Duration::ZERO);
     assert_eq!(summary.unwrap(), "GAME OVER:\nA        250 Dreamer\n");
 }

@@ -20,13 +20,11 @@
 //! ```
 
 mod driver;
-mod rival;
 
 pub(crate) use driver::{drive, pilot};
 pub use nuggets_core::Move;
 pub use nuggets_core::map::{Direction, Pos, Tile};
 pub use nuggets_core::view::{Occupant, View};
-pub use rival::{Rival, Skill};
 
 use crate::connection::{Connection, Server};
 use anyhow::{Context, Result};

@@ -7,13 +7,12 @@ mod report;
 
 pub(crate) use day::Day;
 
-use crate::bot::Skill;
 use crate::console::{print_lines, warn};
 use anyhow::{Context, Result};
-use clap::ValueEnum;
 use file::CareerFile;
 use history::{Contest, Course, Deeds};
 use nuggets_core::Rules;
+use nuggets_core::bot::Skill;
 use nuggets_core::quest::Book;
 use nuggets_core::view::View;
 use nuggets_map_tools::files::printable;
@@ -82,11 +81,10 @@ pub(crate) struct Keeper {
 
 impl Keeper {
     pub(crate) fn new(game: &Game, choices: &Choices<'_>) -> Result<Self> {
-        let skill = choices.skill.to_possible_value().context("a skill has a name")?;
         let is_usual = choices.bots == USUAL_BOTS;
         let contest = kind_of_game(game.rules).filter(|_| choices.bots > 0).map(|kind| Contest {
             kind,
-            skill: skill.get_name().into(),
+            skill: choices.skill.name().into(),
             course: choices.built_in_map().filter(|_| is_usual).map(Course::Map),
             purse: 0,
             is_won: false,
