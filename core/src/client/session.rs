@@ -50,7 +50,6 @@ impl Link {
 }
 
 pub(super) struct Session {
-    pub(super) version: u8,
     pub(super) ticket: Ticket,
     pub(super) token: Key,
     pub(super) house: House,
@@ -82,7 +81,6 @@ pub(super) struct Session {
 impl Session {
     pub(super) fn new(now: Millis, invite: Invite) -> Self {
         Self {
-            version: invite.version,
             ticket: invite.ticket,
             token: invite.token,
             house: invite.house,

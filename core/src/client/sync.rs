@@ -14,7 +14,7 @@ use crate::view::{Square, Storage, View};
 use crate::wire::classic;
 use crate::wire::sync::{
     Claim, Dismissal, Invite, Join, Key, NextRound, NoSession, Offer, Page, Password, Question,
-    Receipt, Report, ToClient, VERSION,
+    Receipt, Report, ToClient,
 };
 
 const RESEND_MS: Millis = 150;
@@ -91,7 +91,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     }
 
     pub(super) fn offer(&self) -> Option<Offer> {
-        self.link()?.offer.map(|nonce| Offer { version: VERSION, nonce })
+        self.link()?.offer.map(|nonce| Offer { nonce })
     }
 
     pub(super) fn note_key(&mut self) {
@@ -116,6 +116,11 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     pub(super) fn handle_sync(&mut self, now: Millis, datagram: &[u8]) -> Option<()> {
         let (phase, link) = (self.phase, self.link_mut()?);
         let Some(session) = link.session.as_mut() else {
+            if (Offer { nonce: link.offer? }).is_answered_too_old(datagram) {
+                link.offer = None;
+                self.ask_at = now;
+                return Some(());
+            }
             let invite =
                 Invite::parse(datagram).filter(|invite| Some(invite.nonce) == link.offer)?;
             match phase {
@@ -162,13 +167,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                     NextRound::InMillis(millis) => Promise::At(now.saturating_add(millis.into())),
                     NextRound::Untimed => Promise::WhenHostSays,
                 };
-                // Version 1 doesn't say, so there it goes on asking.
-                let unsaid = link
-                    .next_round
-                    .get()
-                    .and(Some(Promise::WhenHostSays))
-                    .filter(|_| session.version == 1);
-                link.next_round = next_round.map(at).or(unsaid).into();
+                link.next_round = next_round.map(at).into();
                 self.told_too_late(now);
             }
             ToClient::Dismiss(why, _) => self.dismissed(why),
@@ -251,21 +250,20 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         }
         (session.sent_at, session.send_at) = (Some(now), None);
         session.final_acknowledgements = session.final_acknowledgements.saturating_sub(1);
-        let Session { version, ticket, token, .. } = *session;
+        let Session { ticket, token, .. } = *session;
         let Some(intro) = session.intro else {
             let name = self.name.as_ref().map(|name| name.as_str().as_bytes());
             let cookie = session.cookie.unwrap_or_default();
             let claim =
                 credential.filter(|_| name.is_some()).map(|key| Claim::new(&key, &session.house));
             let password_proof = password.map(|password| password.proof(&ticket));
-            return Join { ticket, cookie, name, version, claim, password_proof }.emit(&token, out);
+            return Join { ticket, cookie, name, claim, password_proof }.emit(&token, out);
         };
-        let may_ask = version > 1 && !is_over;
-        let question = session.doubts.question(&self.view).filter(|_| may_ask);
+        let question = if is_over { None } else { session.doubts.question(&self.view) };
         let room = Receipt::MOST - question.as_ref().map_or(0, |_| Question::IN_RECEIPTS);
         // Those that don't fit are dropped, and the server sends their pages again.
         let pages = bits::members(core::mem::take(&mut session.receipts)).take(room);
-        let receipt = |page| Receipt { page, count: count_held(&self.view, page, version) };
+        let receipt = |page| Receipt { page, count: count_held(&self.view, page) };
         session.counter = session.counter.saturating_add(1);
         let report = Report {
             seat: intro.seat,
@@ -289,20 +287,14 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     }
 }
 
-fn count_held<const CELLS: usize, S: Storage>(
-    view: &View<CELLS, S>,
-    page: Page,
-    version: u8,
-) -> u16 {
+fn count_held<const CELLS: usize, S: Storage>(view: &View<CELLS, S>, page: Page) -> u16 {
     match page {
         Page::Tiles(block) => {
             let squares = view.squares.get(view.size().block(block)).unwrap_or_default();
             squares.iter().filter(|square| Square::unpack(**square).tile != Tile::Rock).count()
                 as u16
         }
-        Page::Name(letter) if version > 1 => {
-            view.roster.rows.get(letter.index()).map_or(0, |row| row.receipt)
-        }
+        Page::Name(letter) => view.roster.rows.get(letter.index()).map_or(0, |row| row.receipt),
         _ => 0,
     }
 }

@@ -40,7 +40,9 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         }
         self.repaint();
         let is_in_doubt = is_newest && self.keys.is_empty() && self.view.doubts().next().is_some();
-        if let Some(session) = self.session_mut().filter(|s| is_in_doubt && s.version > 1) {
+        if let Some(session) = self.session_mut()
+            && is_in_doubt
+        {
             session.send_by(session.sent_at.unwrap_or(0).saturating_add(ASK_AGAIN_MS));
         }
     }

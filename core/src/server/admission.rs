@@ -129,7 +129,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         if matches!(why, Objection::Full | Objection::NextRound) {
             self.forget_joins();
         }
-        self.answer_sync(to, SyncAnswer::Dismiss(join.ticket, dismissal.in_version(join.version)));
+        self.answer_sync(to, SyncAnswer::Dismiss(join.ticket, dismissal));
     }
 
     pub(crate) fn has_spectator_seat(&self) -> bool {
@@ -209,7 +209,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
             self.forget_joins();
         }
         let link = if let Some(join) = applicant.join() {
-            let ledger = Ledger::new(now, join.ticket, join.version, idle_rounds, &self.round);
+            let ledger = Ledger::new(now, join.ticket, idle_rounds, &self.round);
             Link::Sync(sync::field(ledger))
         } else {
             // A goodbye that is still owed to this address would now end the wrong session.

@@ -22,7 +22,6 @@ type Pages = [u32; Page::COUNT / 32];
 #[derive(Clone)]
 pub(super) struct Ledger {
     pub(super) ticket: Ticket,
-    pub(super) version: u8,
     pub(super) idle_rounds: u8,
     pub(super) heard_at: Recent,
     sent_at: Recent,
@@ -54,13 +53,11 @@ impl Ledger {
     pub(super) fn new<C: Capacity>(
         now: Millis,
         ticket: Ticket,
-        version: u8,
         idle_rounds: u8,
         round: &Round<C>,
     ) -> Self {
         let mut ledger = Self {
             ticket,
-            version,
             idle_rounds,
             heard_at: Recent::new(now),
             sent_at: Recent::ZERO,
@@ -80,7 +77,9 @@ impl Ledger {
         };
         ledger.owe(Topic::Intro);
         ledger.owe(Topic::Standings);
-        ledger.owe_if_known(Topic::Clock, round.clock().is_some());
+        if round.clock().is_some() {
+            ledger.owe(Topic::Clock);
+        }
         ledger.owe_view(now, round);
         for player in round.players() {
             ledger.owe_page(now, Page::Name(player.letter).number());
@@ -119,13 +118,6 @@ impl Ledger {
         }
     }
 
-    /// Version 1 would stop reading at a topic that it doesn't know.
-    fn owe_if_known(&mut self, topic: Topic, has_changed: bool) {
-        if has_changed && self.version >= 2 {
-            self.owe(topic);
-        }
-    }
-
     fn owe_page(&mut self, now: Millis, number: usize) {
         if self.unreceipted == [0; _] {
             self.pages_at = Recent::new(now);
@@ -137,7 +129,9 @@ impl Ledger {
     fn owe_view<C: Capacity>(&mut self, now: Millis, round: &Round<C>) {
         self.owe(Topic::Scene);
         self.owe(Topic::Progress);
-        self.owe_if_known(Topic::Heist, round.heist().is_some());
+        if round.heist().is_some() {
+            self.owe(Topic::Heist);
+        }
         let size = round.map().size();
         for block in 0..size.cells().div_ceil(1 << size.block_shift()) {
             self.owe_page(now, block);
@@ -174,8 +168,12 @@ impl Ledger {
         if viewer.zip(quests::get(&changes.progress)).is_some_and(|(v, all)| all.contains(v)) {
             self.owe(Topic::Progress);
         }
-        self.owe_if_known(Topic::Clock, heist::get(&changes.clock) == Some(&true));
-        self.owe_if_known(Topic::Heist, heist::get(&changes.heist) == Some(&true));
+        if heist::get(&changes.clock) == Some(&true) {
+            self.owe(Topic::Clock);
+        }
+        if heist::get(&changes.heist) == Some(&true) {
+            self.owe(Topic::Heist);
+        }
         if let Some(newcomer) = newcomer {
             self.owe_page(now, Page::Name(newcomer).number());
         }
@@ -218,7 +216,7 @@ impl Ledger {
 
     /// To be called once the report's keys are played, as the question is about where they lead.
     pub(super) fn take_question<C: Capacity>(&mut self, report: &Report<'_>, round: &Round<C>) {
-        let asked = report.question.as_ref().filter(|_| self.version > 1);
+        let asked = report.question.as_ref();
         self.answer = asked.and_then(|asked| answer(asked, round, self.viewer(report.seat)?));
         self.must_reply |= self.answer.is_some();
     }
@@ -235,8 +233,7 @@ impl Ledger {
             Page::Tiles(block) => {
                 known_tiles(round, viewer, block).filter(|tile| *tile != Tile::Rock).count() as u16
             }
-            // Version 1 says 0, whatever name it holds.
-            Page::Name(letter) if count != 0 => {
+            Page::Name(letter) => {
                 Receipt::count_for(round.game.player(letter).map_or("", |p| p.name.as_str()))
             }
             _ => 0,

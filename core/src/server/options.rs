@@ -67,8 +67,6 @@ pub struct Seat<A> {
     pub address: A,
     /// Names a sync session; `None` for a classic one.
     pub ticket: Option<[u8; 8]>,
-    /// The version of the sync protocol that the session agreed on.
-    pub version: u8,
     /// In how many rounds in a row, before this one, a table's sync player pressed no key.
     pub idle_rounds: u8,
     /// Whether the host has sent the client away. A table keeps such a seat to know them again.
@@ -76,9 +74,9 @@ pub struct Seat<A> {
 }
 
 impl<A> Seat<A> {
-    /// Rebuilds a seat from its fields, at version 1.
+    /// Rebuilds a seat from its fields.
     pub const fn new(number: u8, address: A, ticket: Option<[u8; 8]>) -> Self {
-        Self { number, address, ticket, version: 1, idle_rounds: 0, is_kicked: false }
+        Self { number, address, ticket, idle_rounds: 0, is_kicked: false }
     }
 
     /// `None` for a spectator.

@@ -47,7 +47,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
             (None, _) => Link::Classic(Owed::resumed(self.round.is_over())),
             (Some(ticket), Some(terms)) if terms.has_secret() => {
                 terms.played_at = now;
-                let ledger = Ledger::new(now, ticket, seat.version, seat.idle_rounds, &self.round);
+                let ledger = Ledger::new(now, ticket, seat.idle_rounds, &self.round);
                 Link::Sync(sync::field(ledger))
             }
             (Some(_), _) => return false,

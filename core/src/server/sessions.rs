@@ -54,7 +54,6 @@ impl<A: Copy> Session<A> {
         seat.is_kicked = self.departure == Some(Departure::Removed);
         if let Some(ledger) = self.ledger() {
             seat.ticket = Some(ledger.ticket);
-            seat.version = ledger.version;
             seat.idle_rounds = ledger.idle_rounds;
         }
         seat

@@ -53,12 +53,12 @@ impl Answer {
         out: &mut Writer<'_>,
     ) {
         let (ticket, message) = match self {
-            Self::Invite(Offer { version, nonce }) => {
+            Self::Invite(Offer { nonce }) => {
                 let ticket = terms.derive(b't', &nonce, (schedule.rounds_over, 0u32, to));
                 let (token, cookie) =
                     (terms.token(&ticket), Purpose::Join.cookie(terms, &ticket, to));
                 let house = terms.derive(b'h', &[0; 8], ());
-                return Invite { version, nonce, ticket, token, cookie, house }.emit(out);
+                return Invite { nonce, ticket, token, cookie, house }.emit(out);
             }
             Self::NoSession(answer) => return answer.emit(out),
             Self::Probe(ticket, why) => (ticket, ToClient::Probe(why.cookie(terms, &ticket, to))),
@@ -126,8 +126,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
     fn still_seated(&mut self, number: u8, from: A) -> Option<()> {
         let session = self.sessions.get(number)?;
         let Some(departure) = session.departure else { return Some(()) };
-        let &Ledger { ticket, version, .. } = session.ledger()?;
-        let dismiss = |why: Dismissal| Answer::Dismiss(ticket, why.in_version(version));
+        let ticket = session.ledger()?.ticket;
+        let dismiss = |why: Dismissal| Answer::Dismiss(ticket, why);
         let answer = match departure {
             Departure::TimedOut => dismiss(Dismissal::TimedOut),
             Departure::Removed => dismiss(Dismissal::Removed),

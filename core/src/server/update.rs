@@ -46,7 +46,7 @@ impl Ledger {
             for &topic in Topic::ALL {
                 let start = out.len();
                 if self.is_owed(topic) {
-                    emit_topic(topic, round, setting, self.version, viewer, out);
+                    emit_topic(topic, round, setting, viewer, out);
                 }
                 if heist::IS_ON && topic == Topic::Heist && out.len() > MAX_DATAGRAM - AFTER_TOPICS
                 {
@@ -92,7 +92,6 @@ fn emit_topic<C: Capacity>(
     topic: Topic,
     round: &Round<C>,
     Setting { terms, schedule, seat, shows_piles }: Setting<'_>,
-    version: u8,
     viewer: Option<Letter>,
     out: &mut Writer<'_>,
 ) {
@@ -107,14 +106,10 @@ fn emit_topic<C: Capacity>(
         }
         Topic::Scene => {
             let players = game.players_seen(viewer).map(|(who, pos)| Sighting(who, cell(pos)));
-            let piles = game.piles_seen(viewer);
-            match round.heist().zip(viewer).filter(|_| version == 1) {
-                _ if !shows_piles => Scene { players, piles: core::iter::empty() }.emit(out),
-                Some((heist, viewer)) => {
-                    Scene { players, piles: piles.chain(heist.lures(game, viewer)).map(cell) }
-                        .emit(out);
-                }
-                None => Scene { players, piles: piles.map(cell) }.emit(out),
+            if shows_piles {
+                Scene { players, piles: game.piles_seen(viewer).map(cell) }.emit(out);
+            } else {
+                Scene { players, piles: core::iter::empty() }.emit(out);
             }
         }
         Topic::Standings => {
@@ -123,7 +118,7 @@ fn emit_topic<C: Capacity>(
             let rows = round.players().map(row);
             Standings { unclaimed, is_held: game.is_held, players_awaited, rows }.emit(out);
             let company = Company { bots: game.bots, spectators: terms.spectators };
-            if version > 1 && company != Company::NONE {
+            if company != Company::NONE {
                 company.emit(out);
             }
         }

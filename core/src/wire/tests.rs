@@ -88,25 +88,19 @@ mod sync {
     }
 
     #[test]
-    fn an_offer_is_no_shorter_than_its_answer_and_settles_on_the_highest_shared_version() {
+    fn an_offer_is_no_shorter_than_its_answer_and_counts_only_from_todays_version() {
         let nonce = [1; 8];
-        for (offered, agreed) in [(1, 1), (2, 2), (9, 2)] {
-            let offer = emitted(|out| Offer { version: offered, nonce }.emit(out));
-            assert_eq!(Offer::parse(&offer[1..]), Some(Offer { version: agreed, nonce }));
-            assert_eq!(Offer::parse(&offer[1..43]), Some(Offer { version: 1, nonce }));
-            assert_eq!(Offer::parse(&offer[1..42]), None);
-            let invite = Invite {
-                version: agreed,
-                nonce,
-                ticket: [2; 8],
-                token: TOKEN,
-                cookie: [3; 8],
-                house: [4 * (agreed - 1); 8],
-            };
-            let answer = emitted(|out| invite.emit(out));
-            assert!(answer.len() < offer.len());
-            assert_eq!(Invite::parse(&answer), Some(invite));
+        let mut offer = emitted(|out| Offer { nonce }.emit(out));
+        assert_eq!(Offer::parse(&offer[1..offer.len() - 1]), None);
+        for (version, parsed) in [(1, None), (2, Some(Offer { nonce })), (9, Some(Offer { nonce }))]
+        {
+            offer["\0SYNC".len()] = version;
+            assert_eq!(Offer::parse(&offer[1..]), parsed);
         }
+        let invite = Invite { nonce, ticket: [2; 8], token: TOKEN, cookie: [3; 8], house: [4; 8] };
+        let answer = emitted(|out| invite.emit(out));
+        assert!(answer.len() < offer.len());
+        assert_eq!(Invite::parse(&answer), Some(invite));
     }
 
     fn sealed(emit: impl FnOnce(&mut Writer<'_>)) -> Vec<u8> {
@@ -173,7 +167,7 @@ mod sync {
             let receipts = read.receipts.clone();
             prop_assert_eq!(read, Report { seat, counter, newest_update, is_ping, is_leaving, switches, follows, cookie, first_key, keys, receipts, question: question.clone() });
 
-            let join = Join { ticket: [seat; 8], cookie: [switches; 8], name: is_ping.then_some(keys), version: 1 + seat % 2, claim: cookie.filter(|_| seat % 2 == 1).map(|house| Claim::new(&TOKEN, &house)), password_proof: (seat % 4 == 1).then_some([switches; 8]) };
+            let join = Join { ticket: [seat; 8], cookie: [switches; 8], name: is_ping.then_some(keys), claim: cookie.filter(|_| seat % 2 == 1).map(|house| Claim::new(&TOKEN, &house)), password_proof: (seat % 4 == 1).then_some([switches; 8]) };
             let joining = emitted(|out| join.emit(&TOKEN, out));
             prop_assert_eq!(ToServer::parse(&joining), Some(ToServer::Join(join)));
             for mut bytes in [report, joining] {

@@ -64,7 +64,6 @@ struct Flags {
 struct SavedSeat {
     number: u8,
     ticket: Option<[u8; 8]>,
-    version: Option<u8>,
     #[serde(default)]
     idle_rounds: u8,
     #[serde(default)]
@@ -193,7 +192,6 @@ impl Secrets {
     pub(super) fn seats(&self) -> impl Iterator<Item = Seat<Peer>> {
         self.seats.iter().map(|saved| {
             let mut seat = Seat::new(saved.number, saved.address, saved.ticket);
-            seat.version = saved.version.unwrap_or(seat.version);
             seat.idle_rounds = saved.idle_rounds;
             seat.is_kicked = saved.is_kicked;
             seat
@@ -204,7 +202,6 @@ impl Secrets {
         let save = |seat: Seat<Peer>| SavedSeat {
             number: seat.number,
             ticket: seat.ticket,
-            version: Some(seat.version),
             idle_rounds: seat.idle_rounds,
             is_kicked: seat.is_kicked,
             address: seat.address,

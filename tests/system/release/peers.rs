@@ -89,7 +89,7 @@ fn todays_client_plays_on_the_released_server() {
 
 #[test]
 #[ignore = "needs the release's programs; run .ci/guard"]
-fn the_first_releases_programs_play_with_todays() {
+fn the_first_releases_programs_play_the_classic_game_with_todays() {
     play_a_whole_game(server_path(), &program_of("fb0f91b", "nuggets"));
     play_a_whole_game(&program_of("fb0f91b", "nuggets-server"), client_path());
 }

@@ -11,14 +11,13 @@ use rand_core::SeedableRng;
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Protocol {
     Classic,
-    Sync(u8),
+    Sync,
 }
 
 /// Ada plays through a client. Bo stands about, hiding the tile under him.
 struct Game {
     host: Harness,
     client: Box<Client>,
-    protocol: Protocol,
     reports: usize,
 }
 
@@ -37,7 +36,7 @@ impl Game {
         Box::<Round>::default().start(&setup).ok()?;
         let secret = (protocol != Protocol::Classic).then_some([9; 16]);
         let host = Harness::new(&setup, Options { secret, ..Options::default() });
-        let mut game = Self { host, client: Box::default(), protocol, reports: 0 };
+        let mut game = Self { host, client: Box::default(), reports: 0 };
         game.client.call_with_offer(0, Some(name("Ada")), [1; 8]);
         game.settle();
         game.host.take(2, "PLAY Bo");
@@ -51,9 +50,6 @@ impl Game {
         self.host.now += 30;
         let sent = self.client.poll_transmit(self.host.now, &mut buffer);
         if let Ok(len) = sent {
-            if let (Protocol::Sync(version), true) = (self.protocol, buffer.starts_with(b"PLAY")) {
-                buffer[b"PLAY Ada\0SYNC".len()] = version;
-            }
             self.host.take(1, &buffer[..len]);
             self.reports += 1;
         }
@@ -104,12 +100,12 @@ proptest! {
     #![proptest_config(config(100))]
 
     #[test]
-    fn with_version_2_the_light_is_exact(
+    fn with_sync_the_light_is_exact(
         map in any_map_text(16, 40),
         radius in prop::option::weighted(0.2, 3..12u16),
         keys in prop::collection::vec(0..32u32, 0..25),
     ) {
-        let Some(mut game) = Game::new(&map, radius, 1, Protocol::Sync(2)) else { return Ok(()) };
+        let Some(mut game) = Game::new(&map, radius, 1, Protocol::Sync) else { return Ok(()) };
         for key in keys {
             game.press(any_key(key));
             prop_assert_eq!(game.errors(), Errors::default());
@@ -119,10 +115,9 @@ proptest! {
     #[test]
     fn with_screens_alone_nothing_in_sight_is_dimmed(
         map in any_map_text(16, 40),
-        protocol in prop::sample::select(&[Protocol::Classic, Protocol::Sync(1)][..]),
         keys in prop::collection::vec(0..32u32, 0..25),
     ) {
-        let Some(mut game) = Game::new(&map, None, 1, protocol) else { return Ok(()) };
+        let Some(mut game) = Game::new(&map, None, 1, Protocol::Classic) else { return Ok(()) };
         for key in keys {
             game.press(any_key(key));
             let errors = game.errors();
@@ -140,7 +135,7 @@ fn hall(rows: usize, columns: usize, share: u32) -> String {
 
 #[test]
 fn more_doubts_than_one_question_holds_are_all_settled() {
-    let mut game = Game::new(&hall(40, 100, 25), None, 1, Protocol::Sync(2)).unwrap();
+    let mut game = Game::new(&hall(40, 100, 25), None, 1, Protocol::Sync).unwrap();
     let mut most_reports = 0;
     for key in "llLjJy".chars().filter_map(Move::from_key) {
         game.reports = 0;
@@ -173,7 +168,7 @@ fn few_tiles_are_wrongly_lit_and_few_keys_need_a_second_report() {
         let (mut in_sight, mut wrongly_lit, mut reports, mut keys) = (0, 0, 0, 0);
         for seed in 0..20 {
             let mut dice = rand_xoshiro::Xoshiro128PlusPlus::seed_from_u64(seed);
-            let mut games = [Protocol::Classic, Protocol::Sync(2)]
+            let mut games = [Protocol::Classic, Protocol::Sync]
                 .map(|protocol| Game::new(&map, None, seed, protocol).unwrap());
             games[1].reports = 0;
             for key in (0..50).map(|_| any_key(dice.next_u32())) {

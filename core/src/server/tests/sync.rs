@@ -45,23 +45,6 @@ impl Story {
         self.run(300);
     }
 
-    /// Bo joins as the second peer.
-    pub(super) fn join_at_version_1(&mut self) {
-        let (mut old, mut buffer) = (Box::<Client>::default(), [0; Client::MAX_DATAGRAM]);
-        old.call_with_offer(self.table.now, Some(name("Bo")), [1; 8]);
-        let len = old.poll_transmit(self.table.now, &mut buffer).unwrap();
-        buffer["PLAY Bo\0SYNC".len()] = 1;
-        old.handle(self.table.now, &self.table.exchange(1, &buffer[..len])[0].1);
-        self.peers.push(Peer {
-            client: old,
-            address: 1,
-            is_linked: true,
-            sent: vec![],
-            received: vec![],
-        });
-        self.run(300);
-    }
-
     pub(super) fn run(&mut self, duration: Millis) {
         for _ in 0..duration / 10 {
             self.table.server.handle_timeouts(self.table.now, |_, _| {});
@@ -312,7 +295,6 @@ fn a_resumed_server_neither_loses_nor_doubles_a_key() {
     };
     story.table.server.replay(Input::Join(&name("Ada")));
     story.table.server.round.press('A', "jk");
-    // As a host does that knows nothing of versions.
     let seat = Seat::new(seats[0].number, seats[0].address, seats[0].ticket);
     assert!(story.table.server.reseat(story.table.now, seat));
 
@@ -384,16 +366,11 @@ fn without_classic_clients_a_small_buffer_is_enough_on_any_map() {
 }
 
 #[test]
-fn the_version_is_the_highest_that_both_speak_and_each_is_told_of_its_removal() {
-    let mut story = Story::new(&[Some("Ada")]);
-    story.join_at_version_1();
-    assert_eq!(story.table.server.seats().map(|seat| seat.version).collect::<Vec<_>>(), [2, 1]);
-
-    story.join(Some("Cy"));
-    [0, 1].iter().for_each(|seat| assert!(story.table.server.unseat(0, *seat, |_, _| {})));
+fn a_client_is_told_of_its_removal() {
+    let mut story = Story::new(&[Some("Ada"), Some("Bo")]);
+    assert!(story.table.server.unseat(0, 0, |_, _| {}));
     story.run(1500);
     assert_eq!(story.peers[0].client.explanation(), "The host has removed you from the game.");
-    assert_eq!(story.phase(1), Phase::Ended(Ending::Left));
 }
 
 #[test]

@@ -130,7 +130,7 @@ fn a_classic_client_is_told_of_a_heist_in_words_and_is_never_told_that_no_gold_i
 
 #[cfg(feature = "sync")]
 #[test]
-fn version_2_is_briefed_on_a_heist_and_version_1_is_lured_to_a_camp() {
+fn a_sync_client_is_briefed_on_a_heist() {
     use super::sync::{Story, options};
     use crate::client::Notice;
     use crate::view::Deed;
@@ -140,7 +140,7 @@ fn version_2_is_briefed_on_a_heist_and_version_1_is_lured_to_a_camp() {
     (setup.rules.heist, setup.rules.gold, setup.rules.max_piles) = (true, 9, Some(1));
     let mut story = Story { table: Harness::new(&setup, options()), peers: vec![] };
     story.join(Some("Ada"));
-    story.join_at_version_1();
+    story.join(Some("Bo"));
     let (gold, _) = story.table.server.round.piles().next().unwrap();
     assert_eq!(story.screen(1).matches('*').count(), 1);
     let walk_to_gold = |story: &mut Story, peer: usize| {
@@ -151,12 +151,9 @@ fn version_2_is_briefed_on_a_heist_and_version_1_is_lured_to_a_camp() {
         }
     };
     walk_to_gold(&mut story, 1);
-    let old = story.peers[1].client.view();
-    assert_eq!((old.clock(), old.heist()), (None, None));
     let heist = story.peers[0].client.view().heist().unwrap();
     assert_eq!(heist.carried(crate::testing::letter('B')), 9);
-    let is_lure = |camp| old.occupant(camp).is_some();
-    assert!(heist.camps().iter().copied().all(is_lure) && !story.screen(0).contains('*'));
+    assert!(!story.screen(0).contains('*'));
 
     walk_to_gold(&mut story, 0);
     story.run(10_000);

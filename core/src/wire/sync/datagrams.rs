@@ -52,8 +52,6 @@ pub(crate) struct Join<'a> {
     pub(crate) cookie: Cookie,
     /// `None` to spectate.
     pub(crate) name: Option<&'a [u8]>,
-    /// The invite's. The server keeps nothing of an invite, so it is told again.
-    pub(crate) version: u8,
     pub(crate) claim: Option<Claim>,
     pub(crate) password_proof: Option<[u8; 8]>,
 }
@@ -62,10 +60,10 @@ impl<'a> Join<'a> {
     fn parse(fields: &mut Reader<'a>) -> Option<Self> {
         let (ticket, cookie) = (fields.array()?, fields.array()?);
         let name = if fields.u8()? == 0 { None } else { Some(fields.counted()?) };
-        let version = fields.u8().unwrap_or(1).clamp(1, VERSION);
+        let [VERSION] = fields.array()? else { return None };
         let claim = list::extension(*fields, CLAIM).and_then(|mut value| value.array()).map(Claim);
         let password_proof = list::extension(*fields, PASSWORD).and_then(|mut value| value.array());
-        Some(Self { ticket, cookie, name, version, claim, password_proof })
+        Some(Self { ticket, cookie, name, claim, password_proof })
     }
 
     pub(crate) fn emit(&self, token: &Key, out: &mut Writer<'_>) {
@@ -76,14 +74,14 @@ impl<'a> Join<'a> {
         if let Some(name) = self.name {
             out.counted(name);
         }
-        if self.version > 1 {
-            out.u8(self.version);
-            let claim = self.claim.as_ref().map(|claim| (CLAIM, &claim.0[..]));
-            let proof = self.password_proof.as_ref().map(|proof| (PASSWORD, &proof[..]));
-            for (tag, value) in [claim, proof].into_iter().flatten() {
-                out.u8(tag);
-                out.counted(value);
-            }
+        out.u8(VERSION);
+        if let Some(claim) = &self.claim {
+            out.u8(CLAIM);
+            out.counted(&claim.0);
+        }
+        if let Some(proof) = &self.password_proof {
+            out.u8(PASSWORD);
+            out.counted(proof);
         }
         token.seal(out);
     }
@@ -194,15 +192,6 @@ impl Dismissal {
         Self::Password,
         Self::Idle,
     ];
-
-    /// A client of version 1 ignores a reason that it doesn't know, and would go on asking.
-    pub(crate) fn in_version(self, version: u8) -> Self {
-        match self {
-            Self::Removed | Self::Idle if version == 1 => Self::Left,
-            Self::Password if version == 1 => Self::Full,
-            _ => self,
-        }
-    }
 }
 
 /// When another round will begin at this address.

@@ -12,7 +12,7 @@ mod timed;
 pub(crate) mod topics;
 
 pub(crate) use datagrams::{Dismissal, Join, NextRound, Report, Serial, ToClient, ToServer};
-pub(crate) use handshake::{Cookie, House, Invite, Nonce, Offer, Ticket, VERSION};
+pub(crate) use handshake::{Cookie, House, Invite, Nonce, Offer, Ticket};
 pub(crate) use list::Items;
 pub(crate) use parts::{Page, Part, Receipt};
 pub use proofs::Password;

@@ -71,7 +71,7 @@ impl Receipt {
     /// The most in one report.
     pub(crate) const MOST: usize = 128;
 
-    /// The count for a name, from version 2. A letter's name changes when a bot gives it up.
+    /// The count for a name, which changes when someone takes over its letter.
     pub(crate) fn count_for(name: &str) -> u16 {
         name.bytes().fold(0, |count: u16, byte| count.wrapping_mul(31).wrapping_add(byte.into()))
     }

@@ -1,4 +1,4 @@
-//! From version 2, a client may ask whether tiles that it can't judge by itself are in sight.
+//! A client may ask whether tiles that it can't judge by itself are in sight.
 
 use super::list::{self, Items};
 use super::topics::Cell;

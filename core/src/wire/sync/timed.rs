@@ -1,4 +1,4 @@
-//! The topics of a timed round. They came with version 2, so each has a length.
+//! The topics of a timed round. Each has a length.
 
 use super::list::{self, Item, Items};
 use super::topics::Topic;

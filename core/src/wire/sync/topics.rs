@@ -172,7 +172,7 @@ impl<R: Iterator<Item = Row>> Standings<R> {
     }
 }
 
-/// Follows the standings, from version 2, unless it is [`Self::NONE`].
+/// Follows the standings, unless it is [`Self::NONE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Company {
     pub(crate) bots: Letters,
