@@ -68,6 +68,9 @@ impl Terminal {
         if command.iter_extra_env_as_str().all(|(name, _)| name != "TERM") {
             command.env("TERM", "xterm-256color");
         }
+        if command.iter_extra_env_as_str().all(|(name, _)| name != "LC_ALL") {
+            command.env("LC_ALL", "C.UTF-8");
+        }
         let pair = native_pty_system().openpty(size).unwrap();
         let modes_at_start = modes(&*pair.master);
         let child = pair.slave.spawn_command(command).unwrap();

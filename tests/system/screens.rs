@@ -39,7 +39,16 @@ fn each_terminal_gets_only_its_colours_and_tells_sight_memory_and_players_apart(
         ada.press("?");
         ada.shows("Esc closes");
         assert_eq!(ada.raw_output().contains("38;5;"), colours == 256, "{name}");
-        assert_eq!(ada.raw_output().is_ascii(), colours == 0, "{name}");
+    }
+}
+
+#[test]
+fn boxes_are_in_ascii_unless_the_locale_is_utf_8() {
+    for (locale, is_ascii) in [("de_DE.ISO-8859-1", true), ("C", true), ("de_DE.UTF-8", false)] {
+        let (_server, mut ada) = shown("..##@.*B", &[("LC_ALL", locale)], (80, 24));
+        ada.press("?");
+        ada.shows("Esc closes");
+        assert_eq!(ada.raw_output().is_ascii(), is_ascii, "{locale}");
     }
 }
 

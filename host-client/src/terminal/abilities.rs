@@ -27,22 +27,10 @@ pub(crate) fn colours() -> i32 {
     let name = env::var("TERM").unwrap_or_default();
     match TermInfo::from_name(&name) {
         Ok(entry) => entry.number_cap(NumberCapability::MaxColors).unwrap_or(0).max(0),
-        Err(_) => guess_colours(&name, cfg!(windows) || env::var_os("COLORTERM").is_some()),
+        // Windows has no terminfo, and its consoles all have these.
+        Err(_) if cfg!(windows) => 256,
+        Err(_) => 8,
     }
-}
-
-/// Over ssh, terminfo often lacks the terminal. Its names follow a convention.
-fn guess_colours(name: &str, is_modern: bool) -> i32 {
-    let from_suffix = name.split('-').find_map(|part| match part {
-        "m" | "mono" => Some(0),
-        "direct" => Some(256),
-        _ => part.strip_suffix("color")?.parse().ok(),
-    });
-    from_suffix.unwrap_or(match name.strip_prefix("vt").map(str::parse::<u16>) {
-        Some(Ok(_)) => 0,
-        _ if is_modern => 256,
-        _ => 8,
-    })
 }
 
 /// Columns and rows. A serial line, for one, says 0 as it doesn't know.
@@ -58,16 +46,4 @@ pub(super) fn size() -> (u16, u16) {
 /// The columns that a line for the shell's screen may take.
 pub(crate) fn printed_width() -> usize {
     usize::from(if io::stdout().is_terminal() { size().0.min(80) } else { 80 }) - 1
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_terminal_that_terminfo_lacks_is_judged_by_its_name() {
-        let names = ["foot-direct", "st-256color", "xterm-16color", "putty-m", "vt420", "vte"];
-        assert_eq!(names.map(|name| guess_colours(name, false)), [256, 256, 16, 0, 0, 8]);
-        assert_eq!(names.map(|name| guess_colours(name, true)), [256, 256, 16, 0, 0, 256]);
-    }
 }

@@ -51,7 +51,6 @@ pub(crate) struct Terminal {
     pub(crate) is_interactive: bool,
     /// Whether a person watches, rather than a pipe.
     pub(crate) is_screen: bool,
-    /// A terminal too old for colour is too old for UTF-8.
     is_ascii: bool,
     is_broken: bool,
     /// When the last key came, if it was a move, which people hold down.
@@ -73,7 +72,7 @@ impl Terminal {
             interrupts,
             is_interactive,
             is_screen,
-            is_ascii: colours() == 0,
+            is_ascii: !supports_unicode::supports_unicode(),
             is_broken: false,
             moved_at: None,
             shown: None,
