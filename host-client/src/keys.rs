@@ -25,6 +25,8 @@ pub(crate) enum Action {
     Confirm,
     Dismiss,
     Quit,
+    /// It leaves a screen where nothing is at stake. In a game it might be a slip, so there it doesn't.
+    SmallQ,
     /// A letter from a keyboard layout that has none of our keys.
     OtherAlphabet,
     Unknown,
@@ -45,6 +47,7 @@ pub(crate) fn action(key: KeyEvent) -> Action {
         KeyCode::PageDown | KeyCode::Char('3') => Direction::DownRight,
         KeyCode::KeypadBegin | KeyCode::Char('5') => return Action::SprintNext,
         KeyCode::Char('Q') => return Action::Quit,
+        KeyCode::Char('q') => return Action::SmallQ,
         KeyCode::Char('g' | 'G') => return Action::WalkToGold,
         KeyCode::Char('o' | 'O') => return Action::Explore,
         KeyCode::Char('c' | 'C') => return Action::HeistWalk(Errand::Camp),

@@ -1,7 +1,6 @@
 //! What terminals of all kinds send, through a real pseudo-terminal.
 
 use nuggets_tests::classic::Peer;
-use nuggets_tests::eventually;
 use nuggets_tests::programs::{Program, client_path};
 use nuggets_tests::terminal::{Terminal, size};
 use portable_pty::CommandBuilder;
@@ -50,21 +49,16 @@ fn a_lone_esc_acts_by_itself_and_may_still_begin_an_arrow() {
 }
 
 #[test]
-fn a_paste_or_another_alphabet_is_explained_and_sends_nothing() {
+fn a_paste_a_small_q_or_another_alphabet_is_explained_and_sends_nothing() {
     for (bytes, notice) in [
         ("\x1b[200~Q\x1b[201~", "pasted text is ignored"),
-        ("Quick note", "pasted text is ignored"),
+        ("q", "Q leaves"),
         ("д", "use a Latin keyboard layout"),
     ] {
         let (mut server, mut ada) = seated(client);
         assert!(ada.screen().bracketed_paste());
         ada.press(bytes);
         ada.shows(notice);
-        // The first may be taken for the end of the paste.
-        eventually(|| {
-            ada.press("x");
-            ada.text().contains("unknown keystroke").then_some(())
-        });
         ada.press("k");
         assert_eq!(keys(&mut server, 1), "k");
     }

@@ -51,7 +51,8 @@ impl Session {
             {
                 match gesture {
                     Gesture::Key(key) => {
-                        match if key.code.is_char('q') { Action::Quit } else { action(key) } {
+                        match if action(key) == Action::SmallQ { Action::Quit } else { action(key) }
+                        {
                             action
                                 if quitting.holds_back(
                                     action,

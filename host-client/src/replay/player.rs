@@ -56,7 +56,7 @@ pub(super) fn watch(timeline: Timeline) -> Result<ExitCode> {
         player.play_for(now - std::mem::replace(&mut then, now));
         while let Some(gesture) = terminal.gesture() {
             match gesture {
-                Gesture::Key(key) if !key.code.is_char('q') && action(key) != Action::Quit => {
+                Gesture::Key(key) if !matches!(action(key), Action::Quit | Action::SmallQ) => {
                     player.press(key)
                 }
                 Gesture::Mouse(mouse) => player.click(mouse),

@@ -1,4 +1,5 @@
 use super::*;
+use crate::keys::{Action, action};
 
 /// Sequences, and what each is to the game, as [`heard`] writes it.
 const SEQUENCES: &[(&[u8], &str)] = &[
@@ -78,15 +79,15 @@ const SEQUENCES: &[(&[u8], &str)] = &[
 
 /// The actions of `reads`, each followed by `silence`, as one character each.
 fn heard(reads: &[&[u8]], silence: Silence) -> String {
-    let (mut decoder, mut sieve) =
-        (Decoder::default(), Sieve { is_interactive: true, is_in_paste: false });
+    let mut decoder = Decoder::default();
     let mut events = Vec::new();
     for bytes in reads {
-        events.extend(sieve.sift(decoder.read(bytes)));
+        events.extend(decoder.read(bytes));
         if silence > Silence::None {
-            events.extend(sieve.sift(decoder.wait(silence)));
+            events.extend(decoder.wait(silence));
         }
     }
+    events.retain(|event| is_meant(event, true));
     let word = |event| match event {
         Event::Key(key) => String::from(match action(key) {
             Action::Move(key) => key.key(),
@@ -159,18 +160,17 @@ fn broken_bytes_are_dropped_and_what_follows_is_kept() {
 }
 
 #[test]
-fn a_paste_is_never_keys_with_or_without_brackets() {
+fn a_bracketed_paste_is_never_keys_and_keys_that_come_at_once_always_are() {
     let long = ["\x1b[200~", &"Ql".repeat(100_000), "\x1b[201~l"].concat();
     assert_eq!(heard(&Vec::from_iter(long.as_bytes().chunks(4096)), Silence::Short), "Pl");
-    assert_eq!(heard(&[b"Quick note\r", b"l"], Silence::Short), "Pl");
-    assert_eq!(heard(&[b"Quick note", b"hjkl", b"Q", b"l"], Silence::None), "PPPl");
+    assert_eq!(heard(&[b"llla"], Silence::None), ["lll", &heard(&[b"a"], Silence::None)].concat());
     assert_eq!(heard(&[b"llllJ5hQ"], Silence::None), "llllJ5hQ");
 }
 
 #[test]
-fn a_script_has_its_white_space_skipped_and_is_no_paste() {
-    let events = Decoder::default().read(b"l x\tx\r\n\x1b[Bx\n");
-    let events = Sieve { is_interactive: false, is_in_paste: false }.sift(events);
+fn a_script_has_its_white_space_skipped() {
+    let mut events = Decoder::default().read(b"l x\tx\r\n\x1b[Bx\n");
+    events.retain(|event| is_meant(event, false));
     let keys = events.iter().filter_map(Event::as_key_event).map(|key| key.code.to_string());
     assert_eq!(keys.collect::<String>(), "lxxDownx");
 }
