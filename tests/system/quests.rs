@@ -156,7 +156,7 @@ fn the_log_shows_descriptions_and_all_of_a_checklist() {
         story.iter().all(|part| log.contains(part)) && log.contains("and [ ] far: 1/3"),
         "{log}"
     );
-    assert!(log.contains("All of these") && !log.contains("needs"), "{log}");
+    assert!(!log.contains("All of these") && !log.contains("needs"), "{log}");
     ada.press("\tll");
     ada.shows("Quest completed: Chores");
 }

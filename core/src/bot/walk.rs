@@ -53,7 +53,7 @@ impl Halt {
             Self::NoGold => "no gold seen; o explores",
             Self::GoldGone => "that gold is gone",
             Self::FoundGold => "gold! g walks to it",
-            Self::NoRumour => "no rumour yet; o explores",
+            Self::NoRumour => "no fresh rumour; o explores",
             Self::NoPrey => "nobody to rob is near",
             Self::Explored => "nothing left to explore",
         })

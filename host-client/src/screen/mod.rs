@@ -32,6 +32,8 @@ use ratatui::widgets::{Block, Paragraph, Widget};
 
 /// The columns that a player takes in the standings with a name that can still be read.
 const NAMED_PLAYER: u16 = 11;
+/// A notice is cut to no fewer columns than this.
+const LEAST_NOTICE: u16 = 20;
 /// The least room that the final ranking is shown in.
 const RANKING: (u16, u16) = (38, 8);
 
@@ -85,6 +87,23 @@ impl<'a> Content<'a> {
         let rest =
             heist::status(self.view, theme).unwrap_or_else(|| vec![self.classic_status().into()]);
         clock.into_iter().chain(rest).collect()
+    }
+
+    fn short_status(&self, theme: Theme) -> Line<'static> {
+        let view = self.view;
+        let left = view.unclaimed().map_or("?".into(), |nuggets| nuggets.to_string());
+        let figures = match (view.letter(), view.heist()) {
+            (Some(letter), Some(heist)) => {
+                format!("{letter} {}+{}", view.purse(), heist.carried(letter))
+            }
+            (Some(letter), None) => format!("{letter} has {}, {left} left", view.purse()),
+            (None, _) => format!("{left} left"),
+        };
+        view.clock()
+            .map(|clock| heist::clock(clock, theme))
+            .into_iter()
+            .chain([figures.into()])
+            .collect()
     }
 
     fn classic_status(&self) -> String {
@@ -206,12 +225,15 @@ impl Screen {
         lines.extend(note.map(|note| Line::styled(note, theme.faint())));
         Paragraph::new(lines).render(layout.lines, frame);
         let status = content.status(theme);
-        let watching = Span::styled(format!("{} watching", view.spectators()), theme.faint());
-        let has_room = status.width() + watching.width() < body.width.into();
-        if notice.is_none() && view.spectators() > 0 && has_room {
-            frame.set_span(body.width - watching.width() as u16, 0, &watching, body.width);
+        if let Some(notice) = &notice {
+            draw_status([status, content.short_status(theme)], notice, body.width, frame);
+        } else {
+            frame.set_line(0, 0, &status, body.width);
+            let watching = Span::styled(format!("{} watching", view.spectators()), theme.faint());
+            if view.spectators() > 0 && status.width() + watching.width() < body.width.into() {
+                frame.set_span(body.width - watching.width() as u16, 0, &watching, body.width);
+            }
         }
-        draw_status(&status, notice.as_ref(), body.width, frame);
 
         let area = if self.page.is_some() { Some(body) } else { ranking_area };
         if let Some(mut area) = area {
@@ -320,14 +342,16 @@ pub(crate) fn next_viewer(view: &View, by: isize) -> Option<Letter> {
     viewers[(current as isize + by).rem_euclid(viewers.len() as isize) as usize]
 }
 
-/// A long notice is cut to keep the status whole, unless too little of it would be left.
-fn draw_status(status: &Line<'_>, notice: Option<&Span<'_>>, width: u16, frame: &mut Buffer) {
-    frame.set_line(0, 0, status, width);
-    let Some(notice) = notice else { return };
-    let beside = width.saturating_sub(status.width() as u16 + 1);
-    let shown = (notice.width() as u16).min(if beside >= 20 { beside } else { width });
-    frame.set_span(width - shown, 0, notice, shown);
-    if shown < width {
-        frame[(width - shown - 1, 0)].reset();
+/// A long notice is cut. If too little of it would be left, the status is shortened, and in a
+/// window too narrow even for that, the notice stands alone.
+fn draw_status(statuses: [Line<'_>; 2], notice: &Span<'_>, width: u16, frame: &mut Buffer) {
+    let room_beside = |status: &Line<'_>| width.saturating_sub(status.width() as u16 + 1);
+    let least = (notice.width() as u16).min(LEAST_NOTICE);
+    let mut room = width;
+    if let Some(status) = statuses.iter().find(|status| room_beside(status) >= least) {
+        frame.set_line(0, 0, status, width);
+        room = room_beside(status);
     }
+    let shown = room.min(notice.width() as u16);
+    frame.set_span(width - shown, 0, notice, shown);
 }

@@ -2,10 +2,12 @@
 
 use super::Theme;
 use super::panel::wrap;
+use nuggets_core::map::{Pos, Size};
 use nuggets_core::quest::{
     Achievements, Book, Mission, Place, Progress, Quest, Reward, Status, Task, TaskState,
 };
 use nuggets_core::view::View;
+use nuggets_map_tools::CHECKLIST_TITLE;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
@@ -13,7 +15,7 @@ use ratatui::text::{Line, Span};
 const DESCRIPTION_WIDTH: usize = 72;
 
 /// `3/5 rooms`; with no count, what the task will ask.
-fn measure(mission: Mission, count: Option<u16>) -> String {
+fn measure(mission: Mission, count: Option<u16>, map: Size) -> String {
     let so_far = count.map(|count| format!("{count}/")).unwrap_or_default();
     let goal = mission.goal();
     let plural = if goal == 1 { "" } else { "s" };
@@ -21,11 +23,7 @@ fn measure(mission: Mission, count: Option<u16>) -> String {
         Mission::Hold(_) => format!("{so_far}{goal} nugget{plural}"),
         Mission::PickUp(_) => format!("{so_far}{goal} pile{plural}"),
         Mission::VisitRooms(_) => format!("{so_far}{goal} room{plural}"),
-        Mission::VisitRoomAt(pos) => format!(
-            "the room at line {}, column {}",
-            u32::from(pos.row) + 1,
-            u32::from(pos.column) + 1
-        ),
+        Mission::VisitRoomAt(pos) => format!("a room at the {} of the map", region(pos, map)),
         Mission::SeePlayers(_) => format!("{so_far}{goal} player{plural} seen"),
         Mission::Swap(_) => format!("{so_far}{goal} swap{plural}"),
         Mission::WalkPassages(_) => format!("{so_far}{goal} passage spot{plural}"),
@@ -33,6 +31,22 @@ fn measure(mission: Mission, count: Option<u16>) -> String {
         Mission::Sprint(_) => format!("{so_far}{goal} spot{plural} in a sprint"),
         _ => String::new(),
     }
+}
+
+/// The ninth of the map that `pos` is in, as players see no lines or columns.
+fn region(pos: Pos, map: Size) -> &'static str {
+    const REGIONS: [[&str; 3]; 3] = [
+        ["top left", "top", "top right"],
+        ["left", "middle", "right"],
+        ["bottom left", "bottom", "bottom right"],
+    ];
+    let third = |at: u16, length: u16| (3 * usize::from(at) / usize::from(length.max(1))).min(2);
+    REGIONS[third(pos.row, map.rows)][third(pos.column, map.columns)]
+}
+
+/// Whether this is the task that the compiler adds for `all = true`. Players aren't shown it.
+pub(crate) fn is_checklist(task: &Task<'_>) -> bool {
+    task.title == CHECKLIST_TITLE && task.mission == Mission::default()
 }
 
 /// ` +40 xp, Magpie badge`, or nothing.
@@ -47,6 +61,7 @@ struct Log<'a> {
     book: Book<'a>,
     progress: &'a Progress,
     purse: u32,
+    map: Size,
     /// Whether the progress is someone's, which on the whole map it isn't.
     has_player: bool,
     theme: Theme,
@@ -56,7 +71,7 @@ impl<'a> Log<'a> {
     fn new(view: &'a View, theme: Theme) -> Option<Self> {
         let (progress, purse, has_player) =
             (view.progress(), view.purse(), view.letter().is_some());
-        Some(Self { book: view.book()?, progress, purse, has_player, theme })
+        Some(Self { book: view.book()?, progress, purse, map: view.size(), has_player, theme })
     }
 
     fn quests(&self) -> impl Iterator<Item = (u8, Quest<'a>)> {
@@ -123,14 +138,6 @@ impl<'a> Log<'a> {
         lines
     }
 
-    /// Whether it is its quest's only task but for errands, which are all it needs and stand below it.
-    fn lists_its_needs(&self, task: &Task<'_>) -> bool {
-        let mut errands = Achievements::default();
-        let own: Vec<_> = self.tasks().filter(|(_, other)| other.quest == task.quest).collect();
-        own.iter().filter(|(_, other)| other != task).for_each(|(id, _)| errands.add_task(*id));
-        task.place == Place::First && task.needs == errands
-    }
-
     fn task_line(&self, id: u8, task: &Task<'_>, lead: String) -> Line<'static> {
         let (state, theme) = (self.book.task_state(id, self.progress), self.theme);
         let (mark, style) = match state {
@@ -139,8 +146,8 @@ impl<'a> Log<'a> {
             TaskState::Ahead => ("[.]", theme.faint()),
             TaskState::Closed => ("[-]", theme.faint().crossed_out()),
         };
-        let mut asks = vec![measure(task.mission, self.progress.count(id))];
-        let needs = if self.lists_its_needs(task) { Vec::new() } else { self.missing(task.needs) };
+        let mut asks = vec![measure(task.mission, self.progress.count(id), self.map)];
+        let needs = self.missing(task.needs);
         asks.extend(
             (!needs.is_empty() && state == TaskState::Ahead)
                 .then(|| format!("needs {}", needs.join(", "))),
@@ -160,6 +167,7 @@ impl<'a> Log<'a> {
         let here = self.tasks().filter(|(_, task)| (task.quest, task.place) == (quest, place));
         for (index, (id, task)) in here.enumerate() {
             let word = match (place, index) {
+                (Place::Errand, 0) if depth == 0 => "",
                 (Place::Errand, _) => "and ",
                 (_, 1..) => "or ",
                 (Place::First, _) => "",
@@ -192,8 +200,12 @@ pub(super) fn log(view: &View, theme: Theme) -> Vec<Line<'static>> {
     for (id, quest) in log.quests() {
         lines.push(Line::default());
         lines.extend(log.heading(id, &quest));
-        log.branch(id, Place::First, 0, &mut lines);
-        log.branch(id, Place::Errand, 1, &mut lines);
+        if log.tasks().any(|(_, task)| task.quest == id && is_checklist(&task)) {
+            log.branch(id, Place::Errand, 0, &mut lines);
+        } else {
+            log.branch(id, Place::First, 0, &mut lines);
+            log.branch(id, Place::Errand, 1, &mut lines);
+        }
     }
     lines
 }
@@ -202,26 +214,61 @@ fn level(progress: &Progress) -> String {
     format!("Level {}, {}/{} xp", progress.level(), progress.experience(), progress.next_level_at())
 }
 
-/// The level, then each open task's title and measure. Those against the clock come first.
+/// Whether too little gold is left on the map for it. In a heist, more comes.
+fn is_out_of_reach(mission: Mission, count: u16, view: &View) -> bool {
+    let Some(unclaimed) = view.unclaimed() else { return false };
+    let missing = u32::from(mission.goal().saturating_sub(count));
+    let takes_gold = matches!(mission, Mission::Hold(_) | Mission::PickUp(_));
+    takes_gold && view.heist().is_none() && missing > unclaimed
+}
+
+/// The level, then each open task's title and measure. Those against the clock come first, and
+/// those that are out of reach last.
 pub(super) fn in_hand(view: &View, theme: Theme) -> Option<(String, Vec<(String, String)>)> {
     let log = Log::new(view, theme).filter(|log| log.has_player)?;
-    let open =
-        log.tasks().filter(|(id, _)| log.book.task_state(*id, log.progress) == TaskState::Open);
-    let mut tasks: Vec<_> = open
-        .map(|(id, task)| {
-            let hurry =
-                log.book.quest(task.quest).and_then(|quest| log.steps_left(task.quest, &quest));
-            let suffix = hurry.as_ref().map(|left| format!(", {left}")).unwrap_or_default();
-            (
-                hurry.is_none(),
-                task.title.to_owned(),
-                measure(task.mission, log.progress.count(id)) + &suffix,
-            )
-        })
-        .collect();
-    tasks.sort_by_key(|(can_wait, ..)| *can_wait);
-    Some((
-        level(log.progress),
-        tasks.into_iter().map(|(_, title, measure)| (title, measure)).collect(),
-    ))
+    let mut tasks = Vec::new();
+    for (id, task) in log.tasks() {
+        if log.book.task_state(id, log.progress) != TaskState::Open {
+            continue;
+        }
+        let count = log.progress.count(id);
+        let mut text = measure(task.mission, count, log.map);
+        let hurry = log.book.quest(task.quest).and_then(|quest| log.steps_left(task.quest, &quest));
+        if let Some(steps_left) = &hurry {
+            text += &format!(", {steps_left}");
+        }
+        let order = (is_out_of_reach(task.mission, count.unwrap_or(0), view), hurry.is_none());
+        tasks.push((order, (task.title.to_owned(), text)));
+    }
+    tasks.sort_by_key(|(order, _)| *order);
+    Some((level(log.progress), tasks.into_iter().map(|(_, task)| task).collect()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use nuggets_core::{Input, Letter, Name};
+    use nuggets_server::GameArgs;
+
+    fn tasks_in_hand(gold: u16) -> Vec<String> {
+        let book = b"[[quest]]\nid = 'q'\nall = true\ntask = [{ id = 'rich', hold = 190 },
+            { id = 'far', visit-room-at = [20, 10] }]";
+        let mut game = GameArgs::default().load(&["mine"], 1).unwrap().game(0);
+        let map = nuggets_map_tools::load_map("mine".as_ref(), 0).unwrap();
+        let book = nuggets_map_tools::compile_quests("book", book, &map).unwrap();
+        game.book = Some(Book::from_bytes(book.leak()).unwrap());
+        game.rules.gold = gold;
+        let (mut round, mut view) = (game.start().unwrap(), Box::<View>::default());
+        round.apply(Input::Join(&Name::new(b"Ada").unwrap()));
+        view.show(&round, Letter::from_char('A'));
+        let (_, tasks) = in_hand(&view, Theme::with_colours(0)).unwrap();
+        tasks.into_iter().map(|(_, measure)| measure).collect()
+    }
+
+    #[test]
+    fn a_task_that_the_gold_left_is_too_little_for_comes_last() {
+        let room = "a room at the bottom left of the map";
+        assert_eq!(tasks_in_hand(190), ["0/190 nuggets", room]);
+        assert_eq!(tasks_in_hand(35), [room, "0/190 nuggets"]);
+    }
 }

@@ -97,15 +97,11 @@ pub(super) fn table(view: &View, theme: Theme, width: u16, height: u16) -> Vec<L
         [(false, (count, longest, 2))].into_iter().chain(shapes.map(|shape| (true, shape)))
     {
         let rows = leaders(&everyone, view, shown);
-        let spacer = usize::from(name > 0 || gap > 1 || height > 1);
         let measure = |column: &[Standing<'_>]| {
             let most =
                 |of: &dyn Fn(&Standing<'_>) -> usize| column.iter().map(of).max().unwrap_or(0);
             let digits = most(&|row| row.purse.to_string().len()).max(if is_list { 3 } else { 1 });
-            (
-                most(&|row| names[row.letter.index()][usize::from(is_short)]).min(name),
-                spacer + digits,
-            )
+            (most(&|row| names[row.letter.index()][usize::from(is_short)]).min(name), 1 + digits)
         };
         let widths: Vec<_> = rows.chunks(height).map(measure).collect();
         let more = if shown < count { format!("+{}", count - shown) } else { String::new() };

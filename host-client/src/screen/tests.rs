@@ -59,6 +59,24 @@ fn the_status_line_comes_first_with_its_notice_at_the_right() {
 }
 
 #[test]
+fn a_narrow_window_shortens_the_status_to_make_room_for_a_notice() {
+    let client = shown("|.@*|");
+    let content =
+        Content { notice: Some("GOLD received: 16".into()), ..Content::new(client.view(), false) };
+    let shown = text(&frame(&mut screen(), &content, 44, 2));
+    assert_eq!(shown, "A has 42, 180 left         GOLD received: 16\n|.@*|");
+}
+
+#[test]
+fn a_letter_stands_apart_from_its_purse_in_any_width() {
+    let view = crowd(&SEVEN);
+    for width in 8..80 {
+        let line = standings::table(&view, Theme::with_colours(0), width, 1)[0].to_string();
+        assert!(line.split(' ').all(|word| word == "0" || !word.ends_with('0')), "{line}");
+    }
+}
+
+#[test]
 fn remembered_tiles_are_dimmer_with_or_without_colour() {
     let client = shown("..##@.*");
     let content = Content::new(client.view(), false);

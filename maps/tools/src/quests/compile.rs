@@ -80,12 +80,12 @@ impl<'a> Compiler<'a, '_> {
         quest
     }
 
-    /// With `all = true` every task is an errand, which any release can play and show.
+    /// With `all = true` every task is an errand, and one more task needs them all.
     fn task(&mut self, Slot { quest, written }: Slot<'a>) -> Task<'a> {
         let mut task = Task::default();
         task.quest = quest;
         let Some(entry) = written else {
-            task.title = "All of these";
+            task.title = super::CHECKLIST_TITLE;
             let own = (0..).zip(&self.ids.tasks).filter(|(_, slot)| slot.quest == quest);
             own.skip(1).for_each(|(errand, _)| task.needs.add_task(errand));
             return task;

@@ -27,6 +27,9 @@ use nuggets_core::quest::Mission;
 use std::fmt;
 use std::path::Path;
 
+/// The title of the task that stands for `all = true` in a compiled book.
+pub const CHECKLIST_TITLE: &str = "All of these";
+
 /// Why a book is refused. It prints as one line: the first slip, and how many more there are.
 #[derive(Debug)]
 pub struct Slips(Vec<String>);
