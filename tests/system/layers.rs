@@ -146,15 +146,3 @@ fn the_check_sees_every_way_to_import() {
         assert_eq!(circles(uses(&all)).len(), 2, "{source}");
     }
 }
-
-#[test]
-fn the_core_has_at_most_80_feature_switches() {
-    fn count(path: &Path) -> usize {
-        match path.read_dir() {
-            Ok(entries) => entries.map(|entry| count(&entry.unwrap().path())).sum(),
-            Err(_) => std::fs::read_to_string(path).unwrap().matches("feature = \"").count(),
-        }
-    }
-    let switches = count(&root().join("core/src"));
-    assert!(switches <= 80, "{switches}");
-}

@@ -130,10 +130,15 @@ proptest! {
     }
 
     #[test]
-    fn any_bytes_load_or_are_refused(file in proptest::collection::vec(any::<u8>(), 0..12)) {
-        if let Ok(text) = drawn(&file) {
-            prop_assert_eq!(drawn(text.as_bytes()), Ok(text));
-        }
+    fn a_ragged_map_loads_as_its_clean_form_does(rest in "[ .#|+\\r\\n-]{0,30}") {
+        let text = drawn(format!("..{rest}").as_bytes()).unwrap();
+        prop_assert_eq!(drawn(text.as_bytes()), Ok(text));
+    }
+
+    #[test]
+    fn a_stray_character_is_refused(text in any_map_text(4, 6), at in 0..3usize, stray in "[0-9a-z@*]") {
+        let file = [&text[..at], &stray, &text[at..]].concat();
+        prop_assert!(drawn(file.as_bytes()).is_err());
     }
 
     #[test]

@@ -67,12 +67,19 @@ fn what_cannot_be_sent_is_reported_and_holds_up_nobody_for_long() -> Result<()> 
 #[test]
 fn it_sleeps_while_nobody_is_there() -> Result<()> {
     let (server, _switch) = serve("mine", 3)?;
-    let status = format!("/proc/{}/status", server.child.id());
-    for _ in 0..2000 {
-        if std::fs::read_to_string(&status)?.contains("S (sleeping)") {
+    // A program that spins is runnable at every look, however busy the machine is.
+    let threads = format!("/proc/{}/task", server.child.id());
+    let is_asleep = |thread: std::fs::DirEntry| {
+        std::fs::read_to_string(thread.path().join("status")).is_ok_and(|it| it.contains("(sleeping)"))
+    };
+    let mut looks_in_a_row = 0;
+    for _ in 0..5000 {
+        let all_sleep = std::fs::read_dir(&threads)?.flatten().all(is_asleep);
+        looks_in_a_row = if all_sleep { looks_in_a_row + 1 } else { 0 };
+        if looks_in_a_row == 100 {
             return Ok(());
         }
-        std::thread::sleep(std::time::Duration::from_millis(10));
+        std::thread::sleep(std::time::Duration::from_millis(5));
     }
-    anyhow::bail!("it never stops running")
+    anyhow::bail!("it never sleeps for long")
 }
