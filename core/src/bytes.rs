@@ -55,7 +55,8 @@ impl<'a> Writer<'a> {
         let mut rest = number;
         for slot in field.iter_mut().rev().take(digits) {
             let (higher, digit) = last_digit_off(rest);
-            (rest, *slot) = (higher, b'0' + digit as u8);
+            rest = higher;
+            *slot = b'0' + digit as u8;
         }
     }
 

@@ -15,13 +15,16 @@ pub(crate) fn divide(number: u32, divisor: u32) -> Option<(u32, u32)> {
 fn by_long_division(mut rest: u32, divisor: u32) -> (u32, u32) {
     let (mut multiple, mut bit, mut quotient) = (divisor, 1_u32, 0);
     while multiple <= rest >> 1 {
-        (multiple, bit) = (multiple << 1, bit << 1);
+        multiple <<= 1;
+        bit <<= 1;
     }
     while bit != 0 {
         if rest >= multiple {
-            (rest, quotient) = (rest - multiple, quotient | bit);
+            rest -= multiple;
+            quotient |= bit;
         }
-        (multiple, bit) = (multiple >> 1, bit >> 1);
+        multiple >>= 1;
+        bit >>= 1;
     }
     (quotient, rest)
 }

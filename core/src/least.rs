@@ -7,7 +7,8 @@ pub(crate) fn least<T>(items: impl Iterator<Item = T>, key: impl Fn(&T) -> u32) 
     for item in items {
         let key = key(&item);
         if best.is_none() || key < lowest {
-            (best, lowest) = (Some(item), key);
+            best = Some(item);
+            lowest = key;
         }
     }
     best

@@ -76,11 +76,16 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
 
     let mut settings = Settings::default();
     settings.bind = (!args.open).then_some(Ipv4Addr::LOCALHOST.into());
-    (settings.port, settings.starts_held) = (args.open_port.unwrap_or(0), true);
+    settings.port = args.open_port.unwrap_or(0);
+    settings.starts_held = true;
     settings.classic_from = args.classic_from.clone();
     let plan = &mut settings.plan;
-    (plan.rounds, plan.interval, plan.bots, plan.skill) = (None, None, args.bots, skill);
-    (plan.password, plan.max_pace) = (password(), FAIR_PACE.try_into().ok().filter(|_| args.open));
+    plan.rounds = None;
+    plan.interval = None;
+    plan.bots = args.bots;
+    plan.skill = skill;
+    plan.password = password();
+    plan.max_pace = FAIR_PACE.try_into().ok().filter(|_| args.open);
     let (mut host, warnings) = Host::new(rota.clone(), settings)?;
     let (port, remote) = (host.port(), host.remote());
     let invitation = args.open.then(|| format!("nuggets {} {port} NAME", address_for_friends()));

@@ -26,7 +26,8 @@ impl Game {
     /// For the core.
     pub fn setup(&self) -> Setup<'_> {
         let mut setup = Setup::new(&self.map, self.seed);
-        (setup.rules, setup.book) = (self.rules, self.book);
+        setup.rules = self.rules;
+        setup.book = self.book;
         setup
     }
 

@@ -49,7 +49,8 @@ impl Log {
             }
         });
         let mut log = Self::new(lines, Some(done), is_verbose);
-        (log.stdout, log.is_lasting) = (Some(stdout), is_lasting);
+        log.stdout = Some(stdout);
+        log.is_lasting = is_lasting;
         log
     }
 

@@ -45,7 +45,9 @@ impl<C: Capacity> Memory<C> {
     pub fn clear(&mut self) {
         self.checked.clear();
         self.piles.clear();
-        (self.size, self.last_seen_at, self.is_thorough) = (Size::default(), None, false);
+        self.size = Size::default();
+        self.last_seen_at = None;
+        self.is_thorough = false;
     }
 
     /// Takes in what is on the screen now.

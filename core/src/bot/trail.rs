@@ -37,7 +37,8 @@ impl Trail {
     pub(super) fn onward(mut self, me: Pos) -> Option<Self> {
         while self.from != me {
             self.from = self.from.step(self.ways().next()?);
-            (self.ways, self.len) = (self.ways >> 3, self.len - 1);
+            self.ways >>= 3;
+            self.len -= 1;
         }
         (self.len > 0).then_some(self)
     }
@@ -82,7 +83,8 @@ impl Marks<'_> {
     fn set(&mut self, pos: Pos, steps: u32) {
         let (cell, mark) = (self.0.cell(pos), 1 + steps % 3);
         if let Some([low, high]) = self.1.get_mut(cell / 32) {
-            (*low, *high) = (*low | (mark & 1) << (cell % 32), *high | (mark >> 1) << (cell % 32));
+            *low = *low | (mark & 1) << (cell % 32);
+            *high = *high | (mark >> 1) << (cell % 32);
         }
     }
 }

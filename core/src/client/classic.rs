@@ -129,7 +129,8 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
             || text.split(|byte| *byte == b'\n').map(|row| row.strip_suffix(b"\r").unwrap_or(row));
         let (mut height, mut width) = (0, 0);
         for (index, row) in rows().enumerate().filter(|(_, row)| !row.is_empty()) {
-            (height, width) = (index + 1, width.max(row.len()));
+            height = index + 1;
+            width = width.max(row.len());
         }
         let clamp = |length: usize| length.try_into().unwrap_or(u16::MAX);
         let size = Size { rows: clamp(height), columns: clamp(width) };

@@ -41,7 +41,8 @@ impl Echo {
 
     pub(super) fn pressed(&mut self, me: Option<Pos>) {
         let before = if me == self.from { self.keys } else { 0 };
-        (self.keys, self.from) = (before.saturating_add(1), me);
+        self.keys = before.saturating_add(1);
+        self.from = me;
     }
 
     pub(super) fn sent(&mut self, now: Millis) {
@@ -51,7 +52,8 @@ impl Echo {
     pub(super) fn shown(&mut self, now: Millis, me: Option<Pos>) {
         if let Some((_, last)) = self.sent_at.take_if(|_| me != self.from) {
             self.round_trip = now.saturating_sub(last).max(self.round_trip - self.round_trip / 8);
-            (self.keys, self.is_held) = (0, false);
+            self.keys = 0;
+            self.is_held = false;
         }
     }
 

@@ -33,7 +33,9 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         }
         link.renew_offer();
         link.staying_after = Maybe::Just(ending);
-        (self.ask_at, self.heard_at, self.give_up_at) = (now, now, None);
+        self.ask_at = now;
+        self.heard_at = now;
+        self.give_up_at = None;
         true
     }
 
@@ -63,7 +65,8 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             Some(_) => {
                 let left = self.next_round_in(now).unwrap_or(ASK_AGAIN_MS);
                 let pause = left.clamp(ASK_AGAIN_MS / 4, CHECK_COUNTDOWN_MS);
-                (self.ask_at, self.heard_at) = (now.saturating_add(pause), now);
+                self.ask_at = now.saturating_add(pause);
+                self.heard_at = now;
                 self.phase = Phase::Ended(Ending::TooLate);
             }
         }

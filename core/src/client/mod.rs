@@ -119,8 +119,11 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     /// Forgets any game, and starts asking to play, or with no name to spectate.
     pub fn call(&mut self, now: Millis, name: Option<Name>) {
         self.phase = Phase::Calling;
-        (self.name, self.ask_at, self.heard_at) = (name, now, now);
-        (self.give_up_at, self.parting) = (None, Maybe::Nothing);
+        self.name = name;
+        self.ask_at = now;
+        self.heard_at = now;
+        self.give_up_at = None;
+        self.parting = Maybe::Nothing;
         self.link = feature::field(Link::NONE);
         self.forget_round();
     }

@@ -83,9 +83,12 @@ impl Sceptic {
 
         let spots = view.size().positions().filter(|pos| view.tile(*pos).is_spot()).count() as u32;
         if core::mem::replace(&mut self.unclaimed, view.unclaimed()) != view.unclaimed() {
-            (self.unpaid, self.fruitless, self.astray) = (0, 0, 0);
+            self.unpaid = 0;
+            self.fruitless = 0;
+            self.astray = 0;
         } else if spots > self.most_spots {
-            (self.fruitless, self.astray) = (0, 0);
+            self.fruitless = 0;
+            self.astray = 0;
         }
         self.most_spots = self.most_spots.max(spots);
         self.verdict(now, view.me().is_some())

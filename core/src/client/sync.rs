@@ -61,8 +61,10 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     pub fn follow(&mut self, letter: Option<Letter>) -> bool {
         let may_follow = self.name.is_none() && self.phase == Phase::Playing;
         let Some(session) = self.session_mut().filter(|_| may_follow) else { return false };
-        (session.switches, session.follows) = (session.switches.wrapping_add(1), letter);
-        (session.scene, session.is_catching_up) = (Scene::EMPTY, true);
+        session.switches = session.switches.wrapping_add(1);
+        session.follows = letter;
+        session.scene = Scene::EMPTY;
+        session.is_catching_up = true;
         (0..64).for_each(|block| bits::remove(&mut session.receipts, block));
         session.send_by(0);
         self.view.reset(self.view.size());
@@ -176,8 +178,10 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                 let is_newest = serial > session.newest_update;
                 if is_newest {
                     let applied = keys_applied.wrapping_sub(session.first_key);
-                    (session.newest_update, session.first_key) = (serial, keys_applied);
-                    (session.cookie, self.heard_at) = (None, now);
+                    session.newest_update = serial;
+                    session.first_key = keys_applied;
+                    session.cookie = None;
+                    self.heard_at = now;
                     self.drop_keys(applied as usize);
                 }
                 self.take_parts(now, switches, is_newest, parts);
@@ -248,7 +252,8 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         if !is_over && session.sent_at.is_some_and(|at| at >= session.lost_at(self.heard_at)) {
             return self.end(Ending::LostContact, "The server has stopped answering.");
         }
-        (session.sent_at, session.send_at) = (Some(now), None);
+        session.sent_at = Some(now);
+        session.send_at = None;
         session.final_acknowledgements = session.final_acknowledgements.saturating_sub(1);
         let Session { ticket, token, .. } = *session;
         let Some(intro) = session.intro else {

@@ -163,7 +163,9 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         let roster = &mut self.view.roster;
         roster.joined = 0;
         for (row, told) in roster.rows.iter_mut().zip(standings.rows) {
-            (row.is_playing, row.level, row.purse) = (told.is_playing, told.level, told.purse);
+            row.is_playing = told.is_playing;
+            row.level = told.level;
+            row.purse = told.purse;
             roster.joined += 1;
         }
         let (before, purse) = (self.view.purse, self.purse_in_standings());

@@ -20,7 +20,9 @@ impl<C: Capacity> Game<C> {
         {
             return Err(RulesError::OverCapacity);
         }
-        (self.rules, self.dice, self.is_running) = (rules, Dice::seeded(seed), true);
+        self.rules = rules;
+        self.dice = Dice::seeded(seed);
+        self.is_running = true;
         self.deal(piles);
         Ok(())
     }

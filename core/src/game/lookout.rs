@@ -59,7 +59,8 @@ impl<C: Capacity> Lookout<C> {
                 game.look_around(mover, self.notice)
             };
             if self.spent >= self.due {
-                (self.spent, self.due) = (0, self.due.saturating_mul(2));
+                self.spent = 0;
+                self.due = self.due.saturating_mul(2);
                 self.has_surveyed = true;
                 self.quiet_steps = game.quiet_steps(mover, way, self.notice).unwrap_or(0);
             }

@@ -30,7 +30,8 @@ pub(crate) fn step_and_swap<'a>(
         if letter == mover {
             *pos = to;
         } else if *pos == to {
-            (*pos, swapped) = (from, Some(letter));
+            *pos = from;
+            swapped = Some(letter);
         }
     }
     swapped

@@ -28,7 +28,8 @@ impl<C: Capacity> Heist<C> {
         let key = if is_heavy { Move::Step(key.direction()) } else { key };
         game.press(mover, key, reports_meetings, |game, step| {
             let banked = self.stepped(game, step, game.changes.collected - collected);
-            (tiles, collected) = (tiles + 1, game.changes.collected);
+            tiles += 1;
+            collected = game.changes.collected;
             report(game, step, banked);
         });
         let rested_at = &mut self.thieves.get_mut(mover.index()).filter(|_| tiles > 0)?.rested_at;
@@ -85,9 +86,11 @@ impl<C: Capacity> Heist<C> {
             self.thieves.get_disjoint_mut([robber.index(), victim.index()]).ok()?;
         let loot = loot_of(giver.carried);
         (loot > 0 && !taker.is_safe(now) && !giver.is_safe(now)).then_some(())?;
-        (taker.carried, giver.carried) = (taker.carried + loot, giver.carried - loot);
+        taker.carried += loot;
+        giver.carried -= loot;
         giver.safe_until = now + SAFETY_MS;
-        (game.changes.collected, game.changes.gold) = (game.changes.collected + loot, true);
+        game.changes.collected += loot;
+        game.changes.gold = true;
         self.note(game, robber, Deed::Robbed(victim, loot));
         self.note(game, victim, Deed::RobbedBy(robber, loot))
     }

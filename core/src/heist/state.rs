@@ -108,7 +108,8 @@ impl<C: Capacity> Heist<C> {
             Some(pos) => lay_pile(game, pos, nuggets),
             None => game.add_to_nearest_pile(from, nuggets),
         }
-        (game.changes.gold, game.changes.heist) = (true, heist::field(true));
+        game.changes.gold = true;
+        game.changes.heist = heist::field(true);
         Some(())
     }
 
@@ -136,7 +137,8 @@ impl<C: Capacity> Heist<C> {
 
     pub(crate) fn brief(&self, game: &Game<C>, viewer: Option<Letter>) -> Briefing {
         let (now, mut briefing) = (game.played(), Briefing::default());
-        (briefing.camps, briefing.viewer) = (self.camps.clone(), viewer);
+        briefing.camps = self.camps.clone();
+        briefing.viewer = viewer;
         self.veins.iter().for_each(|vein| _ = briefing.rumours.push((vein.centre, vein.nuggets)));
         for thief in self.thieves.iter() {
             let load = Load { carried: thief.carried, is_safe: thief.is_safe(now) };

@@ -37,7 +37,8 @@ impl<C: Capacity> Heist<C> {
         {
             let _has_room = vein.piles.push(pos);
             lay_pile(game, pos, each);
-            (self.dealt, vein.nuggets) = (dealt, vein.nuggets + each);
+            self.dealt = dealt;
+            vein.nuggets += each;
         }
         vein.piles.first()?;
         // The oldest rumour makes room. `remove` could panic.

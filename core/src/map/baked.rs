@@ -111,9 +111,11 @@ impl Baked {
                     return false;
                 }
                 in_play += (*symbol == b'.' | IN_PLAY) as usize;
-                (drawn, symbols) = (drawn & (drawn - 1), rest);
+                drawn = drawn & (drawn - 1);
+                symbols = rest;
             }
-            (strips, cell) = (later, cell + 32);
+            strips = later;
+            cell += 32;
         }
         symbols.is_empty() && in_play == self.room_spots as usize && in_play >= 2
     }
@@ -146,7 +148,8 @@ impl fmt::Debug for Baked {
 const fn checksum(mut bytes: &[u8]) -> u32 {
     let mut sum = 0x811c_9dc5_u32;
     while let [byte, rest @ ..] = bytes {
-        (sum, bytes) = ((sum ^ *byte as u32).wrapping_mul(0x0100_0193), rest);
+        sum = (sum ^ *byte as u32).wrapping_mul(0x0100_0193);
+        bytes = rest;
     }
     sum
 }

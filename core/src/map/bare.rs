@@ -91,7 +91,8 @@ impl<C: Capacity> Map<C> {
         if size.cells() > 32 * limits.strips() || tiles > limits.tiles() || runs > limits.runs() {
             return Err(MapError::OverCapacity);
         }
-        (self.size, self.room_spots) = (size, map.room_spots);
+        self.size = size;
+        self.room_spots = map.room_spots;
         self.baked.add(*map);
         Ok(())
     }
@@ -218,7 +219,8 @@ fn measure(file: &[u8]) -> Result<Size, MapError> {
     let (mut rows, mut columns) = (0, 0);
     for character in characters(file) {
         Tile::from_symbol(character.symbol).ok_or(MapError::BadCharacter(character))?;
-        (rows, columns) = (character.line, columns.max(character.column));
+        rows = character.line;
+        columns = columns.max(character.column);
     }
     if rows.saturating_mul(columns + 1) > MAX_CELLS as u32 {
         return Err(MapError::TooLarge { rows, columns });

@@ -27,7 +27,8 @@ impl Grid<'_> {
         }
         let mut end = usize::from(self.size.columns);
         while let Some(cell) = text.get_mut(end) {
-            (*cell, end) = (b'\n', end + self.size.stride());
+            *cell = b'\n';
+            end += self.size.stride();
         }
     }
 }
@@ -40,7 +41,8 @@ fn blank(mut text: &mut [u8]) {
         let (strips, rest) = text.as_chunks_mut::<32>();
         for strip in strips {
             if let [first, second] = strip.as_chunks_mut().0 {
-                (*first, *second) = (blanks.to_ne_bytes(), blanks.to_ne_bytes());
+                *first = blanks.to_ne_bytes();
+                *second = blanks.to_ne_bytes();
             }
         }
         text = rest;

@@ -25,7 +25,8 @@ impl<'a> Finder<'a> {
         while let [_, later @ ..] = self.strips
             && later.first().is_some_and(|next| strip::first_rank(next) <= rank)
         {
-            (self.strips, self.cell) = (later, self.cell + 32);
+            self.strips = later;
+            self.cell += 32;
         }
         let strip = self.strips.first()?;
         let (mut drawn, mut before) = (strip::drawn(strip), rank - strip::first_rank(strip));
@@ -34,7 +35,8 @@ impl<'a> Finder<'a> {
             if start + before < end {
                 return Some((self.cell + start + before, end - start - before));
             }
-            (drawn, before) = (drawn & drawn.wrapping_add(1 << start), before - (end - start));
+            drawn = drawn & drawn.wrapping_add(1 << start);
+            before = before - (end - start);
         }
         None
     }

@@ -17,7 +17,8 @@ pub(super) fn mark_region_in_play(size: Size, strips: &[Strip], symbols: &mut [u
     for cell in (0..size.cells()).filter(|cell| strip::is_room(strips, *cell)) {
         let spots = flood.fill(cell);
         if spots > most_spots {
-            (best_start, most_spots) = (cell, spots);
+            best_start = cell;
+            most_spots = spots;
         }
     }
     flood.restore(0);
@@ -59,14 +60,16 @@ impl Flood<'_> {
                 let ahead = cell.wrapping_add_signed(offset);
                 if self.enter(ahead, next_way) {
                     room_spots += u16::from(strip::is_room(self.strips, ahead));
-                    (cell, next_way) = (ahead, 0);
+                    cell = ahead;
+                    next_way = 0;
                 } else {
                     next_way += 1;
                 }
             } else {
                 let entered_by = self.symbol(cell).map_or(START, |mark| *mark);
                 let Some(offset) = self.offset(entered_by) else { return room_spots };
-                (cell, next_way) = (cell.wrapping_add_signed(-offset), entered_by + 1);
+                cell = cell.wrapping_add_signed(-offset);
+                next_way = entered_by + 1;
             }
         }
     }

@@ -86,7 +86,8 @@ mod tests {
         assert_eq!(shortfall!(setup, tiles: 743, runs: 28), None);
         let runs = crate::features::quests::IS_ON.then_some(("runs", 28, 27));
         assert_eq!(shortfall!(setup, runs: 27), runs);
-        (setup.rules.drop_on_quit, setup.rules.wait_for) = (true, 4);
+        setup.rules.drop_on_quit = true;
+        setup.rules.wait_for = 4;
         assert_eq!(shortfall!(setup, players: 3), Some(("players", 4, 3)));
         assert_eq!(shortfall!(setup, players: 4, piles: 33), Some(("piles", 34, 33)));
         assert_eq!(shortfall!(setup, players: 4, piles: 34), None);

@@ -204,7 +204,8 @@ impl Ledger {
         }
         self.acknowledged = report.newest_update.number.min(self.serial).max(self.acknowledged);
         if report.switches != self.switches && Letter::from_index(report.seat.into()).is_none() {
-            (self.switches, self.follows) = (report.switches, report.follows);
+            self.switches = report.switches;
+            self.follows = report.follows;
             self.owe_view(now, round);
         }
         for receipt in report.receipts.clone() {
@@ -266,9 +267,11 @@ impl Ledger {
             return None;
         }
         if self.pages_at.age(now) >= RESEND_MS {
-            (self.unsent, self.pages_at) = (self.unreceipted, Recent::new(now));
+            self.unsent = self.unreceipted;
+            self.pages_at = Recent::new(now);
         }
-        (self.sent_at, self.must_reply) = (Recent::new(now), false);
+        self.sent_at = Recent::new(now);
+        self.must_reply = false;
         self.serial = self.serial.saturating_add(1);
         Some(self.serial)
     }

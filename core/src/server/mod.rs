@@ -291,7 +291,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
                     return Ok(Transmit { to: session.address, len: out.len() });
                 }
             }
-            (turn.seat, turn.sent) = (if turn.seat + 1 < seats { turn.seat + 1 } else { 0 }, 0);
+            turn.seat = if turn.seat + 1 < seats { turn.seat + 1 } else { 0 };
+            turn.sent = 0;
         }
         turn.is_under_way = false;
         Err(nb::Error::WouldBlock)

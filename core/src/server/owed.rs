@@ -48,7 +48,8 @@ impl Owed {
     }
 
     pub(super) fn complain(&mut self, complaint: Objection) {
-        (self.messages, self.complaint) = (self.messages | ERROR, complaint);
+        self.messages |= ERROR;
+        self.complaint = complaint;
     }
 
     /// What every classic client is owed for the latest input.
@@ -99,7 +100,8 @@ impl Owed {
         if next <= *sent {
             return;
         }
-        (self.messages, *sent) = (self.messages & !next, next);
+        self.messages = self.messages & !next;
+        *sent = next;
         let reply = match next {
             OK => Reply::Ok(letter),
             GRID => Reply::Grid(round.map().size()),

@@ -224,7 +224,9 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
             }
             wedge.high = bottom;
         }
-        (wedge.y, wedge.x, wedge.has_pillars) = (y + 1, before, has_pillars | adds_pillars);
+        wedge.y = y + 1;
+        wedge.x = before;
+        wedge.has_pillars = has_pillars | adds_pillars;
         true
     }
 
@@ -259,7 +261,8 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn show(&mut self, y: u32, first: u32, last: u32, has_pillars: bool) {
-        (self.down.seen, self.out.seen) = (self.down.seen.max(y), self.out.seen.max(last));
+        self.down.seen = self.down.seen.max(y);
+        self.out.seen = self.out.seen.max(last);
         let row = self.cell(y, 0);
         let mut start =
             if self.out.is_backwards() { row - last as usize } else { row + first as usize };
@@ -279,7 +282,8 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
     fn is_behind_pillar(&self, y: u32, x: u32) -> bool {
         let (mut steps, mut rest) = (x, y);
         while let Some((_, remainder)) = divide(steps, rest) {
-            (steps, rest) = (rest, remainder);
+            steps = rest;
+            rest = remainder;
         }
         if steps <= 1 {
             return false;

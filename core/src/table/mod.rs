@@ -116,7 +116,9 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
 
     /// Takes on a plan, and so wants its first round.
     pub fn open(&mut self, plan: Plan) {
-        (self.plan, self.stage, self.rounds_started) = (plan, Stage::Empty, 0);
+        self.plan = plan;
+        self.stage = Stage::Empty;
+        self.rounds_started = 0;
         self.queue.clear();
     }
 

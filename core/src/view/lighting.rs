@@ -78,7 +78,8 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
 fn centres_between(size: Size, a: Pos, b: Pos) -> impl Iterator<Item = usize> {
     let (mut steps, mut rest) = (a.row.abs_diff(b.row), a.column.abs_diff(b.column));
     while let Some(remainder) = steps.checked_rem(rest) {
-        (steps, rest) = (rest, remainder);
+        steps = rest;
+        rest = remainder;
     }
     let (a, b, steps) = (size.cell(a), size.cell(b), usize::from(steps));
     let stride = a.abs_diff(b).checked_div(steps).unwrap_or(0);

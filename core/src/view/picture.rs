@@ -177,8 +177,8 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
         self.purse = vantage.purse();
         self.unclaimed = Some(game.unclaimed().into());
         self.wait = Wait::new(game.is_held, game.players_awaited()).into();
-        (self.clock, self.briefing) =
-            (heist::field(game.clock()), heist::field(vantage.heist().into()));
+        self.clock = heist::field(game.clock());
+        self.briefing = heist::field(vantage.heist().into());
         self.roster.copy(round);
         self.quests.copy(round, viewer);
     }
@@ -186,10 +186,14 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
     /// Becomes a view of nothing.
     pub(crate) fn clear(&mut self) {
         self.reset(Size::default());
-        (self.clock, self.briefing) = (heist::field(None), heist::field(Maybe::Nothing));
+        self.clock = heist::field(None);
+        self.briefing = heist::field(Maybe::Nothing);
         self.roster.clear();
         self.quests.clear();
-        (self.letter, self.purse, self.unclaimed, self.wait) = (None, 0, None, Maybe::Nothing);
+        self.letter = None;
+        self.purse = 0;
+        self.unclaimed = None;
+        self.wait = Maybe::Nothing;
     }
 
     fn square(&self, pos: Pos) -> Square {

@@ -22,7 +22,8 @@ impl<S: Storage> Row<S> {
         Self { name: Text::EMPTY, receipt: 0, purse: 0, is_playing: false, level: 0 };
 
     pub(crate) fn call(&mut self, name: &str) {
-        (self.name, self.receipt) = (Text::holding(name), Receipt::count_for(name));
+        self.name = Text::holding(name);
+        self.receipt = Receipt::count_for(name);
     }
 }
 

@@ -41,7 +41,8 @@ fn built_in_book() -> Result<Book<'static>> {
 
 /// The name that records are kept under. House rules have none.
 fn kind_of_game(mut rules: Rules) -> Option<&'static str> {
-    (rules.wait_for, rules.heist) = (0, false);
+    rules.wait_for = 0;
+    rules.heist = false;
     (rules == Rules::CLASSIC).then_some("classic")
 }
 

@@ -90,7 +90,8 @@ impl Player {
             if self.waited < pause {
                 break;
             }
-            (self.waited, position) = (self.waited - pause, position + 1);
+            self.waited -= pause;
+            position += 1;
         }
         timeline.seek(position);
     }

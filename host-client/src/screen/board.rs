@@ -46,7 +46,8 @@ impl Camera {
     ) {
         let (size, me) = (view.size(), view.me());
         let area = layout.board;
-        (self.area, self.is_wide) = (area, !layout.border.is_empty());
+        self.area = area;
+        self.is_wide = !layout.border.is_empty();
         self.corner = Pos {
             row: scroll(self.corner.row, me.map(|me| me.row), area.height, size.rows),
             column: scroll(self.corner.column, me.map(|me| me.column), area.width, size.columns),

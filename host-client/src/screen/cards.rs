@@ -74,7 +74,9 @@ pub(super) fn deal<'a>(
             let taken = Rect { height: free.height - if is_last { 0 } else { left_over }, ..free };
             let block = titled(title, theme.strong()).border_style(theme.faint());
             Paragraph::new(lines).block(block).render(taken, frame);
-            (free.y, free.height, cards) = (taken.bottom(), free.height - taken.height, rest);
+            free.y = taken.bottom();
+            free.height -= taken.height;
+            cards = rest;
         }
     }
     cards

@@ -166,7 +166,8 @@ impl Screen {
             }
             _ => None,
         };
-        (self.page, self.scroll) = (wanted.filter(|_| wanted != self.page), 0);
+        self.page = wanted.filter(|_| wanted != self.page);
+        self.scroll = 0;
         true
     }
 

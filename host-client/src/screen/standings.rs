@@ -31,7 +31,8 @@ fn fit(name: &str, width: usize) -> [String; 2] {
     let (mut text, mut free) = (String::new(), width - mark);
     for (glyph, columns) in glyphs(name) {
         let Some(left) = free.checked_sub(columns) else { break };
-        (text, free) = (text + &glyph, left);
+        text = text + &glyph;
+        free = left;
     }
     [text, "…".repeat(mark) + &" ".repeat(free)]
 }

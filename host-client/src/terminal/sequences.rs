@@ -105,7 +105,8 @@ impl Decoder {
         // An Esc that cuts a string short begins the next sequence.
         let is_cut = matches!(self.sequence[..], [_, .., ESC])
             && (next == b'[' || next >= b' ' && self.silence == Silence::None);
-        (self.sequence, self.has_sent_escape) = (Vec::from_iter(is_cut.then_some(ESC)), false);
+        self.sequence = Vec::from_iter(is_cut.then_some(ESC));
+        self.has_sent_escape = false;
     }
 
     fn push(&mut self, byte: u8) {

@@ -72,7 +72,8 @@ impl Chain {
         let Some(chain) = rest.get(..frame_len).and_then(|frame| self.through(frame)) else {
             return torn_or(frame_len, Fault::Checksum);
         };
-        (*self, *offset) = (chain, *offset + frame_len);
+        *self = chain;
+        *offset += frame_len;
         Ok(fields.bytes(len.into()))
     }
 

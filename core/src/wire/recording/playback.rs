@@ -91,10 +91,12 @@ impl Playback {
                 Record::Setup(_) | Record::Start(_) => return Err(Fault::Misplaced.at(offset)),
                 Record::Pause(millis) => self.time = self.time.saturating_add(millis.into()),
                 Record::Finish(fingerprint) => {
-                    (self.landmark, self.is_finished) = (Some((offset, fingerprint)), true);
+                    self.landmark = Some((offset, fingerprint));
+                    self.is_finished = true;
                 }
                 Record::Played { delay, fingerprint, input } => {
-                    (self.time, self.landmark) = (self.time.saturating_add(delay.into()), None);
+                    self.time = self.time.saturating_add(delay.into());
+                    self.landmark = None;
                     return Ok(Some(Entry { offset, fingerprint, input }));
                 }
             }

@@ -256,7 +256,8 @@ impl<'a> Opening<'a> {
         let map_len = fields.u16()?;
         let mut setup = Setup::new(fields.bytes(map_len.into())?, seed);
         let rules = &mut setup.rules;
-        (rules.gold, rules.wait_for) = (gold, wait_for);
+        rules.gold = gold;
+        rules.wait_for = wait_for;
         rules.sight_radius = Some(radius).filter(|radius| *radius > 0);
         [rules.min_piles, rules.max_piles] = [min_piles, max_piles].map(|n| (n > 0).then_some(n));
         [rules.steal, rules.drop_on_quit, rules.keep_open] = [1, 2, 4].map(|bit| flags & bit != 0);
