@@ -85,7 +85,7 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
     plan.bots = args.bots;
     plan.skill = skill;
     plan.password = password();
-    plan.max_pace = FAIR_PACE.try_into().ok().filter(|_| args.open);
+    plan.max_pace = if args.open { FAIR_PACE.try_into().ok() } else { None };
     let (mut host, warnings) = Host::new(rota.clone(), settings)?;
     let (port, remote) = (host.port(), host.remote());
     let invitation = args.open.then(|| format!("nuggets {} {port} NAME", address_for_friends()));

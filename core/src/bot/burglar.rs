@@ -101,7 +101,7 @@ impl Outlook {
             carried,
             piles: (memory.piles_noticed, memory.piles().len()),
             rumours: (heist.rumours.len(), heist.rumours.last().copied()),
-            prey: least(prey, |pos| me.steps_to(*pos).into()).filter(|_| may_rob),
+            prey: if may_rob { least(prey, |pos| me.steps_to(*pos).into()) } else { None },
             noise: heist
                 .noises
                 .first()
@@ -130,8 +130,8 @@ impl Outlook {
             }
         }
         let room_left = u32::from(craft.full_load.saturating_sub(self.carried));
-        let camps = heist.camps.iter().filter(|_| self.carried > 0);
-        let camps = camps.map(|camp| (*camp, CAMP + room_left / 2));
+        let camps = if self.carried > 0 { &heist.camps[..] } else { &[] };
+        let camps = camps.iter().map(|camp| (*camp, CAMP + room_left / 2));
         // A rumour is worth the walk only until its vein has been seen.
         let unseen = heist.rumours.iter().filter(|(centre, _)| {
             !is_full && memory.piles().iter().all(|pile| pile.steps_to(*centre) > 4)

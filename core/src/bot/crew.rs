@@ -65,8 +65,11 @@ impl<C: Capacity, const BOTS: usize> Crew<C, BOTS> {
     /// Adds a bot, if there is room here and `join` gets it a letter. Its name ends in `(bot)`.
     /// Bots that are given the same seed still differ.
     pub fn hire(&mut self, skill: Skill, seed: u64, join: impl FnOnce(&Name) -> Outcome) -> bool {
-        let name = bot_name(self.members.len()).filter(|_| !self.members.is_full());
-        let Some(Outcome::Joined(letter)) = name.as_ref().map(join) else { return false };
+        if self.members.is_full() {
+            return false;
+        }
+        let Some(name) = bot_name(self.members.len()) else { return false };
+        let Outcome::Joined(letter) = join(&name) else { return false };
         self.take_on(letter, skill, seed)
     }
 
@@ -96,7 +99,7 @@ impl<C: Capacity, const BOTS: usize> Crew<C, BOTS> {
             None if is_paused => None,
             due_at => Some(due_at.unwrap_or(now).max(now)),
         });
-        due.min().filter(|_| !round.is_over())
+        if round.is_over() { None } else { due.min() }
     }
 
     /// The key of one bot whose turn has come, for the caller to play.
@@ -111,7 +114,9 @@ impl<C: Capacity, const BOTS: usize> Crew<C, BOTS> {
             if round.is_over() || round.game.is_waiting() {
                 *due_at = None;
             } else if due_at.is_none_or(|due_at| due_at <= now) {
-                if let Some(stride) = heist::get_mut(stride).filter(|_| due_at.is_some()) {
+                if due_at.is_some()
+                    && let Some(stride) = heist::get_mut(stride)
+                {
                     if now < stride.ready_at(&view) {
                         *due_at = Some(stride.ready_at(&view));
                         continue;

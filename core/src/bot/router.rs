@@ -104,10 +104,14 @@ impl<C: Capacity> Router<C> {
         gait: Gait,
         goal: Pos,
     ) -> Option<Route> {
-        (me != goal && view.tile(goal).is_spot()).then_some(())?;
+        if me == goal || !view.tile(goal).is_spot() {
+            return None;
+        }
         let mut flood = self.flood(view.size(), goal);
         while !flood.is_reached(me) {
-            flood.advance().then_some(())?;
+            if !flood.advance() {
+                return None;
+            }
             while let Some(to) = flood.next_of_frontier() {
                 for way in Direction::ALL {
                     let may_sprint_here = gait == Gait::Sprints
@@ -125,9 +129,9 @@ impl<C: Capacity> Router<C> {
             let mut end = me;
             view.track(me, *key).any(|spot| (end = spot, spot == goal).1) || flood.is_done(end)
         };
-        let sprints = Direction::ALL.iter().filter(|_| gait == Gait::Sprints);
+        let sprints = if gait == Gait::Sprints { &Direction::ALL[..] } else { &[] };
         let steps = Direction::ALL.iter().map(|way| Move::Step(*way));
-        let key = sprints.map(|way| Move::Sprint(*way)).chain(steps).find(leads_nearer)?;
+        let key = sprints.iter().map(|way| Move::Sprint(*way)).chain(steps).find(leads_nearer)?;
         Some(Route { key, goal })
     }
 
@@ -164,8 +168,11 @@ struct Flood<'a> {
 
 impl Flood<'_> {
     fn bits(&self, pos: Pos) -> [bool; 2] {
+        if !self.size.contains(pos) {
+            return [false; 2];
+        }
         let cell = self.size.cell(pos);
-        let words = self.words.get(cell / 32).filter(|_| self.size.contains(pos));
+        let words = self.words.get(cell / 32);
         words.map_or([false; 2], |words| words.map(|word| word >> (cell % 32) & 1 != 0))
     }
 
@@ -180,7 +187,7 @@ impl Flood<'_> {
     fn reach(&mut self, pos: Pos) {
         let (cell, is_new) = (self.size.cell(pos), !self.is_reached(pos));
         let index = cell / 32;
-        if let Some(words) = self.words.get_mut(index).filter(|_| is_new) {
+        if is_new && let Some(words) = self.words.get_mut(index) {
             *sides(words, self.side).1 |= 1 << (cell % 32);
             let next = self.next.take().unwrap_or(index..index);
             self.next = Some(next.start.min(index)..next.end.max(index + 1));

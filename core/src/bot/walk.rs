@@ -105,7 +105,7 @@ impl Walk {
         let (me, piles) = (view.me().ok_or(Halt::Arrived)?, memory.piles());
         let has_found_gold =
             *self.piles_noticed.get_or_insert(memory.piles_noticed) != memory.piles_noticed;
-        let heist = view.heist().filter(|_| heist::IS_ON);
+        let heist = if heist::IS_ON { view.heist() } else { None };
         let route = match (self.errand, self.pile) {
             (Errand::Rumour, _) if has_found_gold => Err(Halt::FoundGold),
             (Errand::Camp | Errand::Rumour | Errand::Chase, _) => {
@@ -143,7 +143,9 @@ impl Walk {
         let me = view.me().ok_or(Halt::Arrived)?;
         let kept = heist::get(&self.trail).and_then(|trail| trail.as_ref()?.onward(me));
         let mut head_for = |targets: &[Pos]| {
-            (!targets.contains(&me)).then_some(()).ok_or(Halt::Arrived)?;
+            if targets.contains(&me) {
+                return Err(Halt::Arrived);
+            }
             let is_good = |trail: &Trail| {
                 targets.contains(&trail.goal)
                     || (self.errand != Errand::Chase && memory.is_frontier(view, trail.goal))

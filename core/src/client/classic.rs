@@ -45,9 +45,8 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                 self.echo.is_held |= reason == classic::NOT_STARTED.as_bytes();
                 return self.notify(Notice::Error(Line::new(reason)));
             }
-            Reply::Ok(letter) => {
-                self.view.letter = letter.filter(|_| is_player).or(self.view.letter)
-            }
+            Reply::Ok(Some(letter)) if is_player => self.view.letter = Some(letter),
+            Reply::Ok(_) => {}
             // Some servers get it wrong, and every display says the size anyway.
             Reply::Grid(_) => {}
             Reply::Gold { collected, purse, unclaimed } => {

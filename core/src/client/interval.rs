@@ -41,9 +41,10 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     /// How long until the next round, in an interval whose length the server has told.
     pub fn next_round_in(&self, now: Millis) -> Option<Millis> {
-        let Promise::At(at) = self.link().filter(|_| self.is_staying())?.next_round.get()? else {
+        if !self.is_staying() {
             return None;
-        };
+        }
+        let Promise::At(at) = self.link()?.next_round.get()? else { return None };
         Some(at.saturating_sub(now))
     }
 

@@ -95,9 +95,11 @@ impl Pilot {
         } else {
             bot(&client.view)
         };
-        let sceptic =
-            self.sceptic.as_mut().filter(|_| !client.is_synced() && !client.echo.is_heist);
-        if let Some(nonsense) = sceptic.and_then(|sceptic| sceptic.turn(now, client, key)) {
+        if !client.is_synced()
+            && !client.echo.is_heist
+            && let Some(sceptic) = &mut self.sceptic
+            && let Some(nonsense) = sceptic.turn(now, client, key)
+        {
             client.give_up(now, Ending::GaveUp, nonsense);
             return None;
         }

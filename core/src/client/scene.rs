@@ -39,7 +39,9 @@ impl Scene {
         view: &mut View<CELLS, S>,
     ) {
         let (mut scene, viewer) = (self.clone(), view.letter);
-        if let Some(me) = viewer.filter(|_| view.wait().is_none()) {
+        if view.wait().is_none()
+            && let Some(me) = viewer
+        {
             scene.predict(me, keys, view);
         }
         let (told_from, is_predicted) = (view.me(), scene.players != self.players);

@@ -59,8 +59,10 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     /// Gives a sync spectator the view of one player, or with `None` the whole map again.
     /// Returns whether this client can do that.
     pub fn follow(&mut self, letter: Option<Letter>) -> bool {
-        let may_follow = self.name.is_none() && self.phase == Phase::Playing;
-        let Some(session) = self.session_mut().filter(|_| may_follow) else { return false };
+        if self.name.is_some() || self.phase != Phase::Playing {
+            return false;
+        }
+        let Some(session) = self.session_mut() else { return false };
         session.switches = session.switches.wrapping_add(1);
         session.follows = letter;
         session.scene = Scene::EMPTY;
@@ -242,8 +244,11 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     }
 
     pub(super) fn emit_sync(&mut self, now: Millis, out: &mut Writer<'_>) {
-        let is_due = self.sync_due_at().is_some_and(|due| due <= now);
-        let (phase, link) = (self.phase, sync::get_mut(&mut self.link).filter(|_| is_due));
+        if self.sync_due_at().is_none_or(|due| now < due) {
+            return;
+        }
+        let phase = self.phase;
+        let link = sync::get_mut(&mut self.link);
         let Some(Link { session: Maybe::Just(session), credential, password, .. }) = link else {
             return;
         };
@@ -259,8 +264,10 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         let Some(intro) = session.intro else {
             let name = self.name.as_ref().map(|name| name.as_str().as_bytes());
             let cookie = session.cookie.unwrap_or_default();
-            let claim =
-                credential.filter(|_| name.is_some()).map(|key| Claim::new(&key, &session.house));
+            let claim = match (name, credential) {
+                (Some(_), Some(key)) => Some(Claim::new(key, &session.house)),
+                _ => None,
+            };
             let password_proof = password.map(|password| password.proof(&ticket));
             return Join { ticket, cookie, name, claim, password_proof }.emit(&token, out);
         };

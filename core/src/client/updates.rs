@@ -186,9 +186,12 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         if let Some((centre, nuggets)) = newest.filter(|rumour| !before.rumours.contains(rumour)) {
             self.notify(Notice::Vein(centre, nuggets));
         }
-        let (_, deed) =
-            deed.filter(|_| deed != before.deed && before.viewer == self.view.letter)?;
-        self.notify(Notice::Deed(deed));
+        if deed != before.deed
+            && before.viewer == self.view.letter
+            && let Some((_, deed)) = deed
+        {
+            self.notify(Notice::Deed(deed));
+        }
         Some(())
     }
 

@@ -43,8 +43,10 @@ impl<C: Capacity> Game<C> {
 
     /// Moves the clock on to `millis` of play. Returns whether it could.
     pub(crate) fn pass_time(&mut self, millis: u32) -> bool {
-        let is_later = self.is_clock_running() && millis > self.played();
-        let Some(before) = self.clock().filter(|_| is_later) else { return false };
+        if !self.is_clock_running() || millis <= self.played() {
+            return false;
+        }
+        let Some(before) = self.clock() else { return false };
         self.has_begun = true;
         let bell = u32::from(before.seconds) * 1000;
         self.played = heist::field(millis.min(bell));

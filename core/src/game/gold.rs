@@ -100,8 +100,8 @@ impl<C: Capacity> Game<C> {
         let free_spots = self.spots_in_play().filter(|pos| self.is_free(*pos));
         // Someone who returns can leave, and drop a purse, more than once.
         let has_room = self.piles.len() < C::Piles::<Pile>::CAPACITY;
-        if let Some(pos) = least(free_spots, |pos| pos.distance_squared(from)).filter(|_| has_room)
-        {
+        let nearest = least(free_spots, |pos| pos.distance_squared(from));
+        if has_room && let Some(pos) = nearest {
             let seen_by = self.watchers_of(pos);
             self.piles.add(Pile { pos, nuggets, seen_by });
             self.changes.views.add(seen_by);

@@ -29,7 +29,10 @@ impl<C: Capacity> Game<C> {
 
     /// `None` if there is no letter or no spot left.
     pub(crate) fn join(&mut self, name: &Name) -> Option<Letter> {
-        let letter = Letter::from_index(self.players.len()).filter(|_| self.has_letter_left())?;
+        if !self.has_letter_left() {
+            return None;
+        }
+        let letter = Letter::from_index(self.players.len())?;
         let pos = self.random_free_spot()?;
         self.land(letter, name, pos);
         Some(letter)

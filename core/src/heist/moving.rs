@@ -32,7 +32,10 @@ impl<C: Capacity> Heist<C> {
             collected = game.changes.collected;
             report(game, step, banked);
         });
-        let rested_at = &mut self.thieves.get_mut(mover.index()).filter(|_| tiles > 0)?.rested_at;
+        if tiles == 0 {
+            return None;
+        }
+        let rested_at = &mut self.thieves.get_mut(mover.index())?.rested_at;
         *rested_at = now.max(*rested_at) + rest_after(tiles, is_heavy);
         // Heavy steps renew their noise only when it is half over, which spares updates.
         if tiles > 1 || (is_heavy && thief.noise.until <= now + NOISE_MS / 2) {
@@ -85,7 +88,9 @@ impl<C: Capacity> Heist<C> {
         let [taker, giver] =
             self.thieves.get_disjoint_mut([robber.index(), victim.index()]).ok()?;
         let loot = loot_of(giver.carried);
-        (loot > 0 && !taker.is_safe(now) && !giver.is_safe(now)).then_some(())?;
+        if loot == 0 || taker.is_safe(now) || giver.is_safe(now) {
+            return None;
+        }
         taker.carried += loot;
         giver.carried -= loot;
         giver.safe_until = now + SAFETY_MS;

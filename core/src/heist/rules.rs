@@ -52,7 +52,7 @@ pub(crate) fn rest_after(tiles: u16, is_heavy: bool) -> u32 {
 impl crate::game::Rules {
     /// The most piles that veins can add to those that are dealt, and the most nuggets in them.
     pub fn most_from_veins(&self) -> (u16, u16) {
-        let Some(seconds) = self.time_limit().filter(|_| self.heist) else { return (0, 0) };
+        let seconds = if self.heist { self.time_limit().unwrap_or(0) } else { 0 };
         let piles = u32::from(seconds) * 1000 / VEIN_MS * VEIN_PILES as u32;
         (piles as u16, (piles * RICHEST_PILE).try_into().unwrap_or(u16::MAX))
     }

@@ -86,7 +86,10 @@ impl<C: Capacity> Heist<C> {
 
     /// Everyone lands beside the same camp, as on any map some camps are better placed than others.
     pub(crate) fn join(&mut self, game: &mut Game<C>, name: &Name) -> Option<Letter> {
-        let letter = Letter::from_index(game.players.len()).filter(|_| game.has_letter_left())?;
+        if !game.has_letter_left() {
+            return None;
+        }
+        let letter = Letter::from_index(game.players.len())?;
         let camp = *self.camps.first()?;
         let pos = landing(game, camp)?;
         game.land(letter, name, pos);
@@ -102,7 +105,10 @@ impl<C: Capacity> Heist<C> {
     /// What a player carries stays behind when they go, as a pile.
     pub(crate) fn drop_load(&mut self, game: &mut Game<C>, letter: Letter) -> Option<()> {
         let nuggets = core::mem::take(&mut self.thieves.get_mut(letter.index())?.carried);
-        let from = game.player(letter).filter(|_| nuggets > 0)?.pos;
+        if nuggets == 0 {
+            return None;
+        }
+        let from = game.player(letter)?.pos;
         let spots = game.spots_in_play().filter(|pos| self.may_hold_pile(game, *pos));
         match least(spots, |pos| pos.distance_squared(from)) {
             Some(pos) => lay_pile(game, pos, nuggets),

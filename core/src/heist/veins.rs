@@ -59,7 +59,9 @@ impl<C: Capacity> Heist<C> {
                 if self.may_hold_pile(game, pos) && game.sight(centre).reaches(pos) {
                     // The nth is chosen one time in n, which gives all the same chance.
                     candidates += 1;
-                    chosen = Some(pos).filter(|_| game.dice.below(candidates) == 0).or(chosen);
+                    if game.dice.below(candidates) == 0 {
+                        chosen = Some(pos);
+                    }
                 }
             }
         }

@@ -98,7 +98,7 @@ impl<C: Capacity> Map<C> {
     }
 
     fn baked(&self) -> Option<&Baked> {
-        self.baked.first().filter(|_| C::LIMITS.baked)
+        if C::LIMITS.baked { self.baked.first() } else { None }
     }
 
     /// Empty if there is none.
@@ -121,7 +121,9 @@ impl<C: Capacity> Map<C> {
         let mut fits = self.strips.add_copies(size.cells().div_ceil(32), strip::EMPTY);
         for Character { line, column, symbol } in characters(file) {
             let cell = size.cell(Pos { row: (line - 1) as u16, column: (column - 1) as u16 });
-            if let Some(strip) = self.strips.get_mut(cell / 32).filter(|_| symbol != ' ') {
+            if symbol != ' '
+                && let Some(strip) = self.strips.get_mut(cell / 32)
+            {
                 strip::draw(strip, cell % 32, symbol == '.');
                 fits &= self.symbols.add(symbol as u8);
             }
@@ -167,7 +169,10 @@ impl<C: Capacity> Map<C> {
 impl<C: Capacity> Map<C> {
     /// A number for the room at `pos`, the same for all its spots; `None` if it is no room spot.
     pub fn room_at(&self, pos: Pos) -> Option<u16> {
-        rooms::room_at(self.runs(), self.size.cell(pos)).filter(|_| self.tile(pos) == Tile::Room)
+        if self.tile(pos) != Tile::Room {
+            return None;
+        }
+        rooms::room_at(self.runs(), self.size.cell(pos))
     }
 
     /// How many rooms players can reach.

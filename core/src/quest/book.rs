@@ -214,13 +214,13 @@ impl<'a> Book<'a> {
 
     fn quest_record(&self, id: u8) -> Option<&'a [u8; QUEST_BYTES]> {
         let start = HEADER_BYTES + usize::from(id) * QUEST_BYTES;
-        self.0.get(start..).filter(|_| id < self.quest_count())?.first_chunk()
+        if id < self.quest_count() { self.0.get(start..)?.first_chunk() } else { None }
     }
 
     fn task_record(&self, id: u8) -> Option<&'a [u8; TASK_BYTES]> {
         let quests = usize::from(self.quest_count());
         let start = HEADER_BYTES + quests * QUEST_BYTES + usize::from(id) * TASK_BYTES;
-        self.0.get(start..).filter(|_| id < self.task_count())?.first_chunk()
+        if id < self.task_count() { self.0.get(start..)?.first_chunk() } else { None }
     }
 
     fn labels(&self, record: &[u8]) -> Option<(&'a str, &'a str)> {

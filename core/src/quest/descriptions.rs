@@ -49,13 +49,13 @@ impl<'a> Book<'a> {
 
     /// What the book says of a quest beyond its title. Empty if nothing.
     pub fn quest_description(&self, id: u8) -> &'a str {
-        self.description(id.into()).filter(|_| id < self.quest_count()).unwrap_or_default()
+        if id < self.quest_count() { self.description(id.into()).unwrap_or_default() } else { "" }
     }
 
     /// What the book says of a task beyond its title. Empty if nothing.
     pub fn task_description(&self, id: u8) -> &'a str {
         let index = usize::from(self.quest_count()) + usize::from(id);
-        self.description(index).filter(|_| id < self.task_count()).unwrap_or_default()
+        if id < self.task_count() { self.description(index).unwrap_or_default() } else { "" }
     }
 
     /// Checked only here, so that a server never pays for what it doesn't show.

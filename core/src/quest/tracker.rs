@@ -168,8 +168,10 @@ struct Turn<'a, C: Capacity> {
 
 impl<C: Capacity> Turn<'_, C> {
     fn count_step(&mut self, deed: Deed) {
-        let player = self.game.players.get_mut(self.letter.index()).filter(|_| deed.stepped);
-        let Some(player) = player else { return };
+        if !deed.stepped {
+            return;
+        }
+        let Some(player) = self.game.players.get_mut(self.letter.index()) else { return };
         for record in player.progress.quests.iter_mut() {
             let has_budget = || self.book.step_budget(record.quest) > Some(0);
             if record.status == Status::Started && has_budget() {
@@ -247,7 +249,9 @@ impl<C: Capacity> Turn<'_, C> {
 
     fn complete(&mut self, id: u8) -> Option<()> {
         let task = self.book.task_rules(id)?;
-        self.game.player_mut(self.letter)?.progress.complete_task(id).then_some(())?;
+        if !self.game.player_mut(self.letter)?.progress.complete_task(id) {
+            return None;
+        }
         self.pay(task.reward.experience.into());
         if self.book.is_leaf(id, &task)
             && self.set_status(self.letter, task.quest, Status::Completed)

@@ -23,7 +23,8 @@ impl<C: Capacity> Round<C> {
         for player in self.game.players.iter() {
             mix(if self.game.playing.contains(player.letter) { place(player.pos) } else { !0 });
             mix(pair(player.purse, self.game.count_known_tiles(player.letter)));
-            if let Some(progress) = quests::get(&player.progress).filter(|_| self.quests.has_book())
+            if self.quests.has_book()
+                && let Some(progress) = quests::get(&player.progress)
             {
                 // Sums, so that the order in which records are kept is free to change.
                 let quests = progress.quests.iter().map(|record| {

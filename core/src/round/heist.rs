@@ -8,18 +8,20 @@ use crate::heist::Heist;
 
 impl<C: Capacity> Round<C> {
     pub(crate) fn heist(&self) -> Option<&Heist<C>> {
-        heist::get(&self.heist).filter(|_| self.game.rules.is_heist())
+        if self.game.rules.is_heist() { heist::get(&self.heist) } else { None }
     }
 
     pub(super) fn start_heist(&mut self) {
-        if let Some(heist) = heist::get_mut(&mut self.heist).filter(|_| self.game.rules.is_heist())
+        if self.game.rules.is_heist()
+            && let Some(heist) = heist::get_mut(&mut self.heist)
         {
             heist.start(&mut self.game);
         }
     }
 
     pub(super) fn drop_load(&mut self, letter: Letter) {
-        if let Some(heist) = heist::get_mut(&mut self.heist).filter(|_| self.game.rules.is_heist())
+        if self.game.rules.is_heist()
+            && let Some(heist) = heist::get_mut(&mut self.heist)
         {
             heist.drop_load(&mut self.game, letter);
         }
@@ -28,7 +30,10 @@ impl<C: Capacity> Round<C> {
     /// `None` for an input that is played as in any round.
     pub(super) fn apply_heist(&mut self, input: Input<'_>) -> Option<Outcome> {
         let (before, game) = (self.game.played(), &mut self.game);
-        let heist = heist::get_mut(&mut self.heist).filter(|_| game.rules.is_heist())?;
+        if !game.rules.is_heist() {
+            return None;
+        }
+        let heist = heist::get_mut(&mut self.heist)?;
         match input {
             _ if game.is_over() => return None,
             Input::Join(name) => {

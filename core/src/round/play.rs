@@ -338,7 +338,7 @@ impl<C: Capacity> Round<C> {
 
     /// Where a player stands. `None` if they have left, or never joined.
     pub fn position(&self, letter: Letter) -> Option<Pos> {
-        self.game.player(letter).filter(|_| self.game.playing.contains(letter)).map(|p| p.pos)
+        if self.game.playing.contains(letter) { Some(self.game.player(letter)?.pos) } else { None }
     }
 
     /// Each pile on the map, and the nuggets in it.

@@ -52,7 +52,10 @@ impl<A: Address, C: Capacity> Server<A, C> {
     /// How long until the next second. A resumed game has yet to start its stopwatch.
     pub(super) fn clock_wait(&self, now: Millis) -> Option<u32> {
         let game = &self.round.game;
-        let Stopwatch(origin) = heist::get(&self.stopwatch).filter(|_| game.is_clock_running())?;
+        if !game.is_clock_running() {
+            return None;
+        }
+        let Stopwatch(origin) = heist::get(&self.stopwatch)?;
         Some(origin.map_or(0, |origin| origin.wait(now, (game.played() / 1000 + 1) * 1000)))
     }
 }

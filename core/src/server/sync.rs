@@ -157,8 +157,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
             return Some(false);
         }
         let session = self.sessions.get_mut(number)?;
-        (session.address, session.ledger_mut()?.address_changes) =
-            (from, address_changes.wrapping_add(1));
+        session.address = from;
+        session.ledger_mut()?.address_changes = address_changes.wrapping_add(1);
         let seat = session.seat();
         observer(self, Event::Moved(seat));
         Some(true)
@@ -214,7 +214,10 @@ impl<A: Address, C: Capacity> Server<A, C> {
     }
 
     pub(super) fn time_out(&mut self, now: Millis, observer: Observer<'_, A, C>) {
-        for number in (0..self.sessions.numbers()).filter(|_| sync::IS_ON) {
+        if !sync::IS_ON {
+            return;
+        }
+        for number in 0..self.sessions.numbers() {
             let seated = self.sessions.get(number).filter(|session| session.is_seated());
             let heard_at = seated.and_then(|session| Some(session.ledger()?.heard_at));
             let is_silent = |heard_at: Recent| heard_at.age(now) >= self.timeout_ms();

@@ -132,9 +132,9 @@ fn emit_topic<C: Capacity>(
         Topic::Clock => round.clock().into_iter().for_each(|clock| clock.emit(out)),
         Topic::Heist => round.heist().into_iter().for_each(|it| it.brief(game, viewer).emit(out)),
         Topic::End => {
-            let players = game.players.iter().filter(|_| round.quests.has_book());
+            let players: &[_] = if round.quests.has_book() { &game.players } else { &[] };
             let achievements =
-                players.filter_map(|p| progress_of(p.letter)).map(Progress::completed);
+                players.iter().filter_map(|p| progress_of(p.letter)).map(Progress::completed);
             End { has_next_round: schedule.next_round.is_some(), achievements }.emit(out);
         }
     }

@@ -25,7 +25,7 @@ pub(crate) trait Eye {
     /// A cell of `cells` such that none before it is wanted, or `None` if none is. The cells lie
     /// in one row, and may be empty.
     fn first_wanted(&mut self, cells: Range<usize>) -> Option<usize> {
-        Some(cells.start).filter(|_| !cells.is_empty())
+        if cells.is_empty() { None } else { Some(cells.start) }
     }
 
     fn see(&mut self, cell: usize);

@@ -69,9 +69,12 @@ impl<C: Capacity> Pace<C> {
     pub(super) fn put_off(&mut self, now: Millis, letter: Letter, key: Command) -> Option<bool> {
         let is_early = self.allowed(now, letter)? == 0 && key != Command::Quit;
         let waiting = &mut self.meters.get_mut(letter.index())?.waiting;
-        let was_kept = (is_early || !waiting.is_empty()).then(|| waiting.add(key))?;
+        if !is_early && waiting.is_empty() {
+            return None;
+        }
+        let was_kept = waiting.add(key);
         // Leaving mustn't be lost, so it goes ahead of keys that leave no room for it.
-        Some(was_kept).filter(|was_kept| *was_kept || key != Command::Quit)
+        if !was_kept && key == Command::Quit { None } else { Some(was_kept) }
     }
 
     /// For a letter that someone new has taken.
@@ -84,8 +87,10 @@ impl<C: Capacity> Pace<C> {
     pub(super) fn next_due(&mut self, now: Millis) -> Option<(Letter, Command)> {
         let mut letters = (0..self.meters.len()).filter_map(Letter::from_index);
         letters.find_map(|letter| {
-            self.meters.get(letter.index())?.waiting.first()?;
-            (self.allowed(now, letter)? > 0).then_some(())?;
+            let has_key = !self.meters.get(letter.index())?.waiting.is_empty();
+            if !has_key || self.allowed(now, letter)? == 0 {
+                return None;
+            }
             Some((letter, self.meters.get_mut(letter.index())?.waiting.take_first()?))
         })
     }

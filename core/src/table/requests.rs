@@ -95,7 +95,8 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             has_password: self.plan.password.is_some(),
             players: crate::bytes::Reader(&[]),
         };
-        let players = round.standings().filter(|_| !status.has_password).map(|standing| {
+        let listed = if status.has_password { 0 } else { usize::MAX };
+        let players = round.standings().take(listed).map(|standing| {
             let Standing { letter, name, purse, is_playing, is_bot, .. } = standing;
             Attendee { letter, name: Name::recorded(name.as_bytes()), purse, is_playing, is_bot }
         });

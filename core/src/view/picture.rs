@@ -197,7 +197,10 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
     }
 
     fn square(&self, pos: Pos) -> Square {
-        let square = self.squares.get(self.size.cell(pos)).filter(|_| self.size.contains(pos));
+        if !self.size.contains(pos) {
+            return Square::UNSEEN;
+        }
+        let square = self.squares.get(self.size.cell(pos));
         square.map_or(Square::UNSEEN, |square| Square::unpack(*square))
     }
 
@@ -213,7 +216,9 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
 
     pub(crate) fn place(&mut self, pos: Pos, occupant: Occupant) {
         let size = self.size;
-        if let Some(square) = self.squares.get_mut(size.cell(pos)).filter(|_| size.contains(pos)) {
+        if size.contains(pos)
+            && let Some(square) = self.squares.get_mut(size.cell(pos))
+        {
             Square::edit(square, |square| square.occupant = Some(occupant));
             if occupant == Occupant::Me {
                 self.me = Some(pos);

@@ -89,7 +89,9 @@ impl<'a> Status<'a> {
     /// `None` unless the datagram answers the request with this nonce.
     pub fn parse(nonce: [u8; 8], datagram: &'a [u8]) -> Option<Self> {
         let mut fields = Reader(datagram);
-        (fields.u8()? == REPLY && fields.array()? == nonce).then_some(())?;
+        if fields.u8()? != REPLY || fields.array()? != nonce {
+            return None;
+        }
         let (round, [stage, flags], unclaimed) = (fields.varint()?, fields.array()?, fields.u16()?);
         let stage = *[Stage::Waiting, Stage::Playing, Stage::Over].get(usize::from(stage))?;
         let (map, len) = (Name::recorded(fields.counted()?), fields.u16()?);

@@ -166,7 +166,7 @@ impl Screen {
             }
             _ => None,
         };
-        self.page = wanted.filter(|_| wanted != self.page);
+        self.page = if wanted == self.page { None } else { wanted };
         self.scroll = 0;
         true
     }

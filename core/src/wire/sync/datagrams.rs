@@ -225,7 +225,10 @@ impl ToClient {
         datagram: &'a [u8],
         token: &Key,
     ) -> Option<(Self, impl Iterator<Item = Part<'a>> + use<'a>)> {
-        let mut fields = Reader(seal::body(datagram).filter(|_| token.has_sealed(datagram))?);
+        let mut fields = Reader(seal::body(datagram)?);
+        if !token.has_sealed(datagram) {
+            return None;
+        }
         let head = match fields.u8()? {
             PROBE => Self::Probe(fields.array()?),
             DISMISS => {
