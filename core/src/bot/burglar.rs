@@ -37,7 +37,7 @@ pub(super) struct Craft {
 
 /// A plan holds until any of this changes.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Outlook {
+struct Situation {
     carried: u16,
     piles: (u8, usize),
     rumours: (usize, Option<(Pos, u16)>),
@@ -48,7 +48,7 @@ struct Outlook {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Burglar(Option<(Trail, Outlook)>);
+pub(super) struct Burglar(Option<(Trail, Situation)>);
 
 impl Burglar {
     pub(super) const NEW: Self = Self(None);
@@ -61,7 +61,7 @@ impl Burglar {
         craft: Craft,
         may_sprint: bool,
     ) -> Option<Move> {
-        let (me, outlook) = (view.me()?, Outlook::of(view, heist, memory, craft)?);
+        let (me, outlook) = (view.me()?, Situation::of(view, heist, memory, craft)?);
         let kept = self.0.take().filter(|(_, before)| *before == outlook);
         let kept = kept.and_then(|(trail, _)| trail.onward(me));
         let trail = kept.or_else(|| outlook.plan(view, heist, memory, router, craft))?;
@@ -78,7 +78,7 @@ impl Burglar {
     }
 }
 
-impl Outlook {
+impl Situation {
     fn of<C: Capacity>(
         view: &impl Viewpoint,
         heist: &Briefing,

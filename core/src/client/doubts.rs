@@ -2,7 +2,7 @@
 
 use crate::view::{Storage, View};
 use crate::wire::sync::topics::Cell;
-use crate::wire::sync::{Answer, Question};
+use crate::wire::sync::{Question, SightAnswer};
 
 /// The latest question.
 pub(super) struct Doubts(Question);
@@ -30,7 +30,7 @@ impl Doubts {
 
     pub(super) fn take<const CELLS: usize, S: Storage>(
         &self,
-        answer: Answer,
+        answer: SightAnswer,
         view: &mut View<CELLS, S>,
     ) {
         let Question { number, from, cells } = &self.0;

@@ -31,7 +31,7 @@ use crate::wire::BufferTooSmall;
 use core::convert::Infallible;
 use core::fmt;
 use echo::Echo;
-use session::Link;
+use session::SyncState;
 
 /// How many keys can wait to be sent or acknowledged.
 const KEYS: usize = 64;
@@ -70,7 +70,7 @@ pub struct Client<const CELLS: usize = MAX_CELLS, S: Storage = Roomy> {
     keys: heapless::Vec<u8, KEYS>,
     notices: S::Notices<Notice>,
     explanation: S::Explanation,
-    link: Field<Link>,
+    link: Field<SyncState>,
 }
 
 impl Client {
@@ -112,7 +112,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             keys: heapless::Vec::new(),
             notices: List::EMPTY,
             explanation: Text::EMPTY,
-            link: feature::field(Link::NONE),
+            link: feature::field(SyncState::NONE),
         }
     }
 
@@ -124,7 +124,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         self.heard_at = now;
         self.give_up_at = None;
         self.parting = Maybe::Nothing;
-        self.link = feature::field(Link::NONE);
+        self.link = feature::field(SyncState::NONE);
         self.forget_round();
     }
 

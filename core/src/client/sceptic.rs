@@ -26,7 +26,7 @@ const NO_GOLD: &str =
     "The server makes no sense: the game goes on, but no gold is to be had anywhere in reach.";
 
 #[derive(Clone, Copy)]
-struct Turn {
+struct Observation {
     at: Millis,
     me: Option<Pos>,
     /// The next spot in the key's way, unless it is blocked or has a player, who may swap back.
@@ -37,7 +37,7 @@ struct Turn {
 
 #[derive(Clone, Default)]
 pub(super) struct Sceptic {
-    last: Option<Turn>,
+    last: Option<Observation>,
     /// Keys in a row that should have moved the player, and when the first was pressed.
     stuck: (u32, Millis),
     /// Piles stepped on since the gold last changed.
@@ -61,7 +61,7 @@ impl Sceptic {
         let ahead = view.me().zip(key).map(|(me, key)| me.step(key.direction()));
         let occupant = ahead.and_then(|pos| view.occupant(pos));
         let is_free = matches!(occupant, None | Some(Occupant::Gold));
-        let last = self.last.replace(Turn {
+        let last = self.last.replace(Observation {
             at: now,
             me: view.me(),
             ahead: ahead.filter(|pos| is_free && view.tile(*pos).is_spot()),

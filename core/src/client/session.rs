@@ -21,9 +21,9 @@ pub(super) enum Promise {
     WhenHostSays,
 }
 
-pub(super) struct Link {
+pub(super) struct SyncState {
     pub(super) offer: Option<Nonce>,
-    pub(super) session: Maybe<Session>,
+    pub(super) session: Maybe<SyncSession>,
     /// How the last round ended, while it asks for the next.
     pub(super) staying_after: Maybe<Ending>,
     pub(super) next_round: Maybe<Promise>,
@@ -31,7 +31,7 @@ pub(super) struct Link {
     pub(super) password: Option<Password>,
 }
 
-impl Link {
+impl SyncState {
     pub(super) const NONE: Self = Self {
         offer: None,
         session: Maybe::Nothing,
@@ -49,7 +49,7 @@ impl Link {
     }
 }
 
-pub(super) struct Session {
+pub(super) struct SyncSession {
     pub(super) ticket: Ticket,
     pub(super) token: Key,
     pub(super) house: House,
@@ -78,7 +78,7 @@ pub(super) struct Session {
     pub(super) is_catching_up: bool,
 }
 
-impl Session {
+impl SyncSession {
     pub(super) fn new(now: Millis, invite: Invite) -> Self {
         Self {
             ticket: invite.ticket,

@@ -1,7 +1,7 @@
 //! The client's end of the sync protocol: the session and its timers.
 
 use super::scene::Scene;
-use super::session::{Link, Promise, Session};
+use super::session::{Promise, SyncSession, SyncState};
 use super::{Client, Ending, Phase};
 use crate::bits;
 use crate::bytes::Writer;
@@ -78,19 +78,19 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 }
 
 impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
-    pub(super) fn link(&self) -> Option<&Link> {
+    pub(super) fn link(&self) -> Option<&SyncState> {
         sync::get(&self.link)
     }
 
-    pub(super) fn link_mut(&mut self) -> Option<&mut Link> {
+    pub(super) fn link_mut(&mut self) -> Option<&mut SyncState> {
         sync::get_mut(&mut self.link)
     }
 
-    pub(super) fn session(&self) -> Option<&Session> {
+    pub(super) fn session(&self) -> Option<&SyncSession> {
         self.link()?.session.as_ref()
     }
 
-    pub(super) fn session_mut(&mut self) -> Option<&mut Session> {
+    pub(super) fn session_mut(&mut self) -> Option<&mut SyncSession> {
         self.link_mut()?.session.as_mut()
     }
 
@@ -129,7 +129,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                 Invite::parse(datagram).filter(|invite| Some(invite.nonce) == link.offer)?;
             match phase {
                 Phase::Calling => {
-                    link.session = Maybe::Just(Session::new(now, invite));
+                    link.session = Maybe::Just(SyncSession::new(now, invite));
                     self.phase = Phase::Joining;
                     self.heard_at = now;
                 }
@@ -249,7 +249,8 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         }
         let phase = self.phase;
         let link = sync::get_mut(&mut self.link);
-        let Some(Link { session: Maybe::Just(session), credential, password, .. }) = link else {
+        let Some(SyncState { session: Maybe::Just(session), credential, password, .. }) = link
+        else {
             return;
         };
         let is_over = matches!(phase, Phase::Ended(_));
@@ -260,7 +261,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         session.sent_at = Some(now);
         session.send_at = None;
         session.final_acknowledgements = session.final_acknowledgements.saturating_sub(1);
-        let Session { ticket, token, .. } = *session;
+        let SyncSession { ticket, token, .. } = *session;
         let Some(intro) = session.intro else {
             let name = self.name.as_ref().map(|name| name.as_str().as_bytes());
             let cookie = session.cookie.unwrap_or_default();

@@ -82,7 +82,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                 bits::insert(&mut session.receipts, page.number());
                 self.take_page(page, bytes, intro, is_newest)?;
             }
-            (Part::Answer(answer), _) => {
+            (Part::SightAnswer(answer), _) => {
                 sync::get(&self.link)?.session.as_ref()?.doubts.take(answer, &mut self.view);
             }
             (Part::Standings(standings), _) => self.take_standings(standings),

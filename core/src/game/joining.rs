@@ -2,7 +2,7 @@
 
 use super::dice::Dice;
 use super::letter::{Letter, Letters};
-use super::looking::Notice;
+use super::looking::LookScope;
 use super::name::Name;
 use super::player::Player;
 use super::rules::{Rules, RulesError};
@@ -53,7 +53,7 @@ impl<C: Capacity> Game<C> {
 
     fn appear(&mut self, letter: Letter) {
         self.playing.set(letter, true);
-        self.look_around(letter, Notice::Everything);
+        self.look_around(letter, LookScope::Everything);
         self.note_seen(letter);
         self.changes.note_standings();
     }
@@ -84,7 +84,7 @@ impl<C: Capacity> Game<C> {
     pub(crate) fn leave(&mut self, letter: Letter) {
         self.note_seen(letter);
         self.playing.set(letter, false);
-        self.look_around(letter, Notice::Everything);
+        self.look_around(letter, LookScope::Everything);
         if self.rules.drop_on_quit {
             self.drop_purse(letter);
         }

@@ -14,7 +14,7 @@ use core::ops::Range;
 
 /// What a look must settle. In the middle of a sprint, nobody is shown who sees what.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Notice {
+pub(super) enum LookScope {
     Tiles,
     /// Tiles, and players that come into sight. Those that go out of it still count as seen.
     Meetings,
@@ -109,10 +109,10 @@ impl<C: Capacity> Game<C> {
     }
 
     /// Where those stand whom `letter` doesn't see, if meeting them is to be noticed.
-    pub(super) fn strangers(&self, letter: Letter, notice: Notice) -> impl Iterator<Item = Pos> {
+    pub(super) fn strangers(&self, letter: Letter, notice: LookScope) -> impl Iterator<Item = Pos> {
         let met = self.player(letter).map_or(Letters::NONE, |own| own.sees.with(letter));
         let is_stranger =
-            move |other: &&Player<C>| notice == Notice::Meetings && !met.contains(other.letter);
+            move |other: &&Player<C>| notice == LookScope::Meetings && !met.contains(other.letter);
         self.on_map().filter(is_stranger).map(|other| other.pos)
     }
 
@@ -141,7 +141,7 @@ impl<C: Capacity> Game<C> {
     }
 
     /// A player who has left sees nobody and no gold. Returns roughly what it cost.
-    pub(super) fn look_around(&mut self, letter: Letter, notice: Notice) -> usize {
+    pub(super) fn look_around(&mut self, letter: Letter, notice: LookScope) -> usize {
         let start = self.memory_start(letter);
         let Some(player) = self.players.get_mut(letter.index()) else { return 0 };
         let (sight, mut sees) = (self.map.sight(player.pos, self.rules.sight_radius), player.sees);
@@ -151,9 +151,9 @@ impl<C: Capacity> Game<C> {
         let is_playing = self.playing.contains(letter);
         let is_in_sight = |pos| reach.covers(pos) && is_playing && sight.reaches(pos);
         match notice {
-            Notice::Tiles => return reach.cost(),
-            Notice::Meetings => {}
-            Notice::Everything => {
+            LookScope::Tiles => return reach.cost(),
+            LookScope::Meetings => {}
+            LookScope::Everything => {
                 sees = Letters::NONE;
                 for pile in self.piles.iter_mut() {
                     pile.seen_by.set(letter, is_in_sight(pile.pos));

@@ -5,7 +5,7 @@
 //! tiles are few, one look from each finds the first step ahead that shows any of them.
 
 use super::letter::Letter;
-use super::looking::{Notice, first_unknown};
+use super::looking::{LookScope, first_unknown};
 use super::prospect::Prospect;
 use super::state::Game;
 use crate::capacity::Capacity;
@@ -22,7 +22,7 @@ type Targets = heapless::Vec<u16, 96, u8>;
 /// Keeps watch over one sprint.
 pub(super) struct Lookout<C: Capacity> {
     /// What the steps between the first and the last must notice.
-    notice: Notice,
+    notice: LookScope,
     /// How many more steps are known to show nothing.
     quiet_steps: usize,
     /// What looking has cost since the last survey, and what it must cost before the next. So
@@ -35,7 +35,7 @@ pub(super) struct Lookout<C: Capacity> {
 }
 
 impl<C: Capacity> Lookout<C> {
-    pub(super) fn new(notice: Notice, cells: usize) -> Self {
+    pub(super) fn new(notice: LookScope, cells: usize) -> Self {
         Self {
             notice,
             quiet_steps: 0,
@@ -74,7 +74,7 @@ impl<C: Capacity> Game<C> {
         &self,
         mover: Letter,
         way: Direction,
-        notice: Notice,
+        notice: LookScope,
     ) -> Option<usize> {
         let (player, size) = (self.player(mover)?, self.map.size());
         // From a passage, a player may come to see room spots that no known one leads to.

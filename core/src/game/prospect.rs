@@ -4,7 +4,7 @@
 //! are one set of bits, so the same sweep finds both.
 
 use super::letter::Letter;
-use super::looking::Notice;
+use super::looking::LookScope;
 use super::state::Game;
 use crate::bits;
 use crate::capacity::{Capacity, List};
@@ -47,7 +47,7 @@ impl<C: Capacity> Prospect<C> {
     pub(super) const UNDRAWN: Self = Self { is_room: List::EMPTY, is_settled: List::EMPTY };
 
     /// It holds until the sprint ends, as only those whom the sprinter meets can move meanwhile.
-    fn draw(&mut self, game: &Game<C>, mover: Letter, notice: Notice) {
+    fn draw(&mut self, game: &Game<C>, mover: Letter, notice: LookScope) {
         let (grid, layout) = (game.map.grid(), Layout(game.map.size()));
         let words = layout.size().cells().div_ceil(32);
         self.is_room.add_copies(words, 0);
@@ -69,7 +69,7 @@ impl<C: Capacity> Prospect<C> {
     }
 
     /// Does what [`Game::look_around`] does between the first step and the last.
-    pub(super) fn look(&mut self, game: &mut Game<C>, mover: Letter, notice: Notice) -> usize {
+    pub(super) fn look(&mut self, game: &mut Game<C>, mover: Letter, notice: LookScope) -> usize {
         if self.is_room.is_empty() {
             self.draw(game, mover, notice);
         }
@@ -81,7 +81,7 @@ impl<C: Capacity> Prospect<C> {
             found: |cell| {
                 let pos = layout.turn(layout.size().pos(cell));
                 game.learn(mover, layout.0.cell(pos));
-                if notice == Notice::Meetings {
+                if notice == LookScope::Meetings {
                     game.meet(mover, pos);
                 }
             },

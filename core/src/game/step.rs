@@ -1,7 +1,7 @@
 //! Steps, sprints and swaps.
 
 use super::letter::Letter;
-use super::looking::Notice;
+use super::looking::LookScope;
 use super::lookout::Lookout;
 use super::moves::Move;
 use super::state::Game;
@@ -54,7 +54,7 @@ impl<C: Capacity> Game<C> {
             return;
         }
         self.has_begun = true;
-        let notice = if reports_meetings { Notice::Meetings } else { Notice::Tiles };
+        let notice = if reports_meetings { LookScope::Meetings } else { LookScope::Tiles };
         let (mut lookout, mut sprinted) = (Lookout::new(notice, self.map.size().cells()), 0);
         self.note_seen(mover);
         loop {
@@ -65,7 +65,7 @@ impl<C: Capacity> Game<C> {
             if goes_on {
                 lookout.glance(self, mover, way);
             } else {
-                self.look_around(mover, Notice::Everything);
+                self.look_around(mover, LookScope::Everything);
             }
             report(self, step);
             if !goes_on {
@@ -94,7 +94,7 @@ impl<C: Capacity> Game<C> {
         let swapped = step_and_swap(places, mover, (from, to));
         if let Some(other) = swapped {
             self.note_seen(other);
-            self.look_around(other, Notice::Everything);
+            self.look_around(other, LookScope::Everything);
             self.note_seen(other);
             if self.rules.steal {
                 self.steal(mover, other);

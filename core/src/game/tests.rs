@@ -65,7 +65,7 @@ proptest! {
                 assert_eq!(known(game, mover), tiles, "at {:?}", me.pos);
                 // A lookout asks only now and then, so ask at every step.
                 assert!(quiet == 0 || tiles.len() == before, "not quiet at {:?}", me.pos);
-                let promised = game.quiet_steps(mover, way, looking::Notice::Tiles);
+                let promised = game.quiet_steps(mover, way, looking::LookScope::Tiles);
                 quiet = promised.unwrap_or(0).max(quiet.saturating_sub(1));
                 for other in game.on_map().filter(|other| other.letter != mover) {
                     met.set(other.letter, met.contains(other.letter) || light.joins(me.pos, other.pos));

@@ -17,7 +17,7 @@ struct Tally {
 
 /// What one player did in one step.
 #[derive(Clone, Copy, Default)]
-struct Deed {
+struct Activity {
     /// Whether the step was the player's own, and so counts against budgets.
     stepped: bool,
     /// Whether they are somewhere new, by any means.
@@ -80,7 +80,7 @@ impl<C: Capacity> Tracker<C> {
             self.tallies.add(fresh);
             self.visits.add_copies(words, 0);
         }
-        self.watch(game, letter, Deed { arrived: true, ..Deed::default() }, true);
+        self.watch(game, letter, Activity { arrived: true, ..Activity::default() }, true);
         self.watch_onlookers(game, letter);
     }
 
@@ -89,20 +89,20 @@ impl<C: Capacity> Tracker<C> {
         let (Some(book), Some(&tally)) = (self.book, self.tallies.get(letter.index())) else {
             return;
         };
-        let mut turn = Turn { book, game, letter, tally };
+        let mut turn = Updater { book, game, letter, tally };
         for (id, _) in book.all_quests().filter(|(_, quest)| quest.first_to_finish) {
             if turn.game.players.iter().any(|rival| rival.progress.status(id) == Status::Completed)
             {
                 turn.fail(letter, id);
             }
         }
-        self.watch(game, letter, Deed { arrived: true, ..Deed::default() }, true);
+        self.watch(game, letter, Activity { arrived: true, ..Activity::default() }, true);
         self.watch_onlookers(game, letter);
     }
 
     pub(crate) fn granted(&mut self, game: &mut Game<C>, letter: Letter, experience: u32) {
         if let (Some(book), Some(&tally)) = (self.book, self.tallies.get(letter.index())) {
-            let mut turn = Turn { book, game, letter, tally };
+            let mut turn = Updater { book, game, letter, tally };
             turn.pay(experience);
             turn.settle();
         }
@@ -111,13 +111,14 @@ impl<C: Capacity> Tracker<C> {
     /// The mover goes first, so a tie in a first-to-finish quest is theirs. `banked` are those
     /// whose purse grew at a heist's camp.
     pub(crate) fn stepped(&mut self, game: &mut Game<C>, step: Step, banked: Letters) {
-        let deed = Deed { arrived: true, swapped: step.swapped.is_some(), ..Deed::default() };
+        let activity =
+            Activity { arrived: true, swapped: step.swapped.is_some(), ..Activity::default() };
         let Step { took_pile, sprinted, .. } = step;
-        let own = Deed { stepped: true, took_pile, sprinted, ..deed };
-        let may_be_richer = took_pile || deed.swapped || banked.contains(step.mover);
+        let own = Activity { stepped: true, took_pile, sprinted, ..activity };
+        let may_be_richer = took_pile || activity.swapped || banked.contains(step.mover);
         self.watch(game, step.mover, own, may_be_richer);
         if let Some(other) = step.swapped {
-            self.watch(game, other, deed, banked.contains(other));
+            self.watch(game, other, activity, banked.contains(other));
             self.watch_onlookers(game, other);
         }
         self.watch_onlookers(game, step.mover);
@@ -128,27 +129,27 @@ impl<C: Capacity> Tracker<C> {
         for onlooker in game.player(seen).map_or(Letters::NONE, |player| player.sees).iter() {
             let tally = self.tallies.get(onlooker.index());
             if tally.is_some_and(|tally| !tally.players_seen.contains(seen)) {
-                self.watch(game, onlooker, Deed::default(), false);
+                self.watch(game, onlooker, Activity::default(), false);
             }
         }
     }
 
     /// `may_unlock` says that a prerequisite may have come true outside the records.
-    fn watch(&mut self, game: &mut Game<C>, letter: Letter, deed: Deed, may_unlock: bool) {
+    fn watch(&mut self, game: &mut Game<C>, letter: Letter, activity: Activity, may_unlock: bool) {
         let Some(book) = self.book else { return };
-        let Some(tally) = self.tally(game, letter, deed) else { return };
-        let mut turn = Turn { book, game, letter, tally };
-        turn.count_step(deed);
-        if turn.measure(deed).is_some() || may_unlock {
+        let Some(tally) = self.tally(game, letter, activity) else { return };
+        let mut turn = Updater { book, game, letter, tally };
+        turn.count_step(activity);
+        if turn.measure(activity).is_some() || may_unlock {
             turn.settle();
         }
         turn.fail_spent_budgets();
     }
 
-    fn tally(&mut self, game: &Game<C>, letter: Letter, deed: Deed) -> Option<Tally> {
+    fn tally(&mut self, game: &Game<C>, letter: Letter, activity: Activity) -> Option<Tally> {
         let (player, tally) = (game.player(letter)?, self.tallies.get_mut(letter.index())?);
         tally.players_seen.add(player.sees);
-        if deed.arrived {
+        if activity.arrived {
             tally.room = game.map.room_at(player.pos);
             let first_bit = letter.index() * game.map.room_numbers().next_multiple_of(32);
             let visit = |room| bits::insert(&mut self.visits, first_bit + usize::from(room));
@@ -159,16 +160,16 @@ impl<C: Capacity> Tracker<C> {
 }
 
 /// Brings one player's records up to date.
-struct Turn<'a, C: Capacity> {
+struct Updater<'a, C: Capacity> {
     book: Book<'static>,
     game: &'a mut Game<C>,
     letter: Letter,
     tally: Tally,
 }
 
-impl<C: Capacity> Turn<'_, C> {
-    fn count_step(&mut self, deed: Deed) {
-        if !deed.stepped {
+impl<C: Capacity> Updater<'_, C> {
+    fn count_step(&mut self, activity: Activity) {
+        if !activity.stepped {
             return;
         }
         let Some(player) = self.game.players.get_mut(self.letter.index()) else { return };
@@ -182,7 +183,7 @@ impl<C: Capacity> Turn<'_, C> {
     }
 
     /// Updates the counts of the open tasks, and returns the first in the book that is met.
-    fn measure(&mut self, deed: Deed) -> Option<u8> {
+    fn measure(&mut self, activity: Activity) -> Option<u8> {
         let (map, tally) = (&self.game.map, self.tally);
         let player = self.game.players.get_mut(self.letter.index())?;
         let mut first_met = None;
@@ -192,18 +193,18 @@ impl<C: Capacity> Turn<'_, C> {
             let count = match mission {
                 Mission::Nothing => 0,
                 Mission::Hold(_) => player.purse,
-                Mission::PickUp(_) => plus(deed.took_pile),
+                Mission::PickUp(_) => plus(activity.took_pile),
                 Mission::VisitRooms(_) => tally.rooms_visited,
                 Mission::VisitRoomAt(pos) => (map.room_at(pos) == tally.room).into(),
                 Mission::SeePlayers(_) => tally.players_seen.iter().count() as u16,
-                Mission::Swap(_) => plus(deed.swapped),
+                Mission::Swap(_) => plus(activity.swapped),
                 Mission::WalkPassages(_) => {
-                    plus(deed.arrived && map.tile(player.pos) == Tile::Passage)
+                    plus(activity.arrived && map.tile(player.pos) == Tile::Passage)
                 }
                 Mission::Uncover(_) => {
                     (usize::from(player.tiles_known) * 100).checked_div(map.grid().tiles())? as u16
                 }
-                Mission::Sprint(_) => record.count.max(deed.sprinted),
+                Mission::Sprint(_) => record.count.max(activity.sprinted),
             }
             .min(mission.goal());
             if record.count != count {
@@ -224,7 +225,7 @@ impl<C: Capacity> Turn<'_, C> {
             self.start_quests();
             self.reopen(self.letter);
             // The deed is spent: it doesn't count again for a task that it opened.
-            if self.measure(Deed::default()).and_then(|task| self.complete(task)).is_none() {
+            if self.measure(Activity::default()).and_then(|task| self.complete(task)).is_none() {
                 return;
             }
         }

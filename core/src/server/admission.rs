@@ -9,8 +9,8 @@ use super::ledger::Ledger;
 use super::owed::Owed;
 use super::request::{Applicant, Protocol, Role};
 use super::sessions::{CLASSIC_SPECTATOR, Link};
-use super::sync::Answer as SyncAnswer;
-use super::{Address, Answer, Departure, Distance, Event, Objection, Observer, Server};
+use super::sync::HandshakeReply;
+use super::{Address, Departure, Distance, Event, Objection, Observer, OneOffReply, Server};
 use crate::capacity::Capacity;
 use crate::features::sync;
 use crate::game::{Letter, Name};
@@ -113,7 +113,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
     /// Tells an applicant why they have no seat.
     pub(crate) fn refuse(&mut self, to: A, applicant: &Applicant<'_>, why: Objection) {
         if let Protocol::Classic(len) = applicant.protocol {
-            return self.answer(to, Answer::Classic(Farewell::Refused(why, len)));
+            return self.answer(to, OneOffReply::Classic(Farewell::Refused(why, len)));
         }
         let Some(join) = applicant.join() else { return };
         let dismissal = match why {
@@ -129,7 +129,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         if matches!(why, Objection::Full | Objection::NextRound) {
             self.forget_joins();
         }
-        self.answer_sync(to, SyncAnswer::Dismiss(join.ticket, dismissal));
+        self.answer_sync(to, HandshakeReply::Dismiss(join.ticket, dismissal));
     }
 
     pub(crate) fn has_spectator_seat(&self) -> bool {

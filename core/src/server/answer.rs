@@ -3,7 +3,7 @@
 use crate::capacity::Capacity;
 use crate::game::Letter;
 use crate::round::Round;
-use crate::wire::sync::{Answer, Question};
+use crate::wire::sync::{Question, SightAnswer};
 
 /// An answer ends once its lines have crossed this many rows and columns, so no question is dear.
 const MOST_CROSSINGS: usize = 2048;
@@ -13,7 +13,7 @@ pub(super) fn answer<C: Capacity>(
     question: &Question,
     round: &Round<C>,
     viewer: Letter,
-) -> Option<Answer> {
+) -> Option<SightAnswer> {
     let (size, light) = (round.map().size(), round.map().grid().light(round.rules().sight_radius));
     let from = round.position(viewer).filter(|pos| size.cell(*pos) == question.from.0.into())?;
     let (mut count, mut in_sight, mut crossings) = (0, 0u32, 0);
@@ -26,5 +26,5 @@ pub(super) fn answer<C: Capacity>(
             break;
         }
     }
-    Some(Answer { number: question.number, count, in_sight: in_sight.to_le_bytes() })
+    Some(SightAnswer { number: question.number, count, in_sight: in_sight.to_le_bytes() })
 }

@@ -9,7 +9,7 @@ use crate::game::Letter;
 use crate::map::Tile;
 use crate::round::Round;
 use crate::time::{Millis, Recent};
-use crate::wire::sync::{Answer, Page, Receipt, Report, Ticket, Topic};
+use crate::wire::sync::{Page, Receipt, Report, SightAnswer, Ticket, Topic};
 
 /// What others do is gathered for this long after a datagram, to share the next one.
 const GATHER_MS: u32 = 50;
@@ -45,7 +45,7 @@ pub(super) struct Ledger {
     pub(super) switches: u8,
     follows: Option<Letter>,
     /// For the next update.
-    pub(super) answer: Option<Answer>,
+    pub(super) answer: Option<SightAnswer>,
 }
 
 impl Ledger {

@@ -52,9 +52,9 @@ pub(crate) type Observer<'a, A, C> = &'a mut dyn FnMut(&Server<A, C>, Event<'_, 
 
 /// A one-off answer to someone who has no seat.
 #[derive(Clone, Copy)]
-enum Answer {
+enum OneOffReply {
     Classic(classic::Farewell),
-    Sync(Field<sync::Answer>),
+    Sync(Field<sync::HandshakeReply>),
 }
 
 /// The [`Options`] that both protocols go by.
@@ -65,7 +65,7 @@ struct Policy {
 }
 
 /// Which seat is served next. It goes round, so that a slow link starves nobody.
-struct Turn {
+struct RoundRobin {
     seat: u8,
     /// What that seat has been sent in this turn.
     sent: u8,
@@ -80,9 +80,9 @@ pub struct Server<A: Address, C: Capacity = Desktop> {
     terms: Field<Terms>,
     sessions: Sessions<A, C>,
     /// May drop, but only if the host keeps handling datagrams without sending any.
-    answers: heapless::Vec<(A, Answer), 4, u8>,
+    answers: heapless::Vec<(A, OneOffReply), 4, u8>,
     limiter: Limiter,
-    turn: Turn,
+    turn: RoundRobin,
     stopwatch: heist::Field<Stopwatch>,
     objection: Option<Objection>,
 }
@@ -115,7 +115,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
             sessions: Sessions::new(),
             answers: heapless::Vec::new(),
             limiter: Limiter::UNUSED,
-            turn: Turn { seat: 0, sent: 0, is_under_way: false },
+            turn: RoundRobin { seat: 0, sent: 0, is_under_way: false },
             stopwatch: heist::field(Stopwatch::STOPPED),
             objection: None,
         }
@@ -255,8 +255,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
         let (mut out, terms) = (Writer::new(buffer), feature::get(&self.terms));
         if let Some((to, answer)) = self.answers.take_first() {
             match &answer {
-                Answer::Classic(farewell) => farewell.emit(&mut out),
-                Answer::Sync(answer) => {
+                OneOffReply::Classic(farewell) => farewell.emit(&mut out),
+                OneOffReply::Sync(answer) => {
                     if let Some((answer, terms)) = feature::get(answer).zip(terms) {
                         answer.emit(terms, schedule, to, &mut out);
                     }
@@ -329,7 +329,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
-    fn answer(&mut self, to: A, answer: Answer) {
+    fn answer(&mut self, to: A, answer: OneOffReply) {
         let _dropped = self.answers.push((to, answer));
     }
 }

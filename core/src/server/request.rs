@@ -1,7 +1,7 @@
 //! Reads a datagram, once, and works out whom it is from.
 
 use super::sessions::{Link, Session};
-use super::sync::{Answer, Purpose};
+use super::sync::{HandshakeReply, Purpose};
 use super::{Address, Objection, Server};
 use crate::capacity::Capacity;
 use crate::game::{Letter, Move, Name};
@@ -20,7 +20,7 @@ pub(crate) enum Request<'a> {
     /// The sync client that was given this seat repeats its join.
     JoinAgain(u8, Cookie),
     /// A step of the sync handshake, which changes nothing and has this answer.
-    Handshake(Answer),
+    Handshake(HandshakeReply),
     /// Asks a table for its status, with this nonce.
     Status([u8; 8]),
     /// It gets no answer.
@@ -99,7 +99,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         if self.terms().is_some()
             && let Some(offer) = Offer::parse(extension)
         {
-            return Request::Handshake(Answer::Invite(offer));
+            return Request::Handshake(HandshakeReply::Invite(offer));
         }
         let protocol = Protocol::Classic(datagram.len().try_into().unwrap_or(u8::MAX));
         Request::Seat(Applicant { role: Role::of(typed_name), protocol })
@@ -115,7 +115,10 @@ impl<A: Address, C: Capacity> Server<A, C> {
                     return Some(Request::JoinAgain(session.number, join.cookie));
                 }
                 if join.cookie != Purpose::Join.cookie(terms, &join.ticket, from) {
-                    return Some(Request::Handshake(Answer::Probe(join.ticket, Purpose::Join)));
+                    return Some(Request::Handshake(HandshakeReply::Probe(
+                        join.ticket,
+                        Purpose::Join,
+                    )));
                 }
                 let role = Role::of(join.name);
                 Some(Request::Seat(Applicant { role, protocol: Protocol::Sync(join) }))
@@ -126,7 +129,9 @@ impl<A: Address, C: Capacity> Server<A, C> {
                 if ledger.is_some_and(|ledger| terms.token(&ledger.ticket).has_sealed(datagram)) {
                     Some(Request::Report(report))
                 } else if report.is_ping && self.classic_seat(from).is_none() {
-                    Some(Request::Handshake(Answer::NoSession(NoSession::answering(datagram))))
+                    Some(Request::Handshake(HandshakeReply::NoSession(NoSession::answering(
+                        datagram,
+                    ))))
                 } else {
                     None
                 }

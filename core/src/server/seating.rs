@@ -2,7 +2,7 @@
 
 use super::classic::Farewell;
 use super::owed::Owed;
-use super::{Address, Answer, Departure, Event, Observer, Server};
+use super::{Address, Departure, Event, Observer, OneOffReply, Server};
 use crate::capacity::Capacity;
 use crate::features::sync;
 use crate::round::{Input, Outcome};
@@ -55,7 +55,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
             // The next spectator may have this seat at once.
             (Some(owed), None) => {
                 *owed = Owed::NOTHING;
-                self.answer(seat.address, Answer::Classic(Farewell::Spectator(why)));
+                self.answer(seat.address, OneOffReply::Classic(Farewell::Spectator(why)));
             }
             (None, _) => {}
         }

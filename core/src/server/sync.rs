@@ -18,7 +18,7 @@ const LINGER_MS: u32 = 10_000;
 
 /// Each is no longer than the datagram that it answers, so it is safe to send to any address.
 #[derive(Clone, Copy)]
-pub(crate) enum Answer {
+pub(crate) enum HandshakeReply {
     Invite(Offer),
     Probe(Ticket, Purpose),
     Dismiss(Ticket, Dismissal),
@@ -44,7 +44,7 @@ impl Purpose {
     }
 }
 
-impl Answer {
+impl HandshakeReply {
     pub(super) fn emit(
         self,
         terms: &Terms,
@@ -81,8 +81,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
         sync::get(&self.terms).filter(|terms| terms.has_secret())
     }
 
-    pub(super) fn answer_sync(&mut self, to: A, answer: Answer) {
-        self.answer(to, super::Answer::Sync(sync::field(answer)));
+    pub(super) fn answer_sync(&mut self, to: A, answer: HandshakeReply) {
+        self.answer(to, super::OneOffReply::Sync(sync::field(answer)));
     }
 
     /// Spends every cookie for joining that has been given out.
@@ -127,12 +127,12 @@ impl<A: Address, C: Capacity> Server<A, C> {
         let session = self.sessions.get(number)?;
         let Some(departure) = session.departure else { return Some(()) };
         let ticket = session.ledger()?.ticket;
-        let dismiss = |why: Dismissal| Answer::Dismiss(ticket, why);
+        let dismiss = |why: Dismissal| HandshakeReply::Dismiss(ticket, why);
         let answer = match departure {
             Departure::TimedOut => dismiss(Dismissal::TimedOut),
             Departure::Removed => dismiss(Dismissal::Removed),
             Departure::NoLongerAdmitted => dismiss(Dismissal::NoSpectators),
-            Departure::Woke => Answer::JoinAgain(ticket),
+            Departure::Woke => HandshakeReply::JoinAgain(ticket),
             Departure::Quit | Departure::Replaced => dismiss(Dismissal::Left),
         };
         self.answer_sync(from, answer);
@@ -153,7 +153,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         if session.address == from {
             return Some(true);
         } else if cookie != Some(purpose.cookie(self.terms()?, &ticket, from)) {
-            self.answer_sync(from, Answer::Probe(ticket, purpose));
+            self.answer_sync(from, HandshakeReply::Probe(ticket, purpose));
             return Some(false);
         }
         let session = self.sessions.get_mut(number)?;

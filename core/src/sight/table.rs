@@ -11,7 +11,7 @@ use core::ops::Range;
 
 /// All that is in sight from one spot.
 #[derive(Clone, Copy)]
-pub(super) struct Outlook<'a> {
+pub(super) struct TableRow<'a> {
     pub(super) reach: Reach,
     spans: &'a [[u8; 4]],
 }
@@ -20,7 +20,7 @@ fn numbers(&[a, b, c, d]: &[u8; 4]) -> (u16, u16) {
     (u16::from_le_bytes([a, b]), u16::from_le_bytes([c, d]))
 }
 
-impl<'a> Outlook<'a> {
+impl<'a> TableRow<'a> {
     /// `None` from a cell that is no spot.
     #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn find(table: &'a [u8], grid: &Grid<'_>, cell: usize) -> Option<Self> {

@@ -1,7 +1,7 @@
 //! Sight on a game's own map: from its table if the capacity is for one, and else worked out.
 
 use super::light::{Eye, Light, Reach};
-use super::table::Outlook;
+use super::table::TableRow;
 use crate::capacity::Capacity;
 use crate::map::{Grid, Map, Pos};
 use core::marker::PhantomData;
@@ -10,14 +10,14 @@ use core::marker::PhantomData;
 pub(crate) struct Sight<'a, C> {
     light: Light<Grid<'a>>,
     viewer: Pos,
-    outlook: Option<Outlook<'a>>,
+    outlook: Option<TableRow<'a>>,
     capacity: PhantomData<C>,
 }
 
 impl<C: Capacity> Map<C> {
     pub(crate) fn sight(&self, viewer: Pos, radius: Option<u16>) -> Sight<'_, C> {
         let (light, cell) = (self.grid().light(radius), self.size().cell(viewer));
-        let find = || Outlook::find(self.sight_table(), &light.is_clear, cell);
+        let find = || TableRow::find(self.sight_table(), &light.is_clear, cell);
         let outlook = C::LIMITS.sight_table.then(find).flatten();
         Sight { light, viewer, outlook, capacity: PhantomData }
     }

@@ -4,7 +4,7 @@
 //! only known room spots let through, and one that only known obstacles stop. The truth lies between.
 
 use super::picture::View;
-use super::square::{Sight, Square};
+use super::square::{Square, Visibility};
 use super::storage::Storage;
 use crate::map::{Pos, Size, Tile};
 use crate::sight::Light;
@@ -22,9 +22,9 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
         let (size, has_stayed) = (self.size(), told_from == self.me);
         self.edit_all(|square| {
             if square.occupant.is_some() && !is_predicted {
-                square.sight = Sight::In;
+                square.sight = Visibility::In;
             } else if !(has_stayed && square.sight.is_told()) {
-                square.sight = Sight::Out;
+                square.sight = Visibility::Out;
             }
         });
         let Some(me) = self.me else { return };
@@ -40,22 +40,22 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
             let square = read(cell);
             // Had a blank in sight been anything but rock, it would have been shown.
             let is_certain = square.is_certain || (square.tile == Tile::Rock && !is_predicted);
-            write(cell, Square { sight: Sight::In, is_certain, ..square });
+            write(cell, Square { sight: Visibility::In, is_certain, ..square });
         });
 
         let may_be_clear = |cell| match read(cell) {
             Square { is_certain: true, tile, .. } => tile == Tile::Room,
-            Square { tile, sight, .. } => tile != Tile::Rock || sight != Sight::In,
+            Square { tile, sight, .. } => tile != Tile::Rock || sight != Visibility::In,
         };
         Light { size, is_clear: may_be_clear, radius }.look(me, |cell| {
             let square = read(cell);
             // A tile that is exactly in line with one in sight is in sight too, and so no blank.
             let is_shown = |cell| read(cell).tile != Tile::Rock;
-            if square.sight == Sight::Out
+            if square.sight == Visibility::Out
                 && is_shown(cell)
                 && centres_between(size, me, size.pos(cell)).all(is_shown)
             {
-                write(cell, Square { sight: Sight::Doubtful, ..square });
+                write(cell, Square { sight: Visibility::Doubtful, ..square });
             }
         });
     }
@@ -63,12 +63,12 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
     /// The cells that only the server can say are in sight or not.
     pub(crate) fn doubts(&self) -> impl Iterator<Item = usize> {
         let squares = self.squares.iter().copied().map(Square::unpack).enumerate();
-        squares.filter(|(_, square)| square.sight == Sight::Doubtful).map(|(cell, _)| cell)
+        squares.filter(|(_, square)| square.sight == Visibility::Doubtful).map(|(cell, _)| cell)
     }
 
     pub(crate) fn settle_doubt(&mut self, cell: usize, is_in_sight: bool) {
         if let Some(square) = self.squares.get_mut(cell) {
-            let told = if is_in_sight { Sight::ToldIn } else { Sight::ToldOut };
+            let told = if is_in_sight { Visibility::ToldIn } else { Visibility::ToldOut };
             Square::edit(square, |square| square.sight = told);
         }
     }

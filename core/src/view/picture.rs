@@ -2,7 +2,7 @@
 
 use super::quest_log::QuestLog;
 use super::roster::Roster;
-use super::square::{Sight, Square};
+use super::square::{Square, Visibility};
 use super::storage::{Roomy, Storage};
 use super::viewpoint::{Occupant, Sealed, Viewpoint, Wait};
 use crate::capacity::Capacity;
@@ -92,7 +92,7 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
     /// Whether it is in sight rather than remembered. Among pillars a few tiles may be in doubt,
     /// and count as in sight: on a classic server for good, and on ours until it has been asked.
     pub fn is_in_sight(&self, pos: Pos) -> bool {
-        !matches!(self.square(pos).sight, Sight::Out | Sight::ToldOut)
+        !matches!(self.square(pos).sight, Visibility::Out | Visibility::ToldOut)
     }
 
     /// The character that a classic display has there.
@@ -170,7 +170,7 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
         } else if let Some(me) = self.me {
             game.sight(me).look(|cell| {
                 if let Some(square) = self.squares.get_mut(cell) {
-                    Square::edit(square, |square| square.sight = Sight::In);
+                    Square::edit(square, |square| square.sight = Visibility::In);
                 }
             });
         }
@@ -236,7 +236,7 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
     }
 
     pub(crate) fn light_everything(&mut self) {
-        self.edit_all(|square| square.sight = Sight::In);
+        self.edit_all(|square| square.sight = Visibility::In);
     }
 }
 

@@ -15,12 +15,12 @@ pub(crate) struct Square {
     /// False for a blank that may hide anything, and for a guess at what a player stands on.
     pub(crate) is_certain: bool,
     pub(crate) occupant: Option<Occupant>,
-    pub(crate) sight: Sight,
+    pub(crate) sight: Visibility,
 }
 
 impl Square {
     pub(crate) const UNSEEN: Self =
-        Self { tile: Tile::Rock, is_certain: false, occupant: None, sight: Sight::Out };
+        Self { tile: Tile::Rock, is_certain: false, occupant: None, sight: Visibility::Out };
 
     /// In two bytes, the second is the occupant's symbol. One byte has room for an occupant only
     /// with rock or a spot beneath it, and without its sight.
@@ -43,7 +43,7 @@ impl Square {
             None => (bare & 7, bare & 8 != 0, bare >> 4, symbol),
             Some(rest) => {
                 let symbol = OCCUPANTS.get(usize::from(rest / 6)).copied().unwrap_or(0);
-                (rest % 6 / 2, rest % 2 != 0, Sight::In as u8, symbol)
+                (rest % 6 / 2, rest % 2 != 0, Visibility::In as u8, symbol)
             }
         };
         let occupant = match symbol {
@@ -55,7 +55,7 @@ impl Square {
             ),
         };
         let tile = Tile::ALL.get(usize::from(tile)).copied().unwrap_or(Tile::Rock);
-        let sight = Sight::ALL.get(usize::from(sight)).copied().unwrap_or(Sight::Out);
+        let sight = Visibility::ALL.get(usize::from(sight)).copied().unwrap_or(Visibility::Out);
         Self { tile, is_certain, occupant, sight }
     }
 
@@ -71,7 +71,7 @@ impl Square {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sight {
+pub(crate) enum Visibility {
     Out,
     In,
     /// The line to it passes beside a tile that has never been seen, on which all depends.
@@ -81,7 +81,7 @@ pub(crate) enum Sight {
     ToldIn,
 }
 
-impl Sight {
+impl Visibility {
     const ALL: [Self; 5] = [Self::Out, Self::In, Self::Doubtful, Self::ToldOut, Self::ToldIn];
 
     pub(crate) fn is_surely_in(self) -> bool {
@@ -102,7 +102,8 @@ mod tests {
         let players = (0..).map_while(Letter::from_index).map(Occupant::Player);
         let others = [Occupant::Gold, Occupant::Me, Occupant::Other(b'?'), Occupant::Other(b'~')];
         for occupant in players.chain(others).map(Some).chain([None]) {
-            for (tile, sight) in Tile::ALL.into_iter().flat_map(|t| Sight::ALL.map(|s| (t, s))) {
+            for (tile, sight) in Tile::ALL.into_iter().flat_map(|t| Visibility::ALL.map(|s| (t, s)))
+            {
                 for is_certain in [false, true] {
                     let mut square = Square { tile, is_certain, occupant, sight };
                     assert_eq!(Square::unpack(square.pack::<u16>()), square);
@@ -111,7 +112,7 @@ mod tests {
                         if let Occupant::Other(symbol) = occupant {
                             *symbol = b'?';
                         }
-                        square.sight = Sight::In;
+                        square.sight = Visibility::In;
                         square.tile = if tile.is_spot() { tile } else { Tile::Rock };
                     }
                     assert_eq!(small, square);

@@ -17,6 +17,6 @@ pub(crate) use list::Items;
 pub(crate) use parts::{Page, Part, Receipt};
 pub use proofs::Password;
 pub(crate) use proofs::{Claim, NoSession};
-pub(crate) use questions::{Answer, Question};
+pub(crate) use questions::{Question, SightAnswer};
 pub(crate) use seal::{Key, MAX_DATAGRAM, SEAL_BYTES};
 pub(crate) use topics::{Intro, Topic};

@@ -4,7 +4,7 @@
 //! grows, so pages can arrive in any order, any number of times.
 
 use super::list::{Item, Items};
-use super::questions::Answer;
+use super::questions::SightAnswer;
 use super::tiles;
 use super::topics::{Cell, Company, End, Intro, Progress, Row, Scene, Sighting, Standings, Topic};
 use crate::bytes::{Reader, Writer};
@@ -107,7 +107,7 @@ pub(crate) enum Part<'a> {
     /// A briefing, still to be parsed, as it would make every part large.
     Heist(Reader<'a>),
     Page(Page, &'a [u8]),
-    Answer(Answer),
+    SightAnswer(SightAnswer),
     /// A topic from a later release.
     Unknown,
 }
@@ -131,7 +131,9 @@ impl<'a> Part<'a> {
                 Self::Clock(Clock::parse(Reader(fields.counted()?))?)
             }
             _ if tag == Company::TAG => Self::Company(Company::parse(Reader(fields.counted()?))?),
-            _ if tag == Answer::TAG => Self::Answer(Answer::parse(Reader(fields.counted()?))?),
+            _ if tag == SightAnswer::TAG => {
+                Self::SightAnswer(SightAnswer::parse(Reader(fields.counted()?))?)
+            }
             Some(Topic::Heist) if heist::IS_ON => Self::Heist(Reader(fields.counted()?)),
             _ => fields.counted().map(|_| Self::Unknown)?,
         })

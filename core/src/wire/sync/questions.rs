@@ -41,7 +41,7 @@ impl Question {
 
 /// It is sent once. A client that doesn't get it asks again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Answer {
+pub(crate) struct SightAnswer {
     pub(crate) number: u8,
     /// How many of the question's cells it covers, from the first.
     pub(crate) count: u8,
@@ -49,7 +49,7 @@ pub(crate) struct Answer {
     pub(crate) in_sight: [u8; 4],
 }
 
-impl Answer {
+impl SightAnswer {
     pub(super) const TAG: u8 = 0xff;
 
     pub(super) fn parse(mut fields: Reader<'_>) -> Option<Self> {
