@@ -4,7 +4,7 @@ use crate::files::printable;
 use crate::game::Game;
 use crate::net::Peer;
 use crate::printer::Printer;
-use nuggets_core::server::{Allowance, Departure, Event, Objection};
+use nuggets_core::server::{Departure, Event, Objection, RateLimit};
 use nuggets_core::{Input, Millis, Outcome, Round};
 use std::fmt::Display;
 use std::io::Write;
@@ -26,9 +26,9 @@ pub(crate) struct Log {
     is_verbose: bool,
     /// Otherwise its few warnings come without a time, as a script may read the seed from them.
     is_lasting: bool,
-    events: Allowance<400, 50>,
-    messages: Allowance<2000, 2>,
-    far_clients: Allowance<5, 60_000>,
+    events: RateLimit<400, 50>,
+    messages: RateLimit<2000, 2>,
+    far_clients: RateLimit<5, 60_000>,
     skipped: u64,
 }
 
@@ -61,9 +61,9 @@ impl Log {
             stdout: None,
             is_verbose,
             is_lasting: false,
-            events: Allowance::default(),
-            messages: Allowance::default(),
-            far_clients: Allowance::default(),
+            events: RateLimit::default(),
+            messages: RateLimit::default(),
+            far_clients: RateLimit::default(),
             skipped: 0,
         }
     }

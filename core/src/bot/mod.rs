@@ -26,8 +26,8 @@
 //! # Ok::<(), nuggets_core::SetupError>(())
 //! ```
 
-mod burglar;
 mod crew;
+mod heist_tactics;
 mod memory;
 mod rival;
 mod router;

@@ -1,6 +1,6 @@
 //! The built-in bot.
 
-use super::burglar::{Burglar, Craft};
+use super::heist_tactics::{Craft, HeistTactics};
 use super::memory::Memory;
 use super::router::{Gait, Route, Router};
 use super::stride::heist_pace;
@@ -83,7 +83,7 @@ pub struct Rival<C: Capacity = Desktop> {
     memory: Memory<C>,
     /// It keeps to a goal, so that it can't dither between two.
     goal: Option<Pos>,
-    burglar: heist::Field<Burglar>,
+    tactics: heist::Field<HeistTactics>,
 }
 
 impl<C: Capacity> Rival<C> {
@@ -94,7 +94,7 @@ impl<C: Capacity> Rival<C> {
             dice: Dice::seeded(seed),
             memory: Memory::new(),
             goal: None,
-            burglar: heist::field(Burglar::NEW),
+            tactics: heist::field(HeistTactics::NEW),
         }
     }
 
@@ -104,12 +104,12 @@ impl<C: Capacity> Rival<C> {
         let (me, (stumbles, sprints)) = (view.me()?, self.skill.habits());
         let gait = if self.dice.below(100) < sprints { Gait::Sprints } else { Gait::Steps };
         let is_steady = self.dice.below(100) >= stumbles;
-        if let Some((burglar, heist)) = heist::get_mut(&mut self.burglar).zip(view.heist()) {
+        if let Some((tactics, heist)) = heist::get_mut(&mut self.tactics).zip(view.heist()) {
             let craft = self.skill.craft();
             let may_sprint = self.dice.below(100) < craft.sprints;
             if is_steady
                 && let Some(key) =
-                    burglar.key((view, &heist), (&self.memory, router), craft, may_sprint)
+                    tactics.key((view, &heist), (&self.memory, router), craft, may_sprint)
             {
                 return Some(key);
             }

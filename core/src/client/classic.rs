@@ -38,11 +38,12 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                 });
             }
         };
-        self.echo.is_heist |= matches!(reply, Reply::Error(text) if text.starts_with(BULLETIN));
+        self.key_tracker.is_heist |=
+            matches!(reply, Reply::Error(text) if text.starts_with(BULLETIN));
         match reply {
             Reply::Quit(explanation) => return self.end(self.ending_of(explanation), explanation),
             Reply::Error(reason) => {
-                self.echo.is_held |= reason == classic::NOT_STARTED.as_bytes();
+                self.key_tracker.is_held |= reason == classic::NOT_STARTED.as_bytes();
                 return self.notify(Notice::Error(Line::new(reason)));
             }
             Reply::Ok(Some(letter)) if is_player => self.view.letter = Some(letter),
@@ -62,7 +63,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             }
             Reply::Display(rows) => {
                 self.view.read_display(rows, is_player);
-                self.echo.shown(now, self.view.me());
+                self.key_tracker.shown(now, self.view.me());
             }
         }
         if self.phase == Phase::Calling {
@@ -114,7 +115,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         } else if let Some(key) = self.keys.get(..1) {
             Request::Key(key).emit(out);
             self.drop_keys(1);
-            self.echo.sent(now);
+            self.key_tracker.sent(now);
         } else {
             Request::Key(b"Q").emit(out);
             self.ask_at = now.saturating_add(QUIT_AGAIN_MS);

@@ -1,20 +1,20 @@
 //! The other end: datagrams in, a view out; keys in, datagrams out.
 
 mod classic;
-mod doubts;
-mod echo;
 mod interval;
+mod last_key;
 mod notice;
 mod pilot;
 mod scene;
-mod sceptic;
+mod server_checks;
 mod session;
+mod sight_questions;
 mod sync;
 #[cfg(test)]
 mod tests;
 mod updates;
 
-pub use echo::LastKey;
+pub use last_key::LastKey;
 pub use notice::{Ending, Line, Notice, Phase};
 pub use pilot::Pilot;
 
@@ -30,7 +30,7 @@ use crate::view::{Roomy, Storage, View};
 use crate::wire::BufferTooSmall;
 use core::convert::Infallible;
 use core::fmt;
-use echo::Echo;
+use last_key::KeyTracker;
 use session::SyncState;
 
 /// How many keys can wait to be sent or acknowledged.
@@ -65,7 +65,7 @@ pub struct Client<const CELLS: usize = MAX_CELLS, S: Storage = Roomy> {
     /// How it is to end, if it is leaving for a reason of its own.
     parting: Maybe<Ending>,
     heard_at: Millis,
-    echo: Echo,
+    key_tracker: KeyTracker,
     /// The keys, oldest first, that a classic server hasn't been sent or a sync one acknowledged.
     keys: heapless::Vec<u8, KEYS>,
     notices: S::Notices<Notice>,
@@ -108,7 +108,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             give_up_at: None,
             parting: Maybe::Nothing,
             heard_at: 0,
-            echo: Echo::NEW,
+            key_tracker: KeyTracker::NEW,
             keys: heapless::Vec::new(),
             notices: List::EMPTY,
             explanation: Text::EMPTY,
@@ -166,7 +166,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             return Ok(());
         }
         self.keys.push(key.key() as u8).map_err(|_| nb::Error::WouldBlock)?;
-        self.echo.pressed(self.view.me());
+        self.key_tracker.pressed(self.view.me());
         self.note_key();
         Ok(())
     }
@@ -277,7 +277,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         self.notices.clear();
         self.explanation.clear();
         self.view.clear();
-        self.echo = Echo::NEW;
+        self.key_tracker = KeyTracker::NEW;
     }
 
     /// Leaves, and then ends in this way whatever the server says.

@@ -1,6 +1,6 @@
 //! Gives a bot its turns at a client, on either protocol and on a network that loses datagrams.
 
-use super::sceptic::Sceptic;
+use super::server_checks::ServerChecks;
 use super::{Client, Ending, LastKey, Phase};
 use crate::bot::{Stride, pace_in, uneven};
 use crate::features::heist;
@@ -27,7 +27,7 @@ pub struct Pilot {
     dice: Dice,
     /// `None` while nobody may move.
     next_at: Option<Millis>,
-    sceptic: Option<Sceptic>,
+    server_checks: Option<ServerChecks>,
     stride: heist::Field<Stride>,
 }
 
@@ -38,7 +38,7 @@ impl Pilot {
             pace,
             dice: Dice::seeded(seed),
             next_at: Some(0),
-            sceptic: None,
+            server_checks: None,
             stride: Default::default(),
         }
     }
@@ -48,7 +48,7 @@ impl Pilot {
     /// server for it.
     #[must_use]
     pub fn sceptical(self) -> Self {
-        Self { sceptic: Some(Sceptic::default()), ..self }
+        Self { server_checks: Some(ServerChecks::default()), ..self }
     }
 
     /// Asks `bot` for a key if it is time, and presses it. Call it whenever the host wakes, before
@@ -82,7 +82,8 @@ impl Pilot {
             LastKey::Fruitless(keys) if keys >= 2 => true,
             _ => client.view.me.is_none(),
         };
-        let silent_since = client.echo.unanswered_since().map(|sent| sent.max(client.heard_at));
+        let silent_since =
+            client.key_tracker.unanswered_since().map(|sent| sent.max(client.heard_at));
         if silent_since.is_some_and(|since| now.saturating_sub(since) > SILENCE_MS) {
             client.give_up(now, Ending::LostContact, "The server has stopped answering.");
             return None;
@@ -96,9 +97,9 @@ impl Pilot {
             bot(&client.view)
         };
         if !client.is_synced()
-            && !client.echo.is_heist
-            && let Some(sceptic) = &mut self.sceptic
-            && let Some(nonsense) = sceptic.turn(now, client, key)
+            && !client.key_tracker.is_heist
+            && let Some(server_checks) = &mut self.server_checks
+            && let Some(nonsense) = server_checks.turn(now, client, key)
         {
             client.give_up(now, Ending::GaveUp, nonsense);
             return None;
@@ -106,7 +107,7 @@ impl Pilot {
         heist::get_mut(&mut self.stride).into_iter().for_each(|it| it.take(now, &client.view));
         let pause = uneven(pace_in(&client.view, self.pace), &mut self.dice)
             .max(if key.is_some() { 0 } else { PASS_MS })
-            .max(if client.echo.is_heist { rest_after(1, true).into() } else { 0 });
+            .max(if client.key_tracker.is_heist { rest_after(1, true).into() } else { 0 });
         self.next_at = Some(now.saturating_add(pause));
         if let Some(key) = key {
             let _none_wait = client.press(key);

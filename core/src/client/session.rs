@@ -1,8 +1,8 @@
 //! What a client keeps for the sync protocol.
 
-use super::doubts::Doubts;
 use super::notice::Ending;
 use super::scene::Scene;
+use super::sight_questions::SightQuestions;
 use crate::game::Letter;
 use crate::maybe::Maybe;
 use crate::time::Millis;
@@ -73,7 +73,7 @@ pub(super) struct SyncSession {
     pub(super) switches: u8,
     pub(super) follows: Option<Letter>,
     pub(super) scene: Scene,
-    pub(super) doubts: Doubts,
+    pub(super) doubts: SightQuestions,
     /// Whether the next quest records are no news, but how things already stood.
     pub(super) is_catching_up: bool,
 }
@@ -97,7 +97,7 @@ impl SyncSession {
             switches: 0,
             follows: None,
             scene: Scene::EMPTY,
-            doubts: Doubts::NONE,
+            doubts: SightQuestions::NONE,
             is_catching_up: false,
         }
     }

@@ -6,8 +6,8 @@
 
 use super::letter::Letter;
 use super::looking::{LookScope, first_unknown};
-use super::prospect::Prospect;
 use super::state::Game;
+use super::unseen_tiles::UnseenTiles;
 use crate::capacity::Capacity;
 use crate::map::{Direction, Pos, Tile};
 use crate::sight::Eye;
@@ -31,7 +31,7 @@ pub(super) struct Lookout<C: Capacity> {
     due: usize,
     /// Looks after a survey use the prospect, which so is drawn only for a long sprint.
     has_surveyed: bool,
-    prospect: Prospect<C>,
+    unseen: UnseenTiles<C>,
 }
 
 impl<C: Capacity> Lookout<C> {
@@ -42,7 +42,7 @@ impl<C: Capacity> Lookout<C> {
             spent: 0,
             due: 2 * cells,
             has_surveyed: false,
-            prospect: Prospect::UNDRAWN,
+            unseen: UnseenTiles::UNDRAWN,
         }
     }
 
@@ -54,7 +54,7 @@ impl<C: Capacity> Lookout<C> {
             self.quiet_steps = fewer;
         } else {
             self.spent += if self.has_surveyed {
-                self.prospect.look(game, mover, self.notice)
+                self.unseen.look(game, mover, self.notice)
             } else {
                 game.look_around(mover, self.notice)
             };

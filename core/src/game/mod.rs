@@ -12,7 +12,6 @@ mod moves;
 mod name;
 mod player;
 mod progress;
-mod prospect;
 mod rules;
 #[cfg(test)]
 mod scene;
@@ -20,6 +19,7 @@ mod state;
 mod step;
 #[cfg(test)]
 mod tests;
+mod unseen_tiles;
 
 pub use crate::capacity::MAX_PLAYERS;
 pub use clock::Clock;

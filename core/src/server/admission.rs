@@ -3,10 +3,10 @@
 //! A server alone decides in [`Server::admit`]. A table has more to weigh, so it makes the decision
 //! itself, and calls the same steps.
 
-use super::allowance::Limited;
 use super::classic::Farewell;
 use super::ledger::Ledger;
 use super::owed::Owed;
+use super::rate_limit::Limited;
 use super::request::{Applicant, Protocol, Role};
 use super::sessions::{CLASSIC_SPECTATOR, Link};
 use super::sync::HandshakeReply;

@@ -1,7 +1,7 @@
 //! Serves classic clients.
 
-use super::allowance::Limited;
 use super::owed::{Owed, goodbye};
+use super::rate_limit::Limited;
 use super::request::Command;
 use super::{Address, Departure, Objection, Observer, Server};
 use crate::bytes::Writer;

@@ -1,7 +1,7 @@
 //! What one sync client hasn't acknowledged, and when to tell it. It holds no copy of a screen:
 //! whatever is owed is written afresh from the game.
 
-use super::answer::answer;
+use super::sight_answer::answer;
 use crate::bits;
 use crate::capacity::Capacity;
 use crate::features::{heist, quests, sync};

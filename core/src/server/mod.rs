@@ -5,31 +5,31 @@
 
 mod address;
 mod admission;
-mod allowance;
-mod answer;
 mod classic;
 mod ledger;
 mod objection;
 mod options;
 mod owed;
+mod rate_limit;
 mod request;
 mod resume;
 mod seating;
 mod sessions;
+mod sight_answer;
 mod stopwatch;
 mod sync;
-mod terms;
+mod sync_settings;
 #[cfg(test)]
 mod tests;
 mod update;
 
 pub use address::{Address, Distance};
 pub(crate) use admission::Entrant;
-pub use allowance::Allowance;
 pub use objection::Objection;
 pub use options::{Departure, Event, Options, Seat, Transmit};
+pub use rate_limit::RateLimit;
 pub(crate) use request::{Applicant, Command, Request, Role};
-pub(crate) use terms::Schedule;
+pub(crate) use sync_settings::Schedule;
 
 use crate::bytes::Writer;
 use crate::capacity::{Capacity, Desktop, List};
@@ -41,11 +41,11 @@ use crate::time::Millis;
 use crate::wire::screens::LONGEST_SUMMARY;
 use crate::wire::sync::NextRound;
 use crate::wire::{self, BufferTooSmall};
-use allowance::Limiter;
 use core::fmt;
+use rate_limit::Limiter;
 use sessions::{Link, Session, Sessions};
 use stopwatch::Stopwatch;
-use terms::Terms;
+use sync_settings::SyncSettings;
 use update::Setting;
 
 pub(crate) type Observer<'a, A, C> = &'a mut dyn FnMut(&Server<A, C>, Event<'_, A>);
@@ -77,7 +77,7 @@ struct RoundRobin {
 pub struct Server<A: Address, C: Capacity = Desktop> {
     round: Round<C>,
     policy: Policy,
-    terms: Field<Terms>,
+    sync_settings: Field<SyncSettings>,
     sessions: Sessions<A, C>,
     /// May drop, but only if the host keeps handling datagrams without sending any.
     answers: heapless::Vec<(A, OneOffReply), 4, u8>,
@@ -111,7 +111,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         Self {
             round: Round::new(),
             policy: Policy { no_classic: false, no_spectators: false, hide_piles: false },
-            terms: feature::field(Terms::NONE),
+            sync_settings: feature::field(SyncSettings::NONE),
             sessions: Sessions::new(),
             answers: heapless::Vec::new(),
             limiter: Limiter::UNUSED,
@@ -128,11 +128,13 @@ impl<A: Address, C: Capacity> Server<A, C> {
     pub fn start(&mut self, setup: &Setup<'_>, options: Options) -> Result<(), SetupError> {
         let Options { no_classic, no_spectators, hide_piles, .. } = options;
         self.policy = Policy { no_classic, no_spectators, hide_piles };
-        feature::get_mut(&mut self.terms).into_iter().for_each(|terms| terms.start(&options));
+        feature::get_mut(&mut self.sync_settings)
+            .into_iter()
+            .for_each(|sync_settings| sync_settings.start(&options));
         self.sessions.clear();
         self.stopwatch = heist::field(Stopwatch::STOPPED);
         self.answers.clear();
-        if no_classic && self.terms().is_none() {
+        if no_classic && self.sync_settings().is_none() {
             self.round.game.end();
             return Err(SetupError::NoProtocol);
         }
@@ -239,7 +241,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
         now: Millis,
         buffer: &mut [u8],
     ) -> nb::Result<Transmit<A>, BufferTooSmall> {
-        let has_next_round = self.terms().is_some_and(|terms| terms.has_next_round);
+        let has_next_round =
+            self.sync_settings().is_some_and(|sync_settings| sync_settings.has_next_round);
         let next_round = has_next_round.then_some(NextRound::Untimed);
         self.transmit(now, buffer, Schedule { rounds_over: 0, next_round }, Game::draw_known)
     }
@@ -252,13 +255,13 @@ impl<A: Address, C: Capacity> Server<A, C> {
         mut draw_known: impl DrawKnown<C>,
     ) -> nb::Result<Transmit<A>, BufferTooSmall> {
         BufferTooSmall::check(buffer, self.max_datagram())?;
-        let (mut out, terms) = (Writer::new(buffer), feature::get(&self.terms));
+        let (mut out, sync_settings) = (Writer::new(buffer), feature::get(&self.sync_settings));
         if let Some((to, answer)) = self.answers.take_first() {
             match &answer {
                 OneOffReply::Classic(farewell) => farewell.emit(&mut out),
                 OneOffReply::Sync(answer) => {
-                    if let Some((answer, terms)) = feature::get(answer).zip(terms) {
-                        answer.emit(terms, schedule, to, &mut out);
+                    if let Some((answer, sync_settings)) = feature::get(answer).zip(sync_settings) {
+                        answer.emit(sync_settings, schedule, to, &mut out);
                     }
                 }
             }
@@ -281,9 +284,9 @@ impl<A: Address, C: Capacity> Server<A, C> {
                     );
                 } else if session.is_seated()
                     && core::mem::replace(&mut turn.sent, 1) == 0
-                    && let Some((ledger, terms)) = session.ledger_mut().zip(terms)
+                    && let Some((ledger, sync_settings)) = session.ledger_mut().zip(sync_settings)
                 {
-                    let setting = Setting { terms, schedule, seat: turn.seat, shows_piles };
+                    let setting = Setting { sync_settings, schedule, seat: turn.seat, shows_piles };
                     ledger.emit_due(now, &self.round, setting, &mut out);
                 }
                 if out.len() > 0 {

@@ -96,7 +96,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
             Some(classic::Request::Key(_)) => return Request::Ignored(Objection::Stranger),
             None => return Request::Ignored(Objection::UnknownMessage),
         };
-        if self.terms().is_some()
+        if self.sync_settings().is_some()
             && let Some(offer) = Offer::parse(extension)
         {
             return Request::Handshake(HandshakeReply::Invite(offer));
@@ -107,14 +107,14 @@ impl<A: Address, C: Capacity> Server<A, C> {
 
     /// `None` if it is to be read as classic text after all.
     fn parse_sealed<'a>(&self, from: A, datagram: &'a [u8]) -> Option<Request<'a>> {
-        let terms = self.terms()?;
+        let sync_settings = self.sync_settings()?;
         match ToServer::parse(datagram)? {
-            ToServer::Join(join) if terms.token(&join.ticket).has_sealed(datagram) => {
+            ToServer::Join(join) if sync_settings.token(&join.ticket).has_sealed(datagram) => {
                 let mut sessions = self.sessions.iter();
                 if let Some(session) = sessions.find(|it| it.seat().ticket == Some(join.ticket)) {
                     return Some(Request::JoinAgain(session.number, join.cookie));
                 }
-                if join.cookie != Purpose::Join.cookie(terms, &join.ticket, from) {
+                if join.cookie != Purpose::Join.cookie(sync_settings, &join.ticket, from) {
                     return Some(Request::Handshake(HandshakeReply::Probe(
                         join.ticket,
                         Purpose::Join,
@@ -126,7 +126,9 @@ impl<A: Address, C: Capacity> Server<A, C> {
             ToServer::Join(_) => None,
             ToServer::Report(report) => {
                 let ledger = self.sessions.get(report.seat).and_then(Session::ledger);
-                if ledger.is_some_and(|ledger| terms.token(&ledger.ticket).has_sealed(datagram)) {
+                if ledger
+                    .is_some_and(|ledger| sync_settings.token(&ledger.ticket).has_sealed(datagram))
+                {
                     Some(Request::Report(report))
                 } else if report.is_ping && self.classic_seat(from).is_none() {
                     Some(Request::Handshake(HandshakeReply::NoSession(NoSession::answering(

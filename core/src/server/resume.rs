@@ -42,11 +42,11 @@ impl<A: Address, C: Capacity> Server<A, C> {
     }
 
     fn reopen(&mut self, now: Millis, seat: Seat<A>, departure: Option<Departure>) -> bool {
-        let link = match (seat.ticket, sync::get_mut(&mut self.terms)) {
+        let link = match (seat.ticket, sync::get_mut(&mut self.sync_settings)) {
             (None, _) if departure.is_some() => Link::Classic(Owed::NOTHING),
             (None, _) => Link::Classic(Owed::resumed(self.round.is_over())),
-            (Some(ticket), Some(terms)) if terms.has_secret() => {
-                terms.played_at = now;
+            (Some(ticket), Some(sync_settings)) if sync_settings.has_secret() => {
+                sync_settings.played_at = now;
                 let ledger = Ledger::new(now, ticket, seat.idle_rounds, &self.round);
                 Link::Sync(sync::field(ledger))
             }

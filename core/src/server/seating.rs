@@ -106,8 +106,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
             self.owed(number).into_iter().for_each(|owed| owed.collect(collected));
             self.serve_first(number);
         }
-        if let Some(terms) = sync::get_mut(&mut self.terms) {
-            terms.played_at = now;
+        if let Some(sync_settings) = sync::get_mut(&mut self.sync_settings) {
+            sync_settings.played_at = now;
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Serves sync clients: the handshake's answers, and what those with a seat send.
 
 use super::ledger::Ledger;
-use super::terms::{Schedule, Terms};
+use super::sync_settings::{Schedule, SyncSettings};
 use super::{Address, Departure, Event, Observer, Server};
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
@@ -35,33 +35,42 @@ pub(crate) enum Purpose {
 }
 
 impl Purpose {
-    pub(super) fn cookie(self, terms: &Terms, ticket: &Ticket, address: impl Address) -> Cookie {
+    pub(super) fn cookie(
+        self,
+        sync_settings: &SyncSettings,
+        ticket: &Ticket,
+        address: impl Address,
+    ) -> Cookie {
         let (label, generation) = match self {
-            Self::Join => (b'j', terms.generation),
+            Self::Join => (b'j', sync_settings.generation),
             Self::NewAddress(changes) => (b'm', changes.into()),
         };
-        terms.derive(label, ticket, (terms.restarts, generation, address))
+        sync_settings.derive(label, ticket, (sync_settings.restarts, generation, address))
     }
 }
 
 impl HandshakeReply {
     pub(super) fn emit(
         self,
-        terms: &Terms,
+        sync_settings: &SyncSettings,
         schedule: Schedule,
         to: impl Address,
         out: &mut Writer<'_>,
     ) {
         let (ticket, message) = match self {
             Self::Invite(Offer { nonce }) => {
-                let ticket = terms.derive(b't', &nonce, (schedule.rounds_over, 0u32, to));
-                let (token, cookie) =
-                    (terms.token(&ticket), Purpose::Join.cookie(terms, &ticket, to));
-                let house = terms.derive(b'h', &[0; 8], ());
+                let ticket = sync_settings.derive(b't', &nonce, (schedule.rounds_over, 0u32, to));
+                let (token, cookie) = (
+                    sync_settings.token(&ticket),
+                    Purpose::Join.cookie(sync_settings, &ticket, to),
+                );
+                let house = sync_settings.derive(b'h', &[0; 8], ());
                 return Invite { nonce, ticket, token, cookie, house }.emit(out);
             }
             Self::NoSession(answer) => return answer.emit(out),
-            Self::Probe(ticket, why) => (ticket, ToClient::Probe(why.cookie(terms, &ticket, to))),
+            Self::Probe(ticket, why) => {
+                (ticket, ToClient::Probe(why.cookie(sync_settings, &ticket, to)))
+            }
             Self::Dismiss(ticket, why) => {
                 let may_wait = matches!(why, Dismissal::AlreadyOver | Dismissal::Full);
                 (ticket, ToClient::Dismiss(why, if may_wait { schedule.next_round } else { None }))
@@ -71,14 +80,14 @@ impl HandshakeReply {
             }
         };
         message.emit(out);
-        terms.token(&ticket).seal(out);
+        sync_settings.token(&ticket).seal(out);
     }
 }
 
 impl<A: Address, C: Capacity> Server<A, C> {
     /// `None` unless the server speaks the sync protocol.
-    pub(super) fn terms(&self) -> Option<&Terms> {
-        sync::get(&self.terms).filter(|terms| terms.has_secret())
+    pub(super) fn sync_settings(&self) -> Option<&SyncSettings> {
+        sync::get(&self.sync_settings).filter(|sync_settings| sync_settings.has_secret())
     }
 
     pub(super) fn answer_sync(&mut self, to: A, answer: HandshakeReply) {
@@ -87,18 +96,18 @@ impl<A: Address, C: Capacity> Server<A, C> {
 
     /// Spends every cookie for joining that has been given out.
     pub(super) fn forget_joins(&mut self) {
-        if let Some(terms) = sync::get_mut(&mut self.terms) {
-            terms.generation = terms.generation.wrapping_add(1);
+        if let Some(sync_settings) = sync::get_mut(&mut self.sync_settings) {
+            sync_settings.generation = sync_settings.generation.wrapping_add(1);
         }
     }
 
     /// For after each change of seats. Sync clients are told how many are watching.
     pub(super) fn count_spectators(&mut self) {
-        let Some(terms) = sync::get_mut(&mut self.terms) else { return };
+        let Some(sync_settings) = sync::get_mut(&mut self.sync_settings) else { return };
         let watching = self.sessions.iter().filter(|it| it.is_seated() && it.letter().is_none());
         let spectators = watching.count() as u8;
-        if terms.spectators != spectators {
-            terms.spectators = spectators;
+        if sync_settings.spectators != spectators {
+            sync_settings.spectators = spectators;
             for ledger in self.sessions.iter_mut().filter_map(|session| session.ledger_mut()) {
                 ledger.owe(Topic::Standings);
             }
@@ -152,7 +161,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         let purpose = Purpose::NewAddress(address_changes);
         if session.address == from {
             return Some(true);
-        } else if cookie != Some(purpose.cookie(self.terms()?, &ticket, from)) {
+        } else if cookie != Some(purpose.cookie(self.sync_settings()?, &ticket, from)) {
             self.answer_sync(from, HandshakeReply::Probe(ticket, purpose));
             return Some(false);
         }
@@ -174,7 +183,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         observer: Observer<'_, A, C>,
     ) -> Option<()> {
         self.still_seated(report.seat, from)?;
-        let restarts = self.terms()?.restarts;
+        let restarts = self.sync_settings()?.restarts;
         let ledger = self.sessions.get_mut(report.seat)?.ledger_mut()?;
         ledger.take_in(now, report, &self.round, restarts)?;
         let player = Letter::from_index(report.seat.into());
@@ -206,7 +215,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
     }
 
     fn timeout_ms(&self) -> u32 {
-        self.terms().map_or(0, |terms| u32::from(terms.timeout_seconds) * 1000)
+        self.sync_settings()
+            .map_or(0, |sync_settings| u32::from(sync_settings.timeout_seconds) * 1000)
     }
 
     fn ledgers(&self) -> impl Iterator<Item = &Ledger> {
@@ -229,7 +239,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
 
     /// How long until there is something to do for a sync client.
     pub(super) fn sync_wait(&self, now: Millis) -> Option<u32> {
-        let since_play = now.saturating_sub(self.terms()?.played_at).try_into().unwrap_or(u32::MAX);
+        let since_play =
+            now.saturating_sub(self.sync_settings()?.played_at).try_into().unwrap_or(u32::MAX);
         let wait = |ledger: &Ledger| {
             let deadline = if self.round.is_over() {
                 LINGER_MS.checked_sub(since_play).filter(|left| *left > 0 && !ledger.is_done())?

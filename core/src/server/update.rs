@@ -1,7 +1,7 @@
 //! Writes what a sync client is owed, straight from the game.
 
 use super::ledger::{Ledger, known_tiles};
-use super::terms::{Schedule, Terms};
+use super::sync_settings::{Schedule, SyncSettings};
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
 use crate::features::{heist, quests};
@@ -17,7 +17,7 @@ const AFTER_TOPICS: usize = 8 + SEAL_BYTES;
 /// What an update tells beside the round.
 #[derive(Clone, Copy)]
 pub(super) struct Setting<'a> {
-    pub(super) terms: &'a Terms,
+    pub(super) sync_settings: &'a SyncSettings,
     pub(super) schedule: Schedule,
     pub(super) seat: u8,
     pub(super) shows_piles: bool,
@@ -35,11 +35,11 @@ impl Ledger {
         if self.wait(now) != Some(0) {
             return;
         }
-        let Setting { terms, seat, .. } = setting;
+        let Setting { sync_settings, seat, .. } = setting;
         let (viewer, switches) = (self.viewer(seat), self.switches);
         if let Some(number) = self.begin_datagram(now) {
             let keys_applied = Letter::from_index(seat.into()).map_or(0, |me| round.presses(me));
-            let serial = Serial { restarts: terms.restarts, number };
+            let serial = Serial { restarts: sync_settings.restarts, number };
             ToClient::Update { switches, serial, keys_applied }.emit(out);
             // The topics and an answer take at most 1,100 bytes, so they always fit, but for the
             // briefing, which may have to wait for the next update.
@@ -67,7 +67,7 @@ impl Ledger {
             }
             fits
         });
-        terms.token(&self.ticket).seal(out);
+        sync_settings.token(&self.ticket).seal(out);
     }
 }
 
@@ -91,7 +91,7 @@ fn emit_page<C: Capacity>(
 fn emit_topic<C: Capacity>(
     topic: Topic,
     round: &Round<C>,
-    Setting { terms, schedule, seat, shows_piles }: Setting<'_>,
+    Setting { sync_settings, schedule, seat, shows_piles }: Setting<'_>,
     viewer: Option<Letter>,
     out: &mut Writer<'_>,
 ) {
@@ -100,7 +100,8 @@ fn emit_topic<C: Capacity>(
     let progress_of = |letter| quests::get(&game.player(letter)?.progress);
     match topic {
         Topic::Intro => {
-            let (sight_radius, timeout_seconds) = (game.rules.sight_radius, terms.timeout_seconds);
+            let (sight_radius, timeout_seconds) =
+                (game.rules.sight_radius, sync_settings.timeout_seconds);
             let book_bytes = round.book_bytes().len() as u16;
             Intro { seat, size, sight_radius, timeout_seconds, book_bytes }.emit(out);
         }
@@ -117,7 +118,7 @@ fn emit_topic<C: Capacity>(
             let (unclaimed, players_awaited) = (game.unclaimed(), game.players_awaited());
             let rows = round.players().map(row);
             Standings { unclaimed, is_held: game.is_held, players_awaited, rows }.emit(out);
-            let company = Company { bots: game.bots, spectators: terms.spectators };
+            let company = Company { bots: game.bots, spectators: sync_settings.spectators };
             if company != Company::NONE {
                 company.emit(out);
             }

@@ -27,7 +27,7 @@
 //! ```
 
 mod admission;
-mod charts;
+mod drawn_maps;
 mod pace;
 mod plan;
 mod queue;
@@ -47,8 +47,8 @@ use crate::round::{Input, Round, Setup, SetupError};
 use crate::server::{Address, Event, Objection, Observer, Options, Server, Transmit};
 use crate::time::Millis;
 use crate::wire::BufferTooSmall;
-use charts::Charts;
 use core::fmt;
+use drawn_maps::DrawnMaps;
 use pace::Pace;
 use queue::Queue;
 use registry::Registry;
@@ -65,7 +65,7 @@ pub struct Table<A: Address, C: Capacity = Desktop, const BOTS: usize = 25> {
     router: Router<C>,
     queue: Queue<A, C>,
     pace: Pace<C>,
-    charts: Charts<C>,
+    drawn_maps: DrawnMaps<C>,
     registry: Registry<C>,
     map_name: Option<Name>,
     /// Who is owed the status, and their nonces.
@@ -98,7 +98,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             router: Router::new(),
             queue: Queue::new(),
             pace: Pace::new(),
-            charts: Charts::new(),
+            drawn_maps: DrawnMaps::new(),
             registry: Registry::new(),
             map_name: None,
             inquirers: heapless::Deque::new(),
@@ -140,7 +140,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
     ) -> Result<(), SetupError> {
         options.no_classic |= self.plan.password.is_some();
         self.crew.clear();
-        self.charts.clear();
+        self.drawn_maps.clear();
         self.pace.start(self.plan.max_pace.map_or(0, Into::into));
         self.registry.clear();
         self.stage = Stage::Empty;
@@ -211,9 +211,9 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             return Ok(status);
         }
         let schedule = self.schedule(now);
-        let charts = &mut self.charts;
+        let drawn_maps = &mut self.drawn_maps;
         self.server.transmit(now, buffer, schedule, |game, viewer, text| {
-            charts.draw_known(game, viewer, text)
+            drawn_maps.draw_known(game, viewer, text)
         })
     }
 

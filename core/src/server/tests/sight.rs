@@ -153,7 +153,7 @@ fn only_a_question_about_where_the_player_stands_is_answered() {
     let round = crate::testing::scene("A.+.\n");
     let ask = |from| {
         let cells = heapless::Vec::from_array([1, 2, 3, 4, 60_000].map(Cell));
-        answer::answer(&Question { number: 7, from: Cell(from), cells }, &round, letter('A'))
+        sight_answer::answer(&Question { number: 7, from: Cell(from), cells }, &round, letter('A'))
     };
     assert_eq!(Vec::from_iter(ask(0).unwrap().verdicts()), [true, true, false, false, false]);
     assert_eq!(ask(3), None);

@@ -206,7 +206,7 @@ fn a_briefing_that_does_not_fit_an_update_comes_in_a_later_one() {
     let ledger = table.server.sessions.get_mut(0).unwrap().ledger_mut().unwrap();
     Topic::ALL.iter().for_each(|topic| ledger.owe(*topic));
     let ticket = ledger.ticket;
-    let token = table.server.terms().unwrap().token(&ticket);
+    let token = table.server.sync_settings().unwrap().token(&ticket);
 
     // For each update, whether it has the scene and whether it has the briefing.
     let (mut updates, mut buffer) = (Vec::new(), [0; crate::Client::MAX_DATAGRAM]);

@@ -3,7 +3,7 @@
 use crate::{drain, keep_text, keep_value};
 use core::fmt::Display;
 use nuggets_core::server::{
-    Address, Allowance, Departure, Event, Objection, Options, Seat, Transmit,
+    Address, RateLimit, Departure, Event, Objection, Options, Seat, Transmit,
 };
 use nuggets_core::{BufferTooSmall, Capacity, Round, Server};
 
@@ -42,7 +42,7 @@ pub fn keep_all<A: Address, C: Capacity>() {
         Seat::<A>::new => (_, _, _);
         Seat::<A>::letter => (_);
         Options::default => ();
-        Allowance::<100, 50>::take => (_, _);
+        RateLimit::<100, 50>::take => (_, _);
         BufferTooSmall::fmt => (_, _);
     }
     keep_value::<(Event<'_, A>, Seat<A>, Transmit<A>, Departure, Options, BufferTooSmall)>();

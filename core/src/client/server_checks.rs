@@ -36,7 +36,7 @@ struct Observation {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Sceptic {
+pub(super) struct ServerChecks {
     last: Option<Observation>,
     /// Keys in a row that should have moved the player, and when the first was pressed.
     stuck: (u32, Millis),
@@ -49,7 +49,7 @@ pub(super) struct Sceptic {
     most_spots: u32,
 }
 
-impl Sceptic {
+impl ServerChecks {
     /// Call it for each turn, with the key that is about to be pressed. Returns why to give up.
     pub(super) fn turn<const CELLS: usize, S: Storage>(
         &mut self,
@@ -68,7 +68,7 @@ impl Sceptic {
             is_step: key.is_some_and(|key| !key.is_sprint()),
             is_onto_gold: occupant == Some(Occupant::Gold),
         });
-        let last = last.filter(|last| client.heard_at >= last.at && !client.echo.is_held)?;
+        let last = last.filter(|last| client.heard_at >= last.at && !client.key_tracker.is_held)?;
 
         let has_moved = view.me() != last.me;
         if has_moved || self.stuck.0 == 0 {

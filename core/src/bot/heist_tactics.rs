@@ -48,9 +48,9 @@ struct Situation {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Burglar(Option<(Trail, Situation)>);
+pub(super) struct HeistTactics(Option<(Trail, Situation)>);
 
-impl Burglar {
+impl HeistTactics {
     pub(super) const NEW: Self = Self(None);
 
     /// `None` if there is nothing to go for.

@@ -5,9 +5,9 @@ use crate::wire::sync::topics::Cell;
 use crate::wire::sync::{Question, SightAnswer};
 
 /// The latest question.
-pub(super) struct Doubts(Question);
+pub(super) struct SightQuestions(Question);
 
-impl Doubts {
+impl SightQuestions {
     pub(super) const NONE: Self =
         Self(Question { number: 0, from: Cell(0), cells: heapless::Vec::new() });
 

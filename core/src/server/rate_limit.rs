@@ -6,16 +6,16 @@ use crate::time::Millis;
 /// Lets `BURST` things through at once, and after that one every `INTERVAL_MS`.
 ///
 /// ```
-/// let mut lines = nuggets_core::server::Allowance::<2, 50>::default();
+/// let mut lines = nuggets_core::server::RateLimit::<2, 50>::default();
 /// assert_eq!([0, 0, 0, 49, 50].map(|now| lines.take(now)), [true, true, false, false, true]);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Allowance<const BURST: u32, const INTERVAL_MS: u32> {
+pub struct RateLimit<const BURST: u32, const INTERVAL_MS: u32> {
     /// The low bits of the time at which it will be whole again.
     whole_at: u32,
 }
 
-impl<const BURST: u32, const INTERVAL_MS: u32> Allowance<BURST, INTERVAL_MS> {
+impl<const BURST: u32, const INTERVAL_MS: u32> RateLimit<BURST, INTERVAL_MS> {
     /// Whether one more may pass now.
     pub fn take(&mut self, now: Millis) -> bool {
         let window = const { BURST * INTERVAL_MS };
@@ -42,10 +42,10 @@ const HOST_GROUP_BITS: u32 = 3;
 
 /// Hosts are hashed into eight groups that share allowances. Forged addresses can't make it grow.
 #[derive(Clone)]
-pub(super) struct Limiter([[Allowance<200, 50>; 1 << HOST_GROUP_BITS]; KINDS]);
+pub(super) struct Limiter([[RateLimit<200, 50>; 1 << HOST_GROUP_BITS]; KINDS]);
 
 impl Limiter {
-    pub(super) const UNUSED: Self = Self([[Allowance { whole_at: 0 }; _]; _]);
+    pub(super) const UNUSED: Self = Self([[RateLimit { whole_at: 0 }; _]; _]);
 
     #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn allows(&mut self, now: Millis, kind: Limited, address: impl Address) -> bool {

@@ -21,7 +21,7 @@ pub enum LastKey {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Echo {
+pub(super) struct KeyTracker {
     /// Keys in a row that were pressed with the player at `from`.
     keys: u32,
     from: Option<Pos>,
@@ -35,7 +35,7 @@ pub(super) struct Echo {
     pub(super) is_heist: bool,
 }
 
-impl Echo {
+impl KeyTracker {
     pub(super) const NEW: Self =
         Self { keys: 0, from: None, sent_at: None, round_trip: 0, is_held: false, is_heist: false };
 
@@ -73,13 +73,14 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     /// What became of the last key. Whatever presses keys by itself waits for this, so that a slow
     /// link can't make it overshoot.
     pub fn last_key(&self, now: Millis) -> LastKey {
-        let echo = &self.echo;
-        let lost_at = echo.sent_at.map(|(_, last)| last.saturating_add(echo.patience()));
+        let key_tracker = &self.key_tracker;
+        let lost_at =
+            key_tracker.sent_at.map(|(_, last)| last.saturating_add(key_tracker.patience()));
         match lost_at {
             _ if !self.keys.is_empty() => LastKey::Awaited((!self.is_synced()).then_some(now)),
-            _ if echo.keys == 0 || self.view.me() != echo.from => LastKey::Answered,
+            _ if key_tracker.keys == 0 || self.view.me() != key_tracker.from => LastKey::Answered,
             Some(lost_at) if now < lost_at => LastKey::Awaited(Some(lost_at)),
-            _ => LastKey::Fruitless(echo.keys),
+            _ => LastKey::Fruitless(key_tracker.keys),
         }
     }
 }

@@ -14,7 +14,7 @@ pub(crate) struct Schedule {
     pub(crate) next_round: Option<NextRound>,
 }
 
-pub(super) struct Terms {
+pub(super) struct SyncSettings {
     secret: Option<[u8; 16]>,
     pub(super) timeout_seconds: u16,
     pub(super) has_next_round: bool,
@@ -27,7 +27,7 @@ pub(super) struct Terms {
     pub(super) spectators: u8,
 }
 
-impl Terms {
+impl SyncSettings {
     pub(super) const NONE: Self = Self {
         secret: None,
         timeout_seconds: 0,

@@ -13,7 +13,7 @@ use crate::sight::{Eye, Floor, Light};
 use core::ops::Range;
 
 /// A bit for each cell of the map as it is laid out here.
-pub(super) struct Prospect<C: Capacity> {
+pub(super) struct UnseenTiles<C: Capacity> {
     is_room: C::Cells<u32>,
     /// The tiles that the sprinter knows and on which no stranger stands, and rock.
     is_settled: C::Cells<u32>,
@@ -43,7 +43,7 @@ impl Layout {
     }
 }
 
-impl<C: Capacity> Prospect<C> {
+impl<C: Capacity> UnseenTiles<C> {
     pub(super) const UNDRAWN: Self = Self { is_room: List::EMPTY, is_settled: List::EMPTY };
 
     /// It holds until the sprint ends, as only those whom the sprinter meets can move meanwhile.
