@@ -29,7 +29,7 @@ pub(super) struct Lookout<C: Capacity> {
     /// surveys that are of no use cost a small share of the whole.
     spent: usize,
     due: usize,
-    /// Looks after a survey use the prospect, which so is drawn only for a long sprint.
+    /// Only looks after a survey use `UnseenTiles`, so a short sprint never builds it.
     has_surveyed: bool,
     unseen: UnseenTiles<C>,
 }
