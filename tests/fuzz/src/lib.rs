@@ -2,10 +2,10 @@
 
 pub mod table;
 
-use nuggets_core::view::View;
 use nuggets_core::map::Map;
 use nuggets_core::quest::Book;
 use nuggets_core::server::Options;
+use nuggets_core::view::View;
 use nuggets_core::{Capacity, Client, Input, Letter, Millis, Move, Name, Round, Server, Setup};
 use std::hash::Hasher;
 use std::sync::LazyLock;

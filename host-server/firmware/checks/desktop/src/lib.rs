@@ -1,8 +1,8 @@
 //! What the scripted players of the recorder and of the smoke game have in common.
 
 use nuggets_core::bot::{Gait, Router};
-use nuggets_core::view::{Occupant, View};
 use nuggets_core::map::{Direction, Pos};
+use nuggets_core::view::{Occupant, View};
 use nuggets_core::{Client, Desktop, Letter, Millis, Name};
 
 /// A different name for each number, of the greatest length.

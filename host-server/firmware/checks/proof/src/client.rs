@@ -2,7 +2,7 @@
 
 use crate::{drain, keep_value};
 use nuggets_core::client::{Ending, Line, Notice, Phase, Pilot};
-use nuggets_core::view::{Occupant, View, Wait, Storage};
+use nuggets_core::view::{Occupant, Storage, View, Wait};
 use nuggets_core::{Capacity, Client, Move};
 
 /// The whole `client` module.

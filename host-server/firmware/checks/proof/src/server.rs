@@ -3,7 +3,7 @@
 use crate::{drain, keep_text, keep_value};
 use core::fmt::Display;
 use nuggets_core::server::{
-    Address, RateLimit, Departure, Event, Objection, Options, Seat, Transmit,
+    Address, Departure, Event, Objection, Options, RateLimit, Seat, Transmit,
 };
 use nuggets_core::{BufferTooSmall, Capacity, Round, Server};
 

@@ -129,7 +129,8 @@ async fn run(spawner: Spawner) -> Result<()> {
     let dns_servers = Default::default();
     let config = StaticConfigV4 { address: ADDRESS, gateway: Some(ROUTER), dns_servers };
     let driver = Watchful::new(Cable::plug_in(port)?, watch);
-    let (stack, runner) = embassy_net::new(driver, Config::ipv4_static(config), resources, random_number());
+    let (stack, runner) =
+        embassy_net::new(driver, Config::ipv4_static(config), resources, random_number());
     spawner.spawn(run_stack(runner)?);
     serve(stack, watch, bots, &mut next_seed, entropy(), |report| println!("{report:?}")).await
 }

@@ -2,10 +2,10 @@
 //! a chip must match. Beside the tape it leaves the map, baked with a sight table.
 
 use anyhow::{Context, Result, bail, ensure};
-use nuggets_core::client::{Phase};
-use nuggets_core::view::{View};
+use nuggets_core::client::Phase;
 use nuggets_core::map::{Direction, Map};
 use nuggets_core::quest::Book;
+use nuggets_core::view::View;
 use nuggets_core::{Client, Letter, MAX_DATAGRAM, MAX_PLAYERS, Millis, Move, Server, Setup};
 use nuggets_firmware_checks::{longest_name, next_datagram, towards_gold};
 use nuggets_map_tools::{SightTable, bake};

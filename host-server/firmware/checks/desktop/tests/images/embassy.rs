@@ -70,7 +70,8 @@ fn it_sleeps_while_nobody_is_there() -> Result<()> {
     // A program that spins is runnable at every look, however busy the machine is.
     let threads = format!("/proc/{}/task", server.child.id());
     let is_asleep = |thread: std::fs::DirEntry| {
-        std::fs::read_to_string(thread.path().join("status")).is_ok_and(|it| it.contains("(sleeping)"))
+        std::fs::read_to_string(thread.path().join("status"))
+            .is_ok_and(|it| it.contains("(sleeping)"))
     };
     let mut looks_in_a_row = 0;
     for _ in 0..5000 {

@@ -4,8 +4,8 @@ use crate::process::{Process, SEED, script};
 use crate::switch::Switch;
 use crate::twin::Twin;
 use anyhow::{Context, Result};
-use nuggets_core::view::{Occupant, View};
 use nuggets_core::map::Direction;
+use nuggets_core::view::{Occupant, View};
 use nuggets_core::{Letter, MAX_PLAYERS, Move};
 use std::time::{Duration, Instant};
 

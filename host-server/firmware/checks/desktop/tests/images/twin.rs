@@ -3,7 +3,7 @@
 use crate::process::SEED;
 use anyhow::{Context, Result, ensure};
 use nuggets_core::client::{Ending, Phase};
-use nuggets_core::view::{View};
+use nuggets_core::view::View;
 use nuggets_core::{Client, Input, Letter, MAX_DATAGRAM, MAX_PLAYERS, Move, Round, Setup};
 use nuggets_firmware_checks::{longest_name, next_datagram, towards_gold};
 use std::time::{Duration, Instant};
