@@ -98,11 +98,17 @@ pub(super) fn table(view: &View, theme: Theme, width: u16, height: u16) -> Vec<L
         [(false, (count, longest, 2))].into_iter().chain(shapes.map(|shape| (true, shape)))
     {
         let rows = leaders(&everyone, view, shown);
+        // Only short purses may touch their letters, which lets a crowd fit on one line.
+        let is_tight = name == 0 && gap == 1 && height == 1 && everyone[0].purse < 100;
+        let spacer = usize::from(!is_tight);
         let measure = |column: &[Standing<'_>]| {
             let most =
                 |of: &dyn Fn(&Standing<'_>) -> usize| column.iter().map(of).max().unwrap_or(0);
             let digits = most(&|row| row.purse.to_string().len()).max(if is_list { 3 } else { 1 });
-            (most(&|row| names[row.letter.index()][usize::from(is_short)]).min(name), 1 + digits)
+            (
+                most(&|row| names[row.letter.index()][usize::from(is_short)]).min(name),
+                spacer + digits,
+            )
         };
         let widths: Vec<_> = rows.chunks(height).map(measure).collect();
         let more = if shown < count { format!("+{}", count - shown) } else { String::new() };

@@ -68,11 +68,20 @@ fn a_narrow_window_shortens_the_status_to_make_room_for_a_notice() {
 }
 
 #[test]
-fn a_letter_stands_apart_from_its_purse_in_any_width() {
-    let view = crowd(&SEVEN);
-    for width in 8..80 {
+fn a_letter_stands_apart_from_a_large_purse_in_any_width() {
+    let (mut round, mut view) = (Box::<nuggets_core::Round>::default(), Box::<View>::default());
+    let mut setup = nuggets_core::Setup::new(&[b'.'; 40], 1);
+    setup.rules.gold = 60_000;
+    round.start(&setup).unwrap();
+    SEVEN
+        .iter()
+        .for_each(|name| _ = round.apply(Input::Join(&Name::new(name.as_bytes()).unwrap())));
+    let ada = Letter::from_char('A').unwrap();
+    "HL".chars().for_each(|key| _ = round.apply(Input::Move(ada, Move::from_key(key).unwrap())));
+    view.show(&round, Some(ada));
+    for width in 10..80 {
         let line = standings::table(&view, Theme::with_colours(0), width, 1)[0].to_string();
-        assert!(line.split(' ').all(|word| word == "0" || !word.ends_with('0')), "{line}");
+        assert!(line.contains(" 60000"), "{line}");
     }
 }
 
