@@ -36,12 +36,17 @@ fn stored_book() -> String {
     root().join("tests/samples/v1-book.toml").to_str().unwrap().into()
 }
 
-/// A player and a spectator on each protocol, with every house rule that changes what is sent.
-fn play_a_whole_game(server: &Path, client: &Path) {
+/// A spectator, and a player who offers sync and one who doesn't, with every house rule that changes
+/// what is sent.
+fn play_a_whole_game(server: &Path, client: &Path, has_sync: bool) {
     let rules = ["--wait-for", "2", "--steal", "--drop-on-quit", "--sight-radius", "9"];
     let server = run(server, &[&["mine", "1"], &rules[..]].concat());
     let port = server.port();
-    let spectators = [join(client, port, &[]), join(client, port, &["--classic"])];
+    let mut spectators = vec![join(client, port, &[])];
+    // There is only one seat for a classic spectator.
+    if has_sync {
+        spectators.push(join(client, port, &["--classic"]));
+    }
     for spectator in &spectators {
         spectator.await_stdout("Spectator: 250");
     }
@@ -76,22 +81,22 @@ fn play_a_quest(server: &Path, client: &Path) {
 #[test]
 #[ignore = "needs the release's programs; run .ci/guard"]
 fn the_released_client_plays_on_todays_server() {
-    play_a_whole_game(server_path(), &released("nuggets"));
+    play_a_whole_game(server_path(), &released("nuggets"), true);
     play_a_quest(server_path(), &released("nuggets"));
 }
 
 #[test]
 #[ignore = "needs the release's programs; run .ci/guard"]
 fn todays_client_plays_on_the_released_server() {
-    play_a_whole_game(&released("nuggets-server"), client_path());
+    play_a_whole_game(&released("nuggets-server"), client_path(), true);
     play_a_quest(&released("nuggets-server"), client_path());
 }
 
 #[test]
 #[ignore = "needs the release's programs; run .ci/guard"]
 fn the_first_releases_programs_play_the_classic_game_with_todays() {
-    play_a_whole_game(server_path(), &program_of("fb0f91b", "nuggets"));
-    play_a_whole_game(&program_of("fb0f91b", "nuggets-server"), client_path());
+    play_a_whole_game(server_path(), &program_of("fb0f91b", "nuggets"), false);
+    play_a_whole_game(&program_of("fb0f91b", "nuggets-server"), client_path(), false);
 }
 
 #[test]
