@@ -3,8 +3,9 @@
 use core::ops::Range;
 
 /// How many zeros lie below the lowest one.
-#[cfg_attr(not(target_has_atomic = "8"), inline(never))]
 #[cfg_attr(target_has_atomic = "8", inline)]
+// Not inlined: that saves 620 bytes of flash on a Cortex-M0 with sync and quests.
+#[cfg_attr(not(target_has_atomic = "8"), inline(never))]
 pub(crate) fn lowest(word: u32) -> u32 {
     word.trailing_zeros()
 }

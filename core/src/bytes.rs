@@ -23,13 +23,13 @@ impl<'a> Writer<'a> {
     }
 
     /// Claims the next `count` bytes.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn claim(&mut self, count: usize) -> &mut [u8] {
         let start = self.len;
         self.len = start.saturating_add(count);
         self.buffer.get_mut(start..self.len).unwrap_or_default()
     }
 
+    // Not inlined: that saves 1,744 bytes of flash on a Cortex-M0 with sync and quests.
     #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn bytes(&mut self, bytes: &[u8]) {
         for (slot, byte) in self.claim(bytes.len()).iter_mut().zip(bytes) {
@@ -60,6 +60,8 @@ impl<'a> Writer<'a> {
         }
     }
 
+    // Not inlined: that saves 264 bytes of flash in the Ethernet firmware.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn u16(&mut self, number: u16) {
         self.bytes(&number.to_le_bytes());
     }

@@ -248,7 +248,6 @@ impl<T: Clone, const N: usize, L: heapless::LenType> List<T> for heapless::Vec<T
     const EMPTY: Self = Self::new();
     const CAPACITY: usize = N;
 
-    #[cfg_attr(target_os = "none", inline(never))]
     fn add(&mut self, item: T) -> bool {
         self.push(item).is_ok()
     }

@@ -1,5 +1,5 @@
 //! Division for the classic game. A Cortex-M0 has no instruction for it, and Rust's routine is made
-//! for speed and takes 440 bytes.
+//! for speed. This one saves 414 bytes of flash there.
 
 /// The quotient and the remainder; `None` if `divisor` is 0.
 #[inline]

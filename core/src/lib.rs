@@ -43,10 +43,6 @@
 //! | `heist` | rounds with a clock, and the heist |
 //! | `defmt` | `defmt::Format` for events, errors and small values |
 
-// Each `inline(never)` in this crate saves flash on a chip, and is left off elsewhere for speed.
-// Some are only for the chips without atomics, such as the Cortex-M0: those also lack instructions to
-// count bits and to load unaligned words, and have the least flash.
-
 #![no_std]
 // What only one feature uses needs no switch of its own. The full build still finds dead code.
 #![cfg_attr(

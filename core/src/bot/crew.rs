@@ -81,7 +81,7 @@ impl<C: Capacity, const BOTS: usize> Crew<C, BOTS> {
         self.members.retain(|member| is_wanted(member.letter));
     }
 
-    // A bot is built on the stack, where on a chip it must not lie under the look of its joining.
+    // Not inlined: this frame and the sight computation would otherwise share the stack.
     #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn take_on(&mut self, letter: Letter, skill: Skill, seed: u64) -> bool {
         let rival = Rival::new(skill, seed ^ (letter.index() as u64) << 56);

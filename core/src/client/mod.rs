@@ -236,9 +236,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     /// The oldest notice not yet taken. Only the newest 32 are kept, or 3 by a compact client.
     pub fn poll_notice(&mut self) -> Option<Notice> {
-        let (oldest, mut is_later) = (self.notices.first().cloned(), false);
-        self.notices.keep(|_| core::mem::replace(&mut is_later, true));
-        oldest
+        self.notices.take_first()
     }
 
     /// Where the client is in its life.
@@ -291,11 +289,9 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     }
 
     fn drop_keys(&mut self, count: usize) {
-        let mut seen = 0;
-        self.keys.retain(|_| {
-            seen += 1;
-            seen > count
-        });
+        for _ in 0..count.min(self.keys.len()) {
+            self.keys.take_first();
+        }
     }
 
     fn notify(&mut self, notice: Notice) {

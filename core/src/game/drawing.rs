@@ -13,7 +13,6 @@ impl<C: Capacity, F: FnMut(&Game<C>, Option<Letter>, &mut [u8])> DrawKnown<C> fo
 
 impl<C: Capacity> Game<C> {
     /// Writes the bare tiles that `viewer` knows into `text`, one byte a cell.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn draw_known(&self, viewer: Option<Letter>, text: &mut [u8]) {
         let grid = self.map.grid();
         let (memories, tiles) = (&*self.memories, grid.tiles());
@@ -26,7 +25,6 @@ impl<C: Capacity> Game<C> {
     }
 
     /// Adds the gold and the players that they see.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn draw_occupants(
         &self,
         viewer: Option<Letter>,
@@ -47,7 +45,6 @@ impl<C: Capacity> Game<C> {
         }
     }
 
-    #[cfg_attr(not(target_has_atomic = "8"), inline(never))]
     fn place(&self, text: &mut [u8], pos: Pos, symbol: u8) {
         if let Some(cell) = text.get_mut(self.map.size().cell(pos)) {
             *cell = symbol;

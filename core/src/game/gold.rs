@@ -12,7 +12,6 @@ use core::ops::RangeInclusive;
 const LARGEST_SHARE: u16 = 12;
 
 impl<C: Capacity> Game<C> {
-    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn unclaimed(&self) -> u16 {
         self.piles.iter().map(|pile| pile.nuggets).sum()
     }

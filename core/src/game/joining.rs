@@ -38,7 +38,7 @@ impl<C: Capacity> Game<C> {
         Some(letter)
     }
 
-    /// A player is large, and mustn't lie on a chip's stack all through the look that follows.
+    // Not inlined: a new player and the sight computation would otherwise share the stack.
     #[cfg_attr(target_os = "none", inline(never))]
     fn add_player(&mut self, letter: Letter, name: &Name, pos: Pos) {
         self.players.add(Player::new(letter, name, pos));

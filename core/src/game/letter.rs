@@ -56,7 +56,6 @@ impl Letters {
         self.0 >> letter.0 & 1 != 0
     }
 
-    #[cfg_attr(not(target_has_atomic = "8"), inline(never))]
     pub(crate) fn set(&mut self, letter: Letter, is_member: bool) {
         self.0 = self.0 & !(1 << letter.0) | u32::from(is_member) << letter.0;
     }

@@ -150,6 +150,8 @@ impl<C: Capacity> Game<C> {
         self.rules.wait_for.saturating_sub(counted as u8)
     }
 
+    // Not inlined: that saves 632 bytes of flash in the Ethernet firmware.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn is_waiting(&self) -> bool {
         self.is_held || self.players_awaited() > 0
     }
@@ -175,7 +177,6 @@ impl<C: Capacity> Game<C> {
     }
 
     /// Notes a change to the view of `letter` and of all who see them now.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn note_seen(&mut self, letter: Letter) {
         let sees = self.player(letter).map_or(Letters::NONE, |player| player.sees);
         self.changes.views.add(sees.with(letter));

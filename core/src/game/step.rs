@@ -76,7 +76,6 @@ impl<C: Capacity> Game<C> {
         }
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
     fn has_spot_ahead(&self, from: Pos, way: Direction) -> bool {
         self.map.grid().is_spot(from.step(way))
     }

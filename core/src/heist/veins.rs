@@ -2,7 +2,7 @@
 
 use super::rules::{POOREST_PILE, RICHEST_PILE, VEIN_DRAWS, VEIN_MS};
 use super::state::{Heist, Vein, lay_pile, tell};
-use crate::capacity::Capacity;
+use crate::capacity::{Capacity, List};
 use crate::features::heist;
 use crate::game::Game;
 use crate::map::Pos;
@@ -41,9 +41,10 @@ impl<C: Capacity> Heist<C> {
             vein.nuggets += each;
         }
         vein.piles.first()?;
-        // The oldest rumour makes room. `remove` could panic.
-        let mut must_forget = self.veins.is_full();
-        self.veins.retain(|_| !core::mem::take(&mut must_forget));
+        // The oldest rumour makes room.
+        if self.veins.is_full() {
+            self.veins.take_first();
+        }
         game.changes.views.add(game.playing);
         game.changes.gold = true;
         game.changes.note_standings();

@@ -33,7 +33,7 @@ impl Grid<'_> {
     }
 }
 
-/// A chip's `memset` takes three instructions a word. From the Cortex-M3 up this takes under half of
+/// This is for speed, not for flash. A chip's `memset` takes three instructions a word. From the Cortex-M3 up this takes under half of
 /// that, and `black_box` keeps the compiler from turning it back into a `memset`.
 fn blank(mut text: &mut [u8]) {
     if cfg!(all(target_os = "none", target_has_atomic = "8")) {

@@ -19,7 +19,6 @@ impl<'a> Finder<'a> {
     }
 
     /// The tile's cell, and how many tiles lie side by side from there on within its strip.
-    #[cfg_attr(not(target_has_atomic = "8"), inline(never))]
     #[cfg_attr(target_has_atomic = "8", inline(always))]
     pub(super) fn find(&mut self, rank: usize) -> Option<(usize, usize)> {
         while let [_, later @ ..] = self.strips
@@ -63,7 +62,6 @@ impl Iterator for Spots<'_> {
     }
 
     /// Those that are passed over needn't be found.
-    #[cfg_attr(target_os = "none", inline(never))]
     fn nth(&mut self, skipped: usize) -> Option<Pos> {
         let symbols = (self.rank..).zip(self.grid.symbols.get(self.rank..)?);
         let (rank, _) = symbols.filter(|(_, symbol)| **symbol == b'.' | IN_PLAY).nth(skipped)?;

@@ -26,7 +26,6 @@ impl Pos {
         self.row.abs_diff(other.row).max(self.column.abs_diff(other.column))
     }
 
-    #[cfg_attr(not(target_has_atomic = "8"), inline(never))]
     pub(crate) fn distance_squared(self, other: Self) -> u32 {
         let square = |length: u16| u32::from(length) * u32::from(length);
         square(self.row.abs_diff(other.row))
@@ -62,7 +61,6 @@ impl Direction {
     ];
 
     /// The change in row and in column.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub const fn offset(self) -> (i16, i16) {
         match self {
             Self::Left => (0, -1),

@@ -45,7 +45,6 @@ impl Grid<'_> {
         strip::tiles_before(self.strips, cell).map(|(tiles, _)| tiles)
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
     fn symbol(&self, cell: usize) -> u8 {
         self.rank(cell).and_then(|rank| self.symbols.get(rank)).map_or(b' ', |symbol| *symbol)
     }

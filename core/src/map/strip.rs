@@ -7,13 +7,11 @@ pub(super) type Strip = [u8; 10];
 /// Not yet numbered. Were it all zeros, a chip would link a library routine to write it.
 pub(super) const EMPTY: Strip = [0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff];
 
-#[cfg_attr(not(target_has_atomic = "8"), inline(never))]
 #[cfg_attr(target_has_atomic = "8", inline)]
 pub(super) const fn drawn(&[a, b, c, d, ..]: &Strip) -> u32 {
     u32::from_le_bytes([a, b, c, d])
 }
 
-#[cfg_attr(not(target_has_atomic = "8"), inline(never))]
 #[cfg_attr(target_has_atomic = "8", inline)]
 pub(super) const fn room(&[.., a, b, c, d, _, _]: &Strip) -> u32 {
     u32::from_le_bytes([a, b, c, d])
@@ -39,7 +37,6 @@ pub(super) fn number_tiles(strips: &mut [Strip]) {
 }
 
 /// How many tiles other than rock come before `cell`, and whether it is one itself.
-#[cfg_attr(target_os = "none", inline(never))]
 #[cfg_attr(not(target_os = "none"), inline)]
 pub(super) fn tiles_before(strips: &[Strip], cell: usize) -> Option<(usize, bool)> {
     let strip = strips.get(cell / 32)?;
@@ -54,8 +51,9 @@ pub(super) fn rank(strips: &[Strip], cell: usize) -> Option<usize> {
     tiles_before(strips, cell).and_then(|(rank, is_drawn)| is_drawn.then_some(rank))
 }
 
-#[cfg_attr(not(target_has_atomic = "8"), inline(never))]
 #[cfg_attr(target_has_atomic = "8", inline)]
+// Not inlined: that saves 232 bytes of flash on a Cortex-M0 with sync and quests.
+#[cfg_attr(not(target_has_atomic = "8"), inline(never))]
 pub(super) fn is_room(strips: &[Strip], cell: usize) -> bool {
     let byte = strips.get(cell / 32).and_then(|strip| strip.get(4 + cell / 8 % 4));
     byte.is_some_and(|byte| byte >> (cell % 8) & 1 != 0)

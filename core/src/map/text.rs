@@ -25,7 +25,6 @@ pub struct Character {
 /// let last = nuggets_core::map::characters(b"..\r\n.?").last().unwrap();
 /// assert_eq!((last.line, last.column, last.symbol), (2, 2, '?'));
 /// ```
-#[cfg_attr(target_os = "none", inline(never))]
 pub fn characters(file: &[u8]) -> impl Iterator<Item = Character> {
     let (encoding, rest) = match file {
         [0xef, 0xbb, 0xbf, rest @ ..] => (Encoding::Utf8, rest),

@@ -140,7 +140,6 @@ impl Standing<'_> {
     }
 
     /// The first row that ranks at `next_rank` or after, which it then moves past.
-    #[cfg_attr(target_os = "none", inline(never))]
     fn first_from(next_rank: &mut u32, rows: impl Iterator<Item = Self>) -> Option<Self> {
         let rank = |row: &Self| u32::from(!row.purse) << 8 | row.letter.index() as u32;
         let row = least(rows.filter(|row| rank(row) >= *next_rank), rank)?;

@@ -331,7 +331,6 @@ impl<A: Address, C: Capacity> Server<A, C> {
         self.sessions.iter().map(Session::seat).filter(|seat| seat.is_kicked)
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
     fn answer(&mut self, to: A, answer: OneOffReply) {
         let _dropped = self.answers.push((to, answer));
     }

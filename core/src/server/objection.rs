@@ -31,7 +31,6 @@ pub enum Objection {
 
 impl Objection {
     /// The text of the `ERROR` or the `QUIT`, for those that get one.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn classic_text(self) -> &'static str {
         match self {
             Self::UnknownKey => "unknown keystroke",

@@ -47,7 +47,6 @@ pub(super) struct Limiter([[RateLimit<200, 50>; 1 << HOST_GROUP_BITS]; KINDS]);
 impl Limiter {
     pub(super) const UNUSED: Self = Self([[RateLimit { whole_at: 0 }; _]; _]);
 
-    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn allows(&mut self, now: Millis, kind: Limited, address: impl Address) -> bool {
         let group = address.host().wrapping_mul(0x9e37_79b1) >> (32 - HOST_GROUP_BITS);
         let allowance = self.0.get_mut(kind as usize).and_then(|all| all.get_mut(group as usize));

@@ -91,7 +91,6 @@ impl<A: Copy, C: Capacity> Sessions<A, C> {
         self.0.get(Self::index(number)?)?.as_ref()
     }
 
-    #[cfg_attr(not(target_has_atomic = "8"), inline(never))]
     pub(super) fn get_mut(&mut self, number: u8) -> Option<&mut Session<A>> {
         self.0.get_mut(Self::index(number)?)?.as_mut()
     }

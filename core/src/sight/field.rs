@@ -47,7 +47,6 @@ impl<F: Floor> Light<F> {
     }
 
     /// Backwards, then forwards.
-    #[cfg_attr(target_os = "none", inline(never))]
     fn axes(&self, at: u16, extent: u16, stride: usize) -> [Axis; 2] {
         let axis = |stride, tiles: u16| Axis {
             stride,
@@ -144,14 +143,12 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
         self.origin.wrapping_add(along(self.down, y)).wrapping_add(along(self.out, x))
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
     fn blocks(&self, y: u32, x: u32) -> bool {
         !self.light.is_clear.is_clear(self.cell(y, x))
     }
 
     /// A bit for each of the 32 tiles from `x` outwards in row `y`: whether it blocks. Past
     /// the first `count`, a bit may be clear though it does.
-    #[cfg_attr(target_os = "none", inline(never))]
     fn blockers(&self, y: u32, x: u32, count: usize) -> u32 {
         let (back, needed) =
             if self.out.is_backwards() { (31, 32 - count..32) } else { (0, 0..count) };
@@ -180,7 +177,6 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
         }
     }
 
-    #[inline(never)]
     fn run(&mut self) {
         // Each ray borders two quarters, and is walked with one of them.
         if self.down.is_backwards() == self.out.is_backwards() {
@@ -258,7 +254,6 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
     }
 
     /// Shows the eye the tiles of row `y` from column `first` to `last`.
-    #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn show(&mut self, y: u32, first: u32, last: u32, has_pillars: bool) {
         self.down.seen = self.down.seen.max(y);

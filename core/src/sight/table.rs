@@ -22,7 +22,6 @@ fn numbers(&[a, b, c, d]: &[u8; 4]) -> (u16, u16) {
 
 impl<'a> TableRow<'a> {
     /// `None` from a cell that is no spot.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn find(table: &'a [u8], grid: &Grid<'_>, cell: usize) -> Option<Self> {
         let (index, records) = table.split_at_checked(2 * grid.tiles())?;
         let first = u16::from_le_bytes(*index.as_chunks().0.get(grid.rank(cell)?)?);

@@ -37,7 +37,6 @@ pub(crate) fn split(datagram: &[u8]) -> (&[u8], &[u8]) {
 }
 
 /// What comes before the first `separator`, and if there is one, what comes after.
-#[cfg_attr(target_os = "none", inline(never))]
 fn cut(bytes: &[u8], separator: u8) -> (&[u8], Option<&[u8]>) {
     let at = bytes.iter().position(|byte| *byte == separator).unwrap_or(bytes.len());
     (bytes.get(..at).unwrap_or_default(), bytes.get(at + 1..))

@@ -68,6 +68,7 @@ impl<C: Capacity> Round<C> {
 }
 
 /// Hands `put` the summary piece by piece. `fmt` would do it too, in a kilobyte more of flash.
+// Not inlined: that saves 224 bytes of flash on a Cortex-M0 with sync and quests.
 #[cfg_attr(target_os = "none", inline(never))]
 pub(crate) fn write_summary<'a>(
     rows: impl Iterator<Item = Standing<'a>>,
