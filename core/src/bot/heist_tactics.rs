@@ -61,18 +61,18 @@ impl HeistTactics {
         craft: Craft,
         may_sprint: bool,
     ) -> Option<Move> {
-        let (me, outlook) = (view.me()?, Situation::of(view, heist, memory, craft)?);
-        let kept = self.0.take().filter(|(_, before)| *before == outlook);
+        let (me, situation) = (view.me()?, Situation::of(view, heist, memory, craft)?);
+        let kept = self.0.take().filter(|(_, before)| *before == situation);
         let kept = kept.and_then(|(trail, _)| trail.onward(me));
-        let trail = kept.or_else(|| outlook.plan(view, heist, memory, router, craft))?;
-        self.0 = Some((trail, outlook));
+        let trail = kept.or_else(|| situation.plan(view, heist, memory, router, craft))?;
+        self.0 = Some((trail, situation));
 
         let way = trail.ways().next()?;
         let run = trail.ways().take_while(|next| *next == way).count();
         let length = view.track(me, Move::Sprint(way)).count();
         // A sprint ends only at a wall, and each tile too far is one to walk back.
         let is_worth_it = length > 1 && run > 1 + 2 * length.saturating_sub(run);
-        let is_lunge = run > 1 && outlook.prey == Some(trail.goal) && trail.ways().count() == run;
+        let is_lunge = run > 1 && situation.prey == Some(trail.goal) && trail.ways().count() == run;
         let sprints = may_sprint && !heist.is_heavy() && (is_worth_it || is_lunge);
         Some(if sprints { Move::Sprint(way) } else { Move::Step(way) })
     }

@@ -82,7 +82,7 @@ impl<C: Capacity> Game<C> {
         let room_spots = ahead.take_while(|pos| self.map.tile(*pos) == Tile::Room).count();
         let steps = room_spots.checked_sub(1).filter(|steps| *steps > 0)?;
 
-        let mut targets = self.tiles_in_prospect(mover)?;
+        let mut targets = self.tiles_unseen(mover)?;
         for stranger in self.strangers(mover, notice) {
             targets.push(size.cell(stranger) as u16).ok()?;
         }
@@ -101,7 +101,7 @@ impl<C: Capacity> Game<C> {
     }
 
     /// The unknown tiles that unknown room spots lead to from a known one. `None` if too many.
-    fn tiles_in_prospect(&self, letter: Letter) -> Option<Targets> {
+    fn tiles_unseen(&self, letter: Letter) -> Option<Targets> {
         let (grid, start) = (self.map.grid(), self.memory_start(letter));
         let is_unknown = |cell| self.has_yet_to_see(letter, cell);
         let neighbours = |cell| {

@@ -10,7 +10,7 @@ use core::marker::PhantomData;
 pub(crate) struct Sight<'a, C> {
     light: Light<Grid<'a>>,
     viewer: Pos,
-    outlook: Option<TableRow<'a>>,
+    table_row: Option<TableRow<'a>>,
     capacity: PhantomData<C>,
 }
 
@@ -18,8 +18,8 @@ impl<C: Capacity> Map<C> {
     pub(crate) fn sight(&self, viewer: Pos, radius: Option<u16>) -> Sight<'_, C> {
         let (light, cell) = (self.grid().light(radius), self.size().cell(viewer));
         let find = || TableRow::find(self.sight_table(), &light.is_clear, cell);
-        let outlook = C::LIMITS.sight_table.then(find).flatten();
-        Sight { light, viewer, outlook, capacity: PhantomData }
+        let table_row = C::LIMITS.sight_table.then(find).flatten();
+        Sight { light, viewer, table_row, capacity: PhantomData }
     }
 }
 
@@ -38,10 +38,10 @@ impl<'a, C: Capacity> Sight<'a, C> {
         if !C::LIMITS.sight_table {
             return self.light.look_with_eye(self.viewer, eye);
         }
-        let Some(outlook) = &self.outlook else { return Reach::default() };
+        let Some(table_row) = &self.table_row else { return Reach::default() };
         let is_unlimited = self.light.radius.is_none();
-        outlook.show(eye, |cell| is_unlimited || self.is_in_range(self.light.size.pos(cell)));
-        outlook.reach
+        table_row.show(eye, |cell| is_unlimited || self.is_in_range(self.light.size.pos(cell)));
+        table_row.reach
     }
 
     /// Whether `target`, which is on the map, is in sight.
@@ -49,7 +49,9 @@ impl<'a, C: Capacity> Sight<'a, C> {
         if !C::LIMITS.sight_table {
             return self.light.joins(self.viewer, target);
         }
-        self.outlook.as_ref().is_some_and(|outlook| outlook.contains(self.light.size.cell(target)))
+        self.table_row
+            .as_ref()
+            .is_some_and(|table_row| table_row.contains(self.light.size.cell(target)))
             && self.is_in_range(target)
     }
 

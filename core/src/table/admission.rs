@@ -101,8 +101,8 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         self.server.kicked_seats().any(|kicked| match kicked.letter() {
             // Their credentials differ, so they are two people who share a machine.
             Some(letter) if identity.is_some() && self.registry.identity(letter).is_some() => false,
-            // A spectator who was kicked may still play, unless they were an idle player.
-            None if name.is_some() && kicked.idle_rounds == 0 => false,
+            // Someone who was kicked while watching may still play.
+            None if name.is_some() => false,
             // All users of the server's own machine have one address, guests by ssh too.
             _ if identity.is_some() && from.distance() == Distance::Loopback => {
                 self.has_port_or_name_of(kicked, from, name)

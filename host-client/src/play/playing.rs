@@ -197,7 +197,7 @@ impl Playing<'_> {
             }
             _ if stopped.is_some() => {}
             (Action::Dismiss, _) => {}
-            (Action::SmallQ, _) => self.say("unknown keystroke; Q leaves"),
+            (Action::SmallQ, _) => self.say("a capital Q leaves"),
             (Action::OtherAlphabet, _) => self.say("use a Latin keyboard layout"),
             _ => self.say("unknown keystroke"),
         }

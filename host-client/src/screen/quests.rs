@@ -46,7 +46,9 @@ fn region(pos: Pos, map: Size) -> &'static str {
 
 /// Whether this is the task that the compiler adds for `all = true`. Players aren't shown it.
 pub(crate) fn is_checklist(task: &Task<'_>) -> bool {
-    task.title == CHECKLIST_TITLE && task.mission == Mission::default()
+    task.title == CHECKLIST_TITLE
+        && task.place == Place::First
+        && task.mission == Mission::default()
 }
 
 /// ` +40 xp, Magpie badge`, or nothing.
@@ -200,7 +202,8 @@ pub(super) fn log(view: &View, theme: Theme) -> Vec<Line<'static>> {
     for (id, quest) in log.quests() {
         lines.push(Line::default());
         lines.extend(log.heading(id, &quest));
-        if log.tasks().any(|(_, task)| task.quest == id && is_checklist(&task)) {
+        let mut own = log.tasks().map(|(_, task)| task).filter(|task| task.quest == id);
+        if own.all(|task| task.place == Place::Errand || is_checklist(&task)) {
             log.branch(id, Place::Errand, 0, &mut lines);
         } else {
             log.branch(id, Place::First, 0, &mut lines);
