@@ -83,8 +83,8 @@ impl Marks<'_> {
     fn set(&mut self, pos: Pos, steps: u32) {
         let (cell, mark) = (self.0.cell(pos), 1 + steps % 3);
         if let Some([low, high]) = self.1.get_mut(cell / 32) {
-            *low = *low | (mark & 1) << (cell % 32);
-            *high = *high | (mark >> 1) << (cell % 32);
+            *low |= (mark & 1) << (cell % 32);
+            *high |= (mark >> 1) << (cell % 32);
         }
     }
 }

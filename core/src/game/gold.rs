@@ -29,7 +29,7 @@ impl<C: Capacity> Game<C> {
         let mut rest = u32::from(self.rules.gold - count);
         for pile in self.piles.iter_mut() {
             let (extra, _) = divide(rest * u32::from(pile.nuggets), shares).unwrap_or_default();
-            shares = shares - u32::from(pile.nuggets);
+            shares -= u32::from(pile.nuggets);
             rest -= extra;
             pile.nuggets = 1 + extra as u16;
         }

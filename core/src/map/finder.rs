@@ -35,7 +35,7 @@ impl<'a> Finder<'a> {
                 return Some((self.cell + start + before, end - start - before));
             }
             drawn = drawn & drawn.wrapping_add(1 << start);
-            before = before - (end - start);
+            before -= end - start;
         }
         None
     }

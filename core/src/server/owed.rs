@@ -100,7 +100,7 @@ impl Owed {
         if next <= *sent {
             return;
         }
-        self.messages = self.messages & !next;
+        self.messages &= !next;
         *sent = next;
         let reply = match next {
             OK => Reply::Ok(letter),
