@@ -94,7 +94,7 @@ impl Rounds {
         if let Some(interrupted) = self.interrupted.take() {
             self.carry_on(table, interrupted, neighbours)?;
         } else if self.state.is_some() {
-            self.next_round(0, table)?;
+            self.start_round(0, table)?;
         } else {
             // A bad `--record` is refused at once, as someone is there to mend it.
             self.deal(0, table)?;
@@ -135,9 +135,12 @@ impl Rounds {
     }
 
     pub(crate) fn next_round(&mut self, now: Millis, table: &mut Table<Peer>) -> Result<()> {
-        if table.round_number() >= self.settings.plan.first_round {
-            self.finish(now, table);
-        }
+        self.finish(now, table);
+        self.start_round(now, table)
+    }
+
+    /// Deals a round, which is played even if it can't be recorded.
+    fn start_round(&mut self, now: Millis, table: &mut Table<Peer>) -> Result<()> {
         self.deal(now, table)?;
         let path = match &mut self.state {
             Some(state) => Some(state.begin(table.round_number())),
