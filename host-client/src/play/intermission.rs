@@ -51,8 +51,11 @@ impl Session {
             {
                 match gesture {
                     Gesture::Key(key) => {
-                        match if action(key) == Action::SmallQ { Action::Quit } else { action(key) }
-                        {
+                        let action = match action(key) {
+                            Action::SmallQ => Action::Quit,
+                            other => other,
+                        };
+                        match action {
                             action
                                 if quitting.holds_back(
                                     action,
