@@ -19,10 +19,12 @@ fn kill_and_resume(server: Program, path: &str) -> Program {
     resumed
 }
 
-fn await_growth(path: &str, bytes: u64) {
-    let len = || std::fs::metadata(path).unwrap().len();
-    let wanted = len() + bytes;
-    eventually(|| (len() >= wanted).then_some(())).expect("the game goes on");
+fn size_of(path: &str) -> u64 {
+    std::fs::metadata(path).unwrap().len()
+}
+
+fn await_size(path: &str, bytes: u64) {
+    eventually(|| (size_of(path) >= bytes).then_some(())).expect("the game goes on");
 }
 
 #[test]
@@ -38,7 +40,7 @@ fn a_classic_and_a_sync_client_finish_a_game_through_kills_at_random_points() {
         let players = [join("Sync", &[]), join("Classic", &["--classic"])];
         server.await_log("player B");
         for _ in 0..kills {
-            await_growth(&path, dice.random_range(0..400));
+            await_size(&path, size_of(&path) + dice.random_range(0..400));
             server = kill_and_resume(server, &path);
         }
         let summary = server.finish().succeeded().summary();
@@ -60,9 +62,11 @@ fn no_sync_key_is_lost_or_doubled() {
     for _ in 0..10 {
         let keys: String =
             (0..300).map(|_| ['H', 'j', 'k', 'u', 'n', 'y'][dice.random_range(..6usize)]).collect();
+        // Measured first, as all the keys may be played before this thread runs again.
+        let wanted = size_of(&path) + dice.random_range(0..1500);
         ada.write(&keys);
         typed += &keys;
-        await_growth(&path, dice.random_range(0..1500));
+        await_size(&path, wanted);
         server = kill_and_resume(server, &path);
     }
     ada.end_input();
