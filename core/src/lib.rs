@@ -75,8 +75,10 @@ mod least;
 mod logging;
 pub mod map;
 mod maybe;
+mod mode;
 #[cfg(feature = "quests")]
 pub mod quest;
+mod race;
 mod round;
 pub mod server;
 mod sight;

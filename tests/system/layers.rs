@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 /// Every module of the core. Each may use only those before it.
 const LAYERS: &str = "bits divide bytes features least maybe text time capacity map sight game \
-    heist quest round wire view bot server table client logging";
+    race heist mode quest round wire view bot server table client logging";
 
 const CRATES: [&str; 5] = ["core", "host-server", "host-client", "maps/tools", "tests/referee"];
 

@@ -41,12 +41,9 @@ impl<C: Capacity> Game<C> {
             && self.playing != Letters::NONE
     }
 
-    /// Moves the clock on to `millis` of play. Returns whether it could.
-    pub(crate) fn pass_time(&mut self, millis: u32) -> bool {
-        if !self.is_clock_running() || millis <= self.played() {
-            return false;
-        }
-        let Some(before) = self.clock() else { return false };
+    /// Moves the clock on to `millis` of play, which may ring the bell.
+    pub(crate) fn set_clock(&mut self, millis: u32) {
+        let Some(before) = self.clock() else { return };
         self.has_begun = true;
         let bell = u32::from(before.seconds) * 1000;
         self.played = heist::field(millis.min(bell));
@@ -54,6 +51,5 @@ impl<C: Capacity> Game<C> {
         if millis >= bell {
             self.end();
         }
-        true
     }
 }

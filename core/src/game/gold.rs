@@ -1,6 +1,6 @@
-//! Dealing, taking and dropping gold.
+//! Dealing piles, and taking them off the map or adding more.
 
-use super::letter::{Letter, Letters};
+use super::letter::Letters;
 use super::state::{Game, Pile};
 use crate::capacity::{Capacity, List};
 use crate::divide::divide;
@@ -60,53 +60,20 @@ impl<C: Capacity> Game<C> {
         }
     }
 
-    /// Moves any pile at `pos` to the purse of `letter`, and returns whether there was one.
-    pub(super) fn take_pile(&mut self, letter: Letter, pos: Pos) -> bool {
-        let Some(&pile) = self.piles.iter().find(|pile| pile.pos == pos) else { return false };
+    /// Takes any pile at `pos` off the map, and returns its nuggets.
+    pub(super) fn take_pile(&mut self, pos: Pos) -> u16 {
+        let Some(&pile) = self.piles.iter().find(|pile| pile.pos == pos) else { return 0 };
         self.piles.keep(|pile| pile.pos != pos);
         self.changes.views.add(pile.seen_by);
-        self.collect(letter, pile.nuggets);
-        if self.piles.is_empty() && !self.rules.is_heist() {
-            self.end();
-        }
-        true
+        pile.nuggets
     }
 
-    pub(super) fn steal(&mut self, thief: Letter, victim: Letter) {
-        let Some(victim) = self.player_mut(victim).filter(|victim| victim.purse > 0) else {
-            return;
-        };
-        let loot = victim.purse.div_ceil(4);
-        victim.purse -= loot;
-        self.collect(thief, loot);
-    }
-
-    fn collect(&mut self, letter: Letter, nuggets: u16) {
-        if let Some(player) = self.player_mut(letter) {
-            player.purse += nuggets;
-        }
-        self.changes.collected += nuggets;
-        self.changes.gold = true;
-        self.changes.note_standings();
-    }
-
-    /// Nearest is as the crow flies, and the first in reading order in a tie.
-    pub(super) fn drop_purse(&mut self, letter: Letter) {
-        let Some(leaver) = self.player_mut(letter).filter(|player| player.purse > 0) else {
-            return;
-        };
-        let (from, nuggets) = (leaver.pos, core::mem::take(&mut leaver.purse));
-        let free_spots = self.spots_in_play().filter(|pos| self.is_free(*pos));
-        // Someone who returns can leave, and drop a purse, more than once.
-        let has_room = self.piles.len() < C::Piles::<Pile>::CAPACITY;
-        let nearest = least(free_spots, |pos| pos.distance_squared(from));
-        if has_room && let Some(pos) = nearest {
-            let seen_by = self.watchers_of(pos);
-            self.piles.add(Pile { pos, nuggets, seen_by });
-            self.changes.views.add(seen_by);
-        } else {
-            self.add_to_nearest_pile(from, nuggets);
-        }
+    /// Puts a new pile on a free spot in the middle of a game.
+    pub(crate) fn lay_pile(&mut self, pos: Pos, nuggets: u16) {
+        let seen_by = self.watchers_of(pos);
+        self.piles.add(Pile { pos, nuggets, seen_by });
+        self.changes.views.add(seen_by);
+        self.changes.board = true;
         self.changes.gold = true;
     }
 
@@ -114,5 +81,6 @@ impl<C: Capacity> Game<C> {
         if let Some(pile) = least(self.piles.iter_mut(), |pile| pile.pos.distance_squared(from)) {
             pile.nuggets += nuggets;
         }
+        self.changes.gold = true;
     }
 }

@@ -27,15 +27,9 @@ impl<C: Capacity> Game<C> {
         Ok(())
     }
 
-    /// `None` if there is no letter or no spot left.
-    pub(crate) fn join(&mut self, name: &Name) -> Option<Letter> {
-        if !self.has_letter_left() {
-            return None;
-        }
-        let letter = Letter::from_index(self.players.len())?;
-        let pos = self.random_free_spot()?;
-        self.land(letter, name, pos);
-        Some(letter)
+    /// The letter for the next player to join, if any is left.
+    pub(crate) fn next_letter(&self) -> Option<Letter> {
+        if self.has_letter_left() { Letter::from_index(self.players.len()) } else { None }
     }
 
     // Not inlined: a new player and the sight computation would otherwise share the stack.
@@ -58,13 +52,19 @@ impl<C: Capacity> Game<C> {
         self.changes.note_standings();
     }
 
-    /// `None` if nobody has had that letter, or no spot is left.
-    pub(crate) fn come_back(&mut self, letter: Letter) -> Option<()> {
-        let before = self.player(letter)?.pos;
-        let pos = if self.is_free(before) { before } else { self.random_free_spot()? };
-        self.player_mut(letter)?.pos = pos;
+    /// Puts a player who has left back on the map. Returns whether there was a spot for them.
+    pub(crate) fn come_back(&mut self, letter: Letter) -> bool {
+        let Some(before) = self.player(letter).map(|player| player.pos) else { return false };
+        let spot = if self.is_free(before) { Some(before) } else { self.random_free_spot() };
+        let Some((pos, player)) = spot.zip(self.player_mut(letter)) else { return false };
+        player.pos = pos;
         self.appear(letter);
-        Some(())
+        true
+    }
+
+    pub(crate) fn mark_bot(&mut self, letter: Letter) {
+        self.bots.set(letter, true);
+        self.changes.note_standings();
     }
 
     pub(crate) fn take_over(&mut self, letter: Letter, name: &Name) {
@@ -77,7 +77,7 @@ impl<C: Capacity> Game<C> {
         };
         self.bots.set(letter, false);
         self.add_to_nearest_pile(pos, nuggets);
-        self.changes.gold = true;
+
         self.changes.note_standings();
     }
 
@@ -85,9 +85,7 @@ impl<C: Capacity> Game<C> {
         self.note_seen(letter);
         self.playing.set(letter, false);
         self.look_around(letter, LookScope::Everything);
-        if self.rules.drop_on_quit {
-            self.drop_purse(letter);
-        }
+
         self.changes.note_standings();
         if self.playing == Letters::NONE && !(self.rules.keep_open && self.has_letter_left()) {
             self.end();

@@ -19,24 +19,20 @@ pub(crate) struct Pile {
 #[derive(Clone, Copy)]
 #[repr(align(4))]
 pub(crate) struct Changes {
-    /// Whether the spectator's view has.
+    /// Whether the spectator's view changed.
     pub(crate) board: bool,
-    /// The players whose own view has.
+    /// The players whose own view changed.
     pub(crate) views: Letters,
     /// Whether any gold changed hands.
     pub(crate) gold: bool,
     /// What the mover collected.
     pub(crate) collected: u16,
-    /// Whether anything that everyone is told has: a purse, a level, who plays, who waits.
+    /// Whether anything that everyone is told changed: a purse, a level, who plays, who waits.
     pub(crate) standings: sync::Field<bool>,
-    /// The players whose quest records have.
+    /// The players whose quest records changed.
     pub(crate) progress: quests::Field<Letters>,
-    /// Whether the seconds on the clock have.
+    /// Whether the seconds on the clock changed.
     pub(crate) clock: heist::Field<bool>,
-    /// Whether anyone's briefing on the heist has.
-    pub(crate) heist: heist::Field<bool>,
-    /// The players who, without a briefing, should be told in words how they stand.
-    pub(crate) bulletins: heist::Field<Letters>,
 }
 
 impl Changes {
@@ -48,9 +44,12 @@ impl Changes {
         standings: sync::field(false),
         progress: quests::field(Letters::NONE),
         clock: heist::field(false),
-        heist: heist::field(false),
-        bulletins: heist::field(Letters::NONE),
     };
+
+    pub(crate) fn note_collected(&mut self, nuggets: u16) {
+        self.collected += nuggets;
+        self.gold = true;
+    }
 
     pub(crate) fn note_standings(&mut self) {
         self.standings = sync::field(true);

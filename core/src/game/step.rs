@@ -1,6 +1,6 @@
 //! Steps, sprints and swaps.
 
-use super::letter::Letter;
+use super::letter::{Letter, Letters};
 use super::looking::LookScope;
 use super::lookout::Lookout;
 use super::moves::Move;
@@ -9,12 +9,13 @@ use crate::capacity::Capacity;
 use crate::features::sync;
 use crate::map::{Direction, Pos};
 
-/// One step that happened.
+/// What happened in one step. The round's mode decides what that is worth.
 #[derive(Clone, Copy)]
 pub(crate) struct Step {
     pub(crate) mover: Letter,
     pub(crate) swapped: Option<Letter>,
-    pub(crate) took_pile: bool,
+    /// The nuggets of the pile that the step took off the map, or 0.
+    pub(crate) found: u16,
     /// How far the sprint has come with this step; 0 if it is no sprint.
     pub(crate) sprinted: u16,
 }
@@ -38,39 +39,46 @@ pub(crate) fn step_and_swap<'a>(
 }
 
 impl<C: Capacity> Game<C> {
-    /// Makes a move, reporting each step when it is complete. Until the last step, who sees whom
-    /// is out of date, but with `reports_meetings` it holds everyone that the mover has come to see.
-    pub(crate) fn press(
+    /// Makes a move, and returns how many steps it took: 0 if it is blocked.
+    ///
+    /// Each step is given to `score`, which may end the game. Then the mover looks around, and
+    /// `report` gets the step and what `score` returned. In the middle of a sprint, who sees whom is
+    /// out of date, but with `reports_meetings` it holds everyone that the mover has come to see.
+    pub(crate) fn make_move(
         &mut self,
         mover: Letter,
         key: Move,
         reports_meetings: bool,
-        mut report: impl FnMut(&mut Self, Step),
-    ) {
-        self.count_press(mover);
-        let Some(player) = self.player_mut(mover) else { return };
+        mut score: impl FnMut(&mut Self, Step) -> Letters,
+        mut report: impl FnMut(&mut Self, Step, Letters),
+    ) -> u16 {
+        let Some(player) = self.player(mover) else { return 0 };
         let (mut from, way) = (player.pos, key.direction());
-        if self.is_waiting() || !self.has_spot_ahead(from, way) {
-            return;
+        if !self.has_spot_ahead(from, way) {
+            return 0;
         }
         self.has_begun = true;
-        let notice = if reports_meetings { LookScope::Meetings } else { LookScope::Tiles };
-        let (mut lookout, mut sprinted) = (Lookout::new(notice, self.map.size().cells()), 0);
+        let scope = if reports_meetings { LookScope::Meetings } else { LookScope::Tiles };
+        let mut lookout = Lookout::new(scope, self.map.size().cells());
+        let mut steps = 0;
         self.note_seen(mover);
         loop {
             let to = from.step(way);
-            sprinted += u16::from(key.is_sprint());
+            steps += 1;
+            let sprinted = if key.is_sprint() { steps } else { 0 };
             let step = Step { sprinted, ..self.step(mover, from, to) };
+            let banked = score(self, step);
             let goes_on = key.is_sprint() && !self.is_over() && self.has_spot_ahead(to, way);
             if goes_on {
                 lookout.glance(self, mover, way);
             } else {
                 self.look_around(mover, LookScope::Everything);
             }
-            report(self, step);
+            report(self, step, banked);
             if !goes_on {
                 // Those who only saw a sprinter go by have the same view as before.
-                return self.note_seen(mover);
+                self.note_seen(mover);
+                return steps;
             }
             from = to;
         }
@@ -95,10 +103,7 @@ impl<C: Capacity> Game<C> {
             self.note_seen(other);
             self.look_around(other, LookScope::Everything);
             self.note_seen(other);
-            if self.rules.steal {
-                self.steal(mover, other);
-            }
         }
-        Step { mover, swapped, took_pile: self.take_pile(mover, to), sprinted: 0 }
+        Step { mover, swapped, found: self.take_pile(to), sprinted: 0 }
     }
 }

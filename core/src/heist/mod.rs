@@ -1,7 +1,7 @@
 //! The heist: gold counts only at a camp, and on the way there it can be taken.
 //!
-//! A round hands its inputs to a [`Heist`], which plays them on the classic game and then applies
-//! its own rules. A player's purse is what they have banked. `docs/heist.md` has the rules in full.
+//! This is a [mode](crate::mode) of a round. A player's purse is what they have banked, and their
+//! *load* is what they still carry. `docs/heist.md` has the rules in full.
 
 mod briefing;
 mod moving;

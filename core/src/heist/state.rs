@@ -3,8 +3,8 @@
 use super::briefing::{Briefing, Deed, Load};
 use super::rules::{CAMP_DRAWS, MOST_CAMPS, MOST_RUMOURS, SHELTER, TILES_FOR_CAMPS, VEIN_PILES};
 use crate::capacity::{Capacity, List, MAX_PILES};
-use crate::features::heist;
-use crate::game::{Game, Letter, Letters, Name, Pile};
+
+use crate::game::{Game, Letter, Letters, Pile};
 use crate::least::least;
 use crate::map::{Pos, Tile};
 
@@ -54,27 +54,44 @@ pub(crate) struct Heist<C: Capacity> {
     pub(super) veins: heapless::Vec<Vein, MOST_RUMOURS, u8>,
     /// All the gold that there has been. Veins stop where a purse could no longer hold it.
     pub(super) dealt: u16,
+    /// Whether the move under way began with a heavy load.
+    pub(super) is_move_heavy: bool,
+    /// Whether the latest input changed anyone's briefing.
+    pub(crate) has_changed: bool,
+    /// The players whom it concerns. A classic client has no briefing, so it is told in words.
+    pub(crate) concerned: Letters,
 }
 
 impl<C: Capacity> Heist<C> {
-    pub(crate) const fn new() -> Self {
-        Self {
+    /// Places the camps in a game that has just been dealt.
+    pub(crate) fn start(game: &mut Game<C>) -> Self {
+        let mut heist = Self {
             camps: heapless::Vec::new(),
             thieves: List::EMPTY,
             veins: heapless::Vec::new(),
-            dealt: 0,
-        }
-    }
-
-    /// Pitches the camps in a game that has just been dealt.
-    pub(crate) fn start(&mut self, game: &mut Game<C>) {
-        *self = Self { dealt: game.rules.gold, ..Self::new() };
+            dealt: game.rules.gold,
+            is_move_heavy: false,
+            has_changed: false,
+            concerned: Letters::NONE,
+        };
         let tiles = game.map.grid().tiles();
         for _ in 0..2 + TILES_FOR_CAMPS.iter().filter(|least| tiles >= **least).count() {
-            if let Some(pos) = self.spot_far_from_camps(game, CAMP_DRAWS) {
-                let _has_room = self.camps.push(pos);
+            if let Some(pos) = heist.spot_far_from_camps(game, CAMP_DRAWS) {
+                let _has_room = heist.camps.push(pos);
             }
         }
+        heist
+    }
+
+    pub(crate) fn forget_changes(&mut self) {
+        self.has_changed = false;
+        self.concerned = Letters::NONE;
+    }
+
+    /// Notes that the briefing has changed, and that it concerns `letter`.
+    pub(super) fn tell(&mut self, letter: Letter) {
+        self.has_changed = true;
+        self.concerned.set(letter, true);
     }
 
     /// The furthest of so many free spots that are drawn.
@@ -85,17 +102,13 @@ impl<C: Capacity> Heist<C> {
     }
 
     /// Everyone lands beside the same camp, as on any map some camps are better placed than others.
-    pub(crate) fn join(&mut self, game: &mut Game<C>, name: &Name) -> Option<Letter> {
-        if !game.has_letter_left() {
-            return None;
-        }
-        let letter = Letter::from_index(game.players.len())?;
-        let camp = *self.camps.first()?;
-        let pos = landing(game, camp)?;
-        game.land(letter, name, pos);
+    pub(crate) fn landing_spot(&self, game: &mut Game<C>) -> Option<Pos> {
+        spot_beside(game, *self.camps.first()?)
+    }
+
+    pub(crate) fn joined(&mut self, letter: Letter, pos: Pos) {
         self.thieves.add(Thief { is_sheltered: self.shelters(pos), ..Thief::default() });
-        tell(game, letter);
-        Some(letter)
+        self.tell(letter);
     }
 
     pub(super) fn shelters(&self, pos: Pos) -> bool {
@@ -103,20 +116,19 @@ impl<C: Capacity> Heist<C> {
     }
 
     /// What a player carries stays behind when they go, as a pile.
-    pub(crate) fn drop_load(&mut self, game: &mut Game<C>, letter: Letter) -> Option<()> {
-        let nuggets = core::mem::take(&mut self.thieves.get_mut(letter.index())?.carried);
+    pub(crate) fn drop_load(&mut self, game: &mut Game<C>, letter: Letter) {
+        let Some(thief) = self.thieves.get_mut(letter.index()) else { return };
+        let Some(from) = game.player(letter).map(|player| player.pos) else { return };
+        let nuggets = core::mem::take(&mut thief.carried);
         if nuggets == 0 {
-            return None;
+            return;
         }
-        let from = game.player(letter)?.pos;
         let spots = game.spots_in_play().filter(|pos| self.may_hold_pile(game, *pos));
         match least(spots, |pos| pos.distance_squared(from)) {
-            Some(pos) => lay_pile(game, pos, nuggets),
+            Some(pos) => game.lay_pile(pos, nuggets),
             None => game.add_to_nearest_pile(from, nuggets),
         }
-        game.changes.gold = true;
-        game.changes.heist = heist::field(true);
-        Some(())
+        self.has_changed = true;
     }
 
     /// As in the deal, half of the spots stay free, and the piles fit an update.
@@ -166,11 +178,11 @@ impl<C: Capacity> Heist<C> {
     pub(crate) fn lures(&self, game: &Game<C>, viewer: Letter) -> impl Iterator<Item = Pos> {
         let is_carrying = self.carried(viewer) > 0;
         let me = game.on_map().find(|me| me.letter == viewer).map(|me| me.pos);
-        let camps = self.camps.iter().copied().filter(move |_| is_carrying);
+        let camps = if is_carrying { &self.camps[..] } else { &[] };
         let rumours = self.veins.iter().map(|vein| vein.centre).filter(move |centre| {
             !is_carrying && me.is_some_and(|me| !game.sight(me).reaches(*centre))
         });
-        camps.chain(rumours).filter(move |pos| {
+        camps.iter().copied().chain(rumours).filter(move |pos| {
             game.known_tile(Some(viewer), game.map.size().cell(*pos)) == Tile::Room
         })
     }
@@ -200,7 +212,7 @@ impl<C: Capacity> Heist<C> {
 }
 
 /// Any of the free spots that are nearest to `camp`, so that the order of joining doesn't choose.
-fn landing<C: Capacity>(game: &mut Game<C>, camp: Pos) -> Option<Pos> {
+fn spot_beside<C: Capacity>(game: &mut Game<C>, camp: Pos) -> Option<Pos> {
     let remoteness = |game: &Game<C>, pos: Pos| match u32::from(camp.steps_to(pos)) {
         0 => u32::MAX,
         steps if steps < NEAR && game.sight(camp).reaches(pos) => steps,
@@ -212,19 +224,4 @@ fn landing<C: Capacity>(game: &mut Game<C>, camp: Pos) -> Option<Pos> {
     let count = game.spots_in_play().filter(|pos| is_best(game, *pos)).count();
     let chosen = game.dice.below(count as u16);
     game.spots_in_play().filter(|pos| is_best(game, *pos)).nth(chosen.into())
-}
-
-pub(super) fn lay_pile<C: Capacity>(game: &mut Game<C>, pos: Pos, nuggets: u16) {
-    let seen_by = game.watchers_of(pos);
-    game.piles.add(Pile { pos, nuggets, seen_by });
-    game.changes.views.add(seen_by);
-    game.changes.board = true;
-}
-
-/// Notes that the briefing has changed, and that it concerns `letter`.
-pub(super) fn tell<C: Capacity>(game: &mut Game<C>, letter: Letter) {
-    game.changes.heist = heist::field(true);
-    if let Some(bulletins) = heist::get_mut(&mut game.changes.bulletins) {
-        bulletins.set(letter, true);
-    }
 }

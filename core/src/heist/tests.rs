@@ -18,8 +18,9 @@ fn heist_with(picture: &str, adjust: impl FnOnce(&mut Setup<'_>)) -> Box<Round> 
         adjust(setup);
     });
     let camps = picture.match_indices('^').map(|(at, _)| Pos { row: 0, column: at as u16 });
-    round.heist.camps = camps.collect();
-    round.heist.thieves.add_copies(round.players().count(), Thief::default());
+    let heist = round.mode.heist_mut().unwrap();
+    heist.camps = camps.collect();
+    heist.thieves.add_copies(round.game.players.len(), Thief::default());
     round
 }
 
@@ -101,7 +102,10 @@ fn within_four_steps_of_a_camp_nobody_robs_or_is_robbed() {
     let mut game = heist("^....A");
     for (key, is_safe) in [("h", true), ("l", false)] {
         game.press('A', key);
-        assert_eq!((game.told('A').is_safe(letter('A')), game.game.changes.heist), (is_safe, true));
+        assert_eq!(
+            (game.told('A').is_safe(letter('A')), game.heist().unwrap().has_changed),
+            (is_safe, true)
+        );
     }
 }
 
@@ -143,7 +147,7 @@ fn a_step_between_two_noises_is_told_as_it_changes_which_is_nearer() {
     let noises = |game: &Round| Vec::from_iter(game.told('C').noises().iter().map(|at| at.column));
     assert_eq!(noises(&game), [0, 13]);
     game.press('C', "l");
-    assert_eq!((noises(&game), game.game.changes.heist), (vec![13, 0], true));
+    assert_eq!((noises(&game), game.heist().unwrap().has_changed), (vec![13, 0], true));
 }
 
 #[test]
@@ -215,7 +219,7 @@ fn the_first_to_join_may_land_on_any_side_of_the_camp() {
 fn veins_stop_where_a_purse_could_hold_no_more() {
     let rumours = [4, 5].map(|room| {
         let mut game = heist("^A..............");
-        game.heist.dealt = u16::MAX - room;
+        game.mode.heist_mut().unwrap().dealt = u16::MAX - room;
         game.pass(10_000);
         game.told('A').rumours().len()
     });

@@ -1,9 +1,9 @@
 //! What time does in a heist: veins open, noises fade and safety ends.
 
 use super::rules::{POOREST_PILE, RICHEST_PILE, VEIN_DRAWS, VEIN_MS};
-use super::state::{Heist, Vein, lay_pile, tell};
+use super::state::{Heist, Vein};
 use crate::capacity::{Capacity, List};
-use crate::features::heist;
+
 use crate::game::Game;
 use crate::map::Pos;
 
@@ -16,39 +16,42 @@ impl<C: Capacity> Heist<C> {
         let now = game.played();
         let mut ends = self.thieves.iter().flat_map(|thief| [thief.safe_until, thief.noise.until]);
         if ends.any(|end| before < end && end <= now) {
-            game.changes.heist = heist::field(true);
+            self.has_changed = true;
         }
         // A key that came too soon got no answer, and a classic bot may be waiting for one.
         game.changes.board |= now / 1000 > before / 1000;
         if now / VEIN_MS > before / VEIN_MS && !game.is_over() {
             self.open_vein(game);
-            game.playing.iter().for_each(|letter| tell(game, letter));
+            game.playing.iter().for_each(|letter| self.tell(letter));
         }
     }
 
-    fn open_vein(&mut self, game: &mut Game<C>) -> Option<()> {
-        let centre = self.spot_far_from_camps(game, VEIN_DRAWS)?;
+    fn open_vein(&mut self, game: &mut Game<C>) {
+        let Some(centre) = self.spot_far_from_camps(game, VEIN_DRAWS) else { return };
+        let seconds = game.clock().map_or(0, |clock| clock.seconds);
         let growth = (RICHEST_PILE - POOREST_PILE) * (game.played() / 1000);
-        let each = (POOREST_PILE + growth.checked_div(game.clock()?.seconds.into())?) as u16;
+        let each = (POOREST_PILE + growth.checked_div(seconds.into()).unwrap_or(0)) as u16;
         let mut vein = Vein { centre, nuggets: 0, piles: heapless::Vec::new() };
         while !vein.piles.is_full()
             && let Some(dealt) = self.dealt.checked_add(each)
             && let Some(pos) = self.spot_in_vein(game, centre)
         {
             let _has_room = vein.piles.push(pos);
-            lay_pile(game, pos, each);
+            game.lay_pile(pos, each);
             self.dealt = dealt;
             vein.nuggets += each;
         }
-        vein.piles.first()?;
+        if vein.piles.is_empty() {
+            return;
+        }
         // The oldest rumour makes room.
         if self.veins.is_full() {
             self.veins.take_first();
         }
         game.changes.views.add(game.playing);
-        game.changes.gold = true;
+
         game.changes.note_standings();
-        self.veins.push(vein).ok()
+        let _has_room = self.veins.push(vein);
     }
 
     /// Any of the spots near `centre` and in its sight that can take a pile.
@@ -70,7 +73,7 @@ impl<C: Capacity> Heist<C> {
     }
 
     /// The pile at `pos` has been taken. A rumour ends with the last pile of its vein.
-    pub(super) fn mine(&mut self, game: &mut Game<C>, pos: Pos) {
+    pub(super) fn remove_from_vein(&mut self, game: &mut Game<C>, pos: Pos) {
         let rumours = self.veins.len();
         self.veins.retain_mut(|vein| {
             vein.piles.retain(|pile| *pile != pos);

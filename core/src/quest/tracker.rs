@@ -113,7 +113,7 @@ impl<C: Capacity> Tracker<C> {
     pub(crate) fn stepped(&mut self, game: &mut Game<C>, step: Step, banked: Letters) {
         let activity =
             Activity { arrived: true, swapped: step.swapped.is_some(), ..Activity::default() };
-        let Step { took_pile, sprinted, .. } = step;
+        let (took_pile, sprinted) = (step.found > 0, step.sprinted);
         let own = Activity { stepped: true, took_pile, sprinted, ..activity };
         let may_be_richer = took_pile || activity.swapped || banked.contains(step.mover);
         self.watch(game, step.mover, own, may_be_richer);

@@ -1,7 +1,7 @@
 //! One game from deal to summary, as a function of its set-up and its inputs.
 
 mod fingerprint;
-mod heist;
+mod inputs;
 mod play;
 mod setup;
 mod shortfall;

@@ -3,11 +3,12 @@
 use super::setup::{Setup, SetupError};
 use super::tracker::Tracker;
 use crate::capacity::{Capacity, Desktop};
-use crate::features::{heist, quests, sync};
+use crate::features::{quests, sync};
 use crate::game::{Clock, Game, Letter, Letters, Move, Name, Progress, Rules};
 use crate::heist::Heist;
 use crate::least::least;
 use crate::map::{Map, Pos};
+use crate::mode::Mode;
 use core::fmt;
 
 /// Something that happens to a game from outside.
@@ -168,7 +169,7 @@ impl Standing<'_> {
 pub struct Round<C: Capacity = Desktop> {
     pub(crate) game: Game<C>,
     pub(crate) quests: Tracker<C>,
-    pub(crate) heist: heist::Field<Heist<C>>,
+    pub(crate) mode: Mode<C>,
 }
 
 impl<C: Capacity> fmt::Debug for Round<C> {
@@ -192,7 +193,7 @@ impl<C: Capacity> Default for Round<C> {
 impl<C: Capacity> Round<C> {
     /// A round that hasn't started, and counts as over.
     pub const fn new() -> Self {
-        Self { game: Game::new(), quests: Tracker::new(), heist: heist::field(Heist::new()) }
+        Self { game: Game::new(), quests: Tracker::new(), mode: Mode::RACE }
     }
 
     /// Starts a new game in place of any before it.
@@ -209,89 +210,8 @@ impl<C: Capacity> Round<C> {
         .map_err(SetupError::Map)?;
         self.quests.start_as(setup, &self.game.map)?;
         self.game.start(setup.rules, setup.seed).map_err(SetupError::Rules)?;
-        self.start_heist();
+        self.mode.start(&mut self.game);
         Ok(())
-    }
-
-    /// Plays one input.
-    pub fn apply(&mut self, input: Input<'_>) -> Outcome {
-        let has_joined = |letter| self.game.player(letter).is_some();
-        let is_on_map = |letter| self.game.playing.contains(letter);
-        match input {
-            Input::MarkBot(letter) if has_joined(letter) => {
-                self.game.forget_changes();
-                self.game.bots.set(letter, true);
-                self.game.changes.note_standings();
-                Outcome::Done
-            }
-            // These matter to the table, and are inputs so that a recording holds them.
-            Input::Identify(letter, _) | Input::Kick(letter) if has_joined(letter) => {
-                self.game.forget_changes();
-                Outcome::Done
-            }
-            _ if self.is_over() => self.apply_classic(input),
-            Input::TakeOver(letter, name) if has_joined(letter) => self.take_over(letter, name),
-            Input::Return(letter) if !is_on_map(letter) => {
-                self.game.forget_changes();
-                if self.game.come_back(letter).is_none() {
-                    return Outcome::Full;
-                }
-                self.quests.returned(&mut self.game, letter);
-                Outcome::Joined(letter)
-            }
-            Input::Grant(letter, experience) if is_on_map(letter) && self.quests.has_book() => {
-                self.game.forget_changes();
-                self.quests.granted(&mut self.game, letter, experience);
-                Outcome::Done
-            }
-            _ => self.apply_classic(input),
-        }
-    }
-
-    fn take_over(&mut self, letter: Letter, name: &Name) -> Outcome {
-        self.game.forget_changes();
-        if !self.game.playing.contains(letter) && self.game.come_back(letter).is_none() {
-            return Outcome::Full;
-        }
-        self.drop_load(letter);
-        self.game.take_over(letter, name);
-        self.quests.joined(&mut self.game, letter);
-        Outcome::Joined(letter)
-    }
-
-    /// Refuses what only a table plays, so that a server alone has no code for it.
-    pub(crate) fn apply_classic(&mut self, input: Input<'_>) -> Outcome {
-        self.game.forget_changes();
-        if let Some(outcome) = self.apply_heist(input) {
-            return outcome;
-        }
-        let game = &mut self.game;
-        match input {
-            _ if game.is_over() => return Outcome::Refused,
-            Input::Move(letter, _) | Input::Leave(letter) if !game.playing.contains(letter) => {
-                return Outcome::Refused;
-            }
-            Input::Join(name) => {
-                let Some(letter) = game.join(name) else { return Outcome::Full };
-                self.quests.joined(game, letter);
-                return Outcome::Joined(letter);
-            }
-            Input::Move(letter, key) => {
-                let has_book = self.quests.has_book();
-                game.press(letter, key, has_book, |game, step| {
-                    self.quests.stepped(game, step, Letters::NONE)
-                });
-                if !game.changes.board {
-                    return if game.is_waiting() { Outcome::Waiting } else { Outcome::Blocked };
-                }
-            }
-            Input::Leave(letter) => game.leave(letter),
-            Input::Hold(is_held) => game.hold(is_held),
-            Input::End => game.end(),
-            Input::Time(millis) if game.pass_time(millis) => {}
-            _ => return Outcome::Refused,
-        }
-        Outcome::Done
     }
 
     /// Whether the game has ended, or never started.
@@ -306,7 +226,7 @@ impl<C: Capacity> Round<C> {
         }
         Some(if self.clock().is_some_and(|clock| clock.seconds_left == 0) {
             RoundEnd::Bell
-        } else if self.game.piles.is_empty() && !self.rules().is_heist() {
+        } else if self.game.piles.is_empty() && self.heist().is_none() {
             RoundEnd::LastPile
         } else if self.game.people() == Letters::NONE {
             RoundEnd::Abandoned
@@ -348,6 +268,10 @@ impl<C: Capacity> Round<C> {
     /// Everyone who has joined, richest first, ties by letter.
     pub fn standings(&self) -> impl Iterator<Item = Standing<'_>> {
         Standing::ranked(self.players())
+    }
+
+    pub(crate) fn heist(&self) -> Option<&Heist<C>> {
+        self.mode.heist()
     }
 
     /// The compiled quest book; empty if there is none.

@@ -61,7 +61,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         self.limit_joins(now, from, applicant)?;
         let entrant = Entrant { address: from, applicant, idle_rounds: 0 };
         match name {
-            Some(name) => self.seat_new_player(now, entrant, name, observer).map(|_letter| ()),
+            Some(name) => self.seat_player(now, entrant, Input::Join(name), observer).map(drop),
             None => self.seat_spectator(now, entrant, observer),
         }
     }
@@ -152,21 +152,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
         Ok(())
     }
 
-    /// Gives a player the next letter.
-    pub(crate) fn seat_new_player(
-        &mut self,
-        now: Millis,
-        entrant: Entrant<'_, A>,
-        name: &Name,
-        observer: Observer<'_, A, C>,
-    ) -> Result<Letter, Objection> {
-        let outcome = self.round.apply_classic(Input::Join(name));
-        self.seat_player(now, entrant, (Input::Join(name), outcome), observer)
-    }
-
-    /// Gives a player a letter that is already in use, by a `TakeOver` or a `Return`. It is apart
-    /// from [`Self::seat_new_player`], so that a server alone has no code for those inputs.
-    pub(crate) fn seat_at_used_letter(
+    /// Gives a player the letter that a `Join`, a `TakeOver` or a `Return` leads to.
+    pub(crate) fn seat_player(
         &mut self,
         now: Millis,
         entrant: Entrant<'_, A>,
@@ -181,16 +168,6 @@ impl<A: Address, C: Capacity> Server<A, C> {
             return Ok(letter);
         }
         let outcome = self.round.apply(input);
-        self.seat_player(now, entrant, (input, outcome), observer)
-    }
-
-    fn seat_player(
-        &mut self,
-        now: Millis,
-        entrant: Entrant<'_, A>,
-        (input, outcome): (Input<'_>, Outcome),
-        observer: Observer<'_, A, C>,
-    ) -> Result<Letter, Objection> {
         let Outcome::Joined(letter) = outcome else { return Err(Objection::Full) };
         self.seat(now, letter.index() as u8, entrant, observer);
         self.spread(now, input, outcome, observer);

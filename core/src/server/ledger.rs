@@ -171,7 +171,7 @@ impl Ledger {
         if heist::get(&changes.clock) == Some(&true) {
             self.owe(Topic::Clock);
         }
-        if heist::get(&changes.heist) == Some(&true) {
+        if round.heist().is_some_and(|heist| heist.has_changed) {
             self.owe(Topic::Heist);
         }
         if let Some(newcomer) = newcomer {

@@ -71,10 +71,10 @@ impl Owed {
     }
 
     pub(super) fn note_heist<C: Capacity>(&mut self, round: &Round<C>, letter: Option<Letter>) {
-        let Some(bulletins) = heist::get(&round.game.changes.bulletins) else { return };
+        let Some(heist) = round.heist() else { return };
         if round.is_over() {
             self.messages &= !BULLETIN;
-        } else if letter.is_some_and(|letter| bulletins.contains(letter)) {
+        } else if letter.is_some_and(|letter| heist.concerned.contains(letter)) {
             self.messages |= BULLETIN;
         }
     }
@@ -107,9 +107,9 @@ impl Owed {
             GRID => Reply::Grid(round.map().size()),
             GOLD => Reply::Gold {
                 collected: core::mem::take(&mut self.collected).into(),
-                purse: letter.and_then(|l| round.game.player(l)).map_or(0, |player| {
-                    (player.purse + round.heist().map_or(0, |it| it.carried(player.letter))).into()
-                }),
+                purse: letter
+                    .and_then(|l| round.game.player(l))
+                    .map_or(0, |player| (player.purse + round.mode.carried(player.letter)).into()),
                 // Clients take 0 for the end of the game, and in a heist more gold will come.
                 unclaimed: round.unclaimed().max(round.heist().is_some().into()).into(),
             },

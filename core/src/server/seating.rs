@@ -17,22 +17,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
         observer: Observer<'_, A, C>,
     ) -> Outcome {
         self.tell_time(now, Some(input), observer);
-        let outcome = self.round.apply_classic(input);
-        if !matches!(outcome, Outcome::Refused | Outcome::Full) {
-            self.spread(now, input, outcome, observer);
-        }
-        outcome
-    }
-
-    /// As [`Self::play`], for the inputs that only a table has.
-    pub(crate) fn play_for_table(
-        &mut self,
-        now: Millis,
-        input: Input<'_>,
-        observer: Observer<'_, A, C>,
-    ) -> Outcome {
         let outcome = self.round.apply(input);
-        if outcome == Outcome::Done {
+        if !matches!(outcome, Outcome::Refused | Outcome::Full) {
             self.spread(now, input, outcome, observer);
         }
         outcome

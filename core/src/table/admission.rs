@@ -158,17 +158,13 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         (admission, identity): (Admission<'_>, Option<Identity>),
         observer: Observer<'_, A, C>,
     ) -> Result<(), Objection> {
-        let server = &mut self.server;
-        let letter = match admission {
-            Admission::Spectator => return server.seat_spectator(now, entrant, observer),
-            Admission::NewLetter(name) => server.seat_new_player(now, entrant, name, observer)?,
-            Admission::TakeOver(letter, name) => {
-                server.seat_at_used_letter(now, entrant, Input::TakeOver(letter, name), observer)?
-            }
-            Admission::Return(letter) => {
-                server.seat_at_used_letter(now, entrant, Input::Return(letter), observer)?
-            }
+        let input = match admission {
+            Admission::Spectator => return self.server.seat_spectator(now, entrant, observer),
+            Admission::NewLetter(name) => Input::Join(name),
+            Admission::TakeOver(letter, name) => Input::TakeOver(letter, name),
+            Admission::Return(letter) => Input::Return(letter),
         };
+        let letter = self.server.seat_player(now, entrant, input, observer)?;
         if !matches!(admission, Admission::Return(_)) {
             self.registry.begin(letter);
             self.pace.forget_keys(letter);

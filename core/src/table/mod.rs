@@ -333,9 +333,9 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         self.plan.rounds.is_none_or(|rounds| self.rounds_started < rounds)
     }
 
-    /// Plays an input that only a table has.
+    /// Plays an input that the registry must follow.
     fn play(&mut self, now: Millis, input: Input<'_>, observer: Observer<'_, A, C>) {
-        let outcome = self.server.play_for_table(now, input, observer);
+        let outcome = self.server.play(now, input, observer);
         self.registry.follow(input, outcome);
     }
 }

@@ -12,7 +12,7 @@ pub(crate) const BULLETIN: &[u8] = b"heist";
 impl<C: Capacity> Round<C> {
     /// It is short enough to stand beside the status on 80 columns.
     pub(crate) fn emit_bulletin(&self, letter: Option<Letter>, out: &mut Writer<'_>) {
-        let carried = self.heist().zip(letter).map_or(0, |(heist, letter)| heist.carried(letter));
+        let carried = letter.map_or(0, |letter| self.mode.carried(letter));
         Reply::Error(BULLETIN).emit(out);
         out.spaced_decimal(self.clock().map_or(0, |clock| clock.seconds_left.into()), 0);
         if carried > 0 {

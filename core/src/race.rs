@@ -1,0 +1,59 @@
+//! The classic mode: gold goes straight to the purse, and the last pile ends the round.
+//!
+//! The house rules that move gold between purses are here too.
+
+use crate::capacity::{Capacity, List};
+use crate::game::{Game, Letter, Pile, Step};
+use crate::least::least;
+
+/// Decides what a step is worth.
+pub(crate) fn score<C: Capacity>(game: &mut Game<C>, step: Step) {
+    if let Some(victim) = step.swapped
+        && game.rules.steal
+    {
+        steal(game, step.mover, victim);
+    }
+    if step.found > 0 {
+        pay(game, step.mover, step.found);
+        if game.piles.is_empty() {
+            game.end();
+        }
+    }
+}
+
+fn steal<C: Capacity>(game: &mut Game<C>, thief: Letter, victim: Letter) {
+    let Some(victim) = game.player_mut(victim) else { return };
+    let loot = victim.purse.div_ceil(4);
+    if loot > 0 {
+        victim.purse -= loot;
+        pay(game, thief, loot);
+    }
+}
+
+fn pay<C: Capacity>(game: &mut Game<C>, mover: Letter, nuggets: u16) {
+    if let Some(player) = game.player_mut(mover) {
+        player.purse += nuggets;
+    }
+    game.changes.note_collected(nuggets);
+    game.changes.note_standings();
+}
+
+/// With `drop_on_quit`, the purse of a player who has left becomes a pile on the nearest free spot.
+/// Nearest is as the crow flies, and the first in reading order in a tie.
+pub(crate) fn drop_purse<C: Capacity>(game: &mut Game<C>, letter: Letter) {
+    if !game.rules.drop_on_quit {
+        return;
+    }
+    let Some(leaver) = game.player_mut(letter) else { return };
+    let (from, nuggets) = (leaver.pos, core::mem::take(&mut leaver.purse));
+    if nuggets == 0 {
+        return;
+    }
+    let free_spots = game.spots_in_play().filter(|pos| game.is_free(*pos));
+    // Someone who returns can leave, and drop a purse, more than once.
+    let has_room = game.piles.len() < C::Piles::<Pile>::CAPACITY;
+    match least(free_spots, |pos| pos.distance_squared(from)) {
+        Some(pos) if has_room => game.lay_pile(pos, nuggets),
+        _ => game.add_to_nearest_pile(from, nuggets),
+    }
+}
