@@ -1,4 +1,4 @@
-//! Stand-ins for the fields of features that are off, so that each feature is switched once.
+//! Stand-ins for the private fields of features that are off, so that each feature is switched once.
 //!
 //! With `sync` on, a `sync::Field<T>` is a plain `T`. With it off, it takes no room, and
 //! `sync::get` gives `None`, so the optimiser drops whatever would have used it.
@@ -39,14 +39,18 @@ pub(crate) mod present {
 pub(crate) mod absent {
     use core::marker::PhantomData;
 
+    /// Stands where a `T` would be, if the field's Cargo feature were on.
+    #[derive(Clone, Copy, Debug, Default)]
+    pub(crate) struct FeatureIsOff<T>(PhantomData<T>);
+
     pub(crate) const IS_ON: bool = false;
 
-    pub(crate) type Field<T> = PhantomData<T>;
+    pub(crate) type Field<T> = FeatureIsOff<T>;
 
     pub(crate) const fn field<T>(value: T) -> Field<T> {
         // A `const fn` can't drop a value of a type that it doesn't know.
         core::mem::forget(value);
-        PhantomData
+        FeatureIsOff(PhantomData)
     }
 
     pub(crate) const fn get<T>(_: &Field<T>) -> Option<&T> {

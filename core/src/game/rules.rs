@@ -1,13 +1,14 @@
 //! House rules, and which of them can go together.
 
 use crate::capacity::{MAX_PILES, MAX_PLAYERS};
-use crate::features::heist;
+
 use core::fmt;
 use core::ops::RangeInclusive;
 
 const HEIST_SECONDS: u16 = 150;
 
-/// The settings of a game. The default is the classic game.
+/// The settings of a game. The default is the classic game. The fields `seconds` and `heist` exist
+/// only with the Cargo feature `heist`.
 ///
 /// ```
 /// let mut rules = nuggets_core::Rules::default();
@@ -33,11 +34,13 @@ pub struct Rules {
     pub wait_for: u8,
     /// The game goes on when its last player leaves, as long as a letter is left.
     pub keep_open: bool,
-    /// The bell ends the game after this many seconds of play. It takes the `heist` feature.
-    pub seconds: heist::Field<Option<u16>>,
+    /// The bell ends the game after this many seconds of play.
+    #[cfg(feature = "heist")]
+    pub seconds: Option<u16>,
     /// Gold counts only once it is carried to a camp, and the round ends only at the bell: after
-    /// 150 seconds, unless [`Self::seconds`] is set. It takes the `heist` feature.
-    pub heist: heist::Field<bool>,
+    /// 150 seconds, unless [`Self::seconds`] is set.
+    #[cfg(feature = "heist")]
+    pub heist: bool,
     /// Whether the round is from a recording of version 1 or 2, and must replay as it was played.
     /// Banking then started no quest, and `wait_for` counted every letter that was taken.
     pub(crate) is_before_version_3: bool,
@@ -60,18 +63,26 @@ impl Rules {
         drop_on_quit: false,
         wait_for: 0,
         keep_open: false,
-        seconds: heist::field(None),
-        heist: heist::field(false),
+        #[cfg(feature = "heist")]
+        seconds: None,
+        #[cfg(feature = "heist")]
+        heist: false,
         is_before_version_3: false,
     };
 
-    /// [`Self::seconds`], in any build.
+    /// How many seconds the round lasts, if it is timed.
     pub(crate) fn time_limit(&self) -> Option<u16> {
-        heist::get(&self.seconds).copied().flatten().or(self.is_heist().then_some(HEIST_SECONDS))
+        cfg_select! {
+            feature = "heist" => if self.heist { self.seconds.or(Some(HEIST_SECONDS)) } else { self.seconds },
+            _ => None,
+        }
     }
 
     pub(crate) fn is_heist(&self) -> bool {
-        heist::get(&self.heist) == Some(&true)
+        cfg_select! {
+            feature = "heist" => self.heist,
+            _ => false,
+        }
     }
 
     /// The most piles that can ever lie on a map with so many room spots.

@@ -35,7 +35,7 @@ pub enum Input<'a> {
     /// A player is given experience, such as what they earned in earlier rounds. It takes a book.
     Grant(Letter, u32),
     /// Play has now lasted this many milliseconds, which may ring the bell. It is refused unless
-    /// it is later than the last, in a round with [`Rules::seconds`] in which someone may move.
+    /// it is later than the last, in a round with a time limit in which someone may move.
     Time(u32),
     /// The player who has just joined is one of the host's own bots.
     MarkBot(Letter),

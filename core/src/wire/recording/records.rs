@@ -237,12 +237,13 @@ impl<'a> Opening<'a> {
         let mut opening = Self::parse_plain(&mut fields, version).ok_or(Fault::MalformedSetup)?;
         while !fields.0.is_empty() {
             let extension = Extension::parse(&mut fields).ok_or(Fault::MalformedSetup)?;
-            let rules = &mut opening.setup.rules;
             match (extension.name, extension.value) {
-                (CLOCK, &[low, high]) if heist::IS_ON => {
-                    rules.seconds = heist::field(Some(u16::from_le_bytes([low, high])));
+                #[cfg(feature = "heist")]
+                (CLOCK, &[low, high]) => {
+                    opening.setup.rules.seconds = Some(u16::from_le_bytes([low, high]));
                 }
-                (HEIST, []) if heist::IS_ON => rules.heist = heist::field(true),
+                #[cfg(feature = "heist")]
+                (HEIST, []) => opening.setup.rules.heist = true,
                 (MAP_NAME, name) => opening.map_name = str::from_utf8(name).unwrap_or_default(),
                 _ => extension.skip()?,
             }
