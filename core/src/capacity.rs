@@ -1,7 +1,7 @@
 //! How large the buffers are: a choice that the host makes at compile time.
 
+use crate::buffer::{AnyString, AnyVec};
 use crate::features::sync;
-use core::ops::{Deref, DerefMut};
 
 /// One for each letter.
 pub const MAX_PLAYERS: usize = 26;
@@ -23,35 +23,35 @@ pub trait Capacity: Clone {
     #[doc(hidden)]
     const LIMITS: Limits;
     #[doc(hidden)]
-    type Strips<T: Clone>: List<T>;
+    type Strips<T: Clone>: AnyVec<T, u16>;
     #[doc(hidden)]
-    type Cells<T: Clone>: List<T>;
+    type Cells<T: Clone>: AnyVec<T, u16>;
     #[doc(hidden)]
-    type Tiles<T: Clone>: List<T>;
+    type Tiles<T: Clone>: AnyVec<T, u16>;
     #[doc(hidden)]
-    type Runs<T: Clone>: List<T>;
+    type Runs<T: Clone>: AnyVec<T, u16>;
     #[doc(hidden)]
-    type Players<T: Clone>: List<T>;
+    type Players<T: Clone>: AnyVec<T, u8>;
     #[doc(hidden)]
-    type Memories<T: Clone>: List<T>;
+    type Memories<T: Clone>: AnyVec<T, u16>;
     #[doc(hidden)]
-    type Piles<T: Clone>: List<T>;
+    type Piles<T: Clone>: AnyVec<T, u8>;
     #[doc(hidden)]
-    type Seats<T: Clone>: List<T>;
+    type Seats<T: Clone>: AnyVec<T, u8>;
     #[doc(hidden)]
-    type Quests<T: Clone>: List<T>;
+    type Quests<T: Clone>: AnyVec<T, u8>;
     #[doc(hidden)]
-    type Tasks<T: Clone>: List<T>;
+    type Tasks<T: Clone>: AnyVec<T, u8>;
     #[doc(hidden)]
-    type Visits<T: Clone>: List<T>;
+    type Visits<T: Clone>: AnyVec<T, u16>;
     #[doc(hidden)]
-    type Keys<T: Clone>: List<T>;
+    type Keys<T: Clone>: AnyVec<T, u8>;
     #[doc(hidden)]
-    type Baked<T: Clone>: List<T>;
+    type Baked<T: Clone>: AnyVec<T, u8>;
     #[doc(hidden)]
-    type Charts<T: Clone>: List<T>;
+    type DrawnMaps<T: Clone>: AnyVec<T, u32>;
     #[doc(hidden)]
-    type Name: Text;
+    type Name: AnyString<u8>;
 }
 
 /// Declares a [`Capacity`]. Every field is optional.
@@ -64,7 +64,7 @@ pub trait Capacity: Clone {
 /// | `name_bytes` | each name, from 4 to 50 bytes; a longer one is cut | 50 |
 /// | `piles` | piles; `drop_on_quit` needs one more for each player | 30 |
 /// | `keys` | a classic player's keys that wait for a table's `max_pace`, at most 255 | 0 |
-/// | `chart_bytes` | the map as each classic client of a table knows it, to spare drawing it again | 0 |
+/// | `drawn_map_bytes` | the map as each classic client of a table knows it, to spare drawing it again | 0 |
 /// | `spectators` | sync spectators, at most 64 (feature `sync`) | 2 |
 /// | `quests`, `tasks` | a quest book, at most 16 and 64 (feature `quests`) | 8, 32 |
 /// | `runs` | unbroken horizontal runs of room spots (feature `quests`) | the worst case |
@@ -101,7 +101,7 @@ macro_rules! capacity {
         $visibility struct $name;
 
         const _: () = {
-            use $crate::__private::{Limits, String, Vec};
+            use $crate::__private::{FixedString, FixedVec, Limits};
 
             #[allow(clippy::needless_update)]
             const LIMITS: Limits = Limits { $($field: $value,)* ..$base };
@@ -113,21 +113,21 @@ macro_rules! capacity {
 
             impl $crate::Capacity for $name {
                 const LIMITS: Limits = LIMITS;
-                type Strips<T: Clone> = Vec<T, { LIMITS.unless_baked(LIMITS.strips()) }, u16>;
-                type Cells<T: Clone> = Vec<T, { LIMITS.strips() }, u16>;
-                type Tiles<T: Clone> = Vec<T, { LIMITS.unless_baked(LIMITS.tiles()) }, u16>;
-                type Runs<T: Clone> = Vec<T, { LIMITS.unless_baked(LIMITS.runs()) }, u16>;
-                type Players<T: Clone> = Vec<T, { LIMITS.players }, u8>;
-                type Memories<T: Clone> = Vec<T, { LIMITS.memories() }, u16>;
-                type Piles<T: Clone> = Vec<T, { LIMITS.piles }, u8>;
-                type Seats<T: Clone> = Vec<T, { LIMITS.seats() }, u8>;
-                type Quests<T: Clone> = Vec<T, { LIMITS.quests }, u8>;
-                type Tasks<T: Clone> = Vec<T, { LIMITS.tasks }, u8>;
-                type Visits<T: Clone> = Vec<T, { LIMITS.visits() }, u16>;
-                type Keys<T: Clone> = Vec<T, { LIMITS.keys }, u8>;
-                type Baked<T: Clone> = Vec<T, { LIMITS.baked as usize }, u8>;
-                type Charts<T: Clone> = Vec<T, { LIMITS.chart_bytes }, u32>;
-                type Name = String<{ LIMITS.name_bytes }, u8>;
+                type Strips<T: Clone> = FixedVec<T, { LIMITS.unless_baked(LIMITS.strips()) }, u16>;
+                type Cells<T: Clone> = FixedVec<T, { LIMITS.strips() }, u16>;
+                type Tiles<T: Clone> = FixedVec<T, { LIMITS.unless_baked(LIMITS.tiles()) }, u16>;
+                type Runs<T: Clone> = FixedVec<T, { LIMITS.unless_baked(LIMITS.runs()) }, u16>;
+                type Players<T: Clone> = FixedVec<T, { LIMITS.players }, u8>;
+                type Memories<T: Clone> = FixedVec<T, { LIMITS.memories() }, u16>;
+                type Piles<T: Clone> = FixedVec<T, { LIMITS.piles }, u8>;
+                type Seats<T: Clone> = FixedVec<T, { LIMITS.seats() }, u8>;
+                type Quests<T: Clone> = FixedVec<T, { LIMITS.quests }, u8>;
+                type Tasks<T: Clone> = FixedVec<T, { LIMITS.tasks }, u8>;
+                type Visits<T: Clone> = FixedVec<T, { LIMITS.visits() }, u16>;
+                type Keys<T: Clone> = FixedVec<T, { LIMITS.keys }, u8>;
+                type Baked<T: Clone> = FixedVec<T, { LIMITS.baked as usize }, u8>;
+                type DrawnMaps<T: Clone> = FixedVec<T, { LIMITS.drawn_map_bytes }, u32>;
+                type Name = FixedString<{ LIMITS.name_bytes }, u8>;
             }
         };
     };
@@ -140,7 +140,7 @@ capacity! {
         columns: MAX_CELLS - 1,
         piles: MAX_PILES_ON_MAP,
         keys: 250,
-        chart_bytes: 256 << 10,
+        drawn_map_bytes: 256 << 10,
         spectators: 64,
         quests: 16,
         tasks: 64,
@@ -157,7 +157,7 @@ pub struct Limits {
     pub name_bytes: usize,
     pub piles: usize,
     pub keys: usize,
-    pub chart_bytes: usize,
+    pub drawn_map_bytes: usize,
     pub spectators: usize,
     pub quests: usize,
     pub tasks: usize,
@@ -176,7 +176,7 @@ impl Limits {
         name_bytes: 50,
         piles: 30,
         keys: 0,
-        chart_bytes: 0,
+        drawn_map_bytes: 0,
         spectators: 2,
         quests: 8,
         tasks: 32,
@@ -221,86 +221,4 @@ impl Limits {
 
 const fn smaller(a: usize, b: usize) -> usize {
     if a < b { a } else { b }
-}
-
-/// A `heapless::Vec` whose capacity is hidden behind a [`Capacity`].
-#[allow(missing_docs)]
-pub trait List<T>: DerefMut<Target = [T]> + Clone {
-    const EMPTY: Self;
-    const CAPACITY: usize;
-
-    /// Whether there was room.
-    fn add(&mut self, item: T) -> bool;
-    fn keep(&mut self, wanted: impl FnMut(&T) -> bool);
-    fn take_first(&mut self) -> Option<T>;
-    fn clear(&mut self);
-
-    /// Adds `count` copies. Whether there was room.
-    fn add_copies(&mut self, count: usize, item: T) -> bool
-    where
-        T: Copy,
-    {
-        (0..count).all(|_| self.add(item))
-    }
-}
-
-impl<T: Clone, const N: usize, L: heapless::LenType> List<T> for heapless::Vec<T, N, L> {
-    const EMPTY: Self = Self::new();
-    const CAPACITY: usize = N;
-
-    fn add(&mut self, item: T) -> bool {
-        self.push(item).is_ok()
-    }
-
-    fn keep(&mut self, wanted: impl FnMut(&T) -> bool) {
-        self.retain(wanted);
-    }
-
-    /// `remove` would link a kilobyte of `memmove`.
-    fn take_first(&mut self) -> Option<T> {
-        let last = self.pop()?;
-        Some(self.iter_mut().rev().fold(last, |later, slot| core::mem::replace(slot, later)))
-    }
-
-    fn clear(&mut self) {
-        Self::clear(self);
-    }
-}
-
-/// A `heapless::String` whose capacity is hidden behind a [`Capacity`].
-#[allow(missing_docs)]
-pub trait Text: Deref<Target = str> + Clone {
-    const EMPTY: Self;
-    const CAPACITY: usize;
-
-    /// Adds all of `text` or none. Whether there was room.
-    fn add(&mut self, text: &str) -> bool;
-    fn clear(&mut self);
-
-    /// As many whole characters of a name as there is room for.
-    fn cut(name: &str) -> &str {
-        if Self::CAPACITY >= MAX_NAME_BYTES {
-            return name;
-        }
-        name.get(..name.floor_char_boundary(Self::CAPACITY)).unwrap_or_default()
-    }
-
-    fn holding(name: &str) -> Self;
-}
-
-impl<const N: usize, L: heapless::LenType> Text for heapless::String<N, L> {
-    const EMPTY: Self = Self::new();
-    const CAPACITY: usize = N;
-
-    fn holding(name: &str) -> Self {
-        Self::try_from(Self::cut(name)).unwrap_or_default()
-    }
-
-    fn add(&mut self, text: &str) -> bool {
-        self.push_str(text).is_ok()
-    }
-
-    fn clear(&mut self) {
-        Self::clear(self);
-    }
 }

@@ -63,6 +63,7 @@ extern crate std;
 
 mod bits;
 pub mod bot;
+mod buffer;
 mod bytes;
 mod capacity;
 pub mod client;
@@ -106,10 +107,9 @@ pub use {nb, rand_core};
 /// The largest UDP payload, and so the largest message.
 pub const MAX_DATAGRAM: usize = 65_507;
 
-/// What [`capacity!`] expands to, and what our own hosts and benchmarks share with the core. It is
-/// not part of the public API.
+/// What [`capacity!`] expands to. It is not part of the public API.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::buffer::{FixedString, FixedVec};
     pub use crate::capacity::Limits;
-    pub use heapless::{String, Vec};
 }

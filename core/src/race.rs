@@ -2,8 +2,8 @@
 //!
 //! The house rules that move gold between purses are here too.
 
-use crate::capacity::{Capacity, List};
-use crate::game::{Game, Letter, Pile, Step};
+use crate::capacity::Capacity;
+use crate::game::{Game, Letter, Step};
 use crate::least::least;
 
 /// Decides what a step is worth.
@@ -51,7 +51,7 @@ pub(crate) fn drop_purse<C: Capacity>(game: &mut Game<C>, letter: Letter) {
     }
     let free_spots = game.spots_in_play().filter(|pos| game.is_free(*pos));
     // Someone who returns can leave, and drop a purse, more than once.
-    let has_room = game.piles.len() < C::Piles::<Pile>::CAPACITY;
+    let has_room = game.piles.len() < C::LIMITS.piles;
     match least(free_spots, |pos| pos.distance_squared(from)) {
         Some(pos) if has_room => game.lay_pile(pos, nuggets),
         _ => game.add_to_nearest_pile(from, nuggets),

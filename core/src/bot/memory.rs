@@ -1,7 +1,8 @@
 //! What a player can recall from their screens, beyond the tiles.
 
 use crate::bits;
-use crate::capacity::{Capacity, Desktop, List};
+use crate::buffer::Empty;
+use crate::capacity::{Capacity, Desktop};
 use crate::game::Move;
 use crate::map::{Direction, Pos, Size, Tile};
 use crate::view::{Occupant, Viewpoint};
@@ -33,8 +34,8 @@ impl<C: Capacity> Memory<C> {
     pub const fn new() -> Self {
         Self {
             size: Size { rows: 0, columns: 0 },
-            checked: List::EMPTY,
-            piles: List::EMPTY,
+            checked: Empty::EMPTY,
+            piles: Empty::EMPTY,
             last_seen_at: None,
             piles_noticed: 0,
             is_thorough: false,
@@ -56,14 +57,14 @@ impl<C: Capacity> Memory<C> {
         if self.size != size {
             self.clear();
             self.size = size;
-            self.checked.add_copies(size.cells().div_ceil(32), 0);
+            let _fits = self.checked.resize(size.cells().div_ceil(32), 0);
         }
         let Some(me) = view.me() else { return };
         let from = self.last_seen_at.replace(me).unwrap_or(me);
         let sprint = |way: &Direction| view.track(from, Move::Sprint(*way));
         let way = Direction::ALL.iter().find(|way| from != me && sprint(way).last() == Some(me));
         for pos in way.into_iter().flat_map(sprint).chain([me]) {
-            self.piles.keep(|pile| *pile != pos);
+            self.piles.retain(|pile| *pile != pos);
             self.check(pos);
             let around = Direction::ALL.iter().map(|way| pos.step(*way));
             around.filter(|near| view.tile(*near) == Tile::Rock).for_each(|near| self.check(near));
@@ -80,12 +81,12 @@ impl<C: Capacity> Memory<C> {
         for (pos, _) in view.occupants().filter(|(_, occupant)| *occupant == Occupant::Gold) {
             let index = self.piles.iter().position(|pile| *pile == pos);
             bits::insert(&mut still_there, index.unwrap_or(self.piles.len()));
-            if index.is_none() && self.piles.add(pos) {
+            if index.is_none() && self.piles.push(pos).is_ok() {
                 self.piles_noticed = self.piles_noticed.wrapping_add(1);
             }
         }
         let mut indices = 0..;
-        self.piles.keep(|pile| {
+        self.piles.retain(|pile| {
             indices.next().is_some_and(|index| bits::contains(&still_there, index))
                 || !view.is_surely_in_sight(*pile)
         });

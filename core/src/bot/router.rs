@@ -4,7 +4,8 @@
 //! frontier at a time. That leaves no room for the way back either: one flood finds the nearest
 //! goal, and a second, from that goal, finds the first key.
 
-use crate::capacity::{Capacity, Desktop, List};
+use crate::buffer::Empty;
+use crate::capacity::{Capacity, Desktop};
 use crate::game::Move;
 use crate::map::{Direction, Pos, Size};
 use crate::view::Viewpoint;
@@ -55,7 +56,7 @@ impl<C: Capacity> Default for Router<C> {
 impl<C: Capacity> Router<C> {
     /// It is all zeros, so a `static` one takes no flash.
     pub const fn new() -> Self {
-        Self { words: List::EMPTY }
+        Self { words: Empty::EMPTY }
     }
 
     /// The way from `me` to the nearest other spot that `is_goal`. A sprint reaches every
@@ -137,7 +138,7 @@ impl<C: Capacity> Router<C> {
 
     pub(super) fn blank(&mut self, size: Size) -> &mut [[u32; 2]] {
         self.words.clear();
-        self.words.add_copies(size.cells().div_ceil(32), [0; 2]);
+        let _fits = self.words.resize(size.cells().div_ceil(32), [0; 2]);
         &mut self.words
     }
 

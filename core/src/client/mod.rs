@@ -18,8 +18,8 @@ pub use last_key::LastKey;
 pub use notice::{Ending, Line, Notice, Phase};
 pub use pilot::Pilot;
 
+use crate::buffer::{Empty, take_first};
 use crate::bytes::Writer;
-use crate::capacity::{List, Text};
 use crate::features::sync::{self as feature, Field};
 use crate::game::{Move, Name};
 use crate::map::MAX_CELLS;
@@ -110,8 +110,8 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             heard_at: 0,
             key_tracker: KeyTracker::NEW,
             keys: heapless::Vec::new(),
-            notices: List::EMPTY,
-            explanation: Text::EMPTY,
+            notices: Empty::EMPTY,
+            explanation: Empty::EMPTY,
             link: feature::field(SyncState::NONE),
         }
     }
@@ -236,7 +236,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     /// The oldest notice not yet taken. Only the newest 32 are kept, or 3 by a compact client.
     pub fn poll_notice(&mut self) -> Option<Notice> {
-        self.notices.take_first()
+        take_first(&mut self.notices)
     }
 
     /// Where the client is in its life.
@@ -290,15 +290,15 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     fn drop_keys(&mut self, count: usize) {
         for _ in 0..count.min(self.keys.len()) {
-            self.keys.take_first();
+            take_first(&mut self.keys);
         }
     }
 
     fn notify(&mut self, notice: Notice) {
-        if self.notices.len() == S::Notices::<Notice>::CAPACITY {
+        if self.notices.is_full() {
             self.poll_notice();
         }
-        self.notices.add(notice);
+        let _has_room = self.notices.push(notice);
     }
 
     fn end(&mut self, ending: Ending, explanation: impl AsRef<[u8]>) {
@@ -312,8 +312,6 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     fn explain(&mut self, explanation: &[u8]) {
         let characters = text::clean(explanation, b"\t\n\r");
         self.explanation.clear();
-        let _fits = characters
-            .filter(|c| *c != '\r')
-            .all(|c| self.explanation.add(c.encode_utf8(&mut [0; 4])));
+        let _fits = characters.filter(|c| *c != '\r').all(|c| self.explanation.push(c).is_ok());
     }
 }

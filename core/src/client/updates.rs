@@ -3,7 +3,6 @@
 use super::session::{ACKNOWLEDGE_MS, Promise};
 use super::{Client, Ending, Notice, Phase};
 use crate::bits;
-use crate::capacity::Text;
 use crate::features::{heist, sync};
 use crate::game::{Achievements, Letter, Name, QuestRecord, TaskRecord};
 use crate::heist::Briefing;
@@ -200,12 +199,11 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     #[cfg(feature = "quests")]
     fn take_progress(&mut self, records: Records<'_>, is_news: bool) {
-        use crate::capacity::List;
         use crate::quest::{Book, Progress};
 
         let mut now: Progress = Progress { experience: records.experience, ..Progress::new() };
-        records.quests.for_each(|record| _ = now.quests.add(record));
-        records.tasks.for_each(|record| _ = now.tasks.add(record));
+        records.quests.for_each(|record| _ = now.quests.push(record));
+        records.tasks.for_each(|record| _ = now.tasks.push(record));
         let before = core::mem::replace(&mut self.view.quests.progress, now.clone());
         if !is_news {
             return;
@@ -236,7 +234,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         if self.parting.get().is_none() {
             let mut fits = true;
             write_summary(self.view.standings(), &mut |piece| {
-                fits = fits && self.explanation.add(piece)
+                fits = fits && self.explanation.push_str(piece).is_ok()
             });
         }
         if let Some(link) = self.link_mut() {

@@ -2,7 +2,7 @@
 
 use super::letter::Letters;
 use super::state::{Game, Pile};
-use crate::capacity::{Capacity, List};
+use crate::capacity::Capacity;
 use crate::divide::divide;
 use crate::least::least;
 use crate::map::Pos;
@@ -21,7 +21,8 @@ impl<C: Capacity> Game<C> {
         for _ in 0..count {
             if let Some(pos) = self.random_free_spot() {
                 let share = 1 + self.dice.below(LARGEST_SHARE);
-                self.piles.add(Pile { pos, nuggets: share, seen_by: Letters::NONE });
+                let _has_room =
+                    self.piles.push(Pile { pos, nuggets: share, seen_by: Letters::NONE });
             }
         }
         // One nugget each, and the rest by share. The last pile takes what rounding left.
@@ -63,7 +64,7 @@ impl<C: Capacity> Game<C> {
     /// Takes any pile at `pos` off the map, and returns its nuggets.
     pub(super) fn take_pile(&mut self, pos: Pos) -> u16 {
         let Some(&pile) = self.piles.iter().find(|pile| pile.pos == pos) else { return 0 };
-        self.piles.keep(|pile| pile.pos != pos);
+        self.piles.retain(|pile| pile.pos != pos);
         self.changes.views.add(pile.seen_by);
         pile.nuggets
     }
@@ -71,7 +72,7 @@ impl<C: Capacity> Game<C> {
     /// Puts a new pile on a free spot in the middle of a game.
     pub(crate) fn lay_pile(&mut self, pos: Pos, nuggets: u16) {
         let seen_by = self.watchers_of(pos);
-        self.piles.add(Pile { pos, nuggets, seen_by });
+        let _has_room = self.piles.push(Pile { pos, nuggets, seen_by });
         self.changes.views.add(seen_by);
         self.changes.board = true;
         self.changes.gold = true;

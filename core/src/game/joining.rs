@@ -6,16 +6,16 @@ use super::looking::LookScope;
 use super::name::Name;
 use super::player::Player;
 use super::rules::{Rules, RulesError};
-use super::state::{Game, Pile};
-use crate::capacity::{Capacity, List};
+use super::state::Game;
+use crate::capacity::Capacity;
 use crate::map::Pos;
 
 impl<C: Capacity> Game<C> {
     /// Deals the gold on the map that is loaded.
     pub(crate) fn start(&mut self, rules: Rules, seed: u64) -> Result<(), RulesError> {
         let piles = rules.piles(self.map.room_spots())?;
-        let letters = C::Players::<Player<C>>::CAPACITY;
-        if usize::from(*piles.end()) + rules.dropped_piles(letters) > C::Piles::<Pile>::CAPACITY
+        let letters = C::LIMITS.players;
+        if usize::from(*piles.end()) + rules.dropped_piles(letters) > C::LIMITS.piles
             || usize::from(rules.wait_for) > letters
         {
             return Err(RulesError::OverCapacity);
@@ -35,13 +35,13 @@ impl<C: Capacity> Game<C> {
     // Not inlined: a new player and the sight computation would otherwise share the stack.
     #[cfg_attr(target_os = "none", inline(never))]
     fn add_player(&mut self, letter: Letter, name: &Name, pos: Pos) {
-        self.players.add(Player::new(letter, name, pos));
+        let _has_room = self.players.push(Player::new(letter, name, pos));
     }
 
     pub(crate) fn land(&mut self, letter: Letter, name: &Name, pos: Pos) {
         self.add_player(letter, name, pos);
         let words = (self.players.len() * self.map.grid().tiles()).div_ceil(32);
-        while self.memories.len() < words && self.memories.add(0) {}
+        let _fits = self.memories.resize(words, 0);
         self.appear(letter);
     }
 

@@ -31,5 +31,7 @@ pub use name::Name;
 pub use progress::{Achievements, Progress, Status};
 pub(crate) use progress::{QuestRecord, TaskRecord, experience_for};
 pub use rules::{Rules, RulesError};
-pub(crate) use state::{Game, Pile};
+pub(crate) use state::Game;
+#[cfg(test)]
+pub(crate) use state::Pile;
 pub(crate) use step::{Step, step_and_swap};

@@ -1,6 +1,7 @@
 //! Players' names.
 
-use crate::capacity::{Capacity, MAX_NAME_BYTES, Text};
+use crate::buffer::{cut, holding};
+use crate::capacity::{Capacity, MAX_NAME_BYTES};
 use crate::text;
 
 /// A player's name: at most 50 bytes, not blank, and safe to print.
@@ -51,7 +52,7 @@ pub(crate) struct KeptName<C: Capacity>(C::Name);
 
 impl<C: Capacity> KeptName<C> {
     pub(super) fn new(name: &Name) -> Self {
-        Self(Text::holding(name.as_str()))
+        Self(holding(name.as_str()))
     }
 
     pub(crate) fn as_str(&self) -> &str {
@@ -61,7 +62,7 @@ impl<C: Capacity> KeptName<C> {
 
 impl<C: Capacity> PartialEq<Name> for KeptName<C> {
     fn eq(&self, name: &Name) -> bool {
-        self.as_str() == C::Name::cut(name.as_str())
+        self.as_str() == cut(name.as_str(), C::LIMITS.name_bytes)
     }
 }
 

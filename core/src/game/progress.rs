@@ -1,7 +1,8 @@
 //! The small records that a player holds about quests. They name quests and tasks by number, and
 //! know nothing of what those ask or pay.
 
-use crate::capacity::{Capacity, Desktop, List};
+use crate::buffer::Empty;
+use crate::capacity::{Capacity, Desktop};
 
 /// How far a player is with a quest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +67,7 @@ impl<C: Capacity> Progress<C> {
 
     /// No records, and this much experience: a way to tell the level that it makes.
     pub const fn with_experience(experience: u32) -> Self {
-        Self { experience, quests: List::EMPTY, tasks: List::EMPTY }
+        Self { experience, quests: Empty::EMPTY, tasks: Empty::EMPTY }
     }
 
     /// The experience paid so far.
@@ -118,7 +119,9 @@ impl<C: Capacity> Progress<C> {
     /// The one way that a status changes. Returns whether it did: only forwards, and only once.
     pub(crate) fn set_status(&mut self, quest: u8, status: Status) -> bool {
         match (self.quests.iter_mut().find(|record| record.quest == quest), status) {
-            (None, Status::Started) => self.quests.add(QuestRecord { quest, status, steps: 0 }),
+            (None, Status::Started) => {
+                self.quests.push(QuestRecord { quest, status, steps: 0 }).is_ok()
+            }
             (Some(record), Status::Completed | Status::Failed)
                 if record.status == Status::Started =>
             {
@@ -139,9 +142,9 @@ impl<C: Capacity> Progress<C> {
     /// Opens or closes a task. A completed one stays as it is.
     pub(crate) fn set_open(&mut self, task: u8, is_open: bool) {
         match (self.count(task), is_open) {
-            (None, true) => _ = self.tasks.add(TaskRecord::new(task, false, 0)),
+            (None, true) => _ = self.tasks.push(TaskRecord::new(task, false, 0)),
             (Some(_), false) => {
-                self.tasks.keep(|record| record.task() != task || record.is_completed())
+                self.tasks.retain(|record| record.task() != task || record.is_completed())
             }
             _ => {}
         }

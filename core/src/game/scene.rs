@@ -3,7 +3,7 @@
 use super::letter::{Letter, Letters};
 use super::name::Name;
 use super::state::{Game, Pile};
-use crate::capacity::{Desktop, List};
+use crate::capacity::Desktop;
 use crate::map::Pos;
 
 impl Game<Desktop> {
@@ -11,7 +11,7 @@ impl Game<Desktop> {
     pub(crate) fn lay_piles(&mut self, piles: impl Iterator<Item = (Pos, u16)>) {
         self.piles.clear();
         for (pos, nuggets) in piles {
-            self.piles.add(Pile { pos, nuggets, seen_by: Letters::NONE });
+            let _has_room = self.piles.push(Pile { pos, nuggets, seen_by: Letters::NONE });
         }
     }
 

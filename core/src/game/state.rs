@@ -4,7 +4,8 @@ use super::dice::Dice;
 use super::letter::{Letter, Letters};
 use super::player::Player;
 use super::rules::Rules;
-use crate::capacity::{Capacity, List};
+use crate::buffer::Empty;
+use crate::capacity::Capacity;
 use crate::features::{heist, quests, sync};
 use crate::map::{Map, Pos};
 
@@ -86,11 +87,11 @@ impl<C: Capacity> Game<C> {
             map: Map::new(),
             rules: Rules { gold: 0, ..Rules::CLASSIC },
             dice: Dice::UNSEEDED,
-            players: List::EMPTY,
+            players: Empty::EMPTY,
             playing: Letters::NONE,
             bots: Letters::NONE,
-            piles: List::EMPTY,
-            memories: List::EMPTY,
+            piles: Empty::EMPTY,
+            memories: Empty::EMPTY,
             is_running: false,
             is_held: false,
             has_begun: false,
@@ -172,7 +173,7 @@ impl<C: Capacity> Game<C> {
     }
 
     pub(crate) fn has_letter_left(&self) -> bool {
-        self.players.len() < C::Players::<Player<C>>::CAPACITY
+        self.players.len() < C::LIMITS.players
     }
 
     /// Notes a change to the view of `letter` and of all who see them now.

@@ -7,7 +7,8 @@ use super::letter::Letter;
 use super::looking::LookScope;
 use super::state::Game;
 use crate::bits;
-use crate::capacity::{Capacity, List};
+use crate::buffer::Empty;
+use crate::capacity::Capacity;
 use crate::map::{Pos, Size};
 use crate::sight::{Eye, Floor, Light};
 use core::ops::Range;
@@ -44,14 +45,14 @@ impl Layout {
 }
 
 impl<C: Capacity> UnseenTiles<C> {
-    pub(super) const UNDRAWN: Self = Self { is_room: List::EMPTY, is_settled: List::EMPTY };
+    pub(super) const UNDRAWN: Self = Self { is_room: Empty::EMPTY, is_settled: Empty::EMPTY };
 
     /// It holds until the sprint ends, as only those whom the sprinter meets can move meanwhile.
     fn draw(&mut self, game: &Game<C>, mover: Letter, notice: LookScope) {
         let (grid, layout) = (game.map.grid(), Layout(game.map.size()));
         let words = layout.size().cells().div_ceil(32);
-        self.is_room.add_copies(words, 0);
-        self.is_settled.add_copies(words, !0);
+        let _fits = self.is_room.resize(words, 0);
+        let _fits = self.is_settled.resize(words, !0);
         let (is_room, is_settled) = (&mut *self.is_room, &mut *self.is_settled);
         let (memories, start) = (&*game.memories, game.memory_start(mover));
         grid.for_each_tile(|rank, pos, is_room_spot| {

@@ -2,9 +2,10 @@
 
 use super::briefing::{Briefing, Deed, Load};
 use super::rules::{CAMP_DRAWS, MOST_CAMPS, MOST_RUMOURS, SHELTER, TILES_FOR_CAMPS, VEIN_PILES};
-use crate::capacity::{Capacity, List, MAX_PILES};
+use crate::buffer::Empty;
+use crate::capacity::{Capacity, MAX_PILES};
 
-use crate::game::{Game, Letter, Letters, Pile};
+use crate::game::{Game, Letter, Letters};
 use crate::least::least;
 use crate::map::{Pos, Tile};
 
@@ -67,7 +68,7 @@ impl<C: Capacity> Heist<C> {
     pub(crate) fn start(game: &mut Game<C>) -> Self {
         let mut heist = Self {
             camps: heapless::Vec::new(),
-            thieves: List::EMPTY,
+            thieves: Empty::EMPTY,
             veins: heapless::Vec::new(),
             dealt: game.rules.gold,
             is_move_heavy: false,
@@ -107,7 +108,8 @@ impl<C: Capacity> Heist<C> {
     }
 
     pub(crate) fn joined(&mut self, letter: Letter, pos: Pos) {
-        self.thieves.add(Thief { is_sheltered: self.shelters(pos), ..Thief::default() });
+        let thief = Thief { is_sheltered: self.shelters(pos), ..Thief::default() };
+        let _has_room = self.thieves.push(thief);
         self.tell(letter);
     }
 
@@ -134,7 +136,7 @@ impl<C: Capacity> Heist<C> {
     /// As in the deal, half of the spots stay free, and the piles fit an update.
     pub(super) fn may_hold_pile(&self, game: &Game<C>, pos: Pos) -> bool {
         let most = usize::from((game.map.room_spots() / 2).min(MAX_PILES.into()));
-        game.piles.len() < most.min(C::Piles::<Pile>::CAPACITY)
+        game.piles.len() < most.min(C::LIMITS.piles)
             && game.map.tile(pos) == Tile::Room
             && !game.map.is_cut_off(pos)
             && !self.camps.contains(&pos)

@@ -1,6 +1,5 @@
 use super::state::Thief;
 use super::{Briefing, Deed};
-use crate::capacity::List;
 use crate::map::Pos;
 use crate::testing::{letter, name, scene_with};
 use crate::view::Viewpoint;
@@ -20,7 +19,7 @@ fn heist_with(picture: &str, adjust: impl FnOnce(&mut Setup<'_>)) -> Box<Round> 
     let camps = picture.match_indices('^').map(|(at, _)| Pos { row: 0, column: at as u16 });
     let heist = round.mode.heist_mut().unwrap();
     heist.camps = camps.collect();
-    heist.thieves.add_copies(round.game.players.len(), Thief::default());
+    heist.thieves.resize(round.game.players.len(), Thief::default()).unwrap();
     round
 }
 

@@ -2,7 +2,8 @@
 
 use super::rules::{POOREST_PILE, RICHEST_PILE, VEIN_DRAWS, VEIN_MS};
 use super::state::{Heist, Vein};
-use crate::capacity::{Capacity, List};
+use crate::buffer::take_first;
+use crate::capacity::Capacity;
 
 use crate::game::Game;
 use crate::map::Pos;
@@ -46,7 +47,7 @@ impl<C: Capacity> Heist<C> {
         }
         // The oldest rumour makes room.
         if self.veins.is_full() {
-            self.veins.take_first();
+            take_first(&mut self.veins);
         }
         game.changes.views.add(game.playing);
 

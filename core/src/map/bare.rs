@@ -9,7 +9,8 @@ use super::rooms;
 use super::strip::{self, Strip};
 use super::text::{Character, MAX_FILE_BYTES, characters};
 use super::tile::Tile;
-use crate::capacity::{Capacity, Desktop, List, MAX_CELLS};
+use crate::buffer::Empty;
+use crate::capacity::{Capacity, Desktop, MAX_CELLS};
 use crate::features::quests;
 use core::fmt;
 
@@ -57,10 +58,10 @@ impl<C: Capacity> Map<C> {
         Self {
             size: Size { rows: 0, columns: 0 },
             room_spots: 0,
-            strips: List::EMPTY,
-            symbols: List::EMPTY,
-            runs: quests::field(List::EMPTY),
-            baked: List::EMPTY,
+            strips: Empty::EMPTY,
+            symbols: Empty::EMPTY,
+            runs: quests::field(Empty::EMPTY),
+            baked: Empty::EMPTY,
         }
     }
 
@@ -93,7 +94,7 @@ impl<C: Capacity> Map<C> {
         }
         self.size = size;
         self.room_spots = map.room_spots;
-        self.baked.add(*map);
+        let _has_room = self.baked.push(*map);
         Ok(())
     }
 
@@ -112,20 +113,22 @@ impl<C: Capacity> Map<C> {
         self.room_spots = 0;
         self.strips.clear();
         self.symbols.clear();
-        quests::get_mut(&mut self.runs).map(List::clear);
+        if let Some(runs) = quests::get_mut(&mut self.runs) {
+            runs.clear();
+        }
     }
 
     fn store(&mut self, file: &[u8]) -> Result<(), MapError> {
         let size = measure(file)?;
         self.size = size;
-        let mut fits = self.strips.add_copies(size.cells().div_ceil(32), strip::EMPTY);
+        let mut fits = self.strips.resize(size.cells().div_ceil(32), strip::EMPTY).is_ok();
         for Character { line, column, symbol } in characters(file) {
             let cell = size.cell(Pos { row: (line - 1) as u16, column: (column - 1) as u16 });
             if symbol != ' '
                 && let Some(strip) = self.strips.get_mut(cell / 32)
             {
                 strip::draw(strip, cell % 32, symbol == '.');
-                fits &= self.symbols.add(symbol as u8);
+                fits &= self.symbols.push(symbol as u8).is_ok();
             }
         }
         strip::number_tiles(&mut self.strips);
@@ -159,7 +162,7 @@ impl<C: Capacity> Map<C> {
         let (strips, symbols) = match self.baked() {
             Some(map) => (map.strips, map.symbols),
             None if C::LIMITS.baked => Default::default(),
-            None => (&*self.strips, &*self.symbols),
+            None => (self.strips.as_slice(), self.symbols.as_slice()),
         };
         Grid { size: self.size, strips, symbols }
     }

@@ -2,7 +2,7 @@
 
 use super::geometry::Size;
 use super::strip::{self, Strip};
-use crate::capacity::List;
+use heapless::VecView;
 
 /// An unbroken horizontal run of room spots, as plain bytes: its first cell, then its link. That is
 /// an earlier run of the same room, or itself, and in the end always the room's first run.
@@ -32,11 +32,11 @@ pub(super) fn first_cells(runs: &[Run]) -> impl Iterator<Item = usize> {
 }
 
 /// Whether the runs fit.
-pub(super) fn find(size: Size, strips: &[Strip], runs: &mut impl List<Run>) -> bool {
+pub(super) fn find(size: Size, strips: &[Strip], runs: &mut VecView<Run, u16>) -> bool {
     let is_room = |cell| strip::is_room(strips, cell);
     for cell in (0..size.cells()).filter(|cell| is_room(*cell)) {
         let run = (cell as u32 | (runs.len() as u32) << 16).to_le_bytes();
-        if !is_room(cell.wrapping_sub(1)) && !runs.add(run) {
+        if !is_room(cell.wrapping_sub(1)) && runs.push(run).is_err() {
             return false;
         }
         let above = cell.wrapping_sub(size.stride());

@@ -2,7 +2,8 @@
 
 use super::{Book, BookError, Mission, Status};
 use crate::bits;
-use crate::capacity::{Capacity, List};
+use crate::buffer::Empty;
+use crate::capacity::Capacity;
 use crate::game::{Game, Letter, Letters, Step};
 use crate::map::{Map, Tile};
 
@@ -37,7 +38,7 @@ pub(crate) struct Tracker<C: Capacity> {
 
 impl<C: Capacity> Tracker<C> {
     pub(crate) const fn new() -> Self {
-        Self { book: None, tallies: List::EMPTY, visits: List::EMPTY }
+        Self { book: None, tallies: Empty::EMPTY, visits: Empty::EMPTY }
     }
 
     pub(crate) fn start(
@@ -49,8 +50,8 @@ impl<C: Capacity> Tracker<C> {
         self.visits.clear();
         self.book = book;
         let Some(book) = book else { return Ok(()) };
-        if usize::from(book.quest_count()) > C::Quests::<u8>::CAPACITY
-            || usize::from(book.task_count()) > C::Tasks::<u8>::CAPACITY
+        if usize::from(book.quest_count()) > C::LIMITS.quests
+            || usize::from(book.task_count()) > C::LIMITS.tasks
         {
             return Err(BookError::OverCapacity);
         }
@@ -77,8 +78,8 @@ impl<C: Capacity> Tracker<C> {
             self.visits.iter_mut().skip(letter.index() * words).take(words).for_each(|w| *w = 0);
             game.changes.progress.set(letter, true);
         } else {
-            self.tallies.add(fresh);
-            self.visits.add_copies(words, 0);
+            let _has_room = self.tallies.push(fresh);
+            let _fits = self.visits.resize((letter.index() + 1) * words, 0);
         }
         self.watch(game, letter, Activity { arrived: true, ..Activity::default() }, true);
         self.watch_onlookers(game, letter);

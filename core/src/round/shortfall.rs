@@ -2,7 +2,7 @@
 
 use super::play::Round;
 use super::setup::Setup;
-use crate::capacity::{Capacity, List};
+use crate::capacity::Capacity;
 use crate::map::Needs;
 use core::fmt;
 
@@ -46,16 +46,16 @@ impl<C: Capacity> Round<C> {
         let map = setup.baked.map(Needs::of_baked).or_else(|| Needs::of(setup.map).ok())?;
         let rules = setup.rules;
         let [quests, tasks] = setup.book_counts();
-        let letters = C::Players::<u8>::CAPACITY;
+        let letters = C::LIMITS.players;
         let piles = rules.most_piles_on_map(self.map().room_spots(), letters);
         [
             ("rows x (columns + 1)", map.size.cells(), 32 * C::LIMITS.strips()),
             ("tiles", map.tiles, C::LIMITS.tiles()),
             ("runs", map.runs, C::LIMITS.runs()),
-            ("quests", quests, C::Quests::<u8>::CAPACITY),
-            ("tasks", tasks, C::Tasks::<u8>::CAPACITY),
+            ("quests", quests, C::LIMITS.quests),
+            ("tasks", tasks, C::LIMITS.tasks),
             ("players", rules.wait_for.into(), letters),
-            ("piles", piles.unwrap_or(0), C::Piles::<u8>::CAPACITY),
+            ("piles", piles.unwrap_or(0), C::LIMITS.piles),
         ]
         .into_iter()
         .map(|(field, needed, available)| Shortfall { field, needed, available })

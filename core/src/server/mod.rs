@@ -31,8 +31,9 @@ pub use rate_limit::RateLimit;
 pub(crate) use request::{Applicant, Command, Request, Role};
 pub(crate) use sync_settings::Schedule;
 
+use crate::buffer::take_first;
 use crate::bytes::Writer;
-use crate::capacity::{Capacity, Desktop, List};
+use crate::capacity::{Capacity, Desktop};
 use crate::features::heist;
 use crate::features::sync::{self as feature, Field};
 use crate::game::{DrawKnown, Game};
@@ -256,7 +257,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
     ) -> nb::Result<Transmit<A>, BufferTooSmall> {
         BufferTooSmall::check(buffer, self.max_datagram())?;
         let (mut out, sync_settings) = (Writer::new(buffer), feature::get(&self.sync_settings));
-        if let Some((to, answer)) = self.answers.take_first() {
+        if let Some((to, answer)) = take_first(&mut self.answers) {
             match &answer {
                 OneOffReply::Classic(farewell) => farewell.emit(&mut out),
                 OneOffReply::Sync(answer) => {

@@ -3,7 +3,8 @@
 use super::ledger::Ledger;
 use super::options::{Departure, Seat};
 use super::owed::Owed;
-use crate::capacity::{Capacity, List};
+use crate::buffer::Empty;
+use crate::capacity::Capacity;
 use crate::features::sync;
 use crate::game::{Letter, MAX_PLAYERS};
 
@@ -65,7 +66,7 @@ pub(super) struct Sessions<A: Copy, C: Capacity>(C::Seats<Option<Session<A>>>);
 
 impl<A: Copy, C: Capacity> Sessions<A, C> {
     pub(super) const fn new() -> Self {
-        Self(List::EMPTY)
+        Self(Empty::EMPTY)
     }
 
     pub(super) fn clear(&mut self) {
@@ -106,7 +107,7 @@ impl<A: Copy, C: Capacity> Sessions<A, C> {
     /// Puts a new session in seat `number`, if the capacity has such a seat.
     pub(super) fn open(&mut self, number: u8, address: A, link: Link) -> Option<&mut Session<A>> {
         let index = Self::index(number)?;
-        while self.0.len() <= index && self.0.add(None) {}
+        while self.0.len() <= index && self.0.push(None).is_ok() {}
         Some(self.0.get_mut(index)?.insert(Session { number, address, departure: None, link }))
     }
 

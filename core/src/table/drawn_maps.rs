@@ -3,16 +3,17 @@
 //! Every move owes every classic client a display, but few of them have learnt a tile by it. Nobody
 //! forgets a tile, so a drawn map is up to date for as long as the count of their tiles is.
 
-use crate::capacity::{Capacity, List};
+use crate::buffer::Empty;
+use crate::capacity::Capacity;
 use crate::game::{Game, Letter};
 
 /// For the spectator and then each letter, as far as there is room: one more than that count, in
 /// two bytes, and a byte for each cell.
-pub(super) struct DrawnMaps<C: Capacity>(C::Charts<u8>);
+pub(super) struct DrawnMaps<C: Capacity>(C::DrawnMaps<u8>);
 
 impl<C: Capacity> DrawnMaps<C> {
     pub(super) const fn new() -> Self {
-        Self(List::EMPTY)
+        Self(Empty::EMPTY)
     }
 
     pub(super) fn clear(&mut self) {
@@ -34,8 +35,10 @@ impl<C: Capacity> DrawnMaps<C> {
 
     fn drawn(&mut self, viewer: Option<Letter>, cells: usize) -> Option<(&mut [u8; 2], &mut [u8])> {
         let start = viewer.map_or(0, |letter| 1 + letter.index()) * (2 + cells);
-        let end = Some(start + 2 + cells).filter(|end| *end <= C::Charts::<u8>::CAPACITY)?;
-        self.0.add_copies(end.saturating_sub(self.0.len()), 0);
+        let end = start + 2 + cells;
+        if end > self.0.len() {
+            self.0.resize(end, 0).ok()?;
+        }
         self.0.get_mut(start..end)?.split_first_chunk_mut()
     }
 }

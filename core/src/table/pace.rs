@@ -1,6 +1,7 @@
 //! Holds each player to so many keys a second, and keeps the classic keys that come early.
 
-use crate::capacity::{Capacity, List};
+use crate::buffer::{Empty, take_first};
+use crate::capacity::Capacity;
 use crate::game::Letter;
 use crate::server::Command;
 use crate::time::Millis;
@@ -26,7 +27,7 @@ pub(super) struct Pace<C: Capacity> {
 
 impl<C: Capacity> Pace<C> {
     pub(super) const fn new() -> Self {
-        Self { keys_a_second: 0, meters: List::EMPTY }
+        Self { keys_a_second: 0, meters: Empty::EMPTY }
     }
 
     pub(super) fn start(&mut self, keys_a_second: u16) {
@@ -44,7 +45,7 @@ impl<C: Capacity> Pace<C> {
         let spent = self.earned(now).saturating_sub((OPENING_MS * self.keys_a_second).max(KEY));
         while self.keys_a_second > 0
             && self.meters.len() < players
-            && self.meters.add(Meter { spent, waiting: List::EMPTY })
+            && self.meters.push(Meter { spent, waiting: Empty::EMPTY }).is_ok()
         {}
         if is_waiting {
             self.meters.iter_mut().for_each(|meter| meter.spent = meter.spent.max(spent));
@@ -72,7 +73,7 @@ impl<C: Capacity> Pace<C> {
         if !is_early && waiting.is_empty() {
             return None;
         }
-        let was_kept = waiting.add(key);
+        let was_kept = waiting.push(key).is_ok();
         // Leaving mustn't be lost, so it goes ahead of keys that leave no room for it.
         if !was_kept && key == Command::Quit { None } else { Some(was_kept) }
     }
@@ -91,7 +92,7 @@ impl<C: Capacity> Pace<C> {
             if !has_key || self.allowed(now, letter)? == 0 {
                 return None;
             }
-            Some((letter, self.meters.get_mut(letter.index())?.waiting.take_first()?))
+            Some((letter, take_first(&mut self.meters.get_mut(letter.index())?.waiting)?))
         })
     }
 

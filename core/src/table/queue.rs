@@ -1,6 +1,7 @@
 //! Who has asked for a seat in the next round.
 
-use crate::capacity::{Capacity, List};
+use crate::buffer::Empty;
+use crate::capacity::Capacity;
 use crate::time::{Millis, Recent};
 
 /// After so many rounds in a row without a key, a player only watches.
@@ -19,7 +20,7 @@ pub(super) struct Queue<A: Copy, C: Capacity>(C::Seats<Waiting<A>>);
 
 impl<A: Copy + Eq, C: Capacity> Queue<A, C> {
     pub(super) const fn new() -> Self {
-        Self(List::EMPTY)
+        Self(Empty::EMPTY)
     }
 
     pub(super) fn clear(&mut self) {
@@ -35,7 +36,8 @@ impl<A: Copy + Eq, C: Capacity> Queue<A, C> {
         self.drop_those_gone(now);
         self.remove(address);
         if idle_rounds >= IDLE_ROUNDS || self.players_other_than(address) < C::LIMITS.players {
-            self.0.add(Waiting { address, asked_at: Recent::new(now), idle_rounds });
+            let _has_room =
+                self.0.push(Waiting { address, asked_at: Recent::new(now), idle_rounds });
         }
     }
 
@@ -50,11 +52,11 @@ impl<A: Copy + Eq, C: Capacity> Queue<A, C> {
     }
 
     pub(super) fn remove(&mut self, address: A) {
-        self.0.keep(|waiting| waiting.address != address);
+        self.0.retain(|waiting| waiting.address != address);
     }
 
     pub(super) fn drop_those_gone(&mut self, now: Millis) {
-        self.0.keep(|waiting| waiting.asked_at.age(now) < GONE_MS);
+        self.0.retain(|waiting| waiting.asked_at.age(now) < GONE_MS);
     }
 
     /// `None` if they are already.

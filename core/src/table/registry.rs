@@ -2,7 +2,8 @@
 //!
 //! All but the times follows from the round's inputs, so a replay brings it back.
 
-use crate::capacity::{Capacity, List};
+use crate::buffer::Empty;
+use crate::capacity::Capacity;
 use crate::game::{Letter, Letters};
 use crate::round::{Identity, Input, Outcome};
 use crate::time::{Millis, Recent};
@@ -24,7 +25,7 @@ pub(super) struct Registry<C: Capacity> {
 
 impl<C: Capacity> Registry<C> {
     pub(super) const fn new() -> Self {
-        Self { entries: List::EMPTY, kicked: Letters::NONE, bots_hired: 0 }
+        Self { entries: Empty::EMPTY, kicked: Letters::NONE, bots_hired: 0 }
     }
 
     pub(super) fn clear(&mut self) {
@@ -55,7 +56,7 @@ impl<C: Capacity> Registry<C> {
         let fresh = Entry { identity: None, heard_at: Recent::ZERO };
         match self.entries.get_mut(letter.index()) {
             Some(entry) => *entry = fresh,
-            None => _ = self.entries.add(fresh),
+            None => _ = self.entries.push(fresh),
         }
         self.kicked.set(letter, false);
     }

@@ -2,7 +2,8 @@
 
 use super::storage::Storage;
 use crate::bits;
-use crate::capacity::{Capacity, List};
+use crate::buffer::Empty;
+use crate::capacity::Capacity;
 use crate::game::{Letter, MAX_PLAYERS};
 use crate::quest::{Achievements, Book, Progress};
 use crate::round::Round;
@@ -21,7 +22,7 @@ impl<S: Storage> QuestLog<S> {
     pub(super) const fn new() -> Self {
         Self {
             progress: Progress::new(),
-            book: List::EMPTY,
+            book: Empty::EMPTY,
             missing_pages: [0; 2],
             achievements: [Achievements { quests: 0, tasks: 0 }; _],
         }
@@ -40,9 +41,7 @@ impl<S: Storage> QuestLog<S> {
     pub(crate) fn expect_book(&mut self, len: u16) {
         self.book.clear();
         self.missing_pages = [0; 2];
-        if usize::from(len) <= S::Book::CAPACITY {
-            self.book.add_copies(len.into(), 0);
-        }
+        let _fits = self.book.resize(len.into(), 0);
         for page in 0..self.book.len().div_ceil(Page::BOOK_BYTES) {
             bits::insert(&mut self.missing_pages, page);
         }
@@ -71,15 +70,15 @@ impl<S: Storage> QuestLog<S> {
     pub(super) fn copy<C: Capacity>(&mut self, round: &Round<C>, viewer: Option<Letter>) {
         self.clear();
         let Some(book) = round.book() else { return };
-        let _fits = book.as_bytes().iter().all(|byte| self.book.add(*byte));
+        let _fits = self.book.extend_from_slice(book.as_bytes());
         let records = round.players().filter_map(|player| round.progress(player.letter));
         for (achievements, progress) in self.achievements.iter_mut().zip(records) {
             *achievements = progress.completed();
         }
         if let Some(progress) = viewer.and_then(|letter| round.progress(letter)) {
             self.progress.experience = progress.experience;
-            progress.quests.iter().all(|record| self.progress.quests.add(*record));
-            progress.tasks.iter().all(|record| self.progress.tasks.add(*record));
+            let _fits = self.progress.quests.extend_from_slice(&progress.quests);
+            let _fits = self.progress.tasks.extend_from_slice(&progress.tasks);
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Who plays, as far as a client has been told.
 
 use super::storage::Storage;
-use crate::capacity::{Capacity, Text};
+use crate::buffer::{Empty, holding};
+use crate::capacity::Capacity;
 use crate::game::{Letter, Letters, MAX_PLAYERS};
 use crate::round::{Round, Standing};
 use crate::wire::sync::Receipt;
@@ -19,10 +20,10 @@ pub(crate) struct Row<S: Storage> {
 
 impl<S: Storage> Row<S> {
     const UNKNOWN: Self =
-        Self { name: Text::EMPTY, receipt: 0, purse: 0, is_playing: false, level: 0 };
+        Self { name: Empty::EMPTY, receipt: 0, purse: 0, is_playing: false, level: 0 };
 
     pub(crate) fn call(&mut self, name: &str) {
-        self.name = Text::holding(name);
+        self.name = holding(name);
         self.receipt = Receipt::count_for(name);
     }
 }
@@ -70,7 +71,7 @@ impl<S: Storage> Roster<S> {
         self.bots = round.game.bots;
         for (row, player) in self.rows.iter_mut().zip(round.players()) {
             let Standing { purse, is_playing, level, .. } = player;
-            *row = Row { name: Text::holding(player.name), receipt: 0, purse, is_playing, level };
+            *row = Row { name: holding(player.name), receipt: 0, purse, is_playing, level };
         }
     }
 }

@@ -1,8 +1,7 @@
 //! How much a client keeps beside the map: a choice that the host makes at compile time.
 
-use crate::capacity::{List, Text};
+use crate::buffer::{AnyString, AnyVec, FixedString, FixedVec};
 use crate::game::Name;
-use heapless::{String, Vec};
 
 #[cfg(feature = "quests")]
 const BOOK_BYTES: usize = crate::quest::Book::MAX_BYTES;
@@ -23,13 +22,13 @@ pub trait Storage: Clone {
     #[doc(hidden)]
     type Square: Copy + Default + Into<u16> + TryFrom<u16>;
     #[doc(hidden)]
-    type Name: Text;
+    type Name: AnyString<u8>;
     #[doc(hidden)]
-    type Notices<T: Clone>: List<T>;
+    type Notices<T: Clone>: AnyVec<T, u8>;
     #[doc(hidden)]
-    type Explanation: Text;
+    type Explanation: AnyString<u16>;
     #[doc(hidden)]
-    type Book: List<u8>;
+    type Book: AnyVec<u8, u16>;
 }
 
 /// Keeps all that a server can say. This is the default [`Storage`].
@@ -38,10 +37,10 @@ pub struct Roomy;
 
 impl Storage for Roomy {
     type Square = u16;
-    type Name = String<{ Name::MAX_BYTES }, u8>;
-    type Notices<T: Clone> = Vec<T, 32, u8>;
-    type Explanation = String<4096, u16>;
-    type Book = Vec<u8, BOOK_BYTES, u16>;
+    type Name = FixedString<{ Name::MAX_BYTES }, u8>;
+    type Notices<T: Clone> = FixedVec<T, 32, u8>;
+    type Explanation = FixedString<4096, u16>;
+    type Book = FixedVec<u8, BOOK_BYTES, u16>;
 }
 
 /// The [`Storage`] for a chip. Whatever stands on a tile counts as in sight, even while a key of
@@ -58,8 +57,8 @@ pub struct Compact;
 
 impl Storage for Compact {
     type Square = u8;
-    type Name = String<8, u8>;
-    type Notices<T: Clone> = Vec<T, 3, u8>;
-    type Explanation = String<320, u16>;
-    type Book = Vec<u8, 0, u16>;
+    type Name = FixedString<8, u8>;
+    type Notices<T: Clone> = FixedVec<T, 3, u8>;
+    type Explanation = FixedString<320, u16>;
+    type Book = FixedVec<u8, 0, u16>;
 }

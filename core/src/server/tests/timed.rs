@@ -169,7 +169,7 @@ fn a_sync_client_is_briefed_on_a_heist() {
 #[test]
 fn a_briefing_that_does_not_fit_an_update_comes_in_a_later_one() {
     use super::sync::{Story, options};
-    use crate::capacity::{List, MAX_PILES_ON_MAP};
+    use crate::capacity::MAX_PILES_ON_MAP;
     use crate::game::{Letters, Pile};
     use crate::map::Direction;
     use crate::quest::{Book, Mission, Quest, Task};
@@ -192,7 +192,7 @@ fn a_briefing_that_does_not_fit_an_update_comes_in_a_later_one() {
     let (ada, round) = (letter('A'), &mut story.table.server.round);
     let pos = round.position(ada).unwrap().step(Direction::Right);
     let pile = Pile { pos, nuggets: 1, seen_by: Letters::NONE.with(ada) };
-    round.game.piles.add(pile);
+    let _has_room = round.game.piles.push(pile);
     story.press(0, "l");
     story.run(100);
     (1..26).for_each(|from| story.table.take(from, "PLAY A bystander"));
@@ -201,7 +201,7 @@ fn a_briefing_that_does_not_fit_an_update_comes_in_a_later_one() {
     let Story { mut table, mut peers } = story;
     let game = &mut table.server.round.game;
     game.players[0].progress.experience = u32::MAX;
-    game.piles.add_copies(MAX_PILES_ON_MAP - game.piles.len(), pile);
+    game.piles.resize(MAX_PILES_ON_MAP, pile).unwrap();
     table.server.end(table.now, |_, _| {});
     let ledger = table.server.sessions.get_mut(0).unwrap().ledger_mut().unwrap();
     Topic::ALL.iter().for_each(|topic| ledger.owe(*topic));

@@ -166,7 +166,7 @@ fn the_status_of_the_fullest_table_is_no_longer_than_the_request() {
 
 #[test]
 fn charts_change_no_display_even_if_only_some_fit() {
-    crate::capacity!(ThreeCharts { chart_bytes: 3 * 1700 });
+    crate::capacity!(ThreeCharts { drawn_map_bytes: 3 * 1700 });
     let mut club = Club::<ThreeCharts>::new(MINE, plan(None, 1));
     let (mut sent, mut drawn, mut displays) = ([0; 2048], [0; 2048], 0);
     // In a later round, a count of tiles may stand for other tiles.
