@@ -13,6 +13,10 @@ pub trait Empty: Clone {
     const EMPTY: Self;
 }
 
+impl<T: Clone> Empty for Option<T> {
+    const EMPTY: Self = None;
+}
+
 /// A [`FixedVec`] of any capacity, whose length is kept in an `L`.
 pub trait AnyVec<T, L: LenType>: Empty + DerefMut<Target = VecView<T, L>> {}
 

@@ -2,6 +2,7 @@
 
 use crate::buffer::{AnyString, AnyVec};
 use crate::features::sync;
+use crate::form::MapForm;
 
 /// One for each letter.
 pub const MAX_PLAYERS: usize = 26;
@@ -22,8 +23,6 @@ pub(crate) const MAX_PILES_ON_MAP: usize = MAX_PILES as usize + MAX_PLAYERS;
 pub trait Capacity: Clone {
     #[doc(hidden)]
     const LIMITS: Limits;
-    #[doc(hidden)]
-    type Strips<T: Clone>: AnyVec<T, u16>;
     #[doc(hidden)]
     type Cells<T: Clone>: AnyVec<T, u16>;
     #[doc(hidden)]
@@ -47,7 +46,7 @@ pub trait Capacity: Clone {
     #[doc(hidden)]
     type Keys<T: Clone>: AnyVec<T, u8>;
     #[doc(hidden)]
-    type Baked<T: Clone>: AnyVec<T, u8>;
+    type Form: MapForm;
     #[doc(hidden)]
     type DrawnMaps<T: Clone>: AnyVec<T, u32>;
     #[doc(hidden)]
@@ -101,7 +100,7 @@ macro_rules! capacity {
         $visibility struct $name;
 
         const _: () = {
-            use $crate::__private::{FixedString, FixedVec, Limits};
+            use $crate::__private::{FixedString, FixedVec, Form, Limits};
 
             #[allow(clippy::needless_update)]
             const LIMITS: Limits = Limits { $($field: $value,)* ..$base };
@@ -113,10 +112,9 @@ macro_rules! capacity {
 
             impl $crate::Capacity for $name {
                 const LIMITS: Limits = LIMITS;
-                type Strips<T: Clone> = FixedVec<T, { LIMITS.unless_baked(LIMITS.strips()) }, u16>;
                 type Cells<T: Clone> = FixedVec<T, { LIMITS.strips() }, u16>;
-                type Tiles<T: Clone> = FixedVec<T, { LIMITS.unless_baked(LIMITS.tiles()) }, u16>;
-                type Runs<T: Clone> = FixedVec<T, { LIMITS.unless_baked(LIMITS.runs()) }, u16>;
+                type Tiles<T: Clone> = FixedVec<T, { LIMITS.tiles() }, u16>;
+                type Runs<T: Clone> = FixedVec<T, { LIMITS.runs() }, u16>;
                 type Players<T: Clone> = FixedVec<T, { LIMITS.players }, u8>;
                 type Memories<T: Clone> = FixedVec<T, { LIMITS.memories() }, u16>;
                 type Piles<T: Clone> = FixedVec<T, { LIMITS.piles }, u8>;
@@ -125,7 +123,7 @@ macro_rules! capacity {
                 type Tasks<T: Clone> = FixedVec<T, { LIMITS.tasks }, u8>;
                 type Visits<T: Clone> = FixedVec<T, { LIMITS.visits() }, u16>;
                 type Keys<T: Clone> = FixedVec<T, { LIMITS.keys }, u8>;
-                type Baked<T: Clone> = FixedVec<T, { LIMITS.baked as usize }, u8>;
+                type Form = Form<{ LIMITS.baked }>;
                 type DrawnMaps<T: Clone> = FixedVec<T, { LIMITS.drawn_map_bytes }, u32>;
                 type Name = FixedString<{ LIMITS.name_bytes }, u8>;
             }
@@ -187,10 +185,6 @@ impl Limits {
 
     const fn cells(&self) -> usize {
         self.rows * (self.columns + 1)
-    }
-
-    pub const fn unless_baked(&self, length: usize) -> usize {
-        if self.baked { 0 } else { length }
     }
 
     pub const fn strips(&self) -> usize {

@@ -69,6 +69,7 @@ mod capacity;
 pub mod client;
 mod divide;
 mod features;
+mod form;
 mod game;
 mod heist;
 mod least;
@@ -94,6 +95,7 @@ mod wire;
 pub use capacity::{Capacity, Desktop};
 pub use client::Client;
 pub use game::{Clock, Letter, MAX_PLAYERS, Move, Name, Rules, RulesError};
+pub use nb;
 pub use round::{
     Identity, Input, Outcome, Round, RoundEnd, Setup, SetupError, Shortfall, Standing,
 };
@@ -102,7 +104,6 @@ pub use table::Table;
 pub use time::Millis;
 pub use wire::sync::Password;
 pub use wire::{BufferTooSmall, recording, status};
-pub use {nb, rand_core};
 
 /// The largest UDP payload, and so the largest message.
 pub const MAX_DATAGRAM: usize = 65_507;
@@ -112,4 +113,5 @@ pub const MAX_DATAGRAM: usize = 65_507;
 pub mod __private {
     pub use crate::buffer::{FixedString, FixedVec};
     pub use crate::capacity::Limits;
+    pub use crate::form::Form;
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// Every module of the core. Each may use only those before it.
-const LAYERS: &str = "bits buffer divide bytes features least maybe text time capacity map sight game \
+const LAYERS: &str = "bits buffer divide bytes features least maybe text time form capacity map sight game \
     race heist mode quest round wire view bot server table client logging";
 
 const CRATES: [&str; 5] = ["core", "host-server", "host-client", "maps/tools", "tests/referee"];

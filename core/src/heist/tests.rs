@@ -193,7 +193,7 @@ fn players_land_beside_the_same_camp_and_the_smallest_map_can_be_played() {
             let camp = round.told(player).camps()[0];
             assert!((1..=2).contains(&camp.steps_to(round.position(letter(player)).unwrap())));
         }
-        round.start(&Setup { seed, map: b"..", ..setup }).unwrap();
+        round.start(&Setup { seed, map: &b".."[..], ..setup }).unwrap();
         assert_eq!(round.apply(Input::Join(&name("Ada"))), Outcome::Joined(letter('A')));
     }
     setup.rules.steal = true;

@@ -26,9 +26,8 @@ pub enum MapError {
     TooFewSpots,
     /// The bytes aren't a [`Baked`](super::Baked) map that this release can read.
     Damaged,
-    /// The [`Capacity`](crate::Capacity) is for another form of map: text, baked, or baked with a
-    /// sight table.
-    WrongForm,
+    /// The [`Capacity`](crate::Capacity) asks for a sight table, and the map was baked without.
+    NoSightTable,
 }
 
 impl fmt::Display for MapError {
@@ -53,9 +52,7 @@ impl fmt::Display for MapError {
             Self::Damaged => {
                 f.write_str("the baked map is damaged, or from another release; bake it again")
             }
-            Self::WrongForm => {
-                f.write_str("the map doesn't match this build's `baked` and `sight_table`")
-            }
+            Self::NoSightTable => f.write_str("this build needs the map baked with a sight table"),
             Self::TooFewSpots => {
                 f.write_str("the map needs two room spots ('.') that a player can walk between")
             }

@@ -7,7 +7,7 @@ use crate::features::{quests, sync};
 use crate::game::{Clock, Game, Letter, Letters, Move, Name, Progress, Rules};
 use crate::heist::Heist;
 use crate::least::least;
-use crate::map::{Map, Pos};
+use crate::map::{Map, MapSource, Pos};
 use crate::mode::Mode;
 use core::fmt;
 
@@ -200,14 +200,12 @@ impl<C: Capacity> Round<C> {
     ///
     /// # Errors
     /// If the map, the rules or the book is refused. The round then counts as over.
-    pub fn start(&mut self, setup: &Setup<'_>) -> Result<(), SetupError> {
+    pub fn start(
+        &mut self,
+        setup: &Setup<'_, impl MapSource<C> + ?Sized>,
+    ) -> Result<(), SetupError> {
         self.game.clear();
-        let map = &mut self.game.map;
-        match setup.baked {
-            Some(baked) => map.load_baked(baked),
-            None => map.load(setup.map),
-        }
-        .map_err(SetupError::Map)?;
+        setup.map.load_into(&mut self.game.map).map_err(SetupError::Map)?;
         self.quests.start_as(setup, &self.game.map)?;
         self.game.start(setup.rules, setup.seed).map_err(SetupError::Rules)?;
         self.mode.start(&mut self.game);

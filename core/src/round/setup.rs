@@ -3,16 +3,21 @@
 use crate::game::{Rules, RulesError};
 use crate::map::{Baked, MapError};
 use core::fmt;
-use rand_core::Rng;
 
 /// All that decides a game before its first input.
-#[derive(Clone, Copy, Debug)]
+///
+/// `M` is the form of its map: the bytes of a map file, or [`Baked`]. A game doesn't compile with
+/// the form that its [capacity](crate::capacity) isn't for:
+///
+/// ```compile_fail,E0277
+/// nuggets_core::capacity!(ForBaked { baked: true });
+/// nuggets_core::Round::<ForBaked>::new().start(&nuggets_core::Setup::new(b"|....|", 7));
+/// ```
+#[derive(Debug)]
 #[non_exhaustive]
-pub struct Setup<'a> {
-    /// The bytes of a map file.
-    pub map: &'a [u8],
-    /// Stands in for `map`.
-    pub(crate) baked: Option<&'a Baked>,
+pub struct Setup<'a, M: ?Sized = [u8]> {
+    /// The map.
+    pub map: &'a M,
     /// Decides where the gold lies and where players land.
     pub seed: u64,
     /// Classic unless changed.
@@ -22,28 +27,37 @@ pub struct Setup<'a> {
     pub book: Option<crate::quest::Book<'static>>,
 }
 
+impl<M: ?Sized> Copy for Setup<'_, M> {}
+
+impl<M: ?Sized> Clone for Setup<'_, M> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
 impl<'a> Setup<'a> {
-    /// A classic game.
+    /// A classic game on the map that a file with these bytes holds.
     pub const fn new(map: &'a [u8], seed: u64) -> Self {
+        Self::classic(map, seed)
+    }
+}
+
+impl<'a> Setup<'a, Baked> {
+    /// A classic game on a baked map, for a [capacity](crate::capacity) that is declared for one.
+    pub const fn baked(map: &'a Baked, seed: u64) -> Self {
+        Self::classic(map, seed)
+    }
+}
+
+impl<'a, M: ?Sized> Setup<'a, M> {
+    const fn classic(map: &'a M, seed: u64) -> Self {
         Self {
             map,
-            baked: None,
             seed,
             rules: Rules::CLASSIC,
             #[cfg(feature = "quests")]
             book: None,
         }
-    }
-
-    /// A classic game on a baked map, for a [capacity](crate::capacity) that is declared for one.
-    pub const fn baked(map: &'a Baked, seed: u64) -> Self {
-        Self { baked: Some(map), ..Self::new(&[], seed) }
-    }
-
-    /// A classic game whose seed is drawn from the host's own generator. Keep [`Self::seed`] to
-    /// play the same game again.
-    pub fn from_rng(map: &'a [u8], generator: &mut (impl Rng + ?Sized)) -> Self {
-        Self::new(map, generator.next_u64())
     }
 }
 

@@ -3,7 +3,7 @@
 use super::play::Round;
 use super::setup::Setup;
 use crate::capacity::Capacity;
-use crate::map::Needs;
+use crate::map::MapSource;
 use core::fmt;
 
 /// What to raise in [`capacity!`](crate::capacity), so that a game fits.
@@ -42,8 +42,8 @@ impl<C: Capacity> Round<C> {
     /// let shortfall = round.shortfall(&setup).unwrap();
     /// assert_eq!(shortfall.to_string(), "the capacity for tiles is 4, and the game needs 6");
     /// ```
-    pub fn shortfall(&self, setup: &Setup<'_>) -> Option<Shortfall> {
-        let map = setup.baked.map(Needs::of_baked).or_else(|| Needs::of(setup.map).ok())?;
+    pub fn shortfall(&self, setup: &Setup<'_, impl MapSource<C> + ?Sized>) -> Option<Shortfall> {
+        let map = setup.map.needs()?;
         let rules = setup.rules;
         let [quests, tasks] = setup.book_counts();
         let letters = C::LIMITS.players;

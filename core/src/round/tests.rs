@@ -173,16 +173,6 @@ fn a_host_reads_positions_and_piles() {
 }
 
 #[test]
-fn a_host_starts_games_from_its_own_generator() {
-    use rand_core::{Rng, SeedableRng};
-    let mut generator = rand_xoshiro::SplitMix64::seed_from_u64(5);
-    let mut twin = generator.clone();
-    for _ in 0..2 {
-        assert_eq!(Setup::from_rng(b"..", &mut generator).seed, twin.next_u64());
-    }
-}
-
-#[test]
 fn debug_shows_the_players_and_not_the_buffers() {
     let shown = format!("{:?}", scene("|A.*|"));
     assert!(shown.starts_with("Round { map: Map { size: Size { rows: 1, columns: 5 }"), "{shown}");

@@ -14,14 +14,14 @@ mod chosen {
     impl<C: Capacity> Tracker<C> {
         pub(crate) fn start_as(
             &mut self,
-            setup: &Setup<'_>,
+            setup: &Setup<'_, impl ?Sized>,
             map: &Map<C>,
         ) -> Result<(), SetupError> {
             self.start(setup.book, map).map_err(SetupError::Book)
         }
     }
 
-    impl Setup<'_> {
+    impl<M: ?Sized> Setup<'_, M> {
         /// Its quests and its tasks.
         pub(crate) fn book_counts(&self) -> [usize; 2] {
             self.book
@@ -44,7 +44,11 @@ mod chosen {
             Self(PhantomData)
         }
 
-        pub(crate) fn start_as(&mut self, _: &Setup<'_>, _: &Map<C>) -> Result<(), SetupError> {
+        pub(crate) fn start_as(
+            &mut self,
+            _: &Setup<'_, impl ?Sized>,
+            _: &Map<C>,
+        ) -> Result<(), SetupError> {
             Ok(())
         }
 
@@ -65,7 +69,7 @@ mod chosen {
         pub(crate) fn stepped(&mut self, _: &mut Game<C>, _: Step, _: Letters) {}
     }
 
-    impl Setup<'_> {
+    impl<M: ?Sized> Setup<'_, M> {
         pub(crate) fn book_counts(&self) -> [usize; 2] {
             [0; 2]
         }

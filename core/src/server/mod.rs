@@ -37,6 +37,7 @@ use crate::capacity::{Capacity, Desktop};
 use crate::features::heist;
 use crate::features::sync::{self as feature, Field};
 use crate::game::{DrawKnown, Game};
+use crate::map::MapSource;
 use crate::round::{Input, Round, Setup, SetupError};
 use crate::time::Millis;
 use crate::wire::screens::LONGEST_SUMMARY;
@@ -126,7 +127,11 @@ impl<A: Address, C: Capacity> Server<A, C> {
     ///
     /// # Errors
     /// If the map, the rules or the book is refused, or the options let nobody in.
-    pub fn start(&mut self, setup: &Setup<'_>, options: Options) -> Result<(), SetupError> {
+    pub fn start(
+        &mut self,
+        setup: &Setup<'_, impl MapSource<C> + ?Sized>,
+        options: Options,
+    ) -> Result<(), SetupError> {
         let Options { no_classic, no_spectators, hide_piles, .. } = options;
         self.policy = Policy { no_classic, no_spectators, hide_piles };
         feature::get_mut(&mut self.sync_settings)

@@ -43,6 +43,7 @@ pub use plan::{Placing, Plan};
 use crate::bot::{Crew, Router};
 use crate::capacity::{Capacity, Desktop};
 use crate::game::{Letter, Name};
+use crate::map::MapSource;
 use crate::round::{Input, Round, Setup, SetupError};
 use crate::server::{Address, Event, Objection, Observer, Options, Server, Transmit};
 use crate::time::Millis;
@@ -135,7 +136,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
     pub fn start(
         &mut self,
         now: Millis,
-        setup: &Setup<'_>,
+        setup: &Setup<'_, impl MapSource<C> + ?Sized>,
         mut options: Options,
     ) -> Result<(), SetupError> {
         options.no_classic |= self.plan.password.is_some();

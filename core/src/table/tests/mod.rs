@@ -31,7 +31,7 @@ fn plan(rounds: Option<u32>, bots: u8) -> Plan {
     Plan { rounds, bots, skill: Skill::Hard, ..Plan::default() }
 }
 
-impl<C: Capacity> Club<C> {
+impl<C: Capacity<Form = crate::form::TextForm>> Club<C> {
     fn new(map: &'static str, plan: Plan) -> Self {
         Self::with(map, plan, |_, _| {})
     }

@@ -5,7 +5,7 @@ use core::net::SocketAddr;
 
 const ROW: &str = "................................................................";
 
-impl<C: Capacity> Club<C> {
+impl<C: Capacity<Form = crate::form::TextForm>> Club<C> {
     /// Joins from this address, and leaves with some gold.
     pub(super) fn visit_for_gold(&mut self, address: u16) {
         let letter = letter(self.say(address, "PLAY Visitor").pop().unwrap());

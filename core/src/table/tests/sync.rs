@@ -4,7 +4,7 @@ use crate::testing::screen;
 use crate::view::Wait;
 use crate::wire::sync::Invite;
 
-impl<C: Capacity> Club<C> {
+impl<C: Capacity<Form = crate::form::TextForm>> Club<C> {
     fn arrive(&mut self, player: &str) {
         self.arrive_with(player, |_| {});
     }

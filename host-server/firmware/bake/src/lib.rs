@@ -103,7 +103,7 @@ fn write_game(image: &Image) -> Result<()> {
             players: {players}, name_bytes: {name_bytes}, quests: {quests}, tasks: {tasks},
         }});
         #[allow(unused_mut, clippy::let_and_return, reason = "there may be no book")]
-        pub fn setup(seed: u64) -> nuggets_core::Setup<'static> {{
+        pub fn setup(seed: u64) -> nuggets_core::Setup<'static, nuggets_core::map::Baked> {{
             let mut setup = nuggets_core::Setup::baked(&MAP, seed);
             {add_book}
             setup

@@ -1,5 +1,6 @@
 use super::*;
 use crate::{compile_quests, load_map};
+use nuggets_core::map::MapSource;
 use nuggets_core::map::{Baked, MAX_CELLS, MapError};
 use nuggets_core::quest::Book;
 use nuggets_core::server::Options;
@@ -32,7 +33,10 @@ fn checked(bytes: Vec<u8>) -> Result<Baked, MapError> {
 }
 
 /// Every datagram that six classic players and a spectator are sent, and each fingerprint.
-fn transcript<C: Capacity>(setup: &Setup<'_>, keys: usize) -> Vec<(u8, Vec<u8>)> {
+fn transcript<C: Capacity>(
+    setup: &Setup<'_, impl MapSource<C> + ?Sized>,
+    keys: usize,
+) -> Vec<(u8, Vec<u8>)> {
     let (mut server, mut sent) = (Box::<Server<u8, C>>::default(), Vec::new());
     server.start(setup, Options::default()).unwrap();
     let (mut dice, mut buffer) =
@@ -66,13 +70,13 @@ fn a_baked_game_sends_the_same_bytes_as_one_from_text() {
         let book = compile_quests("quests.toml", nuggets_maps::QUESTS.as_bytes(), &map).unwrap();
         let (text, book) = (crate::clean_text(&map), Book::from_bytes(book.leak()).ok());
         for sight_radius in [None, Some(4)] {
-            let [from_text, plain, tabled] = [
-                Setup::new(text.as_bytes(), seed),
-                Setup::baked(&plain, seed),
-                Setup::baked(&tabled, seed),
-            ]
-            .map(|mut setup| {
-                (setup.rules.sight_radius, setup.rules.drop_on_quit) = (sight_radius, true);
+            let mut from_text = Setup::new(text.as_bytes(), seed);
+            from_text.rules.sight_radius = sight_radius;
+            from_text.rules.drop_on_quit = true;
+            from_text.book = book;
+            let [plain, tabled] = [&plain, &tabled].map(|map| {
+                let mut setup = Setup::baked(map, seed);
+                setup.rules = from_text.rules;
                 setup.book = book;
                 setup
             });
@@ -101,11 +105,9 @@ fn a_constant_map_gives_the_exact_capacity() {
 }
 
 #[test]
-fn a_capacity_takes_only_its_own_form_of_map() {
-    let (map, wrong) = (baked!(SAMPLE), Err(SetupError::Map(MapError::WrongForm)));
-    assert_eq!(Box::<Round>::default().start(&Setup::baked(&map, 1)), wrong);
-    assert_eq!(Box::<Round<Tabled>>::default().start(&Setup::baked(&map, 1)), wrong);
-    assert_eq!(Box::<Round<Plain>>::default().start(&Setup::new(b"|..#", 1)), wrong);
+fn a_capacity_for_a_sight_table_refuses_a_map_without_one() {
+    let started = Box::<Round<Tabled>>::default().start(&Setup::baked(&baked!(SAMPLE), 1));
+    assert_eq!(started, Err(SetupError::Map(MapError::NoSightTable)));
 }
 
 #[test]

@@ -1,19 +1,25 @@
 //! The entry points of a game without a network.
 
-use crate::{drain, keep_value};
+use crate::{Source, drain, keep_value};
 use core::fmt::Display;
+use nuggets_core::map::MapSource;
 use nuggets_core::map::{self, Baked, Character, Direction, Map, MapError, Pos, Size, Tile};
-use nuggets_core::rand_core::Rng;
+
 use nuggets_core::{Capacity, Input, Letter, Move, Name, Outcome, Round, Rules, RulesError};
 use nuggets_core::{Identity, RoundEnd, Setup, SetupError, Shortfall, Standing};
 
+nuggets_core::capacity!(FromText {});
+
 /// [`Round`], the `map` module, and the values that they take and give.
-pub fn keep_all<C: Capacity>() {
+pub fn keep_all<C: Capacity>()
+where
+    Source: MapSource<C>,
+{
     keep! {
         Round::<C>::new => ();
         Round::<C>::default => ();
         Round::<C>::clone => (_);
-        Round::<C>::start => (_, _);
+        Round::<C>::start => (_, &Setup<'_, Source>);
         Round::<C>::apply => (_, _);
         Round::<C>::is_over => (_);
         Round::<C>::end => (_);
@@ -30,8 +36,8 @@ pub fn keep_all<C: Capacity>() {
         nuggets_core::Clock::fmt => (_, _);
         Round::<C>::position => (_, _);
         |round: &Round<C>| drain(Round::piles(round)) => (_);
-        |map, generator: &mut dyn Rng| Setup::from_rng(map, generator) => (_, _);
-        Round::<C>::shortfall => (_, _);
+        Setup::<Source>::clone => (_);
+        Round::<C>::shortfall => (_, &Setup<'_, Source>);
         Shortfall::fmt => (_, _);
         Setup::baked => (_, _);
         Baked::from_bytes => (_);
@@ -56,7 +62,7 @@ pub fn keep_all<C: Capacity>() {
         Map::<C>::new => ();
         Map::<C>::default => ();
         Map::<C>::clone => (_);
-        Map::<C>::load => (_, _);
+        Map::<FromText>::load => (_, _);
         Map::<C>::size => (_);
         Map::<C>::tile => (_, _);
         Map::<C>::room_spots => (_);

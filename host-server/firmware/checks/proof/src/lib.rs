@@ -40,6 +40,13 @@ nuggets_core::capacity! {
     }
 }
 
+/// The form of map that [`Chip`] is for.
+#[cfg(feature = "baked")]
+pub type Source = nuggets_core::map::Baked;
+/// The form of map that [`Chip`] is for.
+#[cfg(not(feature = "baked"))]
+pub type Source = [u8];
+
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
     #[expect(unsafe_code, reason = "start-up: the missing symbol is what fails the link")]

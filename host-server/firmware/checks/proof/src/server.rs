@@ -1,16 +1,20 @@
 //! The entry points of the server.
 
-use crate::{drain, keep_text, keep_value};
+use crate::{Source, drain, keep_text, keep_value};
 use core::fmt::Display;
+use nuggets_core::map::MapSource;
 use nuggets_core::server::{
     Address, Departure, Event, Objection, Options, RateLimit, Seat, Transmit,
 };
-use nuggets_core::{BufferTooSmall, Capacity, Round, Server};
+use nuggets_core::{BufferTooSmall, Capacity, Round, Server, Setup};
 
 /// What a host needs to serve a game and print its summary.
-pub fn keep_run_loop<A: Address, C: Capacity>() {
+pub fn keep_run_loop<A: Address, C: Capacity>()
+where
+    Source: MapSource<C>,
+{
     keep! {
-        Server::<A, C>::start => (_, _, _);
+        Server::<A, C>::start => (_, &Setup<'_, Source>, _);
         Server::<A, C>::handle => (_, _, _, _, fn(&Server<A, C>, Event<'_, A>));
         Server::<A, C>::handle_timeouts => (_, _, fn(&Server<A, C>, Event<'_, A>));
         Server::<A, C>::poll_transmit => (_, _, _);
@@ -24,7 +28,10 @@ pub fn keep_run_loop<A: Address, C: Capacity>() {
 }
 
 /// The whole `server` module.
-pub fn keep_all<A: Address, C: Capacity>() {
+pub fn keep_all<A: Address, C: Capacity>()
+where
+    Source: MapSource<C>,
+{
     keep_run_loop::<A, C>();
     keep! {
         Server::<A, C>::new => ();

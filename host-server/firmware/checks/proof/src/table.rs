@@ -1,23 +1,27 @@
 //! The entry points of the table, and of recordings.
 
-use crate::{drain, keep_value};
+use crate::{Source, drain, keep_value};
 use core::fmt::Display;
+use nuggets_core::map::MapSource;
 use nuggets_core::recording::{Entry, Journal, Playback, RecordingError};
 use nuggets_core::server::{Address, Event};
 use nuggets_core::status::Status;
 use nuggets_core::table::{Placing, Plan};
-use nuggets_core::{Capacity, Password, Server, Table};
+use nuggets_core::{Capacity, Password, Server, Setup, Table};
 
 type Observer<A, C> = fn(&Server<A, C>, Event<'_, A>);
 
 /// The `table` and `recording` modules.
-pub fn keep_all<A: Address, C: Capacity>() {
+pub fn keep_all<A: Address, C: Capacity>()
+where
+    Source: MapSource<C>,
+{
     keep! {
         Table::<A, C, 3>::new => ();
         Table::<A, C, 3>::default => ();
         Table::<A, C, 3>::open => (_, _);
         Table::<A, C, 3>::wants_round => (_, _);
-        Table::<A, C, 3>::start => (_, _, _, _);
+        Table::<A, C, 3>::start => (_, _, &Setup<'_, Source>, _);
         Table::<A, C, 3>::handle => (_, _, _, _, Observer<A, C>);
         Table::<A, C, 3>::handle_timeouts => (_, _, Observer<A, C>);
         Table::<A, C, 3>::poll_transmit => (_, _, _);

@@ -2,7 +2,7 @@
 
 use crate::{Digest, Meter, Work, address, options};
 use core::net::SocketAddrV4;
-use nuggets_core::map::Baked;
+use nuggets_core::map::MapSource;
 use nuggets_core::server::Event;
 use nuggets_core::{Capacity, Input, Millis, Server, Setup};
 use semihosting::fs::File;
@@ -63,16 +63,16 @@ impl Player {
         }
     }
 
-    /// Plays the whole game, on `baked` or else on the tape's own map.
+    /// Plays the whole game. `choose_map` is given the tape's own map and seed.
     #[inline(never)]
-    pub fn play<C: Capacity>(
+    pub fn play<C: Capacity, M: MapSource<C> + ?Sized>(
         &mut self,
         server: &mut Server<SocketAddrV4, C>,
-        baked: Option<&Baked>,
+        choose_map: impl Fn(&[u8], u64) -> Setup<'_, M>,
         meter: &mut impl Meter,
     ) -> Digest {
         let mut tape = Tape(File::open(c"tape").expect("there is a tape"));
-        self.start(&mut tape, server, baked, meter);
+        self.start(&mut tape, server, choose_map, meter);
         let (mut digest, mut now) = (Digest::default(), 0);
         while let Some(time) = tape.array() {
             now = Millis::from_le_bytes(time);
@@ -95,17 +95,17 @@ impl Player {
     }
 
     #[inline(never)]
-    fn start<C: Capacity>(
+    fn start<C: Capacity, M: MapSource<C> + ?Sized>(
         &mut self,
         tape: &mut Tape,
         server: &mut Server<SocketAddrV4, C>,
-        baked: Option<&Baked>,
+        choose_map: impl Fn(&[u8], u64) -> Setup<'_, M>,
         meter: &mut impl Meter,
     ) {
         let seed = u64::from_le_bytes(tape.array().expect("the tape has a seed"));
-        let text = Setup::new(tape.bytes(self.buffer), seed);
+
         #[cfg_attr(not(feature = "full"), expect(unused_mut, reason = "only quests have a book"))]
-        let mut setup = baked.map_or(text, |map| Setup::baked(map, seed));
+        let mut setup = choose_map(tape.bytes(self.buffer), seed);
         #[cfg(feature = "full")]
         {
             self.book = tape.book(self.book);

@@ -140,13 +140,14 @@ mod baked {
         ConstStaticCell::new(Server::new());
 
     /// The map that was left beside the tape.
-    pub fn map() -> Baked {
+    pub fn map() -> &'static Baked {
+        static MAP: static_cell::StaticCell<Baked> = static_cell::StaticCell::new();
         static BYTES: ConstStaticCell<[u8; 16 * 1024]> = ConstStaticCell::new([0; _]);
         let mut file = semihosting::fs::File::open(c"tape.baked").expect("there is a baked map");
         let bytes = BYTES.take();
         let len = file.read(bytes).expect("it can be read");
         println!("baked_map {len}");
-        Baked::from_bytes(&bytes[..len]).expect("it is sound, and at most 16 KiB")
+        MAP.init(Baked::from_bytes(&bytes[..len]).expect("it is sound, and at most 16 KiB"))
     }
 
     /// The dearest move of three hard bots, over three whole games.
@@ -195,19 +196,29 @@ fn main() -> ! {
     let mut player = Player::take();
 
     let stack_before = cortex_m::register::msp::read() as usize;
-    println!("digest {}", player.play(SERVER.take(), None, &mut gauge));
+    println!(
+        "digest {}",
+        player.play(SERVER.take(), |text, seed| nuggets_core::Setup::new(text, seed), &mut gauge)
+    );
     gauge.report("text");
     #[cfg(feature = "baked")]
     let map = baked::map();
     #[cfg(feature = "baked")]
     {
-        println!("digest {}", player.play(baked::SERVER.take(), Some(&map), &mut gauge));
+        println!(
+            "digest {}",
+            player.play(
+                baked::SERVER.take(),
+                |_, seed| nuggets_core::Setup::baked(map, seed),
+                &mut gauge
+            )
+        );
         gauge.report("table");
     }
     println!("stack {}", stack_before - deepest_stack());
     #[cfg(feature = "baked")]
     if !cfg!(feature = "full") {
-        println!("bot_move {}", baked::worst_bot_move(&map, &mut gauge.stopwatch));
+        println!("bot_move {}", baked::worst_bot_move(map, &mut gauge.stopwatch));
     }
 
     println!("state_text {}", size_of::<Server<SocketAddrV4, Fitted>>());
