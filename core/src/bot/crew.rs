@@ -1,12 +1,11 @@
 //! Bots that sit in a round, and take their turns by the clock.
 
+use super::pacer::{Pacer, bot_pause};
 use super::rival::{Rival, Skill};
 use super::router::Router;
-use super::stride::{Stride, pace_in};
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
-use crate::features::heist;
-use crate::game::dice::Dice;
+
 use crate::game::{Letter, Move, Name};
 use crate::round::{Outcome, Round};
 use crate::time::Millis;
@@ -24,19 +23,12 @@ pub(crate) fn bot_name(number: usize) -> Option<Name> {
     Name::new(out.written()?)
 }
 
-/// Within a quarter of `pace`, as two bots in step in a passage would swap places for ever.
-pub(crate) fn uneven(pace: Millis, dice: &mut Dice) -> Millis {
-    let spread = (pace / 2).min((u16::MAX - 1).into());
-    (pace - spread / 2).saturating_add(dice.below(spread as u16 + 1).into())
-}
-
 #[derive(Clone)]
 struct Member<C: Capacity> {
     letter: Letter,
     rival: Rival<C>,
     /// `None` until it has seen the round under way, so that it never has a head start.
-    due_at: Option<Millis>,
-    stride: heist::Field<Stride>,
+    pacer: Option<Pacer>,
 }
 
 /// Up to `BOTS` bots in one [`Round`]. They need no socket, thread or copy of the map.
@@ -85,19 +77,19 @@ impl<C: Capacity, const BOTS: usize> Crew<C, BOTS> {
     #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn take_on(&mut self, letter: Letter, skill: Skill, seed: u64) -> bool {
         let rival = Rival::new(skill, seed ^ (letter.index() as u64) << 56);
-        self.members
-            .push(Member { letter, rival, due_at: None, stride: Default::default() })
-            .is_ok()
+        self.members.push(Member { letter, rival, pacer: None }).is_ok()
     }
 
     /// When to call [`Self::poll_move`]. `None` while no bot may move.
     pub fn poll_at(&self, now: Millis, round: &Round<C>) -> Option<Millis> {
         let is_paused = round.game.is_waiting();
         let on_map = self.members.iter().filter(|member| round.position(member.letter).is_some());
-        let due = on_map.filter_map(|member| match member.due_at {
+        let due = on_map.filter_map(|member| match member.pacer {
+            // The next call notes the pause, or its end.
             Some(_) if is_paused => Some(now),
-            None if is_paused => None,
-            due_at => Some(due_at.unwrap_or(now).max(now)),
+            None if !is_paused => Some(now),
+            None => None,
+            Some(pacer) => Some(pacer.ready_at(&round.vantage(Some(member.letter))).max(now)),
         });
         if round.is_over() { None } else { due.min() }
     }
@@ -109,25 +101,18 @@ impl<C: Capacity, const BOTS: usize> Crew<C, BOTS> {
         round: &Round<C>,
         router: &mut Router<C>,
     ) -> Option<(Letter, Move)> {
-        for Member { letter, rival, due_at, stride } in &mut self.members {
+        for Member { letter, rival, pacer } in &mut self.members {
             let view = round.vantage(Some(*letter));
             if round.is_over() || round.game.is_waiting() {
-                *due_at = None;
-            } else if due_at.is_none_or(|due_at| due_at <= now) {
-                if due_at.is_some()
-                    && let Some(stride) = heist::get_mut(stride)
-                {
-                    if now < stride.ready_at(&view) {
-                        *due_at = Some(stride.ready_at(&view));
-                        continue;
-                    }
-                    stride.take(now, &view);
-                }
-                let pace = pace_in(&view, rival.skill.pace());
-                let next_at = now.saturating_add(uneven(pace, &mut rival.dice));
-                if due_at.replace(next_at).is_some()
-                    && let Some(key) = rival.key(&view, router)
-                {
+                *pacer = None;
+            } else if pacer.is_none_or(|pacer| pacer.ready_at(&view) <= now) {
+                let pause = bot_pause(&view, rival.skill.pace(), &mut rival.dice);
+                let Some(pacer) = pacer else {
+                    pacer.insert(Pacer::new()).pause(now, pause);
+                    continue;
+                };
+                pacer.pressed(now, &view, pause);
+                if let Some(key) = rival.key(&view, router) {
                     return Some((*letter, key));
                 }
             }

@@ -29,19 +29,19 @@
 mod crew;
 mod heist_tactics;
 mod memory;
+mod pacer;
 mod rival;
 mod router;
-mod stride;
 #[cfg(test)]
 mod tests;
 mod trail;
 mod walk;
 
 pub use crew::Crew;
-pub(crate) use crew::{bot_name, uneven};
+pub(crate) use crew::bot_name;
 pub use memory::Memory;
+pub use pacer::Pacer;
+pub(crate) use pacer::bot_pause;
 pub use rival::{Rival, Skill};
 pub use router::{Gait, Route, Router};
-pub use stride::Stride;
-pub(crate) use stride::pace_in;
 pub use walk::{Errand, Halt, Walk};

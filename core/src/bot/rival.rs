@@ -2,8 +2,8 @@
 
 use super::heist_tactics::{Craft, HeistTactics};
 use super::memory::Memory;
+use super::pacer::heist_pace;
 use super::router::{Gait, Route, Router};
-use super::stride::heist_pace;
 use crate::capacity::{Capacity, Desktop};
 use crate::features::heist;
 use crate::game::Move;

@@ -42,6 +42,8 @@ pub enum Halt {
     Explored,
     NoRumour,
     NoPrey,
+    /// Several steps in a row had no effect.
+    Stuck,
 }
 
 impl Halt {
@@ -56,6 +58,7 @@ impl Halt {
             Self::NoRumour => "no fresh rumour; o explores",
             Self::NoPrey => "nobody to rob is near",
             Self::Explored => "nothing left to explore",
+            Self::Stuck => "can't get any further",
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The other end: datagrams in, a view out; keys in, datagrams out.
 
 mod classic;
+mod controls;
 mod interval;
 mod last_key;
 mod notice;
@@ -14,6 +15,7 @@ mod sync;
 mod tests;
 mod updates;
 
+pub use controls::Controls;
 pub use last_key::LastKey;
 pub use notice::{Ending, Line, Notice, Phase};
 pub use pilot::Pilot;

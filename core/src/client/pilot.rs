@@ -2,8 +2,7 @@
 
 use super::server_checks::ServerChecks;
 use super::{Client, Ending, LastKey, Phase};
-use crate::bot::{Stride, pace_in, uneven};
-use crate::features::heist;
+use crate::bot::{Pacer, bot_pause};
 use crate::game::Move;
 use crate::game::dice::Dice;
 use crate::heist::rest_after;
@@ -25,10 +24,10 @@ const SILENCE_MS: Millis = 30_000;
 pub struct Pilot {
     pace: Millis,
     dice: Dice,
-    /// `None` while nobody may move.
-    next_at: Option<Millis>,
+    pacer: Pacer,
+    /// Whether nobody could move at its last turn.
+    was_waiting: bool,
     server_checks: Option<ServerChecks>,
-    stride: heist::Field<Stride>,
 }
 
 impl Pilot {
@@ -37,9 +36,9 @@ impl Pilot {
         Self {
             pace,
             dice: Dice::seeded(seed),
-            next_at: Some(0),
+            pacer: Pacer::new(),
+            was_waiting: false,
             server_checks: None,
-            stride: Default::default(),
         }
     }
 
@@ -68,15 +67,14 @@ impl Pilot {
             }
             return None;
         } else if client.view.wait().is_some() {
-            self.next_at = None;
+            self.was_waiting = true;
             return None;
         }
-        let next_at = match self.next_at {
-            Some(next_at) => next_at,
-            None => *self.next_at.insert(now.saturating_add(uneven(self.pace, &mut self.dice))),
-        };
-        let next_at =
-            next_at.max(heist::get(&self.stride).map_or(0, |it| it.ready_at(&client.view)));
+        // It gets no head start on the people.
+        if core::mem::take(&mut self.was_waiting) {
+            self.pacer.pause(now, bot_pause(&client.view, self.pace, &mut self.dice));
+        }
+        let next_at = self.pacer.ready_at(&client.view);
         let is_blind = match client.last_key(now) {
             LastKey::Awaited(until) => return until,
             LastKey::Fruitless(keys) if keys >= 2 => true,
@@ -104,11 +102,11 @@ impl Pilot {
             client.give_up(now, Ending::GaveUp, nonsense);
             return None;
         }
-        heist::get_mut(&mut self.stride).into_iter().for_each(|it| it.take(now, &client.view));
-        let pause = uneven(pace_in(&client.view, self.pace), &mut self.dice)
+
+        let pause = bot_pause(&client.view, self.pace, &mut self.dice)
             .max(if key.is_some() { 0 } else { PASS_MS })
             .max(if client.key_tracker.is_heist { rest_after(1, true).into() } else { 0 });
-        self.next_at = Some(now.saturating_add(pause));
+        self.pacer.pressed(now, &client.view, pause);
         if let Some(key) = key {
             let _none_wait = client.press(key);
         }

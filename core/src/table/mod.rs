@@ -28,7 +28,7 @@
 
 mod admission;
 mod drawn_maps;
-mod pace;
+mod pace_limit;
 mod plan;
 mod queue;
 mod registry;
@@ -50,7 +50,7 @@ use crate::time::Millis;
 use crate::wire::BufferTooSmall;
 use core::fmt;
 use drawn_maps::DrawnMaps;
-use pace::Pace;
+use pace_limit::PaceLimit;
 use queue::Queue;
 use registry::Registry;
 use stages::{GATHER_MS, Stage};
@@ -65,7 +65,7 @@ pub struct Table<A: Address, C: Capacity = Desktop, const BOTS: usize = 25> {
     crew: Crew<C, BOTS>,
     router: Router<C>,
     queue: Queue<A, C>,
-    pace: Pace<C>,
+    pace: PaceLimit<C>,
     drawn_maps: DrawnMaps<C>,
     registry: Registry<C>,
     map_name: Option<Name>,
@@ -98,7 +98,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             crew: Crew::new(),
             router: Router::new(),
             queue: Queue::new(),
-            pace: Pace::new(),
+            pace: PaceLimit::new(),
             drawn_maps: DrawnMaps::new(),
             registry: Registry::new(),
             map_name: None,

@@ -5,7 +5,6 @@ mod intermission;
 mod news;
 mod playing;
 mod quitting;
-mod travel;
 
 use crate::connection::Connection;
 use crate::console::print_lines;

@@ -1,9 +1,9 @@
 //! One round: keys in, frames out, from connecting until the server has had its last word.
 
-use super::heist::{self, Pacer};
+use super::heist;
 use super::news::News;
 use super::quitting::Quitting;
-use super::travel::{Progress, Travel};
+
 use super::{Organiser, Session};
 use crate::keys::{Action, action};
 use crate::screen::{Content, next_viewer};
@@ -11,7 +11,7 @@ use crate::terminal::Gesture;
 use anyhow::Result;
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use nuggets_core::bot::{Errand, Memory, Router};
-use nuggets_core::client::{Ending, Notice, Phase};
+use nuggets_core::client::{Controls, Ending, Notice, Phase};
 use nuggets_core::map::Direction;
 use nuggets_core::view::Wait;
 use nuggets_core::{Millis, Move};
@@ -27,10 +27,10 @@ struct Playing<'a> {
     news: News,
     memory: Box<Memory>,
     router: Box<Router>,
-    travel: Option<Travel>,
+    controls: Controls,
     quitting: Quitting,
     is_seated: bool,
-    pacer: Pacer,
+
     has_moved: bool,
     /// Whether the help or the quest log covers a game that is under way.
     is_reading: bool,
@@ -46,10 +46,10 @@ pub(super) fn play(session: &mut Session, organiser: &mut dyn Organiser) -> Resu
         news,
         memory,
         router,
-        travel: None,
+        controls: Controls::default(),
         quitting: Quitting::default(),
         is_seated: false,
-        pacer: Pacer::default(),
+
         has_moved: false,
         is_reading: false,
         sprints_next: false,
@@ -64,7 +64,7 @@ pub(super) fn play(session: &mut Session, organiser: &mut dyn Organiser) -> Resu
         playing.take_news();
         playing.teach_heist();
         playing.take_input();
-        let deadlines = [playing.release_key(), playing.walk(), playing.draw()];
+        let deadlines = [playing.release_key(), playing.draw()];
         playing.session.connection.wait(deadlines.into_iter().flatten().min())?;
     }
 }
@@ -126,7 +126,7 @@ impl Playing<'_> {
             let client = connection.client();
             let is_ready = client.phase() == Phase::Playing
                 && client.keys_waiting() < PIPED_KEYS
-                && connection.now() >= self.pacer.ready_at(client.view());
+                && connection.now() >= self.controls.ready_at(client);
             let awaits_answers =
                 client.keys_waiting() > 0 && client.out_of_contact(connection.now()).is_none();
             match (terminal.is_interactive || is_ready).then(|| terminal.gesture()).flatten() {
@@ -150,7 +150,7 @@ impl Playing<'_> {
     }
 
     fn act(&mut self, action: Action) {
-        let stopped = self.travel.take().map(|travel| travel.walk.errand());
+        let stopped = self.controls.stop_walk();
         let (sprints, may_switch) = (std::mem::take(&mut self.sprints_next), self.may_switch());
         let Session { terminal, connection, screen, .. } = &mut *self.session;
         let view = connection.client().view();
@@ -220,7 +220,7 @@ impl Playing<'_> {
         if screen.turn_page(Action::Dismiss) || connection.is_spectator() {
             return;
         }
-        self.travel = None;
+        self.controls.stop_walk();
         match screen.camera.pos_at(mouse.column, mouse.row) {
             Some(pos) if connection.client().view().tile(pos).is_spot() => {
                 self.set_out(Errand::To(pos))
@@ -231,7 +231,7 @@ impl Playing<'_> {
     }
 
     fn set_out(&mut self, errand: Errand) {
-        self.travel = Some(Travel::new(errand));
+        self.controls.start_walk(errand);
     }
 
     /// Presses a key as soon as the game's pace allows.
@@ -242,59 +242,33 @@ impl Playing<'_> {
             key = Move::Step(key.direction());
             self.say("too heavy to sprint");
         }
-        self.pacer.offer(now, key);
+        self.controls.offer(now, key);
         self.release_key();
     }
 
     /// Returns when a key may next be due.
     fn release_key(&mut self) -> Option<Millis> {
-        let Session { connection, terminal, .. } = &*self.session;
-        let (now, view) = (connection.now(), connection.client().view());
-        if let Some(key) = self.pacer.poll(now, view) {
-            self.press(key);
-            return Some(now);
+        let now = self.session.connection.now();
+        let client = self.session.connection.client();
+        match self.controls.poll(now, client, &self.memory, &mut self.router) {
+            Ok(key) => self.press(key),
+            Err(nb::Error::Other(halt)) => halt.reason().into_iter().for_each(|why| self.say(why)),
+            Err(nb::Error::WouldBlock) => {}
         }
+        let client = self.session.connection.client();
         // A script's next key is read only then.
-        let for_script =
-            Some(self.pacer.ready_at(view)).filter(|at| !terminal.is_interactive && *at >= now);
-        self.pacer.poll_at(view).or(for_script)
+        let for_script = Some(self.controls.ready_at(client))
+            .filter(|at| !self.session.terminal.is_interactive && *at >= now);
+        self.controls.poll_at(now, client).or(for_script)
     }
 
     fn press(&mut self, key: Move) {
-        let connection = &self.session.connection;
-        self.pacer.pressed(connection.now(), connection.client().view());
         if !std::mem::replace(&mut self.has_moved, true) {
             self.session.is_newcomer = false;
             self.organiser.first_key();
         }
         if self.session.connection.client_mut().press(key).is_err() {
             self.say("too many keys are waiting");
-        }
-    }
-
-    /// Returns when the next step may be due.
-    fn walk(&mut self) -> Option<Millis> {
-        let connection = &self.session.connection;
-        let (now, ready_at) = (connection.now(), self.pacer.ready_at(connection.client().view()));
-        if self.travel.is_some() && now < ready_at {
-            return Some(ready_at);
-        }
-        match self.travel.as_mut()?.advance(
-            now,
-            connection.client(),
-            &self.memory,
-            &mut self.router,
-        ) {
-            Progress::Press(key) => {
-                self.press(key);
-                Some(now)
-            }
-            Progress::WaitUntil(time) => Some(time),
-            Progress::Ended(why) => {
-                self.travel = None;
-                self.say(why?);
-                None
-            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::player::{Person, Strategy};
 use super::start::{Start, starts};
-use nuggets_core::bot::{Crew, Router, Skill, Stride};
+use nuggets_core::bot::{Crew, Pacer, Router, Skill};
 use nuggets_core::view::Viewpoint;
 use nuggets_core::{Desktop, Input, Letter, Millis, Name, Outcome, Round, Setup};
 use rand::seq::SliceRandom;
@@ -63,7 +63,7 @@ pub(super) fn play(map: &str, table: &[Entrant], seed: u64) -> Played {
                     panic!("no room")
                 };
                 let first_at: Millis = dice.random_range(100..300);
-                people.push((first_at, letter, Person::new(strategy, letter), Stride::default()));
+                people.push((first_at, letter, Person::new(strategy, letter), Pacer::new()));
             }
         }
     }
@@ -78,13 +78,13 @@ pub(super) fn play(map: &str, table: &[Entrant], seed: u64) -> Played {
             next_person.into_iter().chain(crew.poll_at(now, &round)).min().expect("someone plays");
         round.apply(Input::Time(now as u32));
         let mut pressed = crew.poll_move(now, &round, &mut router);
-        if let Some((due_at, letter, person, stride)) =
+        if let Some((due_at, letter, person, pacer)) =
             people.iter_mut().find(|person| pressed.is_none() && person.0 <= now)
         {
             let view = round.vantage(Some(*letter));
             let (key, pause) = person.turn(&view, &mut router);
-            stride.take(now, &view);
-            *due_at = if key.is_some() { stride.ready_at(&view) } else { now + pause };
+            pacer.pressed(now, &view, 0);
+            *due_at = if key.is_some() { pacer.ready_at(&view) } else { now + pause };
             *due_at += dice.random_range(0..10);
             pressed = key.map(|key| (*letter, key));
         }

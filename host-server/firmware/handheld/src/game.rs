@@ -2,7 +2,7 @@
 
 use crate::baked::{self, Fitted};
 use crate::keys::Key;
-use nuggets_core::bot::{Crew, Memory, Router, Skill, Walk};
+use nuggets_core::bot::{Crew, Memory, Pacer, Router, Skill, Walk};
 use nuggets_core::view::{Vantage, Viewpoint};
 use nuggets_core::{Input, Letter, Millis, Move, Name, Round};
 
@@ -39,8 +39,8 @@ pub(crate) struct Game {
     /// It has always observed the latest view.
     pub(crate) memory: Memory<Fitted>,
     crew: Crew<Fitted, BOTS>,
-    /// With the time of its next step.
-    walk: Option<(Walk, Millis)>,
+    walk: Option<Walk>,
+pacer: Pacer,
     last_key: Key,
 }
 
@@ -54,8 +54,7 @@ impl Game {
             notice: None,
             crew: Crew::new(),
             memory: Memory::new(),
-            walk: None,
-            last_key: Key::Noise,
+            walk: None, pacer: Pacer::new(), last_key: Key::Noise,
         }
     }
 
@@ -72,7 +71,10 @@ impl Game {
         crew.clear();
         while crew.hire(*skill, seed, |name| round.apply(Input::Join(name))) {}
         memory.clear();
-        (self.page, self.has_begun, self.notice, self.walk) = (Page::Map, false, None, None);
+        self.page = Page::Map;
+self.has_begun = false;
+self.notice = None;
+self.walk = None;
         self.settle();
     }
 
@@ -82,7 +84,7 @@ impl Game {
         if matches!(key, Key::Noise | Key::Redraw) {
             return false;
         }
-        let stopped = self.walk.take().map(|(walk, _)| walk.errand());
+        self.walk = None;
         let is_asked = self.notice.take_if(|(notice, _)| *notice == REALLY_QUIT).is_some();
         match (self.page, key) {
             (Page::Map | Page::Summary, Key::Help) => self.page = Page::Help,
@@ -102,11 +104,7 @@ impl Game {
                 let sprints = last_key == Key::SprintNext;
                 self.play(now, if sprints { Move::Sprint(key.direction()) } else { key });
             }
-            // A held key walks no faster.
-            (_, Key::Walk(errand)) => {
-                let wait = if stopped == Some(errand) { Walk::STEP_MS } else { 0 };
-                self.walk = Some((Walk::new(errand), now + wait));
-            }
+            (_, Key::Walk(errand)) => self.walk = Some(Walk::new(errand)),
             // Twice running, so that noise ends no round.
             (_, Key::Quit) if is_asked && last_key == key => _ = self.round.apply(Input::End),
             (_, Key::Quit) => self.say(now, REALLY_QUIT),
@@ -119,10 +117,11 @@ impl Game {
     /// Lets the walk and the bots take the steps that are due.
     pub(crate) fn advance(&mut self, now: Millis) {
         self.notice.take_if(|(_, until)| *until <= now);
-        if let Some((mut walk, _)) = self.walk.take_if(|(_, due)| *due <= now) {
+        if now >= self.pacer.ready_at(&self.view()) && let Some(mut walk) = self.walk.take() {
             match with_router(|router| walk.step(&self.view(), &self.memory, router)) {
                 Ok(key) => {
-                    self.walk = Some((walk, now + Walk::STEP_MS));
+                    self.walk = Some(walk);
+self.pacer.pressed(now, &self.round.vantage(Some(ME)), Walk::STEP_MS);
                     self.play(now, key);
                 }
                 Err(halt) => {
@@ -137,7 +136,8 @@ impl Game {
     }
 
     pub(crate) fn poll_at(&self, now: Millis) -> Option<Millis> {
-        let (walk, notice) = (self.walk.map(|(_, due)| due), self.notice.map(|(_, until)| until));
+        let walk = self.walk.map(|_| self.pacer.ready_at(&self.view()));
+let notice = self.notice.map(|(_, until)| until);
         [self.crew.poll_at(now, &self.round), walk, notice].into_iter().flatten().min()
     }
 
@@ -160,7 +160,9 @@ impl Game {
         self.round.apply(Input::Hold(!self.has_begun || self.page != Page::Map));
         self.memory.observe(&self.round.vantage(Some(ME)));
         if self.round.is_over() && self.page == Page::Map {
-            (self.page, self.walk, self.notice) = (Page::Summary, None, None);
+            self.page = Page::Summary;
+self.walk = None;
+self.notice = None;
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{drain, keep_value};
 use nuggets_core::bot::{
-    Crew, Errand, Gait, Halt, Memory, Rival, Route, Router, Skill, Stride, Walk,
+    Crew, Errand, Gait, Halt, Memory, Rival, Route, Router, Skill, Pacer, Walk,
 };
 use nuggets_core::map::Pos;
 use nuggets_core::view::{Briefing, Deed, Vantage, View, Viewpoint};
@@ -17,9 +17,11 @@ fn keep_for<V: Viewpoint, C: Capacity>() {
         V::look => (_, fn(Pos));
         V::purse => (_);
         V::clock => (_);
-        Stride::default => ();
-        Stride::take => (_, _, &V);
-        Stride::ready_at => (_, &V);
+        Pacer::default => ();
+        Pacer::new => ();
+        Pacer::pause => (_, _, _);
+        Pacer::pressed => (_, _, &V, _);
+        Pacer::ready_at => (_, &V);
         V::heist => (_);
         |view: &V| drain(V::occupants(view)) => (_);
         |view: &V, from, key| drain(V::track(view, from, key)) => (_, _, _);

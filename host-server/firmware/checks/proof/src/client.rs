@@ -1,7 +1,7 @@
 //! The entry points of the client.
 
 use crate::{drain, keep_value};
-use nuggets_core::client::{Ending, Line, Notice, Phase, Pilot};
+use nuggets_core::client::{Controls, Ending, Line, Notice, Phase, Pilot};
 use nuggets_core::view::{Occupant, Storage, View, Wait};
 use nuggets_core::{Capacity, Client, Move};
 
@@ -30,6 +30,13 @@ pub fn keep_all<const CELLS: usize, S: Storage, C: Capacity>() {
         Client::<CELLS, S>::is_idle => (_);
         Client::<CELLS, S>::stay => (_, _);
         Client::<CELLS, S>::next_round_in => (_, _);
+        Controls::default => ();
+        Controls::offer => (_, _, _);
+        Controls::start_walk => (_, _);
+        Controls::stop_walk => (_);
+        Controls::ready_at::<CELLS, S> => (_, _);
+        Controls::poll_at::<CELLS, S> => (_, _, _);
+        Controls::poll::<CELLS, S, C> => (_, _, _, _, _);
         Pilot::new => (_, _);
         Pilot::sceptical => (_);
         Pilot::steer::<CELLS, S> => (_, _, _, fn(&View<CELLS, S>) -> Option<Move>);

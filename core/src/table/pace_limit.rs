@@ -19,13 +19,13 @@ struct Meter<C: Capacity> {
     waiting: C::Keys<Command>,
 }
 
-pub(super) struct Pace<C: Capacity> {
+pub(super) struct PaceLimit<C: Capacity> {
     /// 0 for no limit.
     keys_a_second: u64,
     meters: C::Players<Meter<C>>,
 }
 
-impl<C: Capacity> Pace<C> {
+impl<C: Capacity> PaceLimit<C> {
     pub(super) const fn new() -> Self {
         Self { keys_a_second: 0, meters: Empty::EMPTY }
     }
