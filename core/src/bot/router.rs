@@ -90,7 +90,9 @@ impl<C: Capacity> Router<C> {
                             flood.reach(spot);
                         }
                     }
-                    end.into_iter().for_each(|end| flood.reach(end));
+                    if let Some(end) = end {
+                        flood.reach(end);
+                    }
                 }
             }
         }
@@ -127,8 +129,8 @@ impl<C: Capacity> Router<C> {
         }
         // All that is done is nearer to the goal than the player is.
         let leads_nearer = |key: &Move| {
-            let mut end = me;
-            view.track(me, *key).any(|spot| (end = spot, spot == goal).1) || flood.is_done(end)
+            view.track(me, *key).any(|spot| spot == goal)
+                || flood.is_done(view.track(me, *key).last().unwrap_or(me))
         };
         let sprints = if gait == Gait::Sprints { &Direction::ALL[..] } else { &[] };
         let steps = Direction::ALL.iter().map(|way| Move::Step(*way));
@@ -198,7 +200,9 @@ impl Flood<'_> {
     /// Makes the next frontier the present one, if there is any.
     fn advance(&mut self) -> bool {
         self.side ^= 1;
-        self.next.take().map(|next| self.frontier = next).is_some()
+        let Some(next) = self.next.take() else { return false };
+        self.frontier = next;
+        true
     }
 
     /// It counts as done from now on.

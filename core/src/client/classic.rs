@@ -110,7 +110,9 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         if self.phase == Phase::Calling {
             let name = self.name.as_ref().map(|name| name.as_str().as_bytes());
             name.map_or(Request::Spectate, Request::Play).emit(out);
-            self.offer().into_iter().for_each(|offer| offer.emit(out));
+            if let Some(offer) = self.offer() {
+                offer.emit(out);
+            }
             self.ask_at = now.saturating_add(CALL_AGAIN_MS);
         } else if let Some(key) = self.keys.get(..1) {
             Request::Key(key).emit(out);

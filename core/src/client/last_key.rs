@@ -50,7 +50,9 @@ impl KeyTracker {
     }
 
     pub(super) fn shown(&mut self, now: Millis, me: Option<Pos>) {
-        if let Some((_, last)) = self.sent_at.take_if(|_| me != self.from) {
+        if me != self.from
+            && let Some((_, last)) = self.sent_at.take()
+        {
             self.round_trip = now.saturating_sub(last).max(self.round_trip - self.round_trip / 8);
             self.keys = 0;
             self.is_held = false;

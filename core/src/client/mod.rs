@@ -139,7 +139,10 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     /// Takes in one datagram from the server, of any size or content.
     pub fn handle(&mut self, now: Millis, datagram: &[u8]) {
-        if self.handle_sync(now, datagram).is_none() {
+        // In a session nothing else counts, so that nobody without the token can send a `QUIT`.
+        if self.is_synced() {
+            self.handle_sync(now, datagram);
+        } else if !self.handle_invite(now, datagram) {
             self.handle_classic(now, datagram);
         }
         if self.view.is_cropped() {
@@ -217,7 +220,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         } else {
             self.emit_classic(now, &mut out)
         }
-        Some(out.len()).filter(|len| *len > 0).ok_or(nb::Error::WouldBlock)
+        if out.len() > 0 { Ok(out.len()) } else { Err(nb::Error::WouldBlock) }
     }
 
     /// When to call [`Self::poll_transmit`] if nothing happens first.

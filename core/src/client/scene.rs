@@ -64,16 +64,18 @@ impl Scene {
         me: Letter,
         keys: &[u8],
         view: &View<CELLS, S>,
-    ) -> Option<()> {
-        let (_, start) = *self.players.iter().find(|(letter, _)| *letter == me)?;
+    ) {
+        let Some(&(_, start)) = self.players.iter().find(|(letter, _)| *letter == me) else {
+            return;
+        };
         let mut here = start;
         for key in keys {
-            let key = Move::from_key((*key).into())?;
+            let Some(key) = Move::from_key((*key).into()) else { return };
             loop {
                 let ahead = here.step(key.direction());
                 match view.tile(ahead) {
                     // Only around the spot that the server confirmed is a blank sure to be rock.
-                    Tile::Rock if here != start && view.size().contains(ahead) => return None,
+                    Tile::Rock if here != start && view.size().contains(ahead) => return,
                     tile if !tile.is_spot() => break,
                     _ => {}
                 }
@@ -86,6 +88,5 @@ impl Scene {
                 }
             }
         }
-        Some(())
     }
 }

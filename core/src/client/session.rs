@@ -55,7 +55,7 @@ pub(super) struct SyncSession {
     pub(super) house: House,
     /// What a server that doesn't know this session would say to one of the latest pings. It is
     /// renewed only now and then, so that a slow answer still matches.
-    pub(super) feared: Option<(Millis, NoSession)>,
+    pub(super) no_session: Option<(Millis, NoSession)>,
     /// To be sent back until an update shows that the server has this address.
     pub(super) cookie: Option<Cookie>,
     pub(super) intro: Option<Intro>,
@@ -84,7 +84,7 @@ impl SyncSession {
             ticket: invite.ticket,
             token: invite.token,
             house: invite.house,
-            feared: None,
+            no_session: None,
             cookie: Some(invite.cookie),
             intro: None,
             counter: 0,

@@ -21,7 +21,8 @@ const RESEND_MS: Millis = 150;
 /// After this long without an update, the client asks for one.
 const HEARTBEAT_MS: Millis = 1000;
 const PING_AGAIN_MS: Millis = 250;
-const FEAR_MS: Millis = 1500;
+/// How often the expected `NoSession` is renewed.
+const NO_SESSION_MS: Millis = 1500;
 const OUT_OF_CONTACT_MS: Millis = 3000;
 const LEAVING_MS: Millis = 3000;
 
@@ -115,35 +116,44 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         }
     }
 
-    /// `None` unless the datagram was for the sync protocol. In a session every datagram is, so
-    /// that nobody without the token can send a `QUIT`.
-    pub(super) fn handle_sync(&mut self, now: Millis, datagram: &[u8]) -> Option<()> {
-        let (phase, link) = (self.phase, self.link_mut()?);
-        let Some(session) = link.session.as_mut() else {
-            if (Offer { nonce: link.offer? }).is_answered_too_old(datagram) {
-                link.offer = None;
-                self.ask_at = now;
-                return Some(());
-            }
-            let invite =
-                Invite::parse(datagram).filter(|invite| Some(invite.nonce) == link.offer)?;
-            match phase {
-                Phase::Calling => {
-                    link.session = Maybe::Just(SyncSession::new(now, invite));
-                    self.phase = Phase::Joining;
-                    self.heard_at = now;
-                }
-                Phase::Leaving => self.dismissed(Dismissal::Left),
-                _ => {}
-            }
-            return Some(());
+    /// Returns whether the datagram answers this client's offer.
+    pub(super) fn handle_invite(&mut self, now: Millis, datagram: &[u8]) -> bool {
+        let (phase, Some(offer), Some(link)) = (self.phase, self.offer(), self.link_mut()) else {
+            return false;
         };
+        if offer.is_answered_too_old(datagram) {
+            link.offer = None;
+            self.ask_at = now;
+            return true;
+        }
+        let Some(invite) = Invite::parse(datagram) else { return false };
+        if invite.nonce != offer.nonce {
+            return false;
+        }
+        match phase {
+            Phase::Calling => {
+                link.session = Maybe::Just(SyncSession::new(now, invite));
+                self.phase = Phase::Joining;
+                self.heard_at = now;
+            }
+            Phase::Leaving => self.dismissed(Dismissal::Left),
+            _ => {}
+        }
+        true
+    }
+
+    pub(super) fn handle_sync(&mut self, now: Millis, datagram: &[u8]) {
+        let phase = self.phase;
+        let Some(link) = self.link_mut() else { return };
+        let Some(session) = link.session.as_mut() else { return };
         let Some((head, parts)) = ToClient::open(datagram, &session.token) else {
-            let is_feared = |answer| session.feared.is_some_and(|(_, feared)| feared == answer);
-            if NoSession::parse(datagram).is_some_and(is_feared) && phase == Phase::Playing {
+            if let Some((_, expected)) = session.no_session
+                && NoSession::parse(datagram) == Some(expected)
+                && phase == Phase::Playing
+            {
                 self.end(Ending::LostContact, NO_SESSION);
             }
-            return Some(());
+            return;
         };
         match head {
             ToClient::Update { .. } if matches!(phase, Phase::Ended(Ending::GameOver { .. })) => {
@@ -189,7 +199,6 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                 self.take_parts(now, switches, is_newest, parts);
             }
         }
-        Some(())
     }
 
     pub(super) fn dismissed(&mut self, why: Dismissal) {
@@ -294,8 +303,12 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         };
         let is_ping = report.is_ping;
         report.emit(&token, out);
-        if is_ping && session.feared.is_none_or(|(since, _)| now >= since.saturating_add(FEAR_MS)) {
-            session.feared = out.written().map(|ping| (now, NoSession::answering(ping)));
+        if is_ping
+            && session
+                .no_session
+                .is_none_or(|(since, _)| now >= since.saturating_add(NO_SESSION_MS))
+        {
+            session.no_session = out.written().map(|ping| (now, NoSession::answering(ping)));
         }
     }
 }

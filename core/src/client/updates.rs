@@ -55,14 +55,8 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         }
     }
 
-    fn take_part(
-        &mut self,
-        now: Millis,
-        switches: u8,
-        is_newest: bool,
-        part: Part<'_>,
-    ) -> Option<()> {
-        let session = self.session_mut()?;
+    fn take_part(&mut self, now: Millis, switches: u8, is_newest: bool, part: Part<'_>) {
+        let Some(session) = self.session_mut() else { return };
         let is_our_view = switches == session.switches;
         session.send_by(now.saturating_add(ACKNOWLEDGE_MS));
         match (part, session.intro) {
@@ -79,18 +73,24 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             (Part::Scene(scene), Some(intro)) => session.scene.read(scene, intro.size),
             (Part::Page(page, bytes), Some(intro)) => {
                 bits::insert(&mut session.receipts, page.number());
-                self.take_page(page, bytes, intro, is_newest)?;
+                self.take_page(page, bytes, intro, is_newest);
             }
             (Part::SightAnswer(answer), _) => {
-                sync::get(&self.link)?.session.as_ref()?.doubts.take(answer, &mut self.view);
+                if let Some(session) = sync::get(&self.link).and_then(|link| link.session.as_ref())
+                {
+                    session.doubts.take(answer, &mut self.view);
+                }
             }
             (Part::Standings(standings), _) => self.take_standings(standings),
             (Part::Company(company), _) => self.take_company(company),
             (Part::Clock(clock), _) => self.view.clock = heist::field(Some(clock)),
-            (Part::Heist(fields), _) if heist::IS_ON => {
-                self.take_briefing(Briefing::parse(fields)?)?
+            (Part::Heist(fields), _) => {
+                if heist::IS_ON
+                    && let Some(briefing) = Briefing::parse(fields)
+                {
+                    self.take_briefing(briefing);
+                }
             }
-            (Part::Heist(_), _) => {}
             (Part::Progress(records), _) => {
                 let is_return = session.counter == 0 && records.experience > 0;
                 let is_news = !core::mem::take(&mut session.is_catching_up) && !is_return;
@@ -101,7 +101,6 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                 self.take_end(end);
             }
         }
-        Some(())
     }
 
     fn take_intro(&mut self, intro: Intro) {
@@ -116,14 +115,16 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         self.view.quests.expect_book(intro.book_bytes);
     }
 
-    fn take_page(&mut self, page: Page, bytes: &[u8], intro: Intro, is_newest: bool) -> Option<()> {
+    fn take_page(&mut self, page: Page, bytes: &[u8], intro: Intro, is_newest: bool) {
         match page {
             Page::Tiles(block) => {
-                let squares = self.view.squares.get_mut(intro.size.block(block))?;
+                let squares =
+                    self.view.squares.get_mut(intro.size.block(block)).unwrap_or_default();
                 for (square, tile) in squares.iter_mut().zip(tiles::parse(bytes)) {
                     if tile != Tile::Rock {
                         Square::edit(square, |square| {
-                            (square.tile, square.is_certain) = (tile, true)
+                            square.tile = tile;
+                            square.is_certain = true;
                         });
                     }
                 }
@@ -132,16 +133,13 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             Page::Name(letter) if !is_newest && self.view.roster.has_name(letter) => {}
             Page::Name(letter) => {
                 let name = Name::recorded(bytes);
-                self.view
-                    .roster
-                    .rows
-                    .get_mut(letter.index())?
-                    .call(name.as_ref().map_or("", Name::as_str));
+                if let Some(row) = self.view.roster.rows.get_mut(letter.index()) {
+                    row.set_name(name.as_ref().map_or("", Name::as_str));
+                }
             }
             Page::Book(index) => self.view.quests.take_page(index, bytes),
             Page::Unknown(_) => {}
         }
-        Some(())
     }
 
     pub(super) fn purse_in_standings(&self) -> u32 {
@@ -178,10 +176,12 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         }
     }
 
-    fn take_briefing(&mut self, mut briefing: Briefing) -> Option<()> {
+    fn take_briefing(&mut self, mut briefing: Briefing) {
         briefing.viewer = self.view.letter;
         let (deed, newest) = (briefing.deed, briefing.rumours.last().copied());
-        let before = heist::get_mut(&mut self.view.briefing)?.replace(Maybe::Just(briefing))?;
+        let Some(kept) = heist::get_mut(&mut self.view.briefing) else { return };
+        // The first briefing is no news.
+        let Some(before) = kept.replace(Maybe::Just(briefing)) else { return };
         if let Some((centre, nuggets)) = newest.filter(|rumour| !before.rumours.contains(rumour)) {
             self.notify(Notice::Vein(centre, nuggets));
         }
@@ -191,7 +191,6 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         {
             self.notify(Notice::Deed(deed));
         }
-        Some(())
     }
 
     #[cfg(not(feature = "quests"))]

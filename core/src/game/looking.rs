@@ -120,7 +120,9 @@ impl<C: Capacity> Game<C> {
     pub(super) fn meet(&mut self, letter: Letter, pos: Pos) {
         let Some(other) = self.player_at(pos).filter(|other| *other != letter) else { return };
         for (viewer, seen) in [(letter, other), (other, letter)] {
-            self.player_mut(viewer).into_iter().for_each(|viewer| viewer.sees.set(seen, true));
+            if let Some(viewer) = self.player_mut(viewer) {
+                viewer.sees.set(seen, true);
+            }
         }
     }
 

@@ -225,8 +225,9 @@ impl<C: Capacity> Updater<'_, C> {
         loop {
             self.start_quests();
             self.reopen(self.letter);
-            // The deed is spent: it doesn't count again for a task that it opened.
-            if self.measure(Activity::default()).and_then(|task| self.complete(task)).is_none() {
+            // With no activity, so that a step doesn't count again for a task that it opened.
+            let Some(met) = self.measure(Activity::default()) else { return };
+            if !self.complete(met) {
                 return;
             }
         }
@@ -249,16 +250,18 @@ impl<C: Capacity> Updater<'_, C> {
         }
     }
 
-    fn complete(&mut self, id: u8) -> Option<()> {
-        let task = self.book.task_rules(id)?;
-        if !self.game.player_mut(self.letter)?.progress.complete_task(id) {
-            return None;
+    /// Returns whether the task was open.
+    fn complete(&mut self, id: u8) -> bool {
+        let Some(task) = self.book.task_rules(id) else { return false };
+        let Some(player) = self.game.player_mut(self.letter) else { return false };
+        if !player.progress.complete_task(id) {
+            return false;
         }
         self.pay(task.reward.experience.into());
         if self.book.is_leaf(id, &task)
             && self.set_status(self.letter, task.quest, Status::Completed)
+            && let Some(quest) = self.book.quest_rules(task.quest)
         {
-            let quest = self.book.quest_rules(task.quest)?;
             self.pay(quest.reward.experience.into());
             if quest.first_to_finish {
                 for rival in self.game.playing.iter() {
@@ -266,7 +269,7 @@ impl<C: Capacity> Updater<'_, C> {
                 }
             }
         }
-        Some(())
+        true
     }
 
     fn pay(&mut self, experience: u32) {

@@ -1,6 +1,7 @@
 //! What one sync client hasn't acknowledged, and when to tell it. It holds no copy of a screen:
 //! whatever is owed is written afresh from the game.
 
+use super::objection::Objection;
 use super::sight_answer::answer;
 use crate::bits;
 use crate::capacity::Capacity;
@@ -188,19 +189,22 @@ impl Ledger {
         self.must_reply |= wants_reply;
     }
 
-    /// Takes in all of a report but its keys. `None` if it is a replay, or was overtaken.
+    /// Takes in all of a report but its keys.
     pub(super) fn take_in<C: Capacity>(
         &mut self,
         now: Millis,
         report: &Report<'_>,
         round: &Round<C>,
         restarts: u32,
-    ) -> Option<()> {
-        self.counter = Some(report.counter).filter(|counter| *counter > self.counter)?;
+    ) -> Result<(), Objection> {
+        if report.counter <= self.counter {
+            return Err(Objection::Stale);
+        }
+        self.counter = report.counter;
         self.hear(now, report.is_ping || report.is_leaving || !report.keys.is_empty());
         // A restart forgets the counter, so a report from before it may be a replay.
         if report.newest_update.restarts != restarts {
-            return Some(());
+            return Ok(());
         }
         self.acknowledged = report.newest_update.number.min(self.serial).max(self.acknowledged);
         if report.switches != self.switches && Letter::from_index(report.seat.into()).is_none() {
@@ -212,7 +216,7 @@ impl Ledger {
             self.take_receipt(now, receipt, round, self.viewer(report.seat));
         }
         self.owe_end_when_ready(round);
-        Some(())
+        Ok(())
     }
 
     /// To be called once the report's keys are played, as the question is about where they lead.
@@ -249,13 +253,19 @@ impl Ledger {
 
     /// How long until a datagram is due.
     pub(super) fn wait(&self, now: Millis) -> Option<u32> {
+        if self.must_reply || self.is_overflowing {
+            return Some(0);
+        }
+        if self.heard_at.age(now) > QUIET_MS {
+            return None;
+        }
         let newest = self.topics.iter().fold(0, |newest, first| newest.max(*first));
-        let has_news = newest > self.serial || self.unsent != [0; _];
-        let pause = match () {
-            () if self.must_reply || self.is_overflowing => return Some(0),
-            () if self.heard_at.age(now) > QUIET_MS => return None,
-            () if has_news => Some(GATHER_MS),
-            () => (newest > self.acknowledged).then_some(RESEND_MS),
+        let pause = if newest > self.serial || self.unsent != [0; _] {
+            Some(GATHER_MS)
+        } else if newest > self.acknowledged {
+            Some(RESEND_MS)
+        } else {
+            None
         };
         let for_pages = (self.unreceipted != [0; _]).then(|| self.pages_at.wait(now, RESEND_MS));
         pause.map(|pause| self.sent_at.wait(now, pause)).into_iter().chain(for_pages).min()

@@ -134,9 +134,9 @@ impl<A: Address, C: Capacity> Server<A, C> {
     ) -> Result<(), SetupError> {
         let Options { no_classic, no_spectators, hide_piles, .. } = options;
         self.policy = Policy { no_classic, no_spectators, hide_piles };
-        feature::get_mut(&mut self.sync_settings)
-            .into_iter()
-            .for_each(|sync_settings| sync_settings.start(&options));
+        if let Some(sync_settings) = feature::get_mut(&mut self.sync_settings) {
+            sync_settings.start(&options);
+        }
         self.sessions.clear();
         self.stopwatch = heist::field(Stopwatch::STOPPED);
         self.answers.clear();
@@ -176,8 +176,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
                 self.serve_classic(now, from, (seat, command), &mut observer)
             }
             Request::Report(ref report) if feature::IS_ON => {
-                self.serve_report(now, from, report, None, &mut observer);
-                Ok(())
+                self.serve_report(now, from, report, None, &mut observer)
             }
             ref request => self.serve_handshake(now, from, request, &mut observer),
         };
@@ -194,7 +193,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
     ) -> Result<(), Objection> {
         match *request {
             Request::JoinAgain(seat, cookie) if feature::IS_ON => {
-                self.serve_join_again(now, from, seat, cookie, observer);
+                self.serve_join_again(now, from, seat, cookie, observer)?;
             }
             Request::Handshake(answer) if feature::IS_ON => self.answer_sync(from, answer),
             Request::Ignored(why) => return Err(why),

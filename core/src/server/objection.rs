@@ -27,6 +27,8 @@ pub enum Objection {
     Far,
     NextRound,
     Idle,
+    SeatGone,
+    Stale,
 }
 
 impl Objection {
@@ -74,6 +76,8 @@ impl fmt::Display for Objection {
             Self::Removed => "the host has removed this player from the round",
             Self::Far => "a classic client can't prove its address, and this one isn't nearby",
             Self::NextRound => "no letter is left, so the next round is brought forward",
+            Self::SeatGone => "this session no longer has a seat",
+            Self::Stale => "it repeats a datagram, or a later one has overtaken it",
             Self::Idle => "this player has been idle for two rounds, and has no seat to watch from",
         })
     }

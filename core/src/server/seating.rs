@@ -89,7 +89,9 @@ impl<A: Address, C: Capacity> Server<A, C> {
         }
         if let Some(mover) = mover {
             let (number, collected) = (mover.index() as u8, self.round.game.changes.collected);
-            self.owed(number).into_iter().for_each(|owed| owed.collect(collected));
+            if let Some(owed) = self.owed(number) {
+                owed.collect(collected);
+            }
             self.serve_first(number);
         }
         if let Some(sync_settings) = sync::get_mut(&mut self.sync_settings) {

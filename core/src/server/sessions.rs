@@ -1,6 +1,7 @@
 //! Who is in which seat.
 
 use super::ledger::Ledger;
+use super::objection::Objection;
 use super::options::{Departure, Seat};
 use super::owed::Owed;
 use crate::buffer::Empty;
@@ -94,6 +95,10 @@ impl<A: Copy, C: Capacity> Sessions<A, C> {
 
     pub(super) fn get_mut(&mut self, number: u8) -> Option<&mut Session<A>> {
         self.0.get_mut(Self::index(number)?)?.as_mut()
+    }
+
+    pub(super) fn ledger_mut(&mut self, number: u8) -> Result<&mut Ledger, Objection> {
+        self.get_mut(number).and_then(Session::ledger_mut).ok_or(Objection::SeatGone)
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Session<A>> {

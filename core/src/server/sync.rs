@@ -2,7 +2,7 @@
 
 use super::ledger::Ledger;
 use super::sync_settings::{Schedule, SyncSettings};
-use super::{Address, Departure, Event, Observer, Server};
+use super::{Address, Departure, Event, Objection, Observer, Server};
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
 use crate::features::sync;
@@ -122,20 +122,31 @@ impl<A: Address, C: Capacity> Server<A, C> {
         number: u8,
         cookie: Cookie,
         observer: Observer<'_, A, C>,
-    ) -> Option<()> {
-        self.still_seated(number, from)?;
-        self.sessions.get(number)?.ledger().filter(|ledger| !ledger.has_had_report())?;
-        if self.follow_address(number, from, Some(cookie), observer)? {
-            self.sessions.get_mut(number)?.ledger_mut()?.hear(now, true);
+    ) -> Result<(), Objection> {
+        self.check_seated(number, from)?;
+        if self.sessions.ledger_mut(number)?.has_had_report() {
+            return Err(Objection::Stale);
         }
-        Some(())
+        if self.follow_address(number, from, Some(cookie), observer) {
+            self.sessions.ledger_mut(number)?.hear(now, true);
+        }
+        Ok(())
     }
 
-    /// Tells someone whose seat is gone why it is, and then gives `None`.
-    fn still_seated(&mut self, number: u8, from: A) -> Option<()> {
-        let session = self.sessions.get(number)?;
-        let Some(departure) = session.departure else { return Some(()) };
-        let ticket = session.ledger()?.ticket;
+    fn check_seated(&mut self, number: u8, from: A) -> Result<(), Objection> {
+        if self.sessions.get(number).is_some_and(|session| session.is_seated()) {
+            return Ok(());
+        }
+        self.explain_departure(number, from);
+        Err(Objection::SeatGone)
+    }
+
+    /// Tells a client why its seat is gone.
+    fn explain_departure(&mut self, number: u8, to: A) {
+        let Some(session) = self.sessions.get(number) else { return };
+        let (Some(departure), Some(ticket)) = (session.departure, session.seat().ticket) else {
+            return;
+        };
         let dismiss = |why: Dismissal| HandshakeReply::Dismiss(ticket, why);
         let answer = match departure {
             Departure::TimedOut => dismiss(Dismissal::TimedOut),
@@ -144,8 +155,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
             Departure::Woke => HandshakeReply::JoinAgain(ticket),
             Departure::Quit | Departure::Replaced => dismiss(Dismissal::Left),
         };
-        self.answer_sync(from, answer);
-        None
+        self.answer_sync(to, answer);
     }
 
     /// Moves a session to `from` once that has proved it receives. Returns whether it is there.
@@ -155,22 +165,23 @@ impl<A: Address, C: Capacity> Server<A, C> {
         from: A,
         cookie: Option<Cookie>,
         observer: Observer<'_, A, C>,
-    ) -> Option<bool> {
-        let session = self.sessions.get(number)?;
-        let &Ledger { ticket, address_changes, .. } = session.ledger()?;
-        let purpose = Purpose::NewAddress(address_changes);
+    ) -> bool {
+        let Some(settings) = sync::get(&self.sync_settings) else { return false };
+        let Some(session) = self.sessions.get_mut(number) else { return false };
         if session.address == from {
-            return Some(true);
-        } else if cookie != Some(purpose.cookie(self.sync_settings()?, &ticket, from)) {
-            self.answer_sync(from, HandshakeReply::Probe(ticket, purpose));
-            return Some(false);
+            return true;
         }
-        let session = self.sessions.get_mut(number)?;
+        let Some(ledger) = session.ledger_mut() else { return false };
+        let (ticket, purpose) = (ledger.ticket, Purpose::NewAddress(ledger.address_changes));
+        if cookie != Some(purpose.cookie(settings, &ticket, from)) {
+            self.answer_sync(from, HandshakeReply::Probe(ticket, purpose));
+            return false;
+        }
+        ledger.address_changes = ledger.address_changes.wrapping_add(1);
         session.address = from;
-        session.ledger_mut()?.address_changes = address_changes.wrapping_add(1);
         let seat = session.seat();
         observer(self, Event::Moved(seat));
-        Some(true)
+        true
     }
 
     /// Plays at most `key_limit` of the report's new keys. The client sends the rest again.
@@ -181,10 +192,10 @@ impl<A: Address, C: Capacity> Server<A, C> {
         report: &Report<'_>,
         key_limit: Option<u8>,
         observer: Observer<'_, A, C>,
-    ) -> Option<()> {
-        self.still_seated(report.seat, from)?;
-        let restarts = self.sync_settings()?.restarts;
-        let ledger = self.sessions.get_mut(report.seat)?.ledger_mut()?;
+    ) -> Result<(), Objection> {
+        self.check_seated(report.seat, from)?;
+        let restarts = self.sync_settings().map_or(0, |settings| settings.restarts);
+        let ledger = self.sessions.ledger_mut(report.seat)?;
         ledger.take_in(now, report, &self.round, restarts)?;
         let player = Letter::from_index(report.seat.into());
         let is_idle_watcher = player.is_none() && ledger.idle_rounds > 0;
@@ -198,20 +209,18 @@ impl<A: Address, C: Capacity> Server<A, C> {
             }
             has_keys_left = key_limit.is_some() && new_keys.next().is_some();
         }
-        if let Some(ledger) = self.sessions.get_mut(report.seat).and_then(|s| s.ledger_mut()) {
-            ledger.take_question(report, &self.round);
-        }
+        self.sessions.ledger_mut(report.seat)?.take_question(report, &self.round);
         // Someone whose last key ended the game gets the standings instead of a goodbye.
         if report.is_leaving && !has_keys_left && !self.round.is_over() {
             self.dismiss(now, report.seat, Departure::Quit, observer);
-            self.still_seated(report.seat, from);
+            self.explain_departure(report.seat, from);
         } else if is_idle_watcher && !report.keys.is_empty() && !self.round.is_over() {
             self.dismiss(now, report.seat, Departure::Woke, observer);
-            self.still_seated(report.seat, from);
+            self.explain_departure(report.seat, from);
         } else {
             self.follow_address(report.seat, from, report.cookie, observer);
         }
-        Some(())
+        Ok(())
     }
 
     fn timeout_ms(&self) -> u32 {

@@ -54,7 +54,9 @@ impl Ledger {
                     self.owe(topic);
                 }
             }
-            self.answer.take().into_iter().for_each(|answer| answer.emit(out));
+            if let Some(answer) = self.answer.take() {
+                answer.emit(out);
+            }
         } else {
             ToClient::Pages { switches }.emit(out);
         }
@@ -130,8 +132,16 @@ fn emit_topic<C: Capacity>(
             let tasks = progress.map_or(&[][..], |progress| &progress.tasks).iter().copied();
             topics::Progress { experience, quests, tasks }.emit(out);
         }
-        Topic::Clock => round.clock().into_iter().for_each(|clock| clock.emit(out)),
-        Topic::Heist => round.heist().into_iter().for_each(|it| it.brief(game, viewer).emit(out)),
+        Topic::Clock => {
+            if let Some(clock) = round.clock() {
+                clock.emit(out);
+            }
+        }
+        Topic::Heist => {
+            if let Some(heist) = round.heist() {
+                heist.brief(game, viewer).emit(out);
+            }
+        }
         Topic::End => {
             let players: &[_] = if round.quests.has_book() { &game.players } else { &[] };
             let achievements =

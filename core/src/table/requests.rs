@@ -44,8 +44,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
                 let key_limit = player.and_then(|letter| self.pace.allowed(now, letter));
                 self.counting_moves(now, observer, |server, observer| {
                     server.serve_report(now, from, report, key_limit, observer)
-                });
-                Ok(())
+                })
             }
             _ => self.server.serve_handshake(now, from, request, observer),
         }

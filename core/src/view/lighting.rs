@@ -32,7 +32,9 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
         let read =
             |cell: usize| squares.get(cell).map_or(Square::UNSEEN, |s| Square::unpack(s.get()));
         let write = |cell: usize, square: Square| {
-            squares.get(cell).into_iter().for_each(|s| s.set(square.pack()))
+            if let Some(slot) = squares.get(cell) {
+                slot.set(square.pack());
+            }
         };
 
         let is_clear = |cell| read(cell).tile == Tile::Room && read(cell).is_certain;

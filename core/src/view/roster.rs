@@ -22,7 +22,7 @@ impl<S: Storage> Row<S> {
     const UNKNOWN: Self =
         Self { name: Empty::EMPTY, receipt: 0, purse: 0, is_playing: false, level: 0 };
 
-    pub(crate) fn call(&mut self, name: &str) {
+    pub(crate) fn set_name(&mut self, name: &str) {
         self.name = holding(name);
         self.receipt = Receipt::count_for(name);
     }
