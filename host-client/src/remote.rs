@@ -89,7 +89,7 @@ fn run_bot(
     let (must_leave, mut played) = (|| interrupts.exit_code().is_some(), 0);
     let mut router = Box::<Router>::default();
     loop {
-        let pilot = bot::pilot(pace)?.sceptical();
+        let pilot = bot::pilot(pace)?.checking_the_server();
         let mut rival: Box<Rival> = Box::new(Rival::new(skill, random_seed()?));
         let said = bot::drive(
             &mut |view| rival.key(view, &mut router),

@@ -1,6 +1,6 @@
 //! A game of one's own: a table in this process, over loopback.
 
-use crate::career::{Choices, Day, Keeper, USUAL_BOTS};
+use crate::career::{CareerTracker, Choices, Day, USUAL_BOTS};
 use crate::connection::{Connection, Server};
 use crate::console::{parse_name, warn};
 use crate::play::{Organiser, Session};
@@ -65,7 +65,7 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
     let map = daily.map(|_| "random".into()).or(args.map.clone());
     let rota = choices.load(map.as_slice(), seed)?;
     let chosen = Choices { map: map.as_deref(), bots: args.bots, skill, daily };
-    let career = Keeper::new(&rota.game(0), &chosen)?;
+    let career = CareerTracker::new(&rota.game(0), &chosen)?;
     let wanted = rota.game(0).rules.wait_for;
     ensure!(
         args.open || wanted <= 1,
@@ -155,7 +155,7 @@ struct OwnGame {
     flags: Vec<String>,
     /// Of the round that ended last.
     is_heist: bool,
-    career: Keeper,
+    career: CareerTracker,
 }
 
 impl OwnGame {

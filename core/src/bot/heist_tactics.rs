@@ -22,7 +22,7 @@ const LAST_SECONDS: u16 = 45;
 
 /// What tells one skill from another, beside speed.
 #[derive(Clone, Copy)]
-pub(super) struct Craft {
+pub(super) struct HeistSkill {
     /// It goes home with this many nuggets.
     pub(super) full_load: u16,
     /// It goes a step out of its way for every so many nuggets that someone carries.
@@ -58,13 +58,13 @@ impl HeistTactics {
         &mut self,
         (view, heist): (&impl Viewpoint, &Briefing),
         (memory, router): (&Memory<C>, &mut Router<C>),
-        craft: Craft,
+        skill: HeistSkill,
         may_sprint: bool,
     ) -> Option<Move> {
-        let (me, situation) = (view.me()?, Situation::of(view, heist, memory, craft)?);
+        let (me, situation) = (view.me()?, Situation::of(view, heist, memory, skill)?);
         let kept = self.0.take().filter(|(_, before)| *before == situation);
         let kept = kept.and_then(|(trail, _)| trail.onward(me));
-        let trail = kept.or_else(|| situation.plan(view, heist, memory, router, craft))?;
+        let trail = kept.or_else(|| situation.plan(view, heist, memory, router, skill))?;
         self.0 = Some((trail, situation));
 
         let way = trail.ways().next()?;
@@ -83,12 +83,12 @@ impl Situation {
         view: &impl Viewpoint,
         heist: &Briefing,
         memory: &Memory<C>,
-        craft: Craft,
+        skill: HeistSkill,
     ) -> Option<Self> {
         let (me, carried) = (view.me()?, heist.own_load());
         // A heavy player can be caught up with. Any other has to be met.
         let reach =
-            |stake: u16| stake / craft.nuggets_a_step.max(1) * (1 + stake / Briefing::HEAVY);
+            |stake: u16| stake / skill.nuggets_a_step.max(1) * (1 + stake / Briefing::HEAVY);
         let may_rob = heist.viewer.is_some_and(|viewer| !heist.is_safe(viewer));
         let prey = view.occupants().filter_map(|(pos, occupant)| match occupant {
             Occupant::Player(letter) if me.steps_to(pos) <= reach(heist.stake(letter)) => Some(pos),
@@ -106,7 +106,7 @@ impl Situation {
                 .noises
                 .first()
                 .copied()
-                .filter(|pos| listens && me.steps_to(*pos) <= craft.earshot),
+                .filter(|pos| listens && me.steps_to(*pos) <= skill.earshot),
             seconds_left: seconds_left.filter(|left| carried > 0 && *left <= LAST_SECONDS),
         })
     }
@@ -117,19 +117,19 @@ impl Situation {
         heist: &Briefing,
         memory: &Memory<C>,
         router: &mut Router<C>,
-        craft: Craft,
+        skill: HeistSkill,
     ) -> Option<Trail> {
-        let (me, is_full) = (view.me()?, self.carried >= craft.full_load);
+        let (me, is_full) = (view.me()?, self.carried >= skill.full_load);
         if let Some(seconds_left) = self.seconds_left {
             let home = router.heading_for(view, memory, heist.camps.iter().copied());
-            let step_ms = craft.step_ms.max(rest_after(1, heist.is_heavy())) * 5 / 4;
+            let step_ms = skill.step_ms.max(rest_after(1, heist.is_heavy())) * 5 / 4;
             let is_due =
                 |home: &Trail| home.cost.saturating_mul(step_ms) / 1000 + 3 >= seconds_left.into();
             if let Some(home) = home.filter(is_due) {
                 return Some(home);
             }
         }
-        let room_left = u32::from(craft.full_load.saturating_sub(self.carried));
+        let room_left = u32::from(skill.full_load.saturating_sub(self.carried));
         let camps = if self.carried > 0 { &heist.camps[..] } else { &[] };
         let camps = camps.iter().map(|camp| (*camp, CAMP + room_left / 2));
         // A rumour is worth the walk only until its vein has been seen.

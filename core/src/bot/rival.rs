@@ -1,6 +1,6 @@
 //! The built-in bot.
 
-use super::heist_tactics::{Craft, HeistTactics};
+use super::heist_tactics::{HeistSkill, HeistTactics};
 use super::memory::Memory;
 use super::pacer::heist_pace;
 use super::router::{Gait, Route, Router};
@@ -58,13 +58,13 @@ impl Skill {
         }
     }
 
-    fn craft(self) -> Craft {
+    fn in_heist(self) -> HeistSkill {
         let (full_load, nuggets_a_step, earshot, sprints) = match self {
             Self::Easy => (40, 12, 0, 10),
             Self::Normal => (60, 5, 0, 50),
             Self::Hard => (60, 4, 20, 100),
         };
-        Craft {
+        HeistSkill {
             full_load,
             nuggets_a_step,
             earshot,
@@ -105,11 +105,11 @@ impl<C: Capacity> Rival<C> {
         let gait = if self.dice.below(100) < sprints { Gait::Sprints } else { Gait::Steps };
         let is_steady = self.dice.below(100) >= stumbles;
         if let Some((tactics, heist)) = heist::get_mut(&mut self.tactics).zip(view.heist()) {
-            let craft = self.skill.craft();
-            let may_sprint = self.dice.below(100) < craft.sprints;
+            let skill = self.skill.in_heist();
+            let may_sprint = self.dice.below(100) < skill.sprints;
             if is_steady
                 && let Some(key) =
-                    tactics.key((view, &heist), (&self.memory, router), craft, may_sprint)
+                    tactics.key((view, &heist), (&self.memory, router), skill, may_sprint)
             {
                 return Some(key);
             }

@@ -1,6 +1,6 @@
 //! From one round into the next: the client makes a new offer, until the server has a seat for it.
 
-use super::session::Promise;
+use super::session::NextRoundTime;
 use super::{Client, Ending, Phase};
 use crate::maybe::Maybe;
 use crate::time::Millis;
@@ -44,7 +44,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         if !self.is_staying() {
             return None;
         }
-        let Promise::At(at) = self.link()?.next_round.get()? else { return None };
+        let NextRoundTime::At(at) = self.link()?.next_round.get()? else { return None };
         Some(at.saturating_sub(now))
     }
 
@@ -62,7 +62,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         let next_round = self.link().and_then(|link| link.next_round.get());
         match next_round {
             _ if !self.is_staying() => self.dismissed(Dismissal::AlreadyOver),
-            None => self.go_home(),
+            None => self.stop_asking(),
             Some(_) => {
                 let left = self.next_round_in(now).unwrap_or(ASK_AGAIN_MS);
                 let pause = left.clamp(ASK_AGAIN_MS / 4, CHECK_COUNTDOWN_MS);
@@ -84,7 +84,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             self.dismissed(Dismissal::Full);
         }
         if let Some(link) = self.link_mut() {
-            link.next_round = Maybe::Just(Promise::Sometime);
+            link.next_round = Maybe::Just(NextRoundTime::Sometime);
         }
     }
 
@@ -115,7 +115,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             return;
         }
         if self.phase == Phase::Calling {
-            self.go_home();
+            self.stop_asking();
         } else if let Some(link) = self.link_mut() {
             link.session = Maybe::Nothing;
             self.phase = Phase::Calling;
@@ -125,13 +125,13 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     /// A server that counts down to its rounds is one that lasts, and may only be restarting.
     pub(super) fn refused_in_interval(&mut self) {
-        let promise = self.link().and_then(|link| link.next_round.get());
-        if self.is_staying() && promise == Some(Promise::WhenHostSays) {
-            self.go_home();
+        let next_round = self.link().and_then(|link| link.next_round.get());
+        if self.is_staying() && next_round == Some(NextRoundTime::WhenHostSays) {
+            self.stop_asking();
         }
     }
 
-    fn go_home(&mut self) {
+    fn stop_asking(&mut self) {
         let ending = match self.stop_staying() {
             Some(Ending::GameOver { .. }) => Ending::GameOver { has_next_round: false },
             _ => Ending::TooLate,

@@ -65,7 +65,7 @@ pub struct Client<const CELLS: usize = MAX_CELLS, S: Storage = Roomy> {
     /// When to stop calling, or waiting to hear that it has left.
     give_up_at: Option<Millis>,
     /// How it is to end, if it is leaving for a reason of its own.
-    parting: Maybe<Ending>,
+    own_ending: Maybe<Ending>,
     heard_at: Millis,
     key_tracker: KeyTracker,
     /// The keys, oldest first, that a classic server hasn't been sent or a sync one acknowledged.
@@ -108,7 +108,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             phase: Phase::Ended(Ending::Left),
             ask_at: 0,
             give_up_at: None,
-            parting: Maybe::Nothing,
+            own_ending: Maybe::Nothing,
             heard_at: 0,
             key_tracker: KeyTracker::NEW,
             keys: heapless::Vec::new(),
@@ -125,7 +125,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         self.ask_at = now;
         self.heard_at = now;
         self.give_up_at = None;
-        self.parting = Maybe::Nothing;
+        self.own_ending = Maybe::Nothing;
         self.link = feature::field(SyncState::NONE);
         self.forget_round();
     }
@@ -287,7 +287,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
     fn give_up(&mut self, now: Millis, ending: Ending, explanation: &str) {
         if !matches!(self.phase, Phase::Leaving | Phase::Ended(_)) {
             self.explain(explanation.as_bytes());
-            self.parting = Maybe::Just(ending);
+            self.own_ending = Maybe::Just(ending);
             self.keys.clear();
             self.leave(now);
         }
@@ -308,8 +308,8 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     fn end(&mut self, ending: Ending, explanation: impl AsRef<[u8]>) {
         self.stop_staying();
-        self.phase = Phase::Ended(self.parting.get().unwrap_or(ending));
-        if self.parting.get().is_none() {
+        self.phase = Phase::Ended(self.own_ending.get().unwrap_or(ending));
+        if self.own_ending.get().is_none() {
             self.explain(explanation.as_ref());
         }
     }

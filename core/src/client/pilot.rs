@@ -46,7 +46,7 @@ impl Pilot {
     /// make no sense. This is for a bot that goes after the gold: one that idles would blame the
     /// server for it.
     #[must_use]
-    pub fn sceptical(self) -> Self {
+    pub fn checking_the_server(self) -> Self {
         Self { server_checks: Some(ServerChecks::default()), ..self }
     }
 

@@ -122,7 +122,8 @@ mod tests {
     /// Paces to and fro against `answer`, which is given the key, for ten minutes of its own time.
     /// Returns why it gave up.
     fn complaint(start: &str, mut answer: impl FnMut(u8) -> String) -> Option<String> {
-        let (mut client, mut pilot) = (Box::<Client>::default(), Pilot::new(0, 1).sceptical());
+        let (mut client, mut pilot) =
+            (Box::<Client>::default(), Pilot::new(0, 1).checking_the_server());
         client.call(0, Some(name("Ada")));
         for message in ["OK A", "GOLD 0 0 250", start] {
             client.handle(0, message.as_bytes());

@@ -15,7 +15,7 @@ pub(super) const ACKNOWLEDGE_MS: Millis = 150;
 
 /// What a server has said of another round.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Promise {
+pub(super) enum NextRoundTime {
     Sometime,
     At(Millis),
     WhenHostSays,
@@ -26,7 +26,7 @@ pub(super) struct SyncState {
     pub(super) session: Maybe<SyncSession>,
     /// How the last round ended, while it asks for the next.
     pub(super) staying_after: Maybe<Ending>,
-    pub(super) next_round: Maybe<Promise>,
+    pub(super) next_round: Maybe<NextRoundTime>,
     pub(super) credential: Option<Key>,
     pub(super) password: Option<Password>,
 }

@@ -1,7 +1,7 @@
 //! The client's end of the sync protocol: the session and its timers.
 
 use super::scene::Scene;
-use super::session::{Promise, SyncSession, SyncState};
+use super::session::{NextRoundTime, SyncSession, SyncState};
 use super::{Client, Ending, Phase};
 use crate::bits;
 use crate::bytes::Writer;
@@ -178,8 +178,10 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             }
             ToClient::Dismiss(Dismissal::AlreadyOver, next_round) => {
                 let at = |when| match when {
-                    NextRound::InMillis(millis) => Promise::At(now.saturating_add(millis.into())),
-                    NextRound::Untimed => Promise::WhenHostSays,
+                    NextRound::InMillis(millis) => {
+                        NextRoundTime::At(now.saturating_add(millis.into()))
+                    }
+                    NextRound::Untimed => NextRoundTime::WhenHostSays,
                 };
                 link.next_round = next_round.map(at).into();
                 self.told_too_late(now);

@@ -294,7 +294,7 @@ fn a_pilot_on_the_classic_protocol_gathers_and_banks_in_a_heist() {
         setup.rules.heist = true;
         server.start(&setup, Options::default()).unwrap();
         client.call(0, Some(name("Ada")));
-        let mut pilot = Pilot::new(Skill::Normal.pace(), seed).sceptical();
+        let mut pilot = Pilot::new(Skill::Normal.pace(), seed).checking_the_server();
         let (mut rival, mut router) = (<Rival>::new(Skill::Normal, seed), Router::new());
 
         let (mut buffer, mut purses) = (vec![0; server.max_datagram()], vec![0]);

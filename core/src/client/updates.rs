@@ -1,6 +1,6 @@
 //! Takes the parts of an update into the view.
 
-use super::session::{ACKNOWLEDGE_MS, Promise};
+use super::session::{ACKNOWLEDGE_MS, NextRoundTime};
 use super::{Client, Ending, Notice, Phase};
 use crate::bits;
 use crate::features::{heist, sync};
@@ -230,14 +230,14 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         self.keys.clear();
         let will_stay = has_next_round && self.phase != Phase::Leaving;
         self.end(Ending::GameOver { has_next_round }, "");
-        if self.parting.get().is_none() {
+        if self.own_ending.get().is_none() {
             let mut fits = true;
             write_summary(self.view.standings(), &mut |piece| {
                 fits = fits && self.explanation.push_str(piece).is_ok()
             });
         }
         if let Some(link) = self.link_mut() {
-            link.next_round = will_stay.then_some(Promise::Sometime).into();
+            link.next_round = will_stay.then_some(NextRoundTime::Sometime).into();
         }
     }
 }

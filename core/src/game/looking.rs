@@ -108,11 +108,11 @@ impl<C: Capacity> Game<C> {
         }
     }
 
-    /// Where those stand whom `letter` doesn't see, if meeting them is to be noticed.
-    pub(super) fn strangers(&self, letter: Letter, notice: LookScope) -> impl Iterator<Item = Pos> {
+    /// Where those stand whom `letter` doesn't see, if the scope includes meetings.
+    pub(super) fn strangers(&self, letter: Letter, scope: LookScope) -> impl Iterator<Item = Pos> {
         let met = self.player(letter).map_or(Letters::NONE, |own| own.sees.with(letter));
         let is_stranger =
-            move |other: &&Player<C>| notice == LookScope::Meetings && !met.contains(other.letter);
+            move |other: &&Player<C>| scope == LookScope::Meetings && !met.contains(other.letter);
         self.on_map().filter(is_stranger).map(|other| other.pos)
     }
 
@@ -143,7 +143,7 @@ impl<C: Capacity> Game<C> {
     }
 
     /// A player who has left sees nobody and no gold. Returns roughly what it cost.
-    pub(super) fn look_around(&mut self, letter: Letter, notice: LookScope) -> usize {
+    pub(super) fn look_around(&mut self, letter: Letter, scope: LookScope) -> usize {
         let start = self.memory_start(letter);
         let Some(player) = self.players.get_mut(letter.index()) else { return 0 };
         let (sight, mut sees) = (self.map.sight(player.pos, self.rules.sight_radius), player.sees);
@@ -152,7 +152,7 @@ impl<C: Capacity> Game<C> {
 
         let is_playing = self.playing.contains(letter);
         let is_in_sight = |pos| reach.covers(pos) && is_playing && sight.reaches(pos);
-        match notice {
+        match scope {
             LookScope::Tiles => return reach.cost(),
             LookScope::Meetings => {}
             LookScope::Everything => {

@@ -7,7 +7,6 @@ mod gold;
 mod joining;
 mod letter;
 mod looking;
-mod lookout;
 mod moves;
 mod name;
 mod player;
@@ -15,6 +14,7 @@ mod progress;
 mod rules;
 #[cfg(test)]
 mod scene;
+mod sprint_sight;
 mod state;
 mod step;
 #[cfg(test)]

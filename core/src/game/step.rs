@@ -2,8 +2,8 @@
 
 use super::letter::{Letter, Letters};
 use super::looking::LookScope;
-use super::lookout::Lookout;
 use super::moves::Move;
+use super::sprint_sight::SprintSight;
 use super::state::Game;
 use crate::capacity::Capacity;
 use crate::features::sync;
@@ -59,7 +59,7 @@ impl<C: Capacity> Game<C> {
         }
         self.has_begun = true;
         let scope = if reports_meetings { LookScope::Meetings } else { LookScope::Tiles };
-        let mut lookout = Lookout::new(scope, self.map.size().cells());
+        let mut sprint_sight = SprintSight::new(scope, self.map.size().cells());
         let mut steps = 0;
         self.note_seen(mover);
         loop {
@@ -70,7 +70,7 @@ impl<C: Capacity> Game<C> {
             let banked = score(self, step);
             let goes_on = key.is_sprint() && !self.is_over() && self.has_spot_ahead(to, way);
             if goes_on {
-                lookout.glance(self, mover, way);
+                sprint_sight.look_in_passing(self, mover, way);
             } else {
                 self.look_around(mover, LookScope::Everything);
             }

@@ -63,7 +63,7 @@ proptest! {
                 let before = tiles.len();
                 tiles.extend(drawn.filter(|pos| light.joins(me.pos, *pos)));
                 assert_eq!(known(game, mover), tiles, "at {:?}", me.pos);
-                // A lookout asks only now and then, so ask at every step.
+                // A sprint asks only now and then, so ask at every step.
                 assert!(quiet == 0 || tiles.len() == before, "not quiet at {:?}", me.pos);
                 let promised = game.quiet_steps(mover, way, looking::LookScope::Tiles);
                 quiet = promised.unwrap_or(0).max(quiet.saturating_sub(1));

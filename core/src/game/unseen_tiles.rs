@@ -48,7 +48,7 @@ impl<C: Capacity> UnseenTiles<C> {
     pub(super) const UNDRAWN: Self = Self { is_room: Empty::EMPTY, is_settled: Empty::EMPTY };
 
     /// It holds until the sprint ends, as only those whom the sprinter meets can move meanwhile.
-    fn draw(&mut self, game: &Game<C>, mover: Letter, notice: LookScope) {
+    fn draw(&mut self, game: &Game<C>, mover: Letter, scope: LookScope) {
         let (grid, layout) = (game.map.grid(), Layout(game.map.size()));
         let words = layout.size().cells().div_ceil(32);
         let _fits = self.is_room.resize(words, 0);
@@ -64,15 +64,15 @@ impl<C: Capacity> UnseenTiles<C> {
                 bits::remove(is_settled, cell);
             }
         });
-        for stranger in game.strangers(mover, notice) {
+        for stranger in game.strangers(mover, scope) {
             bits::remove(is_settled, layout.cell(stranger));
         }
     }
 
     /// Does what [`Game::look_around`] does between the first step and the last.
-    pub(super) fn look(&mut self, game: &mut Game<C>, mover: Letter, notice: LookScope) -> usize {
+    pub(super) fn look(&mut self, game: &mut Game<C>, mover: Letter, scope: LookScope) -> usize {
         if self.is_room.is_empty() {
-            self.draw(game, mover, notice);
+            self.draw(game, mover, scope);
         }
         let Some(pos) = game.player(mover).map(|player| player.pos) else { return 0 };
         let (layout, radius) = (Layout(game.map.size()), game.rules.sight_radius);
@@ -82,7 +82,7 @@ impl<C: Capacity> UnseenTiles<C> {
             found: |cell| {
                 let pos = layout.turn(layout.size().pos(cell));
                 game.learn(mover, layout.0.cell(pos));
-                if notice == LookScope::Meetings {
+                if scope == LookScope::Meetings {
                     game.meet(mover, pos);
                 }
             },

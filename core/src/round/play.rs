@@ -123,7 +123,7 @@ pub struct Standing<'a> {
 impl Standing<'_> {
     /// Whether this player has won a round that was played to its end, with these standings. That
     /// takes some gold, a rival, and no richer player on the map. To leave is to forfeit.
-    pub fn has_won<'a>(&self, standings: impl Iterator<Item = Standing<'a>>) -> bool {
+    pub(crate) fn has_won<'a>(&self, standings: impl Iterator<Item = Standing<'a>>) -> bool {
         let mut has_rival = false;
         for rival in standings.filter(|row| row.letter != self.letter) {
             if rival.is_playing && rival.purse > self.purse {

@@ -4,9 +4,9 @@
 //! itself, and calls the same steps.
 
 use super::classic::Farewell;
-use super::ledger::Ledger;
 use super::owed::Owed;
 use super::rate_limit::Limited;
+use super::replicator::Replicator;
 use super::request::{Applicant, Protocol, Role};
 use super::sessions::{CLASSIC_SPECTATOR, Link};
 use super::sync::HandshakeReply;
@@ -182,12 +182,12 @@ impl<A: Address, C: Capacity> Server<A, C> {
         observer: Observer<'_, A, C>,
     ) {
         // The seat's last session is about to be forgotten, so a replay of its join must be no good.
-        if self.sessions.get(number).is_some_and(|session| session.ledger().is_some()) {
+        if self.sessions.get(number).is_some_and(|session| session.replicator().is_some()) {
             self.forget_joins();
         }
         let link = if let Some(join) = applicant.join() {
-            let ledger = Ledger::new(now, join.ticket, idle_rounds, &self.round);
-            Link::Sync(sync::field(ledger))
+            let replicator = Replicator::new(now, join.ticket, idle_rounds, &self.round);
+            Link::Sync(sync::field(replicator))
         } else {
             // A goodbye that is still owed to this address would now end the wrong session.
             for session in self.sessions.iter_mut().filter(|session| session.address == address) {

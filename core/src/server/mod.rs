@@ -6,11 +6,11 @@
 mod address;
 mod admission;
 mod classic;
-mod ledger;
 mod objection;
 mod options;
 mod owed;
 mod rate_limit;
+mod replicator;
 mod request;
 mod resume;
 mod seating;
@@ -289,10 +289,11 @@ impl<A: Address, C: Capacity> Server<A, C> {
                     );
                 } else if session.is_seated()
                     && core::mem::replace(&mut turn.sent, 1) == 0
-                    && let Some((ledger, sync_settings)) = session.ledger_mut().zip(sync_settings)
+                    && let Some((replicator, sync_settings)) =
+                        session.replicator_mut().zip(sync_settings)
                 {
                     let setting = Setting { sync_settings, schedule, seat: turn.seat, shows_piles };
-                    ledger.emit_due(now, &self.round, setting, &mut out);
+                    replicator.emit_due(now, &self.round, setting, &mut out);
                 }
                 if out.len() > 0 {
                     turn.is_under_way = true;

@@ -125,10 +125,10 @@ impl<A: Address, C: Capacity> Server<A, C> {
             }
             ToServer::Join(_) => None,
             ToServer::Report(report) => {
-                let ledger = self.sessions.get(report.seat).and_then(Session::ledger);
-                if ledger
-                    .is_some_and(|ledger| sync_settings.token(&ledger.ticket).has_sealed(datagram))
-                {
+                let replicator = self.sessions.get(report.seat).and_then(Session::replicator);
+                if replicator.is_some_and(|replicator| {
+                    sync_settings.token(&replicator.ticket).has_sealed(datagram)
+                }) {
                     Some(Request::Report(report))
                 } else if report.is_ping && self.classic_seat(from).is_none() {
                     Some(Request::Handshake(HandshakeReply::NoSession(NoSession::answering(

@@ -1,7 +1,7 @@
 //! Brings a game and its clients back after a restart.
 
-use super::ledger::Ledger;
 use super::owed::Owed;
+use super::replicator::Replicator;
 use super::sessions::Link;
 use super::{Address, Departure, Distance, Observer, Seat, Server};
 use crate::capacity::Capacity;
@@ -47,8 +47,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
             (None, _) => Link::Classic(Owed::resumed(self.round.is_over())),
             (Some(ticket), Some(sync_settings)) if sync_settings.has_secret() => {
                 sync_settings.played_at = now;
-                let ledger = Ledger::new(now, ticket, seat.idle_rounds, &self.round);
-                Link::Sync(sync::field(ledger))
+                let replicator = Replicator::new(now, ticket, seat.idle_rounds, &self.round);
+                Link::Sync(sync::field(replicator))
             }
             (Some(_), _) => return false,
         };

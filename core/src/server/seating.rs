@@ -83,8 +83,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
             if let Some(owed) = session.classic() {
                 owed.note(news);
                 owed.note_heist(&self.round, letter);
-            } else if let Some(ledger) = session.ledger_mut() {
-                ledger.note(now, &self.round, letter, newcomer);
+            } else if let Some(replicator) = session.replicator_mut() {
+                replicator.note(now, &self.round, letter, newcomer);
             }
         }
         if let Some(mover) = mover {

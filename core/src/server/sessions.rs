@@ -1,9 +1,9 @@
 //! Who is in which seat.
 
-use super::ledger::Ledger;
 use super::objection::Objection;
 use super::options::{Departure, Seat};
 use super::owed::Owed;
+use super::replicator::Replicator;
 use crate::buffer::Empty;
 use crate::capacity::Capacity;
 use crate::features::sync;
@@ -15,7 +15,7 @@ pub(super) const CLASSIC_SPECTATOR: u8 = MAX_PLAYERS as u8;
 #[derive(Clone)]
 pub(super) enum Link {
     Classic(Owed),
-    Sync(sync::Field<Ledger>),
+    Sync(sync::Field<Replicator>),
 }
 
 #[derive(Clone)]
@@ -43,20 +43,20 @@ impl<A: Copy> Session<A> {
         }
     }
 
-    pub(super) fn ledger(&self) -> Option<&Ledger> {
-        if let Link::Sync(ledger) = &self.link { sync::get(ledger) } else { None }
+    pub(super) fn replicator(&self) -> Option<&Replicator> {
+        if let Link::Sync(replicator) = &self.link { sync::get(replicator) } else { None }
     }
 
-    pub(super) fn ledger_mut(&mut self) -> Option<&mut Ledger> {
-        if let Link::Sync(ledger) = &mut self.link { sync::get_mut(ledger) } else { None }
+    pub(super) fn replicator_mut(&mut self) -> Option<&mut Replicator> {
+        if let Link::Sync(replicator) = &mut self.link { sync::get_mut(replicator) } else { None }
     }
 
     pub(super) fn seat(&self) -> Seat<A> {
         let mut seat = Seat::new(self.number, self.address, None);
         seat.is_kicked = self.departure == Some(Departure::Removed);
-        if let Some(ledger) = self.ledger() {
-            seat.ticket = Some(ledger.ticket);
-            seat.idle_rounds = ledger.idle_rounds;
+        if let Some(replicator) = self.replicator() {
+            seat.ticket = Some(replicator.ticket);
+            seat.idle_rounds = replicator.idle_rounds;
         }
         seat
     }
@@ -97,8 +97,8 @@ impl<A: Copy, C: Capacity> Sessions<A, C> {
         self.0.get_mut(Self::index(number)?)?.as_mut()
     }
 
-    pub(super) fn ledger_mut(&mut self, number: u8) -> Result<&mut Ledger, Objection> {
-        self.get_mut(number).and_then(Session::ledger_mut).ok_or(Objection::SeatGone)
+    pub(super) fn replicator_mut(&mut self, number: u8) -> Result<&mut Replicator, Objection> {
+        self.get_mut(number).and_then(Session::replicator_mut).ok_or(Objection::SeatGone)
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Session<A>> {

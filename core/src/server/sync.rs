@@ -1,6 +1,6 @@
 //! Serves sync clients: the handshake's answers, and what those with a seat send.
 
-use super::ledger::Ledger;
+use super::replicator::Replicator;
 use super::sync_settings::{Schedule, SyncSettings};
 use super::{Address, Departure, Event, Objection, Observer, Server};
 use crate::bytes::Writer;
@@ -108,8 +108,10 @@ impl<A: Address, C: Capacity> Server<A, C> {
         let spectators = watching.count() as u8;
         if sync_settings.spectators != spectators {
             sync_settings.spectators = spectators;
-            for ledger in self.sessions.iter_mut().filter_map(|session| session.ledger_mut()) {
-                ledger.owe(Topic::Standings);
+            for replicator in
+                self.sessions.iter_mut().filter_map(|session| session.replicator_mut())
+            {
+                replicator.owe(Topic::Standings);
             }
         }
     }
@@ -124,11 +126,11 @@ impl<A: Address, C: Capacity> Server<A, C> {
         observer: Observer<'_, A, C>,
     ) -> Result<(), Objection> {
         self.check_seated(number, from)?;
-        if self.sessions.ledger_mut(number)?.has_had_report() {
+        if self.sessions.replicator_mut(number)?.has_had_report() {
             return Err(Objection::Stale);
         }
         if self.follow_address(number, from, Some(cookie), observer) {
-            self.sessions.ledger_mut(number)?.hear(now, true);
+            self.sessions.replicator_mut(number)?.hear(now, true);
         }
         Ok(())
     }
@@ -171,13 +173,14 @@ impl<A: Address, C: Capacity> Server<A, C> {
         if session.address == from {
             return true;
         }
-        let Some(ledger) = session.ledger_mut() else { return false };
-        let (ticket, purpose) = (ledger.ticket, Purpose::NewAddress(ledger.address_changes));
+        let Some(replicator) = session.replicator_mut() else { return false };
+        let (ticket, purpose) =
+            (replicator.ticket, Purpose::NewAddress(replicator.address_changes));
         if cookie != Some(purpose.cookie(settings, &ticket, from)) {
             self.answer_sync(from, HandshakeReply::Probe(ticket, purpose));
             return false;
         }
-        ledger.address_changes = ledger.address_changes.wrapping_add(1);
+        replicator.address_changes = replicator.address_changes.wrapping_add(1);
         session.address = from;
         let seat = session.seat();
         observer(self, Event::Moved(seat));
@@ -195,10 +198,10 @@ impl<A: Address, C: Capacity> Server<A, C> {
     ) -> Result<(), Objection> {
         self.check_seated(report.seat, from)?;
         let restarts = self.sync_settings().map_or(0, |settings| settings.restarts);
-        let ledger = self.sessions.ledger_mut(report.seat)?;
-        ledger.take_in(now, report, &self.round, restarts)?;
+        let replicator = self.sessions.replicator_mut(report.seat)?;
+        replicator.take_in(now, report, &self.round, restarts)?;
         let player = Letter::from_index(report.seat.into());
-        let is_idle_watcher = player.is_none() && ledger.idle_rounds > 0;
+        let is_idle_watcher = player.is_none() && replicator.idle_rounds > 0;
         let mut has_keys_left = false;
         if let Some(letter) = player {
             let applied = self.round.presses(letter);
@@ -209,7 +212,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
             }
             has_keys_left = key_limit.is_some() && new_keys.next().is_some();
         }
-        self.sessions.ledger_mut(report.seat)?.take_question(report, &self.round);
+        self.sessions.replicator_mut(report.seat)?.take_question(report, &self.round);
         // Someone whose last key ended the game gets the standings instead of a goodbye.
         if report.is_leaving && !has_keys_left && !self.round.is_over() {
             self.dismiss(now, report.seat, Departure::Quit, observer);
@@ -228,8 +231,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
             .map_or(0, |sync_settings| u32::from(sync_settings.timeout_seconds) * 1000)
     }
 
-    fn ledgers(&self) -> impl Iterator<Item = &Ledger> {
-        self.sessions.iter().filter(|session| session.is_seated()).filter_map(|s| s.ledger())
+    fn replicators(&self) -> impl Iterator<Item = &Replicator> {
+        self.sessions.iter().filter(|session| session.is_seated()).filter_map(|s| s.replicator())
     }
 
     pub(super) fn time_out(&mut self, now: Millis, observer: Observer<'_, A, C>) {
@@ -238,7 +241,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         }
         for number in 0..self.sessions.numbers() {
             let seated = self.sessions.get(number).filter(|session| session.is_seated());
-            let heard_at = seated.and_then(|session| Some(session.ledger()?.heard_at));
+            let heard_at = seated.and_then(|session| Some(session.replicator()?.heard_at));
             let is_silent = |heard_at: Recent| heard_at.age(now) >= self.timeout_ms();
             if heard_at.is_some_and(is_silent) && !self.round.is_over() {
                 self.dismiss(now, number, Departure::TimedOut, observer);
@@ -250,14 +253,16 @@ impl<A: Address, C: Capacity> Server<A, C> {
     pub(super) fn sync_wait(&self, now: Millis) -> Option<u32> {
         let since_play =
             now.saturating_sub(self.sync_settings()?.played_at).try_into().unwrap_or(u32::MAX);
-        let wait = |ledger: &Ledger| {
+        let wait = |replicator: &Replicator| {
             let deadline = if self.round.is_over() {
-                LINGER_MS.checked_sub(since_play).filter(|left| *left > 0 && !ledger.is_done())?
+                LINGER_MS
+                    .checked_sub(since_play)
+                    .filter(|left| *left > 0 && !replicator.is_done())?
             } else {
-                ledger.heard_at.wait(now, self.timeout_ms())
+                replicator.heard_at.wait(now, self.timeout_ms())
             };
-            Some(ledger.wait(now).map_or(deadline, |wait| wait.min(deadline)))
+            Some(replicator.wait(now).map_or(deadline, |wait| wait.min(deadline)))
         };
-        self.ledgers().filter_map(wait).min()
+        self.replicators().filter_map(wait).min()
     }
 }

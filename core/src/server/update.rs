@@ -1,6 +1,6 @@
 //! Writes what a sync client is owed, straight from the game.
 
-use super::ledger::{Ledger, known_tiles};
+use super::replicator::{Replicator, known_tiles};
 use super::sync_settings::{Schedule, SyncSettings};
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
@@ -23,7 +23,7 @@ pub(super) struct Setting<'a> {
     pub(super) shows_piles: bool,
 }
 
-impl Ledger {
+impl Replicator {
     /// Writes nothing if nothing is due.
     pub(super) fn emit_due<C: Capacity>(
         &mut self,

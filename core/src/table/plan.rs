@@ -69,7 +69,7 @@ pub struct Placing<'a> {
     pub standing: Standing<'a>,
     /// 1 for the richest. Equal purses share a rank.
     pub rank: u8,
-    /// Whether the round was played to its end, and [they won it](Standing::has_won).
+    /// Whether the round was played to its end, and [they won it](crate::view::View::winners).
     pub is_win: bool,
     /// The same for the same name and credential, as long as the table keeps its secret. It is safe
     /// to publish. `None` for a player who showed no credential.

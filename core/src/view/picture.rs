@@ -75,7 +75,7 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
 
     /// Whether the map has more than `CELLS`, so that its last rows are missing. A client leaves
     /// such a game, and says why.
-    pub fn is_cropped(&self) -> bool {
+    pub(crate) fn is_cropped(&self) -> bool {
         self.is_cropped
     }
 
@@ -151,7 +151,8 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
         has_rung || (self.unclaimed() == Some(0) && self.heist().is_none())
     }
 
-    /// Those who have [won](Standing::has_won). There are none unless the round is played out.
+    /// Those who have won: they have some gold and a rival, and nobody who is still on the map has
+    /// more. There are none unless the round is played out.
     pub fn winners(&self) -> impl Iterator<Item = Standing<'_>> {
         self.standings().filter(|row| self.is_played_out() && row.has_won(self.standings()))
     }

@@ -43,7 +43,7 @@ pub(super) struct Daily {
 
 /// What one round brings to a career.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Deeds {
+pub(super) struct Earnings {
     pub(super) experience: u32,
     pub(super) badges: Vec<String>,
     /// `None` if the round doesn't go on the record.
@@ -80,25 +80,25 @@ impl Career {
     }
 
     /// Returns what was gained, a few words each, with the most notable first.
-    pub(super) fn add(&mut self, deeds: &Deeds) -> Vec<String> {
+    pub(super) fn add(&mut self, earnings: &Earnings) -> Vec<String> {
         let level = self.progress().level();
-        self.experience = self.experience.saturating_add(deeds.experience);
+        self.experience = self.experience.saturating_add(earnings.experience);
         let (progress, mut gains) = (self.progress(), Vec::new());
-        gains.extend((deeds.experience > 0).then(|| format!("+{} xp", deeds.experience)));
+        gains.extend((earnings.experience > 0).then(|| format!("+{} xp", earnings.experience)));
         gains.extend((progress.level() > level).then(|| format!("now level {}", progress.level())));
-        let new = deeds.badges.iter().filter(|badge| !self.badges.contains_key(*badge));
+        let new = earnings.badges.iter().filter(|badge| !self.badges.contains_key(*badge));
         let mut new = Vec::from_iter(new.cloned());
         let heading = if new.len() == 1 { "new badge: " } else { "new badges: " };
         new.iter_mut().take(1).for_each(|first| first.insert_str(0, heading));
         gains.extend(new);
-        for badge in &deeds.badges {
+        for badge in &earnings.badges {
             add_one(self.badges.entry(badge.clone()).or_default());
         }
-        if let Some(contest) = &deeds.contest {
+        if let Some(contest) = &earnings.contest {
             self.add_contest(contest, &mut gains);
         }
         let to_go = progress.next_level_at().saturating_sub(self.experience);
-        if deeds.experience > 0 && to_go > 0 {
+        if earnings.experience > 0 && to_go > 0 {
             gains.push(format!("{to_go} xp to level {}", progress.level() + 1));
         }
         gains
@@ -155,23 +155,27 @@ impl Daily {
 mod tests {
     use super::*;
 
-    fn round(kind: &'static str, course: Course, purse: u16) -> Deeds {
+    fn round(kind: &'static str, course: Course, purse: u16) -> Earnings {
         let (skill, course, is_won) = ("hard".into(), Some(course), purse > 100);
-        Deeds { contest: Some(Contest { kind, skill, course, purse, is_won }), ..Deeds::default() }
+        Earnings {
+            contest: Some(Contest { kind, skill, course, purse, is_won }),
+            ..Earnings::default()
+        }
     }
 
     #[test]
     fn only_what_is_new_is_a_gain() {
         let mut career = Career::default();
         let badges = vec!["Mole".into()];
-        let deeds = Deeds { experience: 120, badges, ..round("classic", Course::Map("mine"), 110) };
+        let earnings =
+            Earnings { experience: 120, badges, ..round("classic", Course::Map("mine"), 110) };
         assert_eq!(
-            career.add(&deeds).join(", "),
+            career.add(&earnings).join(", "),
             "+120 xp, now level 2, new badge: Mole, best on map mine: 110, \
              won 1 of 1 against hard bots, 180 xp to level 3"
         );
         assert_eq!(
-            career.add(&deeds).join(", "),
+            career.add(&earnings).join(", "),
             "+120 xp, 2 wins in a row, won 2 of 2 against hard bots, 60 xp to level 3"
         );
         career.add(&round("classic", Course::Map("mine"), 5));
@@ -204,6 +208,6 @@ mod tests {
     #[test]
     fn experience_stops_at_the_top() {
         let mut career = Career { experience: u32::MAX - 1, ..Career::default() };
-        assert_eq!(career.add(&Deeds { experience: 9, ..Deeds::default() }), ["+9 xp"]);
+        assert_eq!(career.add(&Earnings { experience: 9, ..Earnings::default() }), ["+9 xp"]);
     }
 }

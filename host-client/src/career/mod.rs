@@ -10,7 +10,7 @@ pub(crate) use day::Day;
 use crate::console::{print_lines, warn};
 use anyhow::{Context, Result};
 use file::CareerFile;
-use history::{Contest, Course, Deeds};
+use history::{Contest, Course, Earnings};
 use nuggets_core::Rules;
 use nuggets_core::bot::Skill;
 use nuggets_core::quest::Book;
@@ -66,7 +66,7 @@ impl Choices<'_> {
 }
 
 /// Enters one round after another in the career. Trouble with the file never stops a game.
-pub(crate) struct Keeper {
+pub(crate) struct CareerTracker {
     /// Anyone can write a book that pays well, so only the built-in one counts.
     has_built_in_book: bool,
     /// How a round goes on the record, if it does.
@@ -80,7 +80,7 @@ pub(crate) struct Keeper {
     warnings_noted: usize,
 }
 
-impl Keeper {
+impl CareerTracker {
     pub(crate) fn new(game: &Game, choices: &Choices<'_>) -> Result<Self> {
         let is_usual = choices.bots == USUAL_BOTS;
         let contest = kind_of_game(game.rules).filter(|_| choices.bots > 0).map(|kind| Contest {
@@ -123,10 +123,10 @@ impl Keeper {
             self.daily = None;
             return Vec::new();
         }
-        let (mut deeds, daily) = (Deeds::default(), self.daily.take());
+        let (mut earnings, daily) = (Earnings::default(), self.daily.take());
         if let Some(book) = view.book().filter(|_| self.has_built_in_book) {
-            deeds.experience = view.progress().experience().saturating_sub(self.brought);
-            deeds.badges = book.badges(view.progress().completed()).map(Into::into).collect();
+            earnings.experience = view.progress().experience().saturating_sub(self.brought);
+            earnings.badges = book.badges(view.progress().completed()).map(Into::into).collect();
         }
         let own = view.standings().find(|row| Some(row.letter) == view.letter());
         let has_rivals = view.standings().count() > 1;
@@ -135,12 +135,14 @@ impl Keeper {
             let course = if view.is_played_out() { daily.or(contest.course) } else { None };
             // A key can change the game between rounds.
             let kind = if view.heist().is_some() { "heist" } else { contest.kind };
-            deeds.contest =
+            earnings.contest =
                 Some(Contest { kind, course, purse: own.purse, is_won, ..contest.clone() });
         }
-        let has_deeds = deeds.experience > 0 || !deeds.badges.is_empty() || deeds.contest.is_some();
-        let add = |file: &CareerFile, warnings: &mut _| file.update(warnings, |it| it.add(&deeds));
-        let mut gains = match has_deeds.then(|| self.with_file(add)) {
+        let has_earnings =
+            earnings.experience > 0 || !earnings.badges.is_empty() || earnings.contest.is_some();
+        let add =
+            |file: &CareerFile, warnings: &mut _| file.update(warnings, |it| it.add(&earnings));
+        let mut gains = match has_earnings.then(|| self.with_file(add)) {
             Some(None) => return vec!["not saved; Q says why".into()],
             gains => gains.flatten().unwrap_or_default(),
         };

@@ -2,8 +2,8 @@
 
 use crate::faults::{ENOUGH_SPOTS, Flaw, flaws};
 use crate::files::printable;
-use crate::impostor::Impostor;
 use crate::load::read;
+use crate::other_file::OtherFile;
 use crate::quests::check_book;
 use crate::report::Severity::{Error, Warning};
 use crate::report::{Report, count};
@@ -23,12 +23,12 @@ pub fn check_with_rules(names: &[impl AsRef<Path>], rules: &Rules) -> Vec<Report
     for path in names.iter().map(AsRef::as_ref) {
         let name = path.display().to_string();
         let mut report = Report::new(&name);
-        match read(path, 0).map(|file| (Impostor::unmask(path, &file), file)) {
-            Ok((Some(Impostor::Book), file)) => {
+        match read(path, 0).map(|file| (OtherFile::detect(path, &file), file)) {
+            Ok((Some(OtherFile::Book), file)) => {
                 books.push((name, file));
                 continue;
             }
-            Ok((Some(impostor), _)) => report.add(Error, None, impostor),
+            Ok((Some(other_file), _)) => report.add(Error, None, other_file),
             Ok((None, file)) => {
                 maps.extend(inspect(&file, &mut report).map(|map| (printable(&name), map)))
             }

@@ -16,8 +16,8 @@ mod check;
 mod faults;
 pub mod files;
 mod generate;
-mod impostor;
 mod load;
+mod other_file;
 mod quests;
 mod report;
 

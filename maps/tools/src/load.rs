@@ -2,7 +2,7 @@
 
 use crate::files::{self, suggestion};
 use crate::generate::generate;
-use crate::impostor::Impostor;
+use crate::other_file::OtherFile;
 use anyhow::{Result, anyhow, bail};
 use nuggets_core::map::{Map, MapError, Size};
 use std::path::Path;
@@ -41,8 +41,8 @@ pub fn load_map(name: &Path, seed: u64) -> Result<Box<Map>> {
     let mut map = Box::<Map>::default();
     let file = read(name, seed)?;
     map.load(&file).map_err(|error| match error {
-        _ if let Some(impostor) = Impostor::unmask(name, &file) => {
-            anyhow!("{}: {impostor}", name.display())
+        _ if let Some(other_file) = OtherFile::detect(name, &file) => {
+            anyhow!("{}: {other_file}", name.display())
         }
         MapError::BadCharacter(at) => {
             anyhow!("{}:{}:{}: {error}", name.display(), at.line, at.column)

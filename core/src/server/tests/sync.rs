@@ -321,8 +321,9 @@ fn a_replay_from_before_a_restart_changes_no_view() {
     assert!(story.table.server.reseat(now, seat));
     for datagram in &story.peers[0].sent {
         story.table.take(0, datagram);
-        let ledger = story.table.server.sessions.get(seat.number).unwrap().ledger().unwrap();
-        assert_eq!(ledger.viewer(seat.number), None);
+        let replicator =
+            story.table.server.sessions.get(seat.number).unwrap().replicator().unwrap();
+        assert_eq!(replicator.viewer(seat.number), None);
     }
     story.run(500);
     story.assert_agrees(0);

@@ -203,9 +203,9 @@ fn a_briefing_that_does_not_fit_an_update_comes_in_a_later_one() {
     game.players[0].progress.experience = u32::MAX;
     game.piles.resize(MAX_PILES_ON_MAP, pile).unwrap();
     table.server.end(table.now, |_, _| {});
-    let ledger = table.server.sessions.get_mut(0).unwrap().ledger_mut().unwrap();
-    Topic::ALL.iter().for_each(|topic| ledger.owe(*topic));
-    let ticket = ledger.ticket;
+    let replicator = table.server.sessions.get_mut(0).unwrap().replicator_mut().unwrap();
+    Topic::ALL.iter().for_each(|topic| replicator.owe(*topic));
+    let ticket = replicator.ticket;
     let token = table.server.sync_settings().unwrap().token(&ticket);
 
     // For each update, whether it has the scene and whether it has the briefing.

@@ -45,7 +45,7 @@ pub(crate) struct SightAnswer {
     pub(crate) number: u8,
     /// How many of the question's cells it covers, from the first.
     pub(crate) count: u8,
-    /// Bit n is set if the nth cell is in sight. Bytes need no padding in a ledger.
+    /// Bit n is set if the nth cell is in sight. Bytes need no padding where the server keeps them.
     pub(crate) in_sight: [u8; 4],
 }
 

@@ -7,9 +7,9 @@ use nuggets_core::Round;
 
 pub(crate) const TAB_DOES: &str = "";
 
-pub(crate) struct Herald;
+pub(crate) struct Announcer;
 
-impl Herald {
+impl Announcer {
     pub(crate) const NEW: Self = Self;
 
     pub(crate) fn announce(&mut self, _: &Round<Fitted>, _: &mut Pen<'_>, _: u16) -> fmt::Result {

@@ -16,9 +16,9 @@ fn mine(round: &Round<Fitted>) -> Option<(Book<'static>, &Progress<Fitted>)> {
 }
 
 /// What the line of news has told of.
-pub(crate) struct Herald(Option<Achievements>);
+pub(crate) struct Announcer(Option<Achievements>);
 
-impl Herald {
+impl Announcer {
     pub(crate) const NEW: Self = Self(None);
 
     /// Gives the level, and a quest or else a task that has just been completed.

@@ -3,7 +3,7 @@
 use crate::canvas::{Canvas, TOP};
 use crate::game::{Game, ME, Notice, Page};
 use crate::pen::{Ink, Pen};
-use crate::quests::{self, Herald};
+use crate::quests::{self, Announcer};
 use core::fmt::{self, Write};
 use nuggets_core::bot::Skill;
 use nuggets_core::view::Viewpoint;
@@ -33,7 +33,7 @@ pub(crate) struct Screen {
     notice: Option<Notice>,
     has_begun: Option<bool>,
     canvas: Canvas,
-    herald: Herald,
+    announcer: Announcer,
 }
 
 impl Screen {
@@ -43,7 +43,7 @@ impl Screen {
         notice: None,
         has_begun: None,
         canvas: Canvas::BLANK,
-        herald: Herald::NEW,
+        announcer: Announcer::NEW,
     };
 
     /// The next frame is drawn in full.
@@ -57,7 +57,7 @@ impl Screen {
         let page = Some((game.page, game.skill));
         if self.page != page {
             (self.page, self.status, self.has_begun) = (page, None, None);
-            self.herald = Herald::NEW;
+            self.announcer = Announcer::NEW;
             self.canvas.clear();
             pen.clear_screen()?;
             match game.page {
@@ -100,7 +100,7 @@ impl Screen {
                 pen.inked(Ink::Faint, format_args!("   s: {skill} bots, who wait for your step"))?;
             }
         }
-        self.herald.announce(&game.round, pen, NEWS_ROW)?;
+        self.announcer.announce(&game.round, pen, NEWS_ROW)?;
         self.canvas.draw(game, pen)?;
         if let Some(me) = game.view().me().filter(|_| pen.has_written()) {
             pen.dip(Ink::Plain)?;

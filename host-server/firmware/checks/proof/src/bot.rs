@@ -49,7 +49,7 @@ pub fn keep_all<const CELLS: usize, C: Capacity>() {
         Briefing::carried => (_, _);
         Briefing::is_safe => (_, _);
         Briefing::is_heavy => (_);
-        View::<CELLS>::is_cropped => (_);
+        
         Router::<C>::new => ();
         Router::<C>::default => ();
         Memory::<C>::new => ();

@@ -38,7 +38,7 @@ pub fn keep_all<const CELLS: usize, S: Storage, C: Capacity>() {
         Controls::poll_at::<CELLS, S> => (_, _, _);
         Controls::poll::<CELLS, S, C> => (_, _, _, _, _);
         Pilot::new => (_, _);
-        Pilot::sceptical => (_);
+        Pilot::checking_the_server => (_);
         Pilot::steer::<CELLS, S> => (_, _, _, fn(&View<CELLS, S>) -> Option<Move>);
 
         View::<CELLS, S>::new => ();

@@ -9,7 +9,7 @@ use std::path::Path;
 const FEW_STRAYS: usize = 10;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Impostor {
+pub(crate) enum OtherFile {
     Book,
     Recording,
     Binary,
@@ -17,9 +17,9 @@ pub(crate) enum Impostor {
     Text(Character),
 }
 
-impl Impostor {
+impl OtherFile {
     /// `None` if the file is a map, or tries to be one.
-    pub(crate) fn unmask(name: &Path, file: &[u8]) -> Option<Self> {
+    pub(crate) fn detect(name: &Path, file: &[u8]) -> Option<Self> {
         let marks = || characters(file).filter(|character| !character.symbol.is_whitespace());
         let strays = || marks().filter(|character| Tile::from_symbol(character.symbol).is_none());
         let is_toml = name.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
@@ -40,7 +40,7 @@ impl Impostor {
     }
 }
 
-impl fmt::Display for Impostor {
+impl fmt::Display for OtherFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Book => f.write_str("this is a quest book, not a map; give it after --quests"),
@@ -62,8 +62,8 @@ impl fmt::Display for Impostor {
 mod tests {
     use super::*;
 
-    fn unmasked(name: &str, file: impl AsRef<[u8]>) -> String {
-        Impostor::unmask(name.as_ref(), file.as_ref())
+    fn detected(name: &str, file: impl AsRef<[u8]>) -> String {
+        OtherFile::detect(name.as_ref(), file.as_ref())
             .map(|found| found.to_string())
             .unwrap_or_default()
     }
@@ -71,14 +71,14 @@ mod tests {
     #[test]
     fn other_kinds_of_file_are_named() {
         let map = nuggets_maps::DEFAULT.text;
-        assert!(unmasked("quests.toml.txt", nuggets_maps::QUESTS).contains("a quest book"));
-        assert!(unmasked("BOOK.TOML", "id = 1").contains("a quest book"));
-        assert!(unmasked("empty.toml", "").contains("a quest book"));
-        assert!(unmasked("game", format!("NUGGETS\x1a{map}")).contains("a recording"));
+        assert!(detected("quests.toml.txt", nuggets_maps::QUESTS).contains("a quest book"));
+        assert!(detected("BOOK.TOML", "id = 1").contains("a quest book"));
+        assert!(detected("empty.toml", "").contains("a quest book"));
+        assert!(detected("game", format!("NUGGETS\x1a{map}")).contains("a recording"));
         assert!(
-            unmasked("map.docx", (0..=255).collect::<Vec<u8>>()).contains("nor even plain text")
+            detected("map.docx", (0..=255).collect::<Vec<u8>>()).contains("nor even plain text")
         );
-        assert!(unmasked("notes", "# Notes\n\nBuy more gold.").contains("line 1, column 3"));
+        assert!(detected("notes", "# Notes\n\nBuy more gold.").contains("line 1, column 3"));
     }
 
     #[test]
@@ -89,8 +89,8 @@ mod tests {
             map.replace("    ", "\t"),
             "Mine\n..".into(),
         ] {
-            assert_eq!(unmasked("map.txt", file), "");
+            assert_eq!(detected("map.txt", file), "");
         }
-        assert_eq!(unmasked("map.toml", map), "");
+        assert_eq!(detected("map.toml", map), "");
     }
 }

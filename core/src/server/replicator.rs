@@ -21,7 +21,7 @@ const QUIET_MS: u32 = 5000;
 type Pages = [u32; Page::COUNT / 32];
 
 #[derive(Clone)]
-pub(super) struct Ledger {
+pub(super) struct Replicator {
     pub(super) ticket: Ticket,
     pub(super) idle_rounds: u8,
     pub(super) heard_at: Recent,
@@ -49,7 +49,7 @@ pub(super) struct Ledger {
     pub(super) answer: Option<SightAnswer>,
 }
 
-impl Ledger {
+impl Replicator {
     /// Owes everything.
     pub(super) fn new<C: Capacity>(
         now: Millis,
@@ -57,7 +57,7 @@ impl Ledger {
         idle_rounds: u8,
         round: &Round<C>,
     ) -> Self {
-        let mut ledger = Self {
+        let mut replicator = Self {
             ticket,
             idle_rounds,
             heard_at: Recent::new(now),
@@ -76,19 +76,19 @@ impl Ledger {
             follows: None,
             answer: None,
         };
-        ledger.owe(Topic::Intro);
-        ledger.owe(Topic::Standings);
+        replicator.owe(Topic::Intro);
+        replicator.owe(Topic::Standings);
         if round.clock().is_some() {
-            ledger.owe(Topic::Clock);
+            replicator.owe(Topic::Clock);
         }
-        ledger.owe_view(now, round);
+        replicator.owe_view(now, round);
         for player in round.players() {
-            ledger.owe_page(now, Page::Name(player.letter).number());
+            replicator.owe_page(now, Page::Name(player.letter).number());
         }
         for index in 0..round.book_bytes().len().div_ceil(Page::BOOK_BYTES) {
-            ledger.owe_page(now, Page::Book(index as u8).number());
+            replicator.owe_page(now, Page::Book(index as u8).number());
         }
-        ledger
+        replicator
     }
 
     /// Whose view a client in this seat has; `None` for the whole map.

@@ -20,9 +20,9 @@ const SMALL_MAP_TILES: usize = 4096;
 type Targets = heapless::Vec<u16, 96, u8>;
 
 /// Keeps watch over one sprint.
-pub(super) struct Lookout<C: Capacity> {
-    /// What the steps between the first and the last must notice.
-    notice: LookScope,
+pub(super) struct SprintSight<C: Capacity> {
+    /// What the steps between the first and the last must settle.
+    scope: LookScope,
     /// How many more steps are known to show nothing.
     quiet_steps: usize,
     /// What looking has cost since the last survey, and what it must cost before the next. So
@@ -34,10 +34,10 @@ pub(super) struct Lookout<C: Capacity> {
     unseen: UnseenTiles<C>,
 }
 
-impl<C: Capacity> Lookout<C> {
-    pub(super) fn new(notice: LookScope, cells: usize) -> Self {
+impl<C: Capacity> SprintSight<C> {
+    pub(super) fn new(scope: LookScope, cells: usize) -> Self {
         Self {
-            notice,
+            scope,
             quiet_steps: 0,
             spent: 0,
             due: 2 * cells,
@@ -47,22 +47,22 @@ impl<C: Capacity> Lookout<C> {
     }
 
     /// Looks around after a step that isn't the last, unless that can show nothing.
-    pub(super) fn glance(&mut self, game: &mut Game<C>, mover: Letter, way: Direction) {
+    pub(super) fn look_in_passing(&mut self, game: &mut Game<C>, mover: Letter, way: Direction) {
         if C::LIMITS.tiles() <= SMALL_MAP_TILES {
-            game.look_around(mover, self.notice);
+            game.look_around(mover, self.scope);
         } else if let Some(fewer) = self.quiet_steps.checked_sub(1) {
             self.quiet_steps = fewer;
         } else {
             self.spent += if self.has_surveyed {
-                self.unseen.look(game, mover, self.notice)
+                self.unseen.look(game, mover, self.scope)
             } else {
-                game.look_around(mover, self.notice)
+                game.look_around(mover, self.scope)
             };
             if self.spent >= self.due {
                 self.spent = 0;
                 self.due = self.due.saturating_mul(2);
                 self.has_surveyed = true;
-                self.quiet_steps = game.quiet_steps(mover, way, self.notice).unwrap_or(0);
+                self.quiet_steps = game.quiet_steps(mover, way, self.scope).unwrap_or(0);
             }
         }
     }
@@ -74,7 +74,7 @@ impl<C: Capacity> Game<C> {
         &self,
         mover: Letter,
         way: Direction,
-        notice: LookScope,
+        scope: LookScope,
     ) -> Option<usize> {
         let (player, size) = (self.player(mover)?, self.map.size());
         // From a passage, a player may come to see room spots that no known one leads to.
@@ -83,7 +83,7 @@ impl<C: Capacity> Game<C> {
         let steps = room_spots.checked_sub(1).filter(|steps| *steps > 0)?;
 
         let mut targets = self.tiles_unseen(mover)?;
-        for stranger in self.strangers(mover, notice) {
+        for stranger in self.strangers(mover, scope) {
             targets.push(size.cell(stranger) as u16).ok()?;
         }
         if targets.len() > steps {
