@@ -44,6 +44,7 @@
 //! | `defmt` | `defmt::Format` for events, errors and small values |
 
 #![no_std]
+#![forbid(unsafe_code)]
 // What only one feature uses needs no switch of its own. The full build still finds dead code.
 #![cfg_attr(
     not(all(feature = "heist", feature = "quests", feature = "sync")),

@@ -2,8 +2,9 @@
 
 use crate::terminal::fenced;
 use nuggets_core::Name;
-use nuggets_map_tools::files::printable;
-use nuggets_server::{look_of, tidy_name};
+use nuggets_desktop::names::look_of;
+use nuggets_desktop::names::tidy_name;
+use nuggets_desktop::printable;
 use std::ffi::OsString;
 use std::io::{IsTerminal, Write};
 

@@ -2,6 +2,8 @@
 
 use etcetera::BaseStrategy;
 use nuggets_core::Name;
+use nuggets_desktop::private;
+use nuggets_desktop::random::random_bytes;
 use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
@@ -56,7 +58,7 @@ struct Lock {
 impl Lock {
     /// `None` if a client that is running holds it.
     fn take(path: PathBuf) -> io::Result<Option<Self>> {
-        let mut file = open_private(&path)?;
+        let mut file = private::open(&path)?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) if read_port(&path).is_some_and(is_frozen) => {
                 fs::remove_file(&path)?;
@@ -105,19 +107,12 @@ fn is_frozen(port: u16) -> bool {
     ask().is_err_and(|error| matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut))
 }
 
-fn open_private(path: &Path) -> io::Result<File> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.read(true).write(true).create(true).truncate(false).open(path)
-}
-
 /// The file holds the 16 bytes and nothing else. One that was cut short is filled up.
 fn read_or_make(path: &Path) -> io::Result<[u8; 16]> {
-    let (mut file, mut secret) = (open_private(path)?, [0; 16]);
+    let (mut file, mut secret) = (private::open(path)?, [0; 16]);
     file.lock()?;
     if file.read_exact(&mut secret).is_err() {
-        getrandom::fill(&mut secret).map_err(io::Error::other)?;
+        secret = random_bytes().map_err(io::Error::other)?;
         file.rewind()?;
         file.write_all(&secret)?;
         file.sync_data()?;

@@ -7,8 +7,8 @@ use if_addrs::{IfAddr, Interface};
 use mdns_sd::{ResolvedService, ScopedIp, ServiceDaemon, ServiceEvent};
 use nuggets_core::status::Status;
 use nuggets_core::{MAX_DATAGRAM, Name};
-use nuggets_map_tools::files::printable;
-use nuggets_server::cli::SERVICE_TYPE;
+use nuggets_desktop::printable;
+use nuggets_server::SERVICE_TYPE;
 use std::collections::BTreeMap;
 use std::net::{IpAddr, SocketAddr, SocketAddrV6};
 use std::process::ExitCode;
@@ -30,7 +30,7 @@ pub(crate) fn run(seconds: u8) -> Result<ExitCode> {
         !games.is_empty(),
         "no game answered in {seconds} s; a server is found only if it has --advertise"
     );
-    let nonce = getrandom::u64()?.to_le_bytes();
+    let nonce = nuggets_desktop::random::random_bytes()?;
     let mut entries: Vec<_> = std::thread::scope(|scope| {
         let asking: Vec<_> = games.iter().map(|game| scope.spawn(|| game.entry(nonce))).collect();
         asking.into_iter().flat_map(|thread| thread.join()).collect()

@@ -5,8 +5,8 @@ use crate::replay;
 use crate::solo::{self, SoloArgs};
 use clap::{Parser, Subcommand};
 use nuggets_core::bot::Skill;
+use nuggets_desktop::cli::parse_skill;
 use nuggets_server::GameArgs;
-use nuggets_server::cli::parse_skill;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -42,7 +42,7 @@ enum Tool {
     Find {
         /// How long to listen, from 1 to 60
         #[arg(long, value_name = "SECONDS", default_value_t = 2, allow_negative_numbers = true)]
-        #[arg(value_parser = nuggets_server::cli::whole_number(1_u8, 60))]
+        #[arg(value_parser = nuggets_desktop::cli::whole_number(1_u8, 60))]
         wait: u8,
     },
     /// Show a server's map, round and players, without taking a seat
@@ -71,7 +71,7 @@ enum Tool {
 
 /// Runs `nuggets`.
 pub fn main() -> ExitCode {
-    nuggets_server::cli::run(|cli: Cli| match cli.tool {
+    nuggets_desktop::cli::run(|cli: Cli| match cli.tool {
         Some(Tool::Find { wait }) => crate::find::run(wait),
         Some(Tool::Status { host, port, json }) => crate::status::run(&host, port, json),
         Some(Tool::Career) => crate::career::show(),

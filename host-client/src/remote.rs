@@ -12,7 +12,8 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use nuggets_core::bot::{Rival, Router, Skill};
 use nuggets_core::client::{Ending, Phase};
 use nuggets_core::{Millis, Name};
-use nuggets_server::cli::{Rounds, random_seed};
+use nuggets_desktop::cli::Rounds;
+use nuggets_desktop::random::random_seed;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -41,7 +42,7 @@ pub(crate) struct RemoteArgs {
     bot: bool,
     /// Milliseconds between the bot's keys; 0 is as fast as the server answers
     #[arg(long, value_name = "MS", requires = "bot", help_heading = HEADING)]
-    #[arg(value_parser = nuggets_server::cli::whole_number(0_u64, 60_000), allow_negative_numbers = true)]
+    #[arg(value_parser = nuggets_desktop::cli::whole_number(0_u64, 60_000), allow_negative_numbers = true)]
     pace: Option<u64>,
     /// How many rounds the bot stays for [default: 1]
     #[arg(long, value_name = "N|forever", requires = "bot", allow_negative_numbers = true, help_heading = HEADING)]

@@ -5,7 +5,7 @@ use crate::console::{print_lines, shown_name};
 use anyhow::{Result, bail};
 use nuggets_core::status::{Stage, Status};
 use nuggets_core::{MAX_DATAGRAM, Name};
-use nuggets_map_tools::files::printable;
+use nuggets_desktop::printable;
 use serde_json::json;
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
@@ -16,7 +16,7 @@ const ATTEMPTS: usize = 6;
 const PATIENCE: Duration = Duration::from_millis(700);
 
 pub(crate) fn run(host: &str, port: u16, as_json: bool) -> Result<ExitCode> {
-    let (server, nonce) = (Server::find(host, port)?, getrandom::u64()?.to_le_bytes());
+    let (server, nonce) = (Server::find(host, port)?, nuggets_desktop::random::random_bytes()?);
     let (mut reply, mut trouble) = (vec![0; MAX_DATAGRAM], None);
     for address in server.addresses.iter().cycle().take(ATTEMPTS) {
         match ask(*address, nonce, &mut reply).map(|len| Status::parse(nonce, &reply[..len])) {

@@ -1,11 +1,13 @@
 //! Tells the local network of this server, by multicast DNS, for `nuggets find`.
 
-use crate::cli::{SERVICE_TYPE, random_bytes};
 use anyhow::{Context, Result};
 use mdns_sd::{IfKind, ServiceDaemon, ServiceInfo};
+use nuggets_desktop::random::random_bytes;
 use std::net::IpAddr;
 use std::time::Duration;
 
+/// The DNS-SD type under which a server advertises its game.
+pub const SERVICE_TYPE: &str = "_nuggets._udp.local.";
 /// As long as a player's name, since `find` cleans it as one.
 const TITLE_BYTES: usize = 50;
 const GOODBYE_PATIENCE: Duration = Duration::from_secs(2);

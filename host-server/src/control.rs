@@ -1,12 +1,12 @@
 //! How the owner talks to a running server: datagrams on loopback, with a token from a file in the
 //! state folder that only they can read. That works alike on every system.
 
-use crate::cli::random_bytes;
-use crate::files::{self, plain};
-use crate::private;
 use crate::state::{self, CONTROL};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use nuggets_core::MAX_DATAGRAM;
+use nuggets_desktop::files;
+use nuggets_desktop::private;
+use nuggets_desktop::random::random_bytes;
 use serde::{Deserialize, Serialize};
 use std::net::{Ipv4Addr, UdpSocket};
 use std::path::Path;
@@ -42,7 +42,7 @@ pub(crate) fn listen(
     let (key, path) =
         (Key { port: socket.local_addr()?.port(), token: random_bytes()? }, folder.join(CONTROL));
     private::overwrite(&path, &toml::to_string(&key)?, private::SECTOR_BYTES)
-        .map_err(|error| anyhow!("can't write {}: {}", path.display(), plain(&error)))?;
+        .map_err(|error| anyhow!("can't write {}: {error}", path.display(),))?;
     std::thread::spawn(move || -> Option<()> {
         let mut datagram = [0; 512];
         loop {

@@ -1,6 +1,5 @@
 //! The run loop: carries datagrams between a socket and the core's table.
 
-use crate::clock::Clock;
 use crate::control::{Answer, Request};
 use crate::log::Log;
 use crate::net::{Endpoint, FLOOD_WINDOW_MS, Neighbours, Peer};
@@ -10,6 +9,7 @@ use crate::settings::Settings;
 use crate::state::State;
 use anyhow::Result;
 use nuggets_core::{Millis, Password, Round, Table};
+use nuggets_desktop::Clock;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::{Arc, mpsc};

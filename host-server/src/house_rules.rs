@@ -1,8 +1,8 @@
 //! The flags that change the rules of a game.
 
-use crate::cli::whole_number;
 use clap::Args;
 use nuggets_core::Rules;
+use nuggets_desktop::cli::whole_number;
 
 /// Their heading in `--help`.
 pub(crate) const HOUSE_RULES: &str = "House rules";

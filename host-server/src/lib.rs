@@ -18,39 +18,30 @@
 //! ```
 
 mod advert;
-pub mod cli;
-mod clock;
 mod control;
 mod event_sinks;
 mod game;
 mod host;
 mod house_rules;
 mod log;
-mod manual;
-mod names;
 mod net;
 mod owner;
 mod printer;
-mod private;
 mod program;
 mod recording;
 mod rota;
 mod rounds;
 mod serve;
 mod settings;
-mod signals;
 mod state;
 mod tools;
 
-pub use clock::Clock;
+pub use advert::SERVICE_TYPE;
 pub use game::Game;
 pub use host::{Command, Host, Remote};
-pub use names::{look_of, tidy_name};
-pub use net::{AddressRange, grow_buffers};
+pub use net::AddressRange;
 #[doc(hidden)]
 pub use program::main;
 pub use recording::{Recording, Timeline};
 pub use rota::{GameArgs, Rota};
 pub use settings::{FAIR_PACE, Settings};
-
-use nuggets_map_tools::files;

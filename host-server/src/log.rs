@@ -1,11 +1,11 @@
 //! The log on stderr. Neither a flood nor a stuck reader can hold up the game.
 
-use crate::files::printable;
 use crate::game::Game;
 use crate::net::Peer;
 use crate::printer::Printer;
 use nuggets_core::server::{Departure, Event, Objection, RateLimit};
 use nuggets_core::{Input, Millis, Outcome, Round};
+use nuggets_desktop::printable;
 use std::fmt::Display;
 use std::io::Write;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};

@@ -1,11 +1,11 @@
 //! What the owner can ask of a table: who is there, to send someone away, and the next round.
 
 use crate::control::{Answer, Request};
-use crate::files::printable;
-use crate::names::look_of;
 use crate::net::Peer;
 use nuggets_core::server::Event;
 use nuggets_core::{Letter, Millis, Server, Table};
+use nuggets_desktop::names::look_of;
+use nuggets_desktop::printable;
 
 pub(crate) fn serve(
     request: Request,

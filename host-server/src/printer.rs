@@ -1,7 +1,7 @@
 //! Prints on stdout from a thread, so that a reader who has stopped can't stop the game.
 
-use crate::cli::print;
 use anyhow::Result;
+use nuggets_desktop::cli::print;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::Duration;
 

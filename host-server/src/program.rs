@@ -1,11 +1,11 @@
 //! The command line of `nuggets-server`.
 
-use crate::cli;
 use crate::rota::GameArgs;
 use crate::serve::{self, ServeArgs};
 use crate::tools::Tool;
 use anyhow::Result;
 use clap::Parser;
+use nuggets_desktop::cli;
 use std::path::PathBuf;
 use std::process::ExitCode;
 

@@ -1,12 +1,12 @@
 //! From command-line choices to the games that will be played.
 
-use crate::cli::random_bytes;
 use crate::game::{Game, keep_book};
 use crate::house_rules::{HOUSE_RULES, HouseRules};
 use crate::recording::refuse_to_overwrite;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use nuggets_core::quest::{Book, Mission};
+use nuggets_desktop::random::random_bytes;
 use nuggets_map_tools::{
     clean_text, compile_quests, cut_off_warning, is_random, load_book, load_map,
 };

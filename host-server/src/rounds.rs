@@ -1,6 +1,5 @@
 //! All that happens once for each round: dealing it, recording it, and keeping its result.
 
-use crate::cli::random_bytes;
 use crate::event_sinks::EventSinks;
 use crate::game::Game;
 use crate::log::Log;
@@ -11,6 +10,7 @@ use crate::settings::Settings;
 use crate::state::{RoundResult, State};
 use anyhow::Result;
 use nuggets_core::{Millis, Name, Password, Table};
+use nuggets_desktop::random::random_bytes;
 use std::path::Path;
 use std::time::SystemTime;
 

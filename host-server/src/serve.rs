@@ -1,19 +1,20 @@
 //! Hosts games from the command line: the flags, the signals and stdout.
 
 use crate::advert::{Advert, parse_title};
-use crate::cli::{parse_seed, parse_skill, password, whole_number};
+use crate::control;
 use crate::host::{Command, Host, Order};
 use crate::log::Log;
 use crate::net::AddressRange;
 use crate::printer::Printer;
 use crate::rota::GameArgs;
 use crate::settings::{FAIR_PACE, Settings};
-use crate::signals::{self, Interrupt};
 use crate::state::State;
-use crate::{cli, control};
 use anyhow::{Result, bail};
 use clap::Args;
 use nuggets_core::bot::Skill;
+use nuggets_desktop::cli;
+use nuggets_desktop::cli::{parse_seed, parse_skill, password, whole_number};
+use nuggets_desktop::signals::{self, Signal};
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -178,9 +179,13 @@ pub(crate) fn resume(recording: &Path, is_verbose: bool) -> Result<()> {
 fn serve(mut host: Host, printer: &Printer, has_state: bool) -> Result<()> {
     let (remote, was_interrupted) = (host.remote(), Arc::new(AtomicBool::new(false)));
     let flag = Arc::clone(&was_interrupted);
-    signals::on_interrupt(move |interrupt| {
-        remote.order(match (interrupt, flag.swap(true, Ordering::Relaxed)) {
-            (Interrupt::BySystem, _) if has_state => Order::Suspend,
+    let mut watched = vec![Signal::Interrupt, Signal::Terminate];
+    if !Signal::HangUp.is_ignored() {
+        watched.push(Signal::HangUp);
+    }
+    signals::watch(watched, move |signal| {
+        remote.order(match (signal, flag.swap(true, Ordering::Relaxed)) {
+            (Signal::Terminate | Signal::HangUp, _) if has_state => Order::Suspend,
             (_, false) => Order::Command(Command::Close),
             // A second one doesn't wait for the standings to be acknowledged.
             (_, true) => Order::Command(Command::StopWithin(0)),

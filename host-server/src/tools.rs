@@ -1,13 +1,14 @@
 //! The commands of `nuggets-server` that host no game.
 
-use crate::cli::{parse_seed, print, random_seed};
 use crate::control::{Request, ask};
-use crate::files::printable;
 use crate::house_rules::HouseRules;
 use crate::state::{expect_state, read_ladder};
 use anyhow::Result;
 use clap::Subcommand;
 use nuggets_core::map::Size;
+use nuggets_desktop::cli::{parse_seed, print};
+use nuggets_desktop::printable;
+use nuggets_desktop::random::random_seed;
 use nuggets_map_tools::{check_with_rules, generate, parse_size};
 use std::io::Write;
 use std::path::PathBuf;

@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use nuggets_core::client::{Ending, Phase, Pilot};
 use nuggets_core::view::View;
 use nuggets_core::{Millis, Move};
-use nuggets_server::cli::random_seed;
+use nuggets_desktop::random::random_seed;
 use std::time::Duration;
 
 pub(crate) fn pilot(pace: Duration) -> Result<Pilot> {

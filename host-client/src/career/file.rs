@@ -3,7 +3,6 @@
 use super::history::Career;
 use anyhow::{Context, Result, anyhow, bail};
 use etcetera::BaseStrategy;
-use nuggets_map_tools::files::plain;
 use serde::Deserialize;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
@@ -26,7 +25,7 @@ pub(super) struct CareerFile {
 }
 
 fn about(path: &Path) -> impl Fn(io::Error) -> anyhow::Error {
-    move |error| anyhow!("{}: {}", path.display(), plain(&error))
+    move |error| anyhow!("{}: {error}", path.display(),)
 }
 
 impl CareerFile {

@@ -15,7 +15,7 @@ use nuggets_core::Rules;
 use nuggets_core::bot::Skill;
 use nuggets_core::quest::Book;
 use nuggets_core::view::View;
-use nuggets_map_tools::files::printable;
+use nuggets_desktop::printable;
 use nuggets_map_tools::is_random;
 use nuggets_server::{Game, GameArgs};
 use std::path::Path;

@@ -3,7 +3,7 @@
 use super::day::Day;
 use super::history::{Career, counted};
 use nuggets_core::quest::Book;
-use nuggets_map_tools::files::printable;
+use nuggets_desktop::printable;
 
 const SKILLS: [&str; 3] = ["easy", "normal", "hard"];
 

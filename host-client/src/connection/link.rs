@@ -20,7 +20,7 @@ pub(super) struct Link {
 
 fn connect(server: SocketAddr) -> io::Result<UdpSocket> {
     let socket = Socket::new(Domain::for_address(server), Type::DGRAM, Some(Protocol::UDP))?;
-    nuggets_server::grow_buffers(&socket);
+    nuggets_desktop::grow_buffers(&socket);
     socket.connect(&server.into())?;
     socket.set_nonblocking(true)?;
     Ok(UdpSocket::from_std(socket.into()))

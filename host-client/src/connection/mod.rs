@@ -11,9 +11,9 @@ use link::Link;
 use mio::{Events, Poll, Token, Waker};
 use nuggets_core::client::Phase;
 use nuggets_core::{Client, MAX_DATAGRAM, Millis, Name};
-use nuggets_map_tools::files::plain;
-use nuggets_server::Clock;
-use nuggets_server::cli::password;
+use nuggets_desktop::Clock;
+use nuggets_desktop::cli::password;
+use nuggets_desktop::random::random_bytes;
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
@@ -58,7 +58,7 @@ impl Connection {
         let mut connection = Self {
             server_name: server.name,
             name,
-            offer: offers_sync.then(getrandom::u64).transpose()?.map(u64::to_le_bytes),
+            offer: if offers_sync { Some(random_bytes()?) } else { None },
             credential,
             links: Vec::new(),
             untried: server.addresses.into(),
@@ -222,14 +222,10 @@ pub(crate) fn explain(error: &io::Error, server: &str) -> String {
             "nothing is listening at {server}; check that the server is running, and the port that it printed"
         ),
         ErrorKind::PermissionDenied => {
-            format!(
-                "a firewall refuses to send to {server} ({}); allow UDP to that port",
-                plain(error)
-            )
+            format!("a firewall refuses to send to {server} ({error}); allow UDP to that port",)
         }
         _ => format!(
-            "can't reach {server} ({}); check the network, and that no firewall rejects UDP",
-            plain(error)
+            "can't reach {server} ({error}); check the network, and that no firewall rejects UDP",
         ),
     }
 }

@@ -44,7 +44,7 @@ impl Server {
         if addresses.is_empty() {
             bail!("can't find the host \"{host}\"; {advice}");
         }
-        let name = format!("{} port {port}", nuggets_map_tools::files::printable(host));
+        let name = format!("{} port {port}", nuggets_desktop::printable(host));
         Ok(Self { name, addresses, look_up_time: start.elapsed() })
     }
 }

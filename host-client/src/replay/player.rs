@@ -9,7 +9,8 @@ use crossterm::event::{KeyCode, KeyEvent, MouseButton, MouseEvent, MouseEventKin
 use mio::{Events, Poll, Token, Waker};
 use nuggets_core::view::View;
 use nuggets_core::{Letter, Millis};
-use nuggets_server::{Clock, Timeline};
+use nuggets_desktop::Clock;
+use nuggets_server::Timeline;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::text::{Line, Span};

@@ -3,7 +3,7 @@
 use super::{Theme, heist};
 use nuggets_core::Letter;
 use nuggets_core::view::{Occupant, View};
-use nuggets_map_tools::files::printable;
+use nuggets_desktop::printable;
 use ratatui::text::{Line, Span};
 
 /// Keys, what they do in a word or two, and in full.

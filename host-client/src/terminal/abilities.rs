@@ -1,7 +1,7 @@
 //! What the terminal can show, and how large it is.
 
 use anyhow::{Result, ensure};
-use nuggets_map_tools::files::printable;
+use nuggets_desktop::printable;
 use std::env;
 use std::io::{self, IsTerminal};
 use termini::{NumberCapability, StringCapability, TermInfo};

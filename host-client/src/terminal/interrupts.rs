@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use mio::Waker;
+use nuggets_desktop::signals::{self, Signal};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
@@ -23,40 +24,25 @@ impl Interrupts {
         Self::watch_with(waker, false)
     }
 
-    #[cfg(unix)]
     pub(super) fn watch_with(waker: Arc<Waker>, job_control: bool) -> Result<Arc<Self>> {
-        use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
-        let job_signals = [SIGTSTP, SIGCONT, SIGWINCH].into_iter().filter(|_| job_control);
-        let watched = [SIGHUP, SIGINT, SIGQUIT, SIGTERM].into_iter().chain(job_signals);
-        let ignored = nuggets_server::cli::ignored_signals();
-        let mut signals = signal_hook::iterator::Signals::new(
-            watched.filter(|signal| !ignored.contains(signal)),
-        )?;
-        // Only a shell with job control puts the program in a group of its own.
-        let has_shell = nix::unistd::getsid(None) != Ok(nix::unistd::getpgrp());
-        let can_suspend = has_shell && !ignored.contains(&SIGTSTP);
+        let mut watched = vec![Signal::HangUp, Signal::Interrupt, Signal::Quit, Signal::Terminate];
+        if job_control {
+            watched.push(Signal::Suspend);
+        }
+        watched.retain(|signal| !signal.is_ignored());
+        if job_control {
+            watched.extend([Signal::Continue, Signal::Resize]);
+        }
+        let can_suspend = has_job_control() && watched.contains(&Signal::Suspend);
         let interrupts = Arc::new(Self { can_suspend, ..Self::default() });
         let flags = Arc::clone(&interrupts);
-        std::thread::spawn(move || {
-            for signal in signals.forever() {
-                match signal {
-                    SIGTSTP => flags.must_suspend.store(true, Relaxed),
-                    SIGCONT => flags.was_continued.store(true, Relaxed),
-                    SIGWINCH => flags.was_resized.store(true, Relaxed),
-                    _ => flags.fatal.store(signal as u8, Relaxed),
-                }
-                let _ = waker.wake();
+        signals::watch(watched, move |signal| {
+            match signal {
+                Signal::Suspend => flags.must_suspend.store(true, Relaxed),
+                Signal::Continue => flags.was_continued.store(true, Relaxed),
+                Signal::Resize => flags.was_resized.store(true, Relaxed),
+                _ => flags.fatal.store(signal.number() as u8, Relaxed),
             }
-        });
-        Ok(interrupts)
-    }
-
-    #[cfg(not(unix))]
-    pub(super) fn watch_with(waker: Arc<Waker>, _job_control: bool) -> Result<Arc<Self>> {
-        let interrupts = Arc::new(Self::default());
-        let flags = Arc::clone(&interrupts);
-        ctrlc::set_handler(move || {
-            flags.fatal.store(2, Relaxed);
             let _ = waker.wake();
         })?;
         Ok(interrupts)
@@ -67,6 +53,14 @@ impl Interrupts {
         Some(self.fatal.load(Relaxed))
             .filter(|signal| *signal > 0)
             .map(|signal| (128 + signal).into())
+    }
+}
+
+/// Only a shell with job control puts the program in a process group of its own.
+fn has_job_control() -> bool {
+    cfg_select! {
+        unix => nix::unistd::getsid(None) != Ok(nix::unistd::getpgrp()),
+        _ => false,
     }
 }
 

@@ -13,12 +13,12 @@ pub use neighbours::AddressRange;
 pub(crate) use neighbours::Neighbours;
 pub(crate) use peer::Peer;
 
-use crate::files::plain;
 use anyhow::{Result, anyhow};
 use inbox::Inbox;
 use mio::net::UdpSocket;
 use mio::{Events, Interest, Poll, Token, Waker};
 use nuggets_core::{MAX_DATAGRAM, Millis};
+use nuggets_desktop::grow_buffers;
 use outbox::Outbox;
 use socket2::{Domain, Protocol, Socket, Type};
 use std::io::{self, ErrorKind};
@@ -50,14 +50,6 @@ pub(crate) struct Endpoint {
     packet_info: Option<packet_info::PacketInfo>,
 }
 
-/// Asks for buffers that hold a burst of the largest datagrams, and takes what the system allows.
-/// macOS starts with 9,216 bytes, and refuses any datagram larger than its send buffer.
-pub fn grow_buffers(socket: &Socket) {
-    let sizes = || (17..=21).rev().map(|shift| 1 << shift);
-    sizes().find(|size| socket.set_send_buffer_size(*size).is_ok());
-    sizes().find(|size| socket.set_recv_buffer_size(*size).is_ok());
-}
-
 fn open(address: SocketAddr) -> io::Result<Socket> {
     let socket = Socket::new(Domain::for_address(address), Type::DGRAM, Some(Protocol::UDP))?;
     if address.is_ipv6() {
@@ -87,7 +79,7 @@ impl Endpoint {
     pub(crate) fn bind(address: Option<IpAddr>, port: u16) -> Result<Self> {
         open_at((address, port), open).and_then(Self::new).map_err(|error| {
             let on = address.map(|address| format!(" at {address}")).unwrap_or_default();
-            anyhow!("can't listen{on} (--port {port}): {}", plain(&error))
+            anyhow!("can't listen{on} (--port {port}): {error}",)
         })
     }
 

@@ -1,7 +1,6 @@
 //! A datagram that is written, and waits for room in the send buffer.
 
 use super::peer::Peer;
-use crate::files::plain;
 use nuggets_core::server::Transmit;
 use nuggets_core::{BufferTooSmall, MAX_DATAGRAM};
 use std::io::{self, ErrorKind};
@@ -47,7 +46,7 @@ impl Outbox {
             match send(to, &self.bytes[..len]) {
                 Err(error) if error.kind() == ErrorKind::WouldBlock => return false,
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                Err(error) => lost(to, plain(&error)),
+                Err(error) => lost(to, error.to_string()),
                 Ok(_) => {}
             }
             self.waiting = None;

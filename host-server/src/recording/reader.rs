@@ -1,7 +1,6 @@
 //! Reads a recording's file.
 
 use super::MAX_BYTES;
-use crate::files::plain;
 use crate::game::{Game, keep_book};
 use anyhow::{Context, Result, anyhow, ensure};
 use nuggets_core::recording::{Entry, Opening, Playback};
@@ -28,14 +27,14 @@ impl Recording {
     /// # Errors
     /// They start with the path, and name the cause and the offset.
     pub fn open(path: &Path) -> Result<Self> {
-        let file = File::open(path).map_err(|error| anyhow!(plain(&error)));
+        let file = File::open(path).map_err(|error| anyhow!(error));
         file.and_then(|file| Self::read(&file)).with_context(|| path.display().to_string())
     }
 
     pub(super) fn read(file: &File) -> Result<Self> {
         let mut bytes = Vec::new();
         let read = |bytes: &mut Vec<u8>, limit: u64| {
-            file.take(limit).read_to_end(bytes).map_err(|e| anyhow!(plain(&e)))
+            file.take(limit).read_to_end(bytes).map_err(|e| anyhow!(e))
         };
         // What is no recording is refused from its first bytes, however long it is.
         let first = read(&mut bytes, 2 * Opening::MAX_BYTES as u64)?;

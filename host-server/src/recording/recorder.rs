@@ -2,14 +2,13 @@
 
 use super::MAX_BYTES;
 use super::secrets::Secrets;
-use crate::files::plain;
 use crate::game::Game;
 use crate::net::Peer;
-use crate::private;
 use anyhow::{Result, anyhow, ensure};
 use nuggets_core::recording::Journal;
 use nuggets_core::server::Event;
 use nuggets_core::{Millis, Name, Round, Table};
+use nuggets_desktop::private;
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -211,5 +210,5 @@ impl Recorder {
 }
 
 pub(super) fn cant_write(path: &Path, error: &io::Error) -> anyhow::Error {
-    anyhow!("can't record to {}: {}", path.display(), plain(error))
+    anyhow!("can't record to {}: {error}", path.display(),)
 }

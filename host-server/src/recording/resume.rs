@@ -3,7 +3,6 @@
 use super::reader::Recording;
 use super::recorder::{Recorder, cant_write, open_alone};
 use super::secrets::Secrets;
-use crate::files::plain;
 use crate::game::Game;
 use crate::net::Peer;
 use crate::settings::Settings;
@@ -31,7 +30,7 @@ impl Interrupted {
     fn read(path: &Path) -> Result<Self> {
         let file = open_alone(path, false).map_err(|error| match error.kind() {
             ErrorKind::WouldBlock => anyhow!("another server is still recording this game"),
-            _ => anyhow!(plain(&error)),
+            _ => anyhow!(error),
         })?;
         let mut recording = Recording::read(&file)?;
         ensure!(!recording.is_finished(), "this game is finished; watch it with: nuggets replay");

@@ -1,13 +1,14 @@
 //! What a resume needs and a friend mustn't get: the secret, and who is at which address.
 
-use crate::files;
 use crate::net::{AddressRange, Peer};
-use crate::private::{self, Draft};
 use crate::settings::Settings;
 use anyhow::{Result, anyhow, ensure};
 use nuggets_core::bot::Skill;
 use nuggets_core::server::Seat;
 use nuggets_core::{Identity, Letter};
+use nuggets_desktop::files;
+use nuggets_desktop::private;
+use nuggets_desktop::private::Draft;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -141,7 +142,7 @@ impl Secrets {
         let path = Self::path(recording);
         let bytes = files::read(&path).map_err(|error| {
             anyhow!(
-                "can't resume without its session secrets, so it can only be replayed ({error})"
+                "can't resume without its session secrets, so it can only be replayed ({error:#})"
             )
         })?;
         ensure!(

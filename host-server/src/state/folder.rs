@@ -3,10 +3,10 @@
 use super::result::RoundResult;
 use super::results::{self, Numbers, OLD_RESULTS, RESERVE, RESULTS, TOTALS, read_ladder};
 use super::saved::{Saved, TABLE};
-use crate::files::plain;
 use crate::log::Log;
-use crate::{private, recording};
+use crate::recording;
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use nuggets_desktop::private;
 use std::collections::{BTreeMap, VecDeque};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
@@ -44,14 +44,14 @@ pub(crate) fn is_in_use(folder: &Path) -> Result<bool> {
     match File::open(folder.join(LOCK)) {
         Ok(lock) => Ok(matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock))),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
-        Err(error) => bail!("{}: {}", folder.display(), plain(&error)),
+        Err(error) => bail!("{}: {error}", folder.display(),),
     }
 }
 
 /// Fails unless the folder can be read, and a server has kept something there.
 pub(crate) fn expect_state(folder: &Path) -> Result<()> {
     let entries =
-        fs::read_dir(folder).map_err(|error| anyhow!("{}: {}", folder.display(), plain(&error)))?;
+        fs::read_dir(folder).map_err(|error| anyhow!("{}: {error}", folder.display(),))?;
     let is_ours =
         |entry: fs::DirEntry| [ROUNDS, RESULTS].iter().any(|name| entry.file_name() == *name);
     ensure!(
@@ -101,7 +101,7 @@ impl State {
     pub(crate) fn open(folder: &Path, limit: u64, log: &mut Log) -> Result<Self> {
         let cant = |error: io::Error| match error.kind() {
             ErrorKind::WouldBlock => anyhow!("another server is using {}", folder.display()),
-            _ => anyhow!("can't keep the state in {}: {}", folder.display(), plain(&error)),
+            _ => anyhow!("can't keep the state in {}: {error}", folder.display(),),
         };
         let lock = take(folder).map_err(cant)?;
         let reading = read_ladder(folder)?;
@@ -231,7 +231,7 @@ impl State {
         }
         while let Some((_, line)) = self.unwritten.front() {
             let appended = results::append(&self.folder, line);
-            appended.map_err(|error| anyhow!(plain(&error))).with_context(cant)?;
+            appended.map_err(|error| anyhow!(error)).with_context(cant)?;
             self.unwritten.pop_front();
             if self.in_reserve != Some(0) {
                 self.in_reserve = None;
@@ -246,7 +246,7 @@ impl State {
             let path = self.folder.join(RESERVE);
             let lines: String = self.unwritten.iter().map(|(_, line)| line.as_str()).collect();
             private::overwrite(&path, &lines, (self.limit / 32).min(LARGEST_RESERVE) as usize)
-                .map_err(|error| anyhow!("can't write {}: {}", path.display(), plain(&error)))?;
+                .map_err(|error| anyhow!("can't write {}: {error}", path.display(),))?;
             self.in_reserve = Some(self.unwritten.len());
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! Adds results up, player by player.
 
-use crate::files::printable;
-use crate::names::look_of;
+use nuggets_desktop::names::look_of;
+use nuggets_desktop::printable;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

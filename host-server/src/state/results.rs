@@ -4,9 +4,9 @@
 use super::VERSION;
 use super::ladder::{Ladder, Rung};
 use super::result::RoundResult;
-use crate::files::plain;
-use crate::private::{self, Draft};
 use anyhow::{Context, Result, anyhow, ensure};
+use nuggets_desktop::private;
+use nuggets_desktop::private::Draft;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -84,9 +84,7 @@ fn is_torn(line: &[u8]) -> bool {
 fn open(path: &Path) -> Result<Option<File>> {
     match File::open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        opened => {
-            opened.map(Some).map_err(|error| anyhow!("{}: {}", path.display(), plain(&error)))
-        }
+        opened => opened.map(Some).map_err(|error| anyhow!("{}: {error}", path.display(),)),
     }
 }
 

@@ -1,10 +1,11 @@
 //! `table.toml`: what outlasts every round.
 
 use super::VERSION;
-use crate::cli::random_bytes;
-use crate::files::{self, plain};
-use crate::private::{self, SECTOR_BYTES};
 use anyhow::{Result, anyhow, ensure};
+use nuggets_desktop::files;
+use nuggets_desktop::private;
+use nuggets_desktop::private::SECTOR_BYTES;
+use nuggets_desktop::random::random_bytes;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -48,6 +49,6 @@ impl Saved {
     pub(super) fn write(&self, folder: &Path) -> Result<()> {
         let path = folder.join(TABLE);
         private::overwrite(&path, &toml::to_string(self)?, SECTOR_BYTES)
-            .map_err(|error| anyhow!("can't write {}: {}", path.display(), plain(&error)))
+            .map_err(|error| anyhow!("can't write {}: {error}", path.display(),))
     }
 }

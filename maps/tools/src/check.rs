@@ -1,7 +1,6 @@
 //! Checks maps and quest books.
 
 use crate::faults::{ENOUGH_SPOTS, Flaw, flaws};
-use crate::files::printable;
 use crate::load::read;
 use crate::other_file::OtherFile;
 use crate::quests::check_book;
@@ -9,6 +8,7 @@ use crate::report::Severity::{Error, Warning};
 use crate::report::{Report, count};
 use nuggets_core::Rules;
 use nuggets_core::map::{Character, Map, MapError, Tile, characters};
+use nuggets_desktop::printable;
 use std::path::Path;
 
 /// Checks map files, built-in maps and quest books. Each book is checked against each of the maps,
@@ -32,14 +32,7 @@ pub fn check_with_rules(names: &[impl AsRef<Path>], rules: &Rules) -> Vec<Report
             Ok((None, file)) => {
                 maps.extend(inspect(&file, &mut report).map(|map| (printable(&name), map)))
             }
-            Err(error) => {
-                let text = error.to_string();
-                report.add(
-                    Error,
-                    None,
-                    printable(text.strip_prefix(&format!("{name}: ")).unwrap_or(&text)),
-                );
-            }
+            Err(error) => report.add(Error, None, printable(&error.root_cause().to_string())),
         }
         reports.push(report);
     }

@@ -14,16 +14,16 @@
 mod bake;
 mod check;
 mod faults;
-pub mod files;
 mod generate;
 mod load;
 mod other_file;
 mod quests;
 mod report;
+mod suggest;
 
 pub use bake::{SightTable, bake};
 pub use check::{check, check_with_rules};
 pub use generate::{generate, parse_size};
 pub use load::{clean_text, cut_off_warning, is_random, load_map};
-pub use quests::{CHECKLIST_TITLE, Slips, compile_quests, load_book};
+pub use quests::{CHECKLIST_TITLE, compile_quests, load_book};
 pub use report::Report;

@@ -1,10 +1,11 @@
 //! Finds a map by its name, and loads it.
 
-use crate::files::{self, suggestion};
 use crate::generate::generate;
 use crate::other_file::OtherFile;
-use anyhow::{Result, anyhow, bail};
+use crate::suggest::suggestion;
+use anyhow::{Result, anyhow};
 use nuggets_core::map::{Map, MapError, Size};
+use nuggets_desktop::files;
 use std::path::Path;
 
 const RANDOM: &str = "random";
@@ -15,25 +16,26 @@ pub fn is_random(name: &Path) -> bool {
     name.as_os_str().eq_ignore_ascii_case(RANDOM) && (!name.exists() || name.is_dir())
 }
 
-/// A file of that name comes before a built-in map.
+/// A file of that name comes before a built-in map. An error has the name as its context.
 pub(crate) fn read(name: &Path, seed: u64) -> Result<Vec<u8>> {
     let text = name.to_string_lossy();
-    match nuggets_maps::by_name(&text) {
-        _ if name.exists() && !name.is_dir() => files::read(name),
-        Some(map) => Ok(map.text.into()),
-        None if is_random(name) => Ok(generate(RANDOM_SIZE, seed).into()),
-        None if name.is_dir() => bail!("{text}: this is a folder, not a map"),
-        None if text.contains(['/', '\\', '.']) => files::read(name),
+    let cause = match nuggets_maps::by_name(&text) {
+        _ if name.exists() && !name.is_dir() => return files::read(name),
+        Some(map) => return Ok(map.text.into()),
+        None if is_random(name) => return Ok(generate(RANDOM_SIZE, seed).into()),
+        None if name.is_dir() => anyhow!("this is a folder, not a map"),
+        None if text.contains(['/', '\\', '.']) => return files::read(name),
         None if text.parse::<u64>().is_ok() => {
-            bail!("{text}: no such map; a seed comes after the map, and a port after --port")
+            anyhow!("no such map; a seed comes after the map, and a port after --port")
         }
         None => {
             let names: Vec<_> =
                 nuggets_maps::ALL.iter().map(|map| map.name).chain([RANDOM]).collect();
             let hint = suggestion(&text, names.iter().copied());
-            bail!("{text}: no such file or built-in map ({}){hint}", names.join(", "))
+            anyhow!("no such file or built-in map ({}){hint}", names.join(", "))
         }
-    }
+    };
+    Err(cause.context(text.into_owned()))
 }
 
 /// Loads a map file or a built-in map. `seed` is for the map named `random`.

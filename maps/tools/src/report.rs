@@ -1,6 +1,6 @@
 //! What a check found in one file.
 
-use crate::files::printable;
+use nuggets_desktop::printable;
 use std::collections::BTreeMap;
 use std::fmt;
 

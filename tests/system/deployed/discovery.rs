@@ -4,7 +4,7 @@ use super::namespace::{Isolated, isolated};
 use crate::Folder;
 use mdns_sd::{ServiceDaemon, ServiceEvent, ServiceInfo};
 use nix::sys::signal::Signal::{SIGINT, SIGTERM};
-use nuggets_server::cli::SERVICE_TYPE;
+use nuggets_server::SERVICE_TYPE;
 use nuggets_tests::classic::Peer;
 use nuggets_tests::programs::Program;
 use nuggets_tests::{PATIENCE, eventually};

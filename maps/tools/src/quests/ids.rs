@@ -2,7 +2,7 @@
 
 use super::fault::{At, Faults, quoted};
 use super::source::Entry;
-use crate::files::suggestion;
+use crate::suggest::suggestion;
 use nuggets_core::quest::{Achievements, Book};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! The keys of a book: what each holds, where it belongs, and what a wrong one was meant to be.
 
 use super::fault::quoted;
-use crate::files::closest;
+use crate::suggest::closest;
 use nuggets_core::quest::Mission;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -14,7 +14,6 @@ mod tests;
 mod value;
 mod warnings;
 
-use crate::files::{self, printable};
 use crate::report::{Report, Severity, count};
 use anyhow::Result;
 use bounds::Bounds;
@@ -24,35 +23,11 @@ use ids::Ids;
 use nuggets_core::Rules;
 use nuggets_core::map::Map;
 use nuggets_core::quest::Mission;
-use std::fmt;
+use nuggets_desktop::{ErrorList, files, printable};
 use std::path::Path;
 
 /// The title of the task that stands for `all = true` in a compiled book.
 pub const CHECKLIST_TITLE: &str = "All of these";
-
-/// Why a book is refused. It prints as one line: the first slip, and how many more there are.
-#[derive(Debug)]
-pub struct Slips(Vec<String>);
-
-impl Slips {
-    /// Each slip, starting with the file's name and its line. There are 20 at most.
-    pub fn lines(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(String::as_str)
-    }
-}
-
-impl fmt::Display for Slips {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0[..] {
-            [first, more @ ..] if !more.is_empty() => {
-                write!(f, "{first} (and {} more)", more.len())
-            }
-            only => f.write_str(&only.concat()),
-        }
-    }
-}
-
-impl std::error::Error for Slips {}
 
 /// Compiles the quest book in `file` for `map`, into bytes for
 /// [`Book::from_bytes`](nuggets_core::quest::Book::from_bytes).
@@ -66,24 +41,24 @@ impl std::error::Error for Slips {}
 /// ```
 ///
 /// # Errors
-/// [`Slips`], if the book is faulty.
+/// An [`ErrorList`] of up to 20, if the book is faulty. Each starts with the file and the line.
 pub fn compile_quests(file_name: &str, file: &[u8], map: &Map) -> Result<Vec<u8>> {
     let compiled = compile(file, Some(map), |_, bytes| bytes);
-    Ok(compiled.map_err(|faults| Slips(located(file_name, &faults)))?)
+    Ok(compiled.map_err(|faults| ErrorList(located(file_name, &faults)))?)
 }
 
 /// Reads and compiles a book for a game. With it come lines for the log, which warn of what can't
 /// be done on this map by these rules.
 ///
 /// # Errors
-/// If the file can't be read, or [`Slips`] if the book is faulty.
+/// If the file can't be read, or an [`ErrorList`] if the book is faulty.
 pub fn load_book(path: &Path, map: &Map, rules: &Rules) -> Result<(Vec<u8>, Vec<String>)> {
     let name = path.display().to_string();
     let compiled = compile(&files::read(path)?, Some(map), |plan, bytes| {
         let warnings = warnings::warnings(plan, &Bounds::new(Some(map), rules));
         (bytes, located(&format!("warning: {name}"), &warnings))
     });
-    Ok(compiled.map_err(|faults| Slips(located(&name, &faults)))?)
+    Ok(compiled.map_err(|faults| ErrorList(located(&name, &faults)))?)
 }
 
 /// Whether some line is, or tries to be, the header of a quest or a task.

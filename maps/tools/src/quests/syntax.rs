@@ -5,7 +5,7 @@
 use super::fault::{At, Faults, brief};
 use super::keys::{self, Key, Kind, Table};
 use super::value::{self, CURLY_QUOTES, Value};
-use crate::files::closest;
+use crate::suggest::closest;
 use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 

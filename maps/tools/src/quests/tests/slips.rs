@@ -1,13 +1,14 @@
 //! A slip is answered with what to write.
 
-use super::super::{Slips, compile_quests};
+use super::super::compile_quests;
 use super::{BOOK, compiled};
+use nuggets_desktop::ErrorList;
 use proptest::prelude::*;
 
 fn slips(book: &str) -> Vec<String> {
     let map = crate::load_map("closet".as_ref(), 0).unwrap();
     let Err(error) = compile_quests("b", book.as_bytes(), &map) else { return Vec::new() };
-    error.downcast::<Slips>().unwrap().lines().map(Into::into).collect()
+    error.downcast::<ErrorList>().unwrap().0
 }
 
 /// Line 3 is in the quest, and line 7 in its task.

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// A disk writes so much in one step.
-pub(crate) const SECTOR_BYTES: usize = 512;
+pub const SECTOR_BYTES: usize = 512;
 
 /// For reading and writing.
-pub(crate) fn options() -> OpenOptions {
+pub fn options() -> OpenOptions {
     let mut options = File::options();
     options.read(true).write(true);
     #[cfg(unix)]
@@ -17,13 +17,13 @@ pub(crate) fn options() -> OpenOptions {
 }
 
 /// Opens a file as it is, or makes it.
-pub(crate) fn open(path: &Path) -> io::Result<File> {
+pub fn open(path: &Path) -> io::Result<File> {
     options().create(true).open(path)
 }
 
 /// Takes all rights to a file or a folder from everyone but its owner.
 #[cfg(unix)]
-pub(crate) fn restrict(path: &Path) -> io::Result<()> {
+pub fn restrict(path: &Path) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
     let mode = path.metadata()?.permissions().mode();
     if mode & 0o077 == 0 {
@@ -32,14 +32,15 @@ pub(crate) fn restrict(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, fs::Permissions::from_mode(mode & !0o077))
 }
 
+/// Does nothing here.
 #[cfg(not(unix))]
-pub(crate) fn restrict(_path: &Path) -> io::Result<()> {
+pub fn restrict(_path: &Path) -> io::Result<()> {
     Ok(())
 }
 
 /// Writes `text` over the start of a file, and spaces up to `len`. A file that is always given the
 /// same length needs no new room, so this works on a full disk.
-pub(crate) fn overwrite(path: &Path, text: &str, len: usize) -> io::Result<()> {
+pub fn overwrite(path: &Path, text: &str, len: usize) -> io::Result<()> {
     let mut file = open(path)?;
     let mut bytes = text.as_bytes().to_vec();
     bytes.resize(len.max(text.len()), b' ');
@@ -49,13 +50,16 @@ pub(crate) fn overwrite(path: &Path, text: &str, len: usize) -> io::Result<()> {
 }
 
 /// The next contents of a file, written beside it.
-pub(crate) struct Draft {
-    pub(crate) file: File,
+#[derive(Debug)]
+pub struct Draft {
+    /// Still open.
+    pub file: File,
     path: PathBuf,
 }
 
 impl Draft {
-    pub(crate) fn write(target: &Path, text: &str) -> io::Result<Self> {
+    /// Writes `text` to a new file beside `target`.
+    pub fn write(target: &Path, text: &str) -> io::Result<Self> {
         let path = target.with_added_extension("new");
         let _ = fs::remove_file(&path);
         let mut file = options().create_new(true).open(&path)?;
@@ -65,7 +69,7 @@ impl Draft {
 
     /// Replaces `target` in one step, so that a crash leaves the old file or the new. On Windows,
     /// nobody may have `target` open.
-    pub(crate) fn replace(self, target: &Path) -> io::Result<File> {
+    pub fn replace(self, target: &Path) -> io::Result<File> {
         fs::rename(&self.path, target).inspect_err(|_| _ = fs::remove_file(&self.path))?;
         Ok(self.file)
     }

@@ -1,20 +1,13 @@
 //! Command-line habits that both programs share.
 
-#[cfg(unix)]
-pub use crate::signals::ignored_signals;
-
-use crate::files::printable;
 use crate::manual::ManualArgs;
-use anyhow::{Result, anyhow, bail};
-use clap::error::{ContextKind, ErrorKind};
+use crate::{ErrorList, printable};
+use anyhow::{Context, Result};
 use clap::{Args, FromArgMatches, Parser};
 use nuggets_core::Password;
 use nuggets_core::bot::Skill;
 use std::io::Write;
 use std::process::ExitCode;
-
-/// The DNS-SD type under which a server advertises its game.
-pub const SERVICE_TYPE: &str = "_nuggets._udp.local.";
 
 /// A program's whole `main`: parses the command line, runs `program`, and reports any error in one
 /// line. A write past `ulimit -f` then fails like one to a full disk, rather than kill the process.
@@ -37,41 +30,15 @@ fn parse_args(command: &clap::Command) -> clap::ArgMatches {
         if !error.use_stderr() {
             error.exit();
         }
-        // clap takes any word too many for a subcommand.
-        let text = match error.get(ContextKind::InvalidSubcommand).map(ToString::to_string) {
-            Some(word) if command.find_subcommand(&word).is_none() => {
-                format!("unexpected argument '{word}'; a name or path with spaces needs quotes")
-            }
-            Some(word) => format!("'{word}' must come first"),
-            None => misplaced_flag(&error, command).unwrap_or_else(|| error.to_string()),
-        };
-        let is_advice = |line: &&str| line.starts_with("Usage:") || line.starts_with("For more");
-        let lines = text.lines().map(str::trim).take_while(|line| !is_advice(line));
-        let cause = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
-        let cause = cause.trim_start_matches("error: ").replace(" tip: ", "; ");
+        let cause = crate::usage::explain(&error, command);
         complain(command.get_name(), &format!("{cause} (see --help)"));
         std::process::exit(2)
     })
 }
 
-/// The server takes by position what the client takes by `--map`.
-fn misplaced_flag(error: &clap::Error, command: &clap::Command) -> Option<String> {
-    let flag = error.get(ContextKind::InvalidArg)?.to_string();
-    let names: Vec<_> = command.get_positionals().map(|arg| arg.get_id().as_str()).collect();
-    (error.kind() == ErrorKind::UnknownArgument && names.contains(&flag.strip_prefix("--")?)).then(
-        || {
-            format!(
-                "there is no {flag}; give {} in that order, without flags",
-                names.join(" ").to_uppercase()
-            )
-        },
-    )
-}
-
 fn exit_code(program: &str, result: Result<ExitCode>) -> ExitCode {
     result.unwrap_or_else(|error| {
-        match error.downcast_ref::<nuggets_map_tools::Slips>() {
-            Some(slips) => slips.lines().for_each(|slip| complain(program, slip)),
+        match error.downcast_ref() { Some(ErrorList(lines)) => lines.iter().for_each(|line| complain(program, line)),
             None => complain(program, &format!("{error:#}")),
         }
         ExitCode::FAILURE
@@ -109,22 +76,6 @@ pub fn parse_skill(text: &str) -> Result<Skill, &'static str> {
     Skill::named(text).ok_or("a skill is easy, normal or hard")
 }
 
-pub(crate) fn random_bytes<const N: usize>() -> Result<[u8; N]> {
-    let mut bytes = [0; N];
-    getrandom::fill(&mut bytes)
-        .map_err(|error| anyhow!("the system gave no randomness: {error}"))?;
-    Ok(bytes)
-}
-
-/// A seed from the system's randomness. It has 64 bits, as all of 32 could be tried against a first
-/// screen.
-///
-/// # Errors
-/// If the system has none.
-pub fn random_seed() -> Result<u64> {
-    Ok(u64::from_le_bytes(random_bytes()?))
-}
-
 /// The password in `NUGGETS_PASSWORD`, unless that is unset or empty. Line ends, which come from
 /// the file that it was kept in, are no part of it.
 pub fn password() -> Option<Password> {
@@ -149,12 +100,15 @@ impl std::str::FromStr for Rounds {
     }
 }
 
-/// A reader that has stopped listening, like `head`, is no error.
-pub(crate) fn print(text: impl std::fmt::Display) -> Result<()> {
+/// Writes to stdout.
+///
+/// # Errors
+/// If that fails, but not for a reader that has stopped listening, like `head`.
+pub fn print(text: impl std::fmt::Display) -> Result<()> {
     let mut stdout = std::io::stdout();
     match stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            bail!("can't write to stdout: {}", crate::files::plain(&error))
+            Err(error).context("can't write to stdout")
         }
         _ => Ok(()),
     }

@@ -1,6 +1,5 @@
 //! Shell completions and man pages, made from a program's own flags.
 
-use crate::files::plain;
 use anyhow::{Result, anyhow};
 use clap::{Args, Command};
 use clap_complete::Shell;
@@ -31,7 +30,7 @@ impl ManualArgs {
             (_, Some(None)) => clap_mangen::Man::new(command).render(&mut text)?,
             (_, Some(Some(folder))) => std::fs::create_dir_all(&folder)
                 .and_then(|()| clap_mangen::generate_to(command, &folder))
-                .map_err(|error| anyhow!("{}: {}", folder.display(), plain(&error)))?,
+                .map_err(|error| anyhow!("{}: {error}", folder.display(),))?,
             (None, None) => return Ok(None),
         }
         Ok(Some(String::from_utf8(text)?))
