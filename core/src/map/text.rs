@@ -17,7 +17,7 @@ pub struct Character {
     pub symbol: char,
 }
 
-/// Decodes a map file: UTF-8 or UTF-16, with any line ends. Line ends are not given.
+/// Decodes a map file or a quest book: UTF-8 or UTF-16, with any line ends. Line ends are not given.
 ///
 /// [`Map::load`](super::Map::load) stops at the first fault. This lets a tool show them all.
 ///
@@ -58,15 +58,20 @@ impl Characters<'_> {
             // A lone 0xA0 is a no-break space as Windows-1252 saves it.
             (Encoding::Utf8, [byte @ (..0x80 | 0xa0), rest @ ..]) => (Some((*byte).into()), rest),
             (Encoding::Utf8, mut rest) => (take_char(&mut rest), rest),
-            (Encoding::Utf16Little, [low, high, rest @ ..])
-            | (Encoding::Utf16Big, [high, low, rest @ ..]) => {
-                (char::from_u32(u16::from_le_bytes([*low, *high]).into()), rest)
-            }
-            (_, [_]) => (None, &[][..]),
+            (Encoding::Utf16Little, rest) => take_utf16(rest, u16::from_le_bytes),
+            (Encoding::Utf16Big, rest) => take_utf16(rest, u16::from_be_bytes),
         };
         self.rest = rest;
         Some(decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
     }
+}
+
+/// The first character, if it is sound, and the bytes after it.
+fn take_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (Option<char>, &[u8]) {
+let units = bytes.as_chunks().0.iter().map(|pair| unit(*pair));
+let first = char::decode_utf16(units).next().and_then(Result::ok);
+let len = 2 * first.map_or(1, char::len_utf16);
+(first, bytes.get(len..).unwrap_or_default())
 }
 
 impl Iterator for Characters<'_> {
@@ -78,7 +83,7 @@ impl Iterator for Characters<'_> {
             let decoded = self.decode()?;
             match decoded {
                 '\n' if previous == '\r' => {}
-                '\n' | '\r' => (self.line, self.column) = (self.line.saturating_add(1), 0),
+                '\n' | '\r' => { self.line = self.line.saturating_add(1); self.column = 0; }
                 _ => {
                     let is_space = matches!(decoded, '\u{a0}' | '\u{2007}' | '\u{202f}');
                     let symbol = if is_space { ' ' } else { decoded };

@@ -63,8 +63,7 @@ pub fn load_book(path: &Path, map: &Map, rules: &Rules) -> Result<(Vec<u8>, Vec<
 
 /// Whether some line is, or tries to be, the header of a quest or a task.
 pub(crate) fn looks_like_a_book(file: &[u8]) -> bool {
-    let text = syntax::decode(file).unwrap_or_else(|_| String::from_utf8_lossy(file).into());
-    text.lines().any(|line| syntax::header(line).is_some())
+    syntax::decode(file).lines().any(|line| syntax::header(line).is_some())
 }
 
 /// Checks a book on a named map or on any.
@@ -106,8 +105,10 @@ fn compile<T>(
     then: impl FnOnce(&Plan<'_>, Vec<u8>) -> T,
 ) -> Result<T, Vec<At<String>>> {
     let only = |line, cause: &str| vec![At { line, value: cause.into() }];
-    let text = syntax::decode(file)
-        .map_err(|line| only(line, "this is not UTF-8 text; save the file as UTF-8"))?;
+    let text = syntax::decode(file);
+if str::from_utf8(file).is_err() && let Some(line) = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)) {
+return Err(only(line + 1, "this is not UTF-8 text; save the file as UTF-8"));
+}
     let mut faults = Faults::default();
     let quests = match syntax::line_past_the_limit(&text) {
         Some(line) => {

@@ -6,6 +6,7 @@ use super::fault::{At, Faults, brief};
 use super::keys::{self, Key, Kind, Table};
 use super::value::{self, CURLY_QUOTES, Value};
 use crate::suggest::closest;
+use nuggets_core::map::{Character, characters};
 use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
@@ -32,20 +33,15 @@ pub(super) struct Draft {
     pub(super) has_gaps: bool,
 }
 
-/// The text of a file however an editor saved it, or the line at which it stops being text.
-pub(super) fn decode(file: &[u8]) -> Result<String, usize> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let text = match file {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8(file.into()).map_err(|error| {
-            file[..error.utf8_error().valid_up_to()].split(|b| *b == b'\n').count()
-        })?,
-    };
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    Ok(text.replace('\r', "\n").replace('\u{a0}', " "))
+/// The text of a file however an editor saved it, with U+FFFD for what isn't text.
+pub(super) fn decode(file: &[u8]) -> String {
+    let (mut text, mut last_line) = (String::new(), 1);
+    for Character { line, symbol, .. } in characters(file) {
+        text.extend((last_line..line).map(|_| '\n'));
+        text.push(symbol);
+        last_line = line;
+    }
+    text + "\n"
 }
 
 /// The header that a line is, or was meant to be.
