@@ -68,10 +68,10 @@ impl Characters<'_> {
 
 /// The first character, if it is sound, and the bytes after it.
 fn take_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (Option<char>, &[u8]) {
-let units = bytes.as_chunks().0.iter().map(|pair| unit(*pair));
-let first = char::decode_utf16(units).next().and_then(Result::ok);
-let len = 2 * first.map_or(1, char::len_utf16);
-(first, bytes.get(len..).unwrap_or_default())
+    let units = bytes.as_chunks().0.iter().map(|pair| unit(*pair));
+    let first = char::decode_utf16(units).next().and_then(Result::ok);
+    let len = 2 * first.map_or(1, char::len_utf16);
+    (first, bytes.get(len..).unwrap_or_default())
 }
 
 impl Iterator for Characters<'_> {
@@ -83,7 +83,10 @@ impl Iterator for Characters<'_> {
             let decoded = self.decode()?;
             match decoded {
                 '\n' if previous == '\r' => {}
-                '\n' | '\r' => { self.line = self.line.saturating_add(1); self.column = 0; }
+                '\n' | '\r' => {
+                    self.line = self.line.saturating_add(1);
+                    self.column = 0;
+                }
                 _ => {
                     let is_space = matches!(decoded, '\u{a0}' | '\u{2007}' | '\u{202f}');
                     let symbol = if is_space { ' ' } else { decoded };

@@ -48,6 +48,18 @@ pub struct Task<'a> {
     pub reward: Reward<'a>,
 }
 
+impl Task<'_> {
+    /// The title of the task that stands for `all = true` in a compiled book.
+    pub const CHECKLIST_TITLE: &'static str = "All of these";
+
+    /// Whether this is the task that stands for `all = true`. It is not for players to read.
+    pub fn is_checklist(&self) -> bool {
+        self.title == Self::CHECKLIST_TITLE
+            && self.place == Place::First
+            && self.mission == Mission::Nothing
+    }
+}
+
 /// Where a task is in its quest. Tasks of one quest in the same place in its tree are
 /// alternatives: completing one closes the others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -94,7 +94,7 @@ impl News {
                 (format!("Quest failed: {}", book.quest(id)?.title), theme.bad())
             }
             Notice::Task(id) => {
-                let task = book.task(id).filter(|task| !quests::is_checklist(task))?;
+                let task = book.task(id).filter(|task| !task.is_checklist())?;
                 (format!("Done: {}{}", task.title, quests::reward(task.reward)), theme.good())
             }
             Notice::Level(level) => (format!("Level {level}!"), theme.gold()),

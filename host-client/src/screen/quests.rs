@@ -7,7 +7,6 @@ use nuggets_core::quest::{
     Achievements, Book, Mission, Place, Progress, Quest, Reward, Status, Task, TaskState,
 };
 use nuggets_core::view::View;
-use nuggets_map_tools::CHECKLIST_TITLE;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
@@ -42,13 +41,6 @@ fn region(pos: Pos, map: Size) -> &'static str {
     ];
     let third = |at: u16, length: u16| (3 * usize::from(at) / usize::from(length.max(1))).min(2);
     REGIONS[third(pos.row, map.rows)][third(pos.column, map.columns)]
-}
-
-/// Whether this is the task that the compiler adds for `all = true`. Players aren't shown it.
-pub(crate) fn is_checklist(task: &Task<'_>) -> bool {
-    task.title == CHECKLIST_TITLE
-        && task.place == Place::First
-        && task.mission == Mission::default()
 }
 
 /// ` +40 xp, Magpie badge`, or nothing.
@@ -203,7 +195,7 @@ pub(super) fn log(view: &View, theme: Theme) -> Vec<Line<'static>> {
         lines.push(Line::default());
         lines.extend(log.heading(id, &quest));
         let mut own = log.tasks().map(|(_, task)| task).filter(|task| task.quest == id);
-        if own.all(|task| task.place == Place::Errand || is_checklist(&task)) {
+        if own.all(|task| task.place == Place::Errand || task.is_checklist()) {
             log.branch(id, Place::Errand, 0, &mut lines);
         } else {
             log.branch(id, Place::First, 0, &mut lines);

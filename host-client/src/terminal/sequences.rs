@@ -2,6 +2,8 @@
 //!
 //! The parsers of crossterm and its heirs give up in the middle of a sequence that they don't know,
 //! which makes keys of the rest, or wait for an end that never comes. So they get only whole ones.
+//! `vte` frames what programs print, not what keyboards send: it splits SS3 keys, X10 clicks and the
+//! Linux console's F keys, and lets rxvt's Shift-Home swallow the next key.
 
 use crossterm::event::{Event, KeyCode};
 use terminput_crossterm::{to_crossterm, to_crossterm_key};

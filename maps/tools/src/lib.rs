@@ -25,5 +25,5 @@ pub use bake::{SightTable, bake};
 pub use check::{check, check_with_rules};
 pub use generate::{generate, parse_size};
 pub use load::{clean_text, cut_off_warning, is_random, load_map};
-pub use quests::{CHECKLIST_TITLE, compile_quests, load_book};
+pub use quests::{compile_quests, load_book};
 pub use report::Report;

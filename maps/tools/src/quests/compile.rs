@@ -85,7 +85,7 @@ impl<'a> Compiler<'a, '_> {
         let mut task = Task::default();
         task.quest = quest;
         let Some(entry) = written else {
-            task.title = super::CHECKLIST_TITLE;
+            task.title = Task::CHECKLIST_TITLE;
             let own = (0..).zip(&self.ids.tasks).filter(|(_, slot)| slot.quest == quest);
             own.skip(1).for_each(|(errand, _)| task.needs.add_task(errand));
             return task;

@@ -26,9 +26,6 @@ use nuggets_core::quest::Mission;
 use nuggets_desktop::{ErrorList, files, printable};
 use std::path::Path;
 
-/// The title of the task that stands for `all = true` in a compiled book.
-pub const CHECKLIST_TITLE: &str = "All of these";
-
 /// Compiles the quest book in `file` for `map`, into bytes for
 /// [`Book::from_bytes`](nuggets_core::quest::Book::from_bytes).
 ///
@@ -106,9 +103,11 @@ fn compile<T>(
 ) -> Result<T, Vec<At<String>>> {
     let only = |line, cause: &str| vec![At { line, value: cause.into() }];
     let text = syntax::decode(file);
-if str::from_utf8(file).is_err() && let Some(line) = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)) {
-return Err(only(line + 1, "this is not UTF-8 text; save the file as UTF-8"));
-}
+    if str::from_utf8(file).is_err()
+        && let Some(line) = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER))
+    {
+        return Err(only(line + 1, "this is not UTF-8 text; save the file as UTF-8"));
+    }
     let mut faults = Faults::default();
     let quests = match syntax::line_past_the_limit(&text) {
         Some(line) => {

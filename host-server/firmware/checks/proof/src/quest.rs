@@ -29,6 +29,7 @@ pub fn keep_all<C: Capacity>() {
         |book: Book<'static>, completed| drain(Book::badges(&book, completed)) => (_, _);
         BookError::fmt => (_, _);
         Quest::needs_experience => (_);
+        Task::is_checklist => (_);
         Mission::goal => (_);
 
         Progress::<C>::clone => (_);
