@@ -4,6 +4,7 @@
 //! This crate is mainly the `nuggets` program. As a library it offers [`bot`], for writing a bot
 //! of your own.
 
+mod app;
 pub mod bot;
 mod career;
 mod connection;
@@ -11,7 +12,6 @@ mod console;
 mod credential;
 mod find;
 mod keys;
-mod play;
 mod program;
 mod remote;
 mod replay;

@@ -1,10 +1,10 @@
 //! Plays or watches on someone else's server.
 
+use crate::app::{self, Session};
 use crate::bot::{self};
 use crate::connection::{Connection, Server};
 use crate::console::{parse_name, print_lines, warn};
 use crate::credential::Credential;
-use crate::play::{self, Session};
 use crate::terminal::{Interrupts, check_screen};
 use anyhow::Result;
 use clap::Args;
@@ -77,7 +77,7 @@ pub(crate) fn run(args: RemoteArgs, skill: Skill) -> Result<ExitCode> {
         let pace = Duration::from_millis(args.pace.unwrap_or(skill.pace()));
         return run_bot(connection, skill, pace, args.rounds.unwrap_or(Rounds(Some(1))));
     }
-    Session::open(connection)?.play(&mut play::Guest)
+    Session::open(connection)?.play(&mut app::Guest)
 }
 
 fn run_bot(

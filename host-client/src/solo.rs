@@ -1,9 +1,9 @@
 //! A game of one's own: a table in this process, over loopback.
 
+use crate::app::{Organiser, Session};
 use crate::career::{CareerTracker, Choices, Day, USUAL_BOTS};
 use crate::connection::{Connection, Server};
 use crate::console::{parse_name, warn};
-use crate::play::{Organiser, Session};
 use crate::terminal::check_screen;
 use anyhow::{Result, ensure};
 use clap::Args;
