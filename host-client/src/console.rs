@@ -2,7 +2,6 @@
 
 use crate::terminal::fenced;
 use nuggets_core::Name;
-use nuggets_desktop::names::look_of;
 use nuggets_desktop::names::tidy_name;
 use nuggets_desktop::printable;
 use std::ffi::OsString;
@@ -25,15 +24,4 @@ pub(crate) fn print_lines(text: &str) {
 
 pub(crate) fn warn(warning: &str) {
     let _ = writeln!(std::io::stderr(), "nuggets: {}", printable(warning));
-}
-
-/// Only a bot's name is shown with `(bot)` after it.
-pub(crate) fn shown_name(mut name: &str, is_bot: bool) -> &str {
-    while !is_bot
-        && let Some((before, aside)) = name.rsplit_once('(')
-        && look_of(aside).eq_ignore_ascii_case("bot)")
-    {
-        name = before.trim_end();
-    }
-    name
 }

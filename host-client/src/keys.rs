@@ -1,21 +1,29 @@
 //! What each key means in a game.
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseEvent};
 use nuggets_core::Move;
 use nuggets_core::bot::Errand;
 use nuggets_core::map::Direction;
 
 const LAST_LATIN: char = '\u{24f}';
 
+/// What a person did at a front end.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Gesture {
+    Key(KeyEvent),
+    Mouse(MouseEvent),
+    /// Its text is never keys.
+    Paste,
+    /// No more input will come.
+    End,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
     Move(Move),
     /// The next step is a sprint. A number pad has no reliable Shift.
     SprintNext,
-    WalkToGold,
-    Explore,
-    /// One of the walks of a heist.
-    HeistWalk(Errand),
+    Walk(Errand),
     /// The next round is a heist, or if this one was, a classic one.
     OtherGame,
     /// The next player's view, or with -1 the one before.
@@ -48,11 +56,11 @@ pub(crate) fn action(key: KeyEvent) -> Action {
         KeyCode::KeypadBegin | KeyCode::Char('5') => return Action::SprintNext,
         KeyCode::Char('Q') => return Action::Quit,
         KeyCode::Char('q') => return Action::SmallQ,
-        KeyCode::Char('g' | 'G') => return Action::WalkToGold,
-        KeyCode::Char('o' | 'O') => return Action::Explore,
-        KeyCode::Char('c' | 'C') => return Action::HeistWalk(Errand::Camp),
-        KeyCode::Char('r' | 'R') => return Action::HeistWalk(Errand::Rumour),
-        KeyCode::Char('t' | 'T') => return Action::HeistWalk(Errand::Chase),
+        KeyCode::Char('g' | 'G') => return Action::Walk(Errand::Gold),
+        KeyCode::Char('o' | 'O') => return Action::Walk(Errand::Explore),
+        KeyCode::Char('c' | 'C') => return Action::Walk(Errand::Camp),
+        KeyCode::Char('r' | 'R') => return Action::Walk(Errand::Rumour),
+        KeyCode::Char('t' | 'T') => return Action::Walk(Errand::Chase),
         KeyCode::Char('m') => return Action::OtherGame,
         KeyCode::Char('f') => return Action::Follow(1),
         KeyCode::Char('F') => return Action::Follow(-1),

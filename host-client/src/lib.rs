@@ -12,6 +12,7 @@ mod console;
 mod credential;
 mod find;
 mod keys;
+mod play;
 mod program;
 mod remote;
 mod replay;

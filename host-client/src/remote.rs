@@ -1,10 +1,10 @@
 //! Plays or watches on someone else's server.
 
-use crate::app::{self, Session};
-use crate::bot::{self};
+use crate::bot;
 use crate::connection::{Connection, Server};
 use crate::console::{parse_name, print_lines, warn};
 use crate::credential::Credential;
+use crate::play::play;
 use crate::terminal::{Interrupts, check_screen};
 use anyhow::Result;
 use clap::Args;
@@ -70,14 +70,16 @@ pub(crate) fn run(args: RemoteArgs, skill: Skill) -> Result<ExitCode> {
     }
     let port = args.port.unwrap_or_default();
     let server = Server::find(&args.host.unwrap_or_default(), port)?;
-    let named = args.name.as_ref().filter(|_| !args.classic);
-    let credential = named.and_then(|name| Credential::take(name, &server.addresses));
+    let credential = match &args.name {
+        Some(name) if !args.classic => Credential::take(name, &server.addresses),
+        _ => None,
+    };
     let connection = Connection::new(server, args.name, !args.classic, credential)?;
     if args.bot {
         let pace = Duration::from_millis(args.pace.unwrap_or(skill.pace()));
         return run_bot(connection, skill, pace, args.rounds.unwrap_or(Rounds(Some(1))));
     }
-    Session::open(connection)?.play(&mut app::Guest)
+    play(connection, None)
 }
 
 fn run_bot(

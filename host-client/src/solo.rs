@@ -1,23 +1,22 @@
 //! A game of one's own: a table in this process, over loopback.
 
-use crate::app::{Organiser, Session};
+use crate::app::OwnGame;
 use crate::career::{CareerTracker, Choices, Day, USUAL_BOTS};
 use crate::connection::{Connection, Server};
 use crate::console::{parse_name, warn};
+use crate::play::play;
 use crate::terminal::check_screen;
 use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use nuggets_core::bot::Skill;
-use nuggets_core::view::View;
-use nuggets_core::{Letter, Millis, Name};
+use nuggets_core::{Millis, Name};
 use nuggets_desktop::cli::{parse_seed, password, whole_number};
 use nuggets_desktop::printable;
-use nuggets_server::{AddressRange, Command, FAIR_PACE, GameArgs, Host, Remote, Rota, Settings};
+use nuggets_server::{AddressRange, Command, FAIR_PACE, GameArgs, Host, Remote, Settings};
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 
 pub(crate) const HEADING: &str = "Against bots";
@@ -71,8 +70,7 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
         args.open || wanted <= 1,
         "--wait-for {wanted} would wait for ever, as it counts only people; add --open"
     );
-    let faults = rota.warnings().to_vec();
-    faults.iter().for_each(|fault| warn(fault));
+    rota.warnings().iter().for_each(|fault| warn(fault));
 
     let mut settings = Settings::default();
     settings.bind = (!args.open).then_some(Ipv4Addr::LOCALHOST.into());
@@ -89,26 +87,35 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
     let (mut host, warnings) = Host::new(rota.clone(), settings)?;
     let (port, remote) = (host.port(), host.remote());
     let invitation = args.open.then(|| format!("nuggets {} {port} NAME", address_for_friends()));
-    let server = Some(thread::spawn(move || host.run()));
-    let flags = chosen_flags(&chosen, choices);
-    let mut own_game = OwnGame {
-        remote,
-        server,
-        invitation,
-        faults,
-        warnings,
-        rota,
-        rounds_before: 0,
-        flags,
-        is_heist: false,
-        career,
-    };
+    let mut server =
+        ServerThread { remote: remote.clone(), thread: Some(thread::spawn(move || host.run())) };
 
+    let flags = chosen_flags(&chosen, choices);
+    let own_game = OwnGame { remote, invitation, warnings, rota, rounds_before: 0, flags, career };
     let name = args.own_name.clone().unwrap_or_else(login_name);
-    let session = Session::open(Connection::new(Server::loopback(port), Some(name), true, None)?)?;
-    let exit_code = session.play(&mut own_game);
-    own_game.career.print_warnings();
-    own_game.stop().and(exit_code)
+    let connection = Connection::new(Server::loopback(port), Some(name), true, None)?;
+    let exit_code = play(connection, Some(own_game));
+    server.stop().and(exit_code)
+}
+
+/// Dropping it ends the game, so friends get the summary even after an error or a panic.
+struct ServerThread {
+    remote: Remote,
+    thread: Option<JoinHandle<Result<()>>>,
+}
+
+impl ServerThread {
+    fn stop(&mut self) -> Result<()> {
+        self.remote.send(Command::Close);
+        self.remote.send(Command::StopWithin(SUMMARY_GRACE_MS));
+        self.thread.take().and_then(|thread| thread.join().ok()).unwrap_or(Ok(()))
+    }
+}
+
+impl Drop for ServerThread {
+    fn drop(&mut self) {
+        let _ = self.stop();
+    }
 }
 
 /// Those that stay the same from round to round.
@@ -141,104 +148,6 @@ fn address_for_friends() -> IpAddr {
     let usable = interfaces.filter(|at| !at.is_loopback() && !at.is_link_local());
     let best = usable.min_by_key(|at| (!at.is_oper_up(), at.ip().is_ipv6()));
     best.map_or(Ipv4Addr::LOCALHOST.into(), |at| at.ip())
-}
-
-/// The server's thread. Dropping it ends the game for any friends.
-struct OwnGame {
-    remote: Remote,
-    server: Option<JoinHandle<Result<()>>>,
-    invitation: Option<String>,
-    faults: Vec<String>,
-    warnings: mpsc::Receiver<String>,
-    rota: Rota,
-    rounds_before: u32,
-    flags: Vec<String>,
-    /// Of the round that ended last.
-    is_heist: bool,
-    career: CareerTracker,
-}
-
-impl OwnGame {
-    fn stop(&mut self) -> Result<()> {
-        self.remote.send(Command::Close);
-        self.remote.send(Command::StopWithin(SUMMARY_GRACE_MS));
-        self.server.take().and_then(|server| server.join().ok()).unwrap_or(Ok(()))
-    }
-}
-
-impl Drop for OwnGame {
-    fn drop(&mut self) {
-        let _ = self.stop();
-    }
-}
-
-impl Organiser for OwnGame {
-    fn next_round(&mut self) {
-        self.rounds_before += 1;
-        self.remote.send(Command::Skip);
-    }
-
-    fn call_off_round(&mut self) {
-        self.remote.send(Command::Skip);
-    }
-
-    fn seated(&mut self, letter: Letter) {
-        if let experience @ 1.. = self.career.begin_round() {
-            self.remote.send(Command::Grant(letter, experience));
-        }
-    }
-
-    fn round_ended(&mut self, view: &View) -> Vec<String> {
-        self.is_heist = view.heist().is_some();
-        self.career.end_round(view)
-    }
-
-    fn choose_heist(&mut self, is_heist: bool) {
-        self.remote.send(Command::Heist(is_heist));
-    }
-
-    fn first_key(&mut self) {
-        self.career.note_move();
-        self.remote.send(Command::Hold(false));
-    }
-
-    /// Bots wait for a reader, but friends aren't made to.
-    fn reading(&mut self, is_open: bool) {
-        if self.invitation.is_none() {
-            self.remote.send(Command::Hold(is_open));
-        }
-    }
-
-    fn is_host(&self) -> bool {
-        true
-    }
-
-    fn is_daily(&self) -> bool {
-        self.career.is_daily()
-    }
-
-    fn invitation(&self) -> Option<&str> {
-        self.invitation.as_deref()
-    }
-
-    fn flags_to_repeat(&self) -> Option<String> {
-        let mut flags = self.flags.clone();
-        if self.is_heist {
-            // A heist has its own rules for these, and refuses them.
-            flags.retain(|flag| flag != "--steal" && flag != "--drop-on-quit");
-            flags.push("--heist".into());
-        }
-        flags.push(format!("--seed {}", self.rota.game(self.rounds_before).seed));
-        Some(flags.join(" "))
-    }
-
-    fn faults(&self) -> &[String] {
-        &self.faults
-    }
-
-    fn warning(&mut self) -> Option<String> {
-        self.warnings.try_recv().ok()
-    }
 }
 
 #[cfg(test)]

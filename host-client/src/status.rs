@@ -1,7 +1,8 @@
 //! `nuggets status`: how a server's game stands, without taking a seat.
 
 use crate::connection::{Server, explain};
-use crate::console::{print_lines, shown_name};
+use crate::console::print_lines;
+use crate::screen::standings::shown_name;
 use anyhow::{Result, bail};
 use nuggets_core::status::{Stage, Status};
 use nuggets_core::{MAX_DATAGRAM, Name};
@@ -25,7 +26,7 @@ pub(crate) fn run(host: &str, port: u16, as_json: bool) -> Result<ExitCode> {
                 return Ok(ExitCode::SUCCESS);
             }
             Err(error) if !matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
-                trouble.get_or_insert(explain(&error, &server.name));
+                trouble.get_or_insert(explain(&error, &server.name).to_string());
             }
             _ => {
                 let name = &server.name;

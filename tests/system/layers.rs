@@ -147,3 +147,20 @@ fn the_check_sees_every_way_to_import() {
         assert_eq!(circles(uses(&all)).len(), 2, "{source}");
     }
 }
+
+#[test]
+fn the_client_s_screens_use_no_terminal_clock_or_socket() {
+    let all = modules(&root().join("host-client/src"));
+    let is_screen =
+        |module: &Module| module.first().is_some_and(|it| it == "app" || it == "screen");
+    for (user, used) in uses(&all).iter().filter(|(user, _)| is_screen(user)) {
+        let is_front_end =
+            ["terminal", "connection", "console", "play"].contains(&used[0].as_str());
+        assert!(!is_front_end, "{user:?} uses {used:?}");
+    }
+    for (module, code) in all.iter().filter(|(module, _)| is_screen(module)) {
+        for name in ["std::io", "std::net", "std::time", "mio::", "nuggets_desktop::Clock"] {
+            assert!(!code.contains(name), "{module:?} uses {name}");
+        }
+    }
+}

@@ -1,127 +1,116 @@
 //! The end screen, and the way from it into the next round.
 
 use super::quitting::Quitting;
-use super::{Organiser, Session};
-use crate::keys::{Action, action};
-use crate::screen::{Content, ending};
-use crate::terminal::Gesture;
-use anyhow::Result;
-use nuggets_core::Millis;
-use nuggets_core::client::{Ending, Phase};
+use super::shared::Shared;
+use crate::keys::{Action, Gesture, action};
+use crate::screen::{Content, draw_line, ending};
+use nuggets_core::{Client, Millis};
+use ratatui::buffer::Buffer;
+use std::ops::ControlFlow;
 
-impl Session {
-    /// Goes on to the next round with no end screen. Returns whether there is one.
-    pub(super) fn skip_interval(&mut self, organiser: &mut dyn Organiser) -> Result<bool> {
-        let Self { terminal, connection, .. } = self;
-        organiser.next_round();
-        let now = connection.now();
-        connection.client_mut().stay(now);
-        connection
-            .exchange_until(|it| it.client().phase() != Phase::Interval || terminal.must_end())?;
-        Ok(!matches!(
-            connection.client().phase(),
-            Phase::Interval | Phase::Ended(Ending::GameOver { .. })
-        ))
+pub(super) struct Intermission {
+    gains: Vec<String>,
+    /// How to repeat the round, and how friends join. `None` for a guest.
+    hosts_line: Option<String>,
+    has_asked_for_round: bool,
+    quitting: Quitting,
+}
+
+impl Intermission {
+    pub(super) fn new(gains: Vec<String>, client: &Client, shared: &mut Shared) -> Self {
+        shared.screen.turn_page(Action::Dismiss);
+        let hosts_line = shared.own_game.as_ref().map(|own_game| {
+            let mut line = format!("That was {}. ", own_game.flags_to_repeat(client.view()));
+            if let Some(command) = &own_game.invitation {
+                line += &format!("Friends join with: {command}");
+            }
+            line
+        });
+        Self { gains, hosts_line, has_asked_for_round: false, quitting: Quitting::default() }
     }
 
-    /// Returns whether there is a next round to play, or a refusal to hear.
-    pub(super) fn sit_out_interval(
+    /// Breaks if the person leaves. Movement keys that are still held only scroll.
+    pub(super) fn handle(
         &mut self,
-        organiser: &mut dyn Organiser,
-        gains: &[String],
-    ) -> Result<bool> {
-        self.screen.turn_page(Action::Dismiss);
-        let flags = organiser.flags_to_repeat().map(|flags| format!("That was {flags}. "));
-        let friends = organiser.invitation().map(|command| format!("Friends join with: {command}"));
-        let hosts_line = flags.map(|flags| flags + &friends.unwrap_or_default());
-        let mut may_start = organiser.is_host();
-        let mut quitting = Quitting::default();
-        loop {
-            self.connection.exchange()?;
-            match self.connection.client().phase() {
-                _ if self.terminal.must_end() => return Ok(false),
-                Phase::Interval => {}
-                Phase::Ended(Ending::GameOver { .. } | Ending::TooLate) => return Ok(false),
-                _ => return Ok(true),
-            }
-            let now = self.connection.now();
-            // Movement keys that are still held only scroll.
-            while self.terminal.is_interactive
-                && let Some(gesture) = self.terminal.gesture()
-            {
-                match gesture {
-                    Gesture::Key(key) => {
-                        let action = match action(key) {
-                            Action::SmallQ => Action::Quit,
-                            other => other,
-                        };
-                        match action {
-                            action
-                                if quitting.holds_back(
-                                    action,
-                                    self.connection.client().view(),
-                                    organiser,
-                                ) =>
-                            {
-                                self.screen.turn_page(Action::Dismiss);
-                            }
-                            action if self.screen.turn_page(action) => {}
-                            choice @ (Action::Confirm | Action::OtherGame)
-                                if std::mem::take(&mut may_start) =>
-                            {
-                                if choice == Action::OtherGame {
-                                    organiser.choose_heist(
-                                        self.connection.client().view().heist().is_none(),
-                                    );
-                                }
-                                organiser.next_round();
-                                self.connection.client_mut().stay(now);
-                                break;
-                            }
-                            Action::Move(key) => self.screen.scroll_by(key),
-                            Action::Quit => return Ok(false),
-                            _ => {}
-                        }
-                    }
-                    Gesture::Mouse(mouse) => _ = self.screen.scroll_with_wheel(mouse),
-                    Gesture::Paste => {}
-                    Gesture::End => return Ok(false),
-                }
-            }
-            let left = self.connection.client().next_round_in(now);
-            self.draw_interval(hosts_line.as_deref(), left, gains, quitting.question().as_deref());
-            let next_second = left.filter(|left| *left > 0).map(|left| now + (left - 1) % 1000 + 1);
-            self.connection.wait(next_second)?;
+        now: Millis,
+        client: &mut Client,
+        shared: &mut Shared,
+        gesture: Gesture,
+    ) -> ControlFlow<()> {
+        match gesture {
+            Gesture::Key(key) => return self.act(now, client, shared, action(key)),
+            Gesture::Mouse(mouse) => _ = shared.screen.scroll_with_wheel(mouse),
+            Gesture::Paste => {}
+            Gesture::End => return ControlFlow::Break(()),
         }
+        ControlFlow::Continue(())
     }
 
-    fn draw_interval(
+    fn act(
         &mut self,
-        hosts_line: Option<&str>,
-        left: Option<Millis>,
-        gains: &[String],
-        question: Option<&str>,
-    ) {
-        let was_heist = self.connection.client().view().heist().is_some();
-        let (last_line, keys) = match (hosts_line, left) {
-            (Some(line), _) if was_heist => {
-                (line.into(), "Enter: another round   m: classic   Q: quit")
+        now: Millis,
+        client: &mut Client,
+        shared: &mut Shared,
+        action: Action,
+    ) -> ControlFlow<()> {
+        let action = if action == Action::SmallQ { Action::Quit } else { action };
+        if self.quitting.holds_back(action, client.view(), shared) {
+            shared.screen.turn_page(Action::Dismiss);
+            return ControlFlow::Continue(());
+        }
+        if shared.screen.turn_page(action) {
+            return ControlFlow::Continue(());
+        }
+        match (action, &mut shared.own_game) {
+            (Action::Confirm | Action::OtherGame, Some(own_game)) if !self.has_asked_for_round => {
+                self.has_asked_for_round = true;
+                if action == Action::OtherGame {
+                    own_game.switch_mode(client.view());
+                }
+                own_game.next_round();
+                client.stay(now);
             }
-            (Some(line), _) => (line.into(), "Enter: another round   m: heist   Q: quit"),
+            (Action::Move(key), _) => shared.screen.scroll_by(key),
+            (Action::Quit, _) => return ControlFlow::Break(()),
+            _ => {}
+        }
+        ControlFlow::Continue(())
+    }
+
+    pub(super) fn draw(
+        &self,
+        now: Millis,
+        client: &Client,
+        shared: &mut Shared,
+        frame: &mut Buffer,
+    ) {
+        let view = client.view();
+        let (last_line, keys) = match (&self.hosts_line, client.next_round_in(now)) {
+            (Some(line), _) if view.heist().is_some() => {
+                (line.clone(), "Enter: another round   m: classic   Q: quit")
+            }
+            (Some(line), _) => (line.clone(), "Enter: another round   m: heist   Q: quit"),
             (None, Some(left)) => (format!("Next round in {} s.", left.div_ceil(1000)), "Q: quit"),
             (None, None) => ("Waiting for the host to start another round.".into(), "Q: quit"),
         };
-        let view = self.connection.client().view();
-        if self.connection.client().found_game_full() {
-            return self.terminal.draw_line("The game is full. Waiting for a seat; Q quits.");
+        if client.found_game_full() {
+            return draw_line("The game is full. Waiting for a seat; Q quits.", frame);
         }
         if view.size().rows == 0 {
-            return self.terminal.draw_line(&format!("Between rounds. {last_line} Q quits."));
+            return draw_line(&format!("Between rounds. {last_line} Q quits."), frame);
         }
+        let question = self.quitting.question();
+        let keys = question.as_deref().unwrap_or(keys);
         let content = Content {
-            ending: Some(ending::Ending { last_line, keys: question.unwrap_or(keys), gains }),
-            ..Content::new(view, self.connection.is_spectator() || view.letter().is_none())
+            ending: Some(ending::Ending { last_line, keys, gains: &self.gains }),
+            ..Content::new(view, shared.audience.is_spectator || view.letter().is_none())
         };
-        self.terminal.draw(view.size(), |frame| self.screen.draw(&content, frame));
+        shared.screen.draw(&content, frame);
     }
+}
+
+/// When the countdown next changes.
+pub(super) fn next_second(now: Millis, client: &Client) -> Option<Millis> {
+    let left = client.next_round_in(now)?.checked_sub(1)?;
+    Some(now + left % 1000 + 1)
 }

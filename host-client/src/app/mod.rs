@@ -1,170 +1,203 @@
-//! A person's time at a server: connecting, the rounds, and the screens between them.
+//! A person's time at a server: gestures in, and frames of cells out.
+//!
+//! It touches no terminal, clock or socket. A front end carries the [`Client`]'s datagrams, and
+//! after each exchange calls [`App::update`], [`App::handle`] for each gesture, [`App::advance`]
+//! and [`App::draw`].
 
 mod heist;
 mod intermission;
 mod news;
+mod own_game;
 mod playing;
+mod prompts;
 mod quitting;
+mod shared;
 
-use crate::connection::Connection;
-use crate::console::print_lines;
-use crate::screen::{Screen, Theme, ending, standings};
-use crate::terminal::{Terminal, printed_width};
-use anyhow::{Result, bail};
-use nuggets_core::Letter;
-use nuggets_core::client::Ending;
+pub(crate) use own_game::OwnGame;
+pub(crate) use shared::{Audience, LinkStatus};
+
+use crate::keys::Gesture;
+use crate::screen::{Content, Screen, Theme};
+use intermission::Intermission;
+use nuggets_core::client::{Ending, Phase};
 use nuggets_core::view::View;
-use std::process::ExitCode;
+use nuggets_core::{Client, Millis};
+use playing::Playing;
+use ratatui::buffer::Buffer;
+use shared::Shared;
 
-/// What the solo game adds to being a guest on a server.
-pub(crate) trait Organiser {
-    /// The player wants another round.
-    fn next_round(&mut self) {}
-
-    /// The player gives up a round that hasn't begun.
-    fn call_off_round(&mut self) {}
-
-    /// The player has this letter in a new round.
-    fn seated(&mut self, _letter: Letter) {}
-
-    /// Returns what the round has gained the player, a few words each.
-    fn round_ended(&mut self, _view: &View) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// The next round, and those after it, are to be heists, or not.
-    fn choose_heist(&mut self, _is_heist: bool) {}
-
-    /// The player is about to move for the first time.
-    fn first_key(&mut self) {}
-
-    /// The player has opened or closed the help or the quest log.
-    fn reading(&mut self, _is_open: bool) {}
-
-    fn is_host(&self) -> bool {
-        false
-    }
-
-    /// Whether this round is the game of the day.
-    fn is_daily(&self) -> bool {
-        false
-    }
-
-    /// The command that friends join with.
-    fn invitation(&self) -> Option<&str> {
-        None
-    }
-
-    /// The flags that would deal this round again.
-    fn flags_to_repeat(&self) -> Option<String> {
-        None
-    }
-
-    /// What is amiss with the map or the quest book.
-    fn faults(&self) -> &[String] {
-        &[]
-    }
-
-    fn warning(&mut self) -> Option<String> {
-        None
-    }
+enum Stage {
+    Playing(Box<Playing>),
+    /// A round that hadn't begun was called off for the other mode, so it has no end screen.
+    Switching,
+    Intermission(Intermission),
+    Done,
 }
 
-pub(crate) struct Guest;
-
-impl Organiser for Guest {}
-
-pub(crate) struct Session {
-    // Dropped in this order: the screen is back before any wait for the server.
-    terminal: Terminal,
-    connection: Connection,
-    screen: Screen,
-    /// Whether the player has yet to make a move.
-    is_newcomer: bool,
-    has_learned_heist: bool,
-    /// Whether this round was called off for the other kind of game.
-    is_switching: bool,
-    /// To print once the terminal is back.
-    last_words: Result<String, String>,
-    warnings: Vec<String>,
+/// How the last round ended, to be told once the screen is gone.
+pub(crate) struct Farewell {
+    pub(crate) is_error: bool,
+    pub(crate) explanation: String,
+    /// With the final standings, and what the round added to the career.
+    pub(crate) game_over: Option<(Box<View>, Vec<String>)>,
 }
 
-impl Session {
-    pub(crate) fn open(connection: Connection) -> Result<Self> {
-        Ok(Self {
-            terminal: Terminal::open(connection.waker())?,
-            connection,
-            screen: Screen::new(Theme::from_environment()),
+pub(crate) struct App {
+    shared: Shared,
+    stage: Stage,
+    farewell: Option<Farewell>,
+}
+
+impl App {
+    /// `own_game` is `None` for a guest on someone else's server.
+    pub(crate) fn new(audience: Audience, theme: Theme, own_game: Option<OwnGame>) -> Self {
+        let shared = Shared {
+            audience,
+            screen: Screen::new(theme),
+            own_game,
             is_newcomer: true,
             has_learned_heist: false,
-            is_switching: false,
-            last_words: Ok(String::new()),
             warnings: Vec::new(),
-        })
+        };
+        Self { shared, stage: Stage::Playing(Box::default()), farewell: None }
     }
 
-    /// Plays round after round, gives the terminal back, and prints how the last one ended.
-    pub(crate) fn play(mut self, organiser: &mut dyn Organiser) -> Result<ExitCode> {
-        loop {
-            let ending = playing::play(&mut self, organiser)?;
-            let is_finished = matches!(ending, Ending::GameOver { .. });
-            if std::mem::take(&mut self.is_switching) && is_finished {
-                match self.skip_interval(organiser)? {
-                    true => continue,
-                    false => return self.close(),
-                }
+    /// Takes in what the client has heard, which may end a round or begin one.
+    pub(crate) fn update(&mut self, now: Millis, client: &mut Client) {
+        match (&mut self.stage, client.phase()) {
+            (Stage::Done, _) | (Stage::Switching | Stage::Intermission(_), Phase::Interval) => {}
+            (Stage::Playing(playing), Phase::Ended(ending)) => {
+                let is_switching = playing.is_switching;
+                self.stage = self.end_round(now, client, ending, is_switching);
             }
-            let (now, client) = (self.connection.now(), self.connection.client_mut());
-            let gains = organiser.round_ended(client.view());
-            let explanation = client.explanation().to_owned();
-            self.last_words = match ending {
-                Ending::LostContact | Ending::GaveUp => Err(explanation),
-                Ending::GameOver { .. } => {
-                    Ok(explanation + &honours(client.view()) + &gained(&gains))
-                }
-                // A refusal is never longer than the request, and so may have no room for a reason.
-                _ if explanation.is_empty() && client.view().size().rows == 0 => {
-                    Ok("The server turned you away without saying why. It may take classic \
-                        clients only from nearby, or not at all."
-                        .into())
-                }
-                _ if explanation.is_empty() => {
-                    Ok("The server ended the game without saying why.".into())
-                }
-                _ => Ok(explanation),
-            };
-            // A script wants its summary, but can wait for a round to begin.
-            let may_stay = self.terminal.is_interactive || ending == Ending::TooLate;
-            if !(may_stay && client.stay(now) && self.sit_out_interval(organiser, &gains)?) {
-                return self.close();
+            (Stage::Playing(playing), _) => playing.update(now, client, &mut self.shared),
+            (_, Phase::Ended(Ending::GameOver { .. } | Ending::TooLate)) => {
+                self.stage = Stage::Done
+            }
+            // There is a next round to play, or a refusal to hear.
+            _ => {
+                self.stage = Stage::Playing(Box::default());
+                self.update(now, client);
             }
         }
     }
 
-    fn close(self) -> Result<ExitCode> {
-        let exit_code = self.terminal.exit_code();
-        drop(self.terminal);
-        self.warnings.iter().for_each(|warning| crate::console::warn(warning));
-        match self.last_words {
-            Ok(text) => print_lines(&text),
-            Err(cause) => bail!(cause),
+    fn end_round(
+        &mut self,
+        now: Millis,
+        client: &mut Client,
+        ending: Ending,
+        is_switching: bool,
+    ) -> Stage {
+        let is_game_over = matches!(ending, Ending::GameOver { .. });
+        let mut gains = Vec::new();
+        if let Some(own_game) = &mut self.shared.own_game {
+            if is_switching && is_game_over {
+                own_game.next_round();
+                client.stay(now);
+                return Stage::Switching;
+            }
+            gains = own_game.round_ended(client.view());
         }
-        Ok(exit_code)
+        self.farewell = Some(Farewell {
+            is_error: matches!(ending, Ending::LostContact | Ending::GaveUp),
+            explanation: explanation(client).into(),
+            game_over: is_game_over.then(|| (Box::new(client.view().clone()), gains.clone())),
+        });
+        // A script wants its summary, but can wait for a round to begin.
+        let may_stay = self.shared.audience.is_typing || ending == Ending::TooLate;
+        if may_stay && client.stay(now) {
+            Stage::Intermission(Intermission::new(gains, client, &mut self.shared))
+        } else {
+            Stage::Done
+        }
+    }
+
+    /// Whether the round has just ended, so that a frame drawn before the next update is its last.
+    pub(crate) fn is_at_last_frame(&self, client: &Client) -> bool {
+        matches!((&self.stage, client.phase()), (Stage::Playing(_), Phase::Ended(_)))
+    }
+
+    pub(crate) fn is_done(&self) -> bool {
+        matches!(self.stage, Stage::Done)
+    }
+
+    /// If not, gestures should wait where they are, so that none is lost.
+    pub(crate) fn wants_gesture(&self, now: Millis, client: &Client) -> bool {
+        match &self.stage {
+            Stage::Playing(playing) => playing.wants_gesture(now, client, &self.shared),
+            Stage::Intermission(_) => self.shared.audience.is_typing,
+            Stage::Switching | Stage::Done => false,
+        }
+    }
+
+    pub(crate) fn handle(&mut self, now: Millis, client: &mut Client, gesture: Gesture) {
+        match &mut self.stage {
+            Stage::Playing(playing) => playing.handle(now, client, &mut self.shared, gesture),
+            Stage::Intermission(intermission) => {
+                if intermission.handle(now, client, &mut self.shared, gesture).is_break() {
+                    self.stage = Stage::Done;
+                }
+            }
+            Stage::Switching | Stage::Done => {}
+        }
+    }
+
+    /// Leaves without asking, as for a signal.
+    pub(crate) fn leave(&mut self, now: Millis, client: &mut Client) {
+        match self.stage {
+            Stage::Playing(_) => client.leave(now),
+            _ => self.stage = Stage::Done,
+        }
+    }
+
+    /// Presses the keys that are due. Returns when to call everything again if nothing happens first.
+    pub(crate) fn advance(&mut self, now: Millis, client: &mut Client) -> Option<Millis> {
+        if self.is_at_last_frame(client) {
+            return Some(now);
+        }
+        match &mut self.stage {
+            Stage::Playing(playing) => playing.advance(now, client, &mut self.shared),
+            Stage::Intermission(_) => intermission::next_second(now, client),
+            Stage::Switching => None,
+            Stage::Done => Some(now),
+        }
+    }
+
+    pub(crate) fn draw(
+        &mut self,
+        now: Millis,
+        client: &Client,
+        link: &LinkStatus,
+        frame: &mut Buffer,
+    ) {
+        let shared = &mut self.shared;
+        match &self.stage {
+            Stage::Playing(playing) => playing.draw(now, client, shared, link, frame),
+            Stage::Intermission(intermission) => intermission.draw(now, client, shared, frame),
+            Stage::Switching | Stage::Done => {
+                shared.screen.draw(&Content::new(client.view(), false), frame);
+            }
+        }
+    }
+
+    /// Gives what is left to tell, and any warnings that were only shown in passing.
+    pub(crate) fn close(self) -> (Option<Farewell>, Vec<String>, Option<OwnGame>) {
+        (self.farewell, self.shared.warnings, self.shared.own_game)
     }
 }
 
-fn gained(gains: &[String]) -> String {
-    let lines = ending::career(gains, printed_width());
-    let rows = lines.iter().map(|line| format!("\n{}", line.to_string().trim_end()));
-    gains.first().map(|_| "\n".to_owned()).into_iter().chain(rows).collect()
+fn explanation(client: &Client) -> &str {
+    if !client.explanation().is_empty() {
+        client.explanation()
+    } else if client.view().size().rows == 0 {
+        // A refusal is never longer than the request, and so may have no room for a reason.
+        "The server turned you away without saying why. It may take classic clients only from \
+         nearby, or not at all."
+    } else {
+        "The server ended the game without saying why."
+    }
 }
 
-/// The standings again with levels and badges, as the classic summary has no room for them.
-fn honours(view: &View) -> String {
-    if view.book().is_none() {
-        return String::new();
-    }
-    let lines = standings::ranking(view, Theme::from_environment(), printed_width());
-    let rows = lines.iter().map(|line| format!("\n{}", line.to_string().trim_end()));
-    std::iter::once("\nLevels and badges:".to_owned()).chain(rows).collect()
-}
+#[cfg(test)]
+mod tests;

@@ -1,6 +1,6 @@
 //! Asks before the host's `Q` ends a game that friends are in.
 
-use super::Organiser;
+use super::shared::Shared;
 use crate::keys::Action;
 use nuggets_core::view::View;
 
@@ -12,16 +12,11 @@ pub(super) struct Quitting {
 
 impl Quitting {
     /// Takes in every key. Returns whether this one is held back, to ask first.
-    pub(super) fn holds_back(
-        &mut self,
-        action: Action,
-        view: &View,
-        organiser: &dyn Organiser,
-    ) -> bool {
+    pub(super) fn holds_back(&mut self, action: Action, view: &View, shared: &Shared) -> bool {
         let others = view.standings().filter(|row| Some(row.letter) != view.letter());
         let friends = others.filter(|row| row.is_playing && !row.is_bot).count();
-        let must_ask = action == Action::Quit && organiser.invitation().is_some() && friends > 0;
-        self.asked = (must_ask && self.asked.is_none()).then_some(friends);
+        let must_ask = action == Action::Quit && shared.invitation().is_some() && friends > 0;
+        self.asked = if must_ask && self.asked.is_none() { Some(friends) } else { None };
         self.asked.is_some()
     }
 

@@ -5,6 +5,7 @@ mod server;
 
 pub(crate) use server::Server;
 
+use crate::app::LinkStatus;
 use crate::credential::Credential;
 use anyhow::{Result, bail};
 use link::Link;
@@ -15,6 +16,7 @@ use nuggets_desktop::Clock;
 use nuggets_desktop::cli::password;
 use nuggets_desktop::random::random_bytes;
 use std::collections::VecDeque;
+use std::fmt;
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -27,7 +29,7 @@ const NEW_ROUTE_MS: Millis = 2000;
 
 /// Dropping it leaves the game, so the server is told even after an error or a panic.
 pub(crate) struct Connection {
-    pub(crate) server_name: String,
+    server_name: String,
     name: Option<Name>,
     /// The nonce to offer the sync protocol with.
     offer: Option<[u8; 8]>,
@@ -72,7 +74,7 @@ impl Connection {
             buffer: vec![0; MAX_DATAGRAM + 1],
         };
         if let Err(error) = connection.try_next_address() {
-            bail!(explain(&error, &connection.server_name));
+            bail!(explain(&error, &connection.server_name).to_string());
         }
         Ok(connection)
     }
@@ -99,10 +101,16 @@ impl Connection {
     }
 
     /// Why no datagram gets through, if the system has said.
-    pub(crate) fn trouble(&self) -> Option<String> {
-        let all_fail = self.links.iter().all(|link| link.trouble.is_some() || has_ended(link));
-        let error = self.links[0].trouble.as_ref().filter(|_| all_fail)?;
-        Some(explain(error, &self.server_name))
+    fn trouble(&self) -> Option<Trouble> {
+        if self.links.iter().any(|link| link.trouble.is_none() && !has_ended(link)) {
+            return None;
+        }
+        Some(explain(self.links[0].trouble.as_ref()?, &self.server_name))
+    }
+
+    pub(crate) fn status(&self) -> LinkStatus {
+        let trouble = self.trouble().map(|trouble| trouble.cause);
+        LinkStatus { server_name: self.server_name.clone(), trouble }
     }
 
     pub(crate) fn leave(&mut self) {
@@ -170,7 +178,7 @@ impl Connection {
     fn choose_address(&mut self, now: Millis) -> Result<()> {
         let Some(give_up_at) = self.give_up_at else { return Ok(()) };
         if now >= give_up_at {
-            bail!(self.trouble().unwrap_or(format!(
+            bail!(self.trouble().map(|trouble| trouble.to_string()).unwrap_or(format!(
                 "no answer from {}; check the host and the port, that the server is running, and that no firewall blocks UDP",
                 self.server_name
             )));
@@ -215,18 +223,33 @@ fn has_ended(link: &Link) -> bool {
     matches!(link.client.phase(), Phase::Ended(_))
 }
 
-pub(crate) fn explain(error: &io::Error, server: &str) -> String {
+/// A failure to reach the server, in words.
+pub(crate) struct Trouble {
+    cause: String,
+    advice: &'static str,
+}
+
+impl fmt::Display for Trouble {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}; {}", self.cause, self.advice)
+    }
+}
+
+pub(crate) fn explain(error: &io::Error, server: &str) -> Trouble {
     match error.kind() {
         // Windows reports a closed port as a reset.
-        ErrorKind::ConnectionRefused | ErrorKind::ConnectionReset => format!(
-            "nothing is listening at {server}; check that the server is running, and the port that it printed"
-        ),
-        ErrorKind::PermissionDenied => {
-            format!("a firewall refuses to send to {server} ({error}); allow UDP to that port",)
-        }
-        _ => format!(
-            "can't reach {server} ({error}); check the network, and that no firewall rejects UDP",
-        ),
+        ErrorKind::ConnectionRefused | ErrorKind::ConnectionReset => Trouble {
+            cause: format!("nothing is listening at {server}"),
+            advice: "check that the server is running, and the port that it printed",
+        },
+        ErrorKind::PermissionDenied => Trouble {
+            cause: format!("a firewall refuses to send to {server}: {error}"),
+            advice: "allow UDP to that port",
+        },
+        _ => Trouble {
+            cause: format!("can't reach {server}: {error}"),
+            advice: "check the network, and that no firewall rejects UDP",
+        },
     }
 }
 
@@ -284,9 +307,9 @@ mod tests {
     fn only_a_closed_port_is_reported_as_nothing_listening() {
         use nix::errno::Errno::{EACCES, ECONNREFUSED, EHOSTUNREACH, EPERM};
         let starts = [ECONNREFUSED, EPERM, EACCES, EHOSTUNREACH]
-            .map(|errno| explain(&errno.into(), "it")[..18].to_owned());
+            .map(|errno| explain(&errno.into(), "it").cause[..18].to_owned());
         let firewall = "a firewall refuses";
-        assert_eq!(starts, ["nothing is listeni", firewall, firewall, "can't reach it (No"]);
+        assert_eq!(starts, ["nothing is listeni", firewall, firewall, "can't reach it: No"]);
     }
 
     #[test]

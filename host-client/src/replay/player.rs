@@ -1,9 +1,9 @@
 //! The controls of a replay, and its progress bar.
 
-use crate::keys::{Action, action};
+use crate::keys::{Action, Gesture, action};
 use crate::screen::ending::Ending;
-use crate::screen::{Content, Screen, Theme, help, next_viewer};
-use crate::terminal::{Gesture, Terminal};
+use crate::screen::{Content, Screen, help, next_viewer};
+use crate::terminal::{self, Terminal};
 use anyhow::Result;
 use crossterm::event::{KeyCode, KeyEvent, MouseButton, MouseEvent, MouseEventKind};
 use mio::{Events, Poll, Token, Waker};
@@ -42,7 +42,7 @@ pub(super) fn watch(timeline: Timeline) -> Result<ExitCode> {
     let mut terminal = Terminal::open(Arc::new(Waker::new(poll.registry(), Token(0))?))?;
     let mut player = Player {
         timeline,
-        screen: Screen::new(Theme::from_environment()),
+        screen: Screen::new(terminal::theme()),
         view: Box::default(),
         viewer: None,
         speed: NORMAL_SPEED,
@@ -167,11 +167,14 @@ impl Player {
     fn draw(&mut self, frame: &mut Buffer) {
         let (timeline, theme) = (&self.timeline, self.screen.theme);
         let (position, last) = (timeline.position(), timeline.last());
-        let state = match () {
-            () if timeline.round().is_over() => "game over; Enter ranks",
-            () if position == last => "the recording ends",
-            () if self.is_paused => "paused",
-            () => "playing",
+        let state = if timeline.round().is_over() {
+            "game over; Enter ranks"
+        } else if position == last {
+            "the recording ends"
+        } else if self.is_paused {
+            "paused"
+        } else {
+            "playing"
         };
         let notice = Some(Span::styled(format!("{state}  ? help"), theme.strong()));
         let content = Content {

@@ -2,6 +2,7 @@
 
 mod board;
 mod cards;
+pub(crate) mod cells;
 pub(crate) mod ending;
 mod heist;
 pub(crate) mod help;
@@ -13,6 +14,7 @@ pub(crate) mod standings;
 mod tests;
 mod theme;
 
+pub(crate) use cells::text;
 pub(crate) use theme::Theme;
 
 use crate::keys::Action;
@@ -316,6 +318,11 @@ impl Screen {
         };
         Panel { title, lines, footer: footer.into() }
     }
+}
+
+/// A frame with only this on it.
+pub(crate) fn draw_line(text: &str, frame: &mut Buffer) {
+    frame.set_string(0, 0, text, ratatui::style::Style::new());
 }
 
 /// What size of window would show the whole map, in as many words as fit.

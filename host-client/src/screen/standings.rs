@@ -1,9 +1,9 @@
 //! Names and purses: as a table of any shape, and at the end.
 
 use super::{Theme, heist};
-use crate::console::shown_name;
 use nuggets_core::Standing;
 use nuggets_core::view::View;
+use nuggets_desktop::names::look_of;
 use ratatui::buffer::CellWidth;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
@@ -35,6 +35,17 @@ fn fit(name: &str, width: usize) -> [String; 2] {
         free = left;
     }
     [text, "…".repeat(mark) + &" ".repeat(free)]
+}
+
+/// Only a bot's name is shown with `(bot)` after it.
+pub(crate) fn shown_name(mut name: &str, is_bot: bool) -> &str {
+    while !is_bot
+        && let Some((before, aside)) = name.rsplit_once('(')
+        && look_of(aside).eq_ignore_ascii_case("bot)")
+    {
+        name = before.trim_end();
+    }
+    name
 }
 
 /// The standings, with each name as it is shown.

@@ -1,5 +1,4 @@
 use super::*;
-use crate::terminal::text;
 use crate::testing::shown;
 use nuggets_core::{Input, Letter, Name};
 use nuggets_server::GameArgs;

@@ -26,12 +26,7 @@ const OF_8: Palette = Palette { faint: 6, players: &[2, 5, 1], ..OF_16 };
 pub(crate) struct Theme(Option<Palette>);
 
 impl Theme {
-    pub(crate) fn from_environment() -> Self {
-        let wants_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        Self::with_colours(if wants_colour { crate::terminal::colours() } else { 0 })
-    }
-
-    pub(super) fn with_colours(count: i32) -> Self {
+    pub(crate) fn with_colours(count: i32) -> Self {
         Self(match count {
             256.. => Some(OF_256),
             16.. => Some(OF_16),

@@ -1,5 +1,6 @@
 //! What the terminal can show, and how large it is.
 
+use crate::screen::Theme;
 use anyhow::{Result, ensure};
 use nuggets_desktop::printable;
 use std::env;
@@ -22,8 +23,13 @@ pub(crate) fn check_screen() -> Result<()> {
     Ok(())
 }
 
+pub(crate) fn theme() -> Theme {
+    let wants_colour = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    Theme::with_colours(if wants_colour { colours() } else { 0 })
+}
+
 /// How many colours the terminal has.
-pub(crate) fn colours() -> i32 {
+fn colours() -> i32 {
     let name = env::var("TERM").unwrap_or_default();
     match TermInfo::from_name(&name) {
         Ok(entry) => entry.number_cap(NumberCapability::MaxColors).unwrap_or(0).max(0),

@@ -8,14 +8,14 @@ mod modes;
 mod output;
 mod sequences;
 
-pub(crate) use abilities::{check_screen, colours, printed_width};
+pub(crate) use abilities::{check_screen, printed_width, theme};
 pub(crate) use bidi::fenced;
 pub(crate) use interrupts::Interrupts;
-pub(crate) use output::text;
 
-use crate::keys::{Action, action};
+use crate::keys::{Action, Gesture, action};
+use crate::screen::text;
 use anyhow::Result;
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent};
+use crossterm::event::{Event, KeyCode, KeyModifiers};
 use mio::Waker;
 use nuggets_core::map::Size;
 use ratatui::buffer::Buffer;
@@ -33,15 +33,6 @@ const LARGEST: Size = Size { rows: 500, columns: 1000 };
 const FIRST_REPEAT: Duration = Duration::from_millis(700);
 const KEY_REPEAT: Duration = Duration::from_millis(120);
 const LONGEST_HOLD: Duration = Duration::from_secs(3);
-
-pub(crate) enum Gesture {
-    Key(KeyEvent),
-    Mouse(MouseEvent),
-    /// Its text is never keys.
-    Paste,
-    /// No more input will come.
-    End,
-}
 
 /// Dropping it gives the terminal back.
 pub(crate) struct Terminal {
@@ -125,13 +116,6 @@ impl Terminal {
         }
     }
 
-    /// A frame with only this on it.
-    pub(crate) fn draw_line(&mut self, text: &str) {
-        self.draw(Size::default(), |frame| {
-            frame.set_string(0, 0, text, ratatui::style::Style::new())
-        });
-    }
-
     /// Lets `paint` fill a frame, and shows it. Into a pipe it prints each new frame as plain
     /// text, just large enough for a map of `map` size.
     pub(crate) fn draw(&mut self, map: Size, paint: impl FnOnce(&mut Buffer)) {
@@ -139,9 +123,10 @@ impl Terminal {
         if self.interrupts.was_resized.swap(false, Relaxed) {
             self.shown = None;
         }
-        let (columns, rows) = match self.is_screen {
-            true => abilities::size(),
-            false => (map.columns.max(80), map.rows.saturating_add(1)),
+        let (columns, rows) = if self.is_screen {
+            abilities::size()
+        } else {
+            (map.columns.max(80), map.rows.saturating_add(1))
         };
         let mut frame =
             Buffer::empty(Rect::new(0, 0, columns.min(LARGEST.columns), rows.min(LARGEST.rows)));

@@ -92,7 +92,7 @@ fn heard(reads: &[&[u8]], silence: Silence) -> String {
         Event::Key(key) => String::from(match action(key) {
             Action::Move(key) => key.key(),
             Action::SprintNext => '5',
-            Action::Explore => 'o',
+            Action::Walk(nuggets_core::bot::Errand::Explore) => 'o',
             Action::Help => '?',
             Action::Confirm => '\r',
             Action::Dismiss => 'e',

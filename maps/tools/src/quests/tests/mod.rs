@@ -48,6 +48,9 @@ fn every_way_of_saving_gives_the_same_book() {
     {
         assert_eq!(compiled(file), compiled(BOOK));
     }
+    let astral = BOOK.replacen("[[quest]]", "[[quest]]\nbadge = '🥇'", 1);
+    let unmarked: Vec<_> = astral.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    assert_eq!(compiled(unmarked).unwrap(), compiled(astral).unwrap());
     assert!(compiled(b"\n# Jos\xe9").unwrap_err().starts_with("b.toml:2: this is not UTF-8"));
 }
 
