@@ -1,6 +1,7 @@
 //! What a heist adds to the screen: its status, its marks on the map, and the page that teaches it.
 
 use super::Theme;
+use super::panel::{TWO_COLUMNS, wrap};
 use super::theme::LAST_SEEN;
 use nuggets_core::map::Pos;
 use nuggets_core::view::{Briefing, Occupant, View};
@@ -112,31 +113,44 @@ pub(super) fn legend(theme: Theme) -> Vec<Line<'static>> {
 }
 
 /// It fits a window of 80 by 24.
-pub(super) fn page(theme: Theme) -> Vec<Line<'static>> {
-    let heavy = format!("With {} or more you are slow, loud, and can't sprint,", Briefing::HEAVY);
+pub(super) fn page(theme: Theme, width: usize) -> Vec<Line<'static>> {
+    let heavy = format!(
+        "With {} or more you are slow, loud, and can't sprint, and a robber takes half.",
+        Briefing::HEAVY
+    );
     let rules = [
-        ("Bank it.", "Gold counts only once you carry it to a camp."),
-        ("", "What you still carry at the bell is lost."),
-        ("Rob.", "Step on a rival to take a fifth of their load. You are"),
-        ("", "SAFE near a camp, and for a moment after a robbery."),
+        (
+            "Bank it.",
+            "Gold counts only once you carry it to a camp. What you still carry at the bell is lost.",
+        ),
+        (
+            "Rob.",
+            "Step on a rival to take a fifth of their load. You are SAFE near a camp, and for a moment after a robbery.",
+        ),
         ("Go light.", &heavy),
-        ("", "and a robber takes half."),
         ("Go quiet.", "A sprint is fast, but those nearby hear it."),
         ("Listen.", "New veins open all the time, each richer than the last."),
     ];
-    let rule = |(head, text): (&str, &str)| {
-        Line::from(vec![Span::styled(format!("{head:<10}"), theme.gold()), text.to_owned().into()])
-    };
-    let mut lines = Vec::from(rules.map(rule));
+    let mut lines = Vec::new();
+    for (head, text) in rules {
+        let spans = vec![Span::styled(format!("{head:<10}"), theme.gold()), text.to_owned().into()];
+        lines.extend(wrap(spans.into(), width.clamp(20, 66), 10));
+    }
     lines.push(Line::default());
     let keys =
         walks().map(|(key, _, does)| (key, does)).chain([("Tab", "quest log"), ("Q", "leave")]);
+    let mut below = vec![Line::default()];
     for (mut line, (key, does)) in legend(theme).into_iter().zip(keys) {
-        line.push_span(" ".repeat(31usize.saturating_sub(line.width())));
-        line.extend([Span::styled(format!("{key:<4}"), theme.strong()), does.into()]);
+        let key_line = [Span::styled(format!("{key:<4}"), theme.strong()), does.into()];
+        if width >= TWO_COLUMNS {
+            line.push_span(" ".repeat(31usize.saturating_sub(line.width())));
+            line.extend(key_line);
+        } else {
+            below.insert(below.len() - 1, Line::from_iter(key_line));
+        }
         lines.push(line);
     }
-    let moves = "Arrows or h j k l y u b n step, Shift sprints, a click walks there.";
-    lines.extend([Line::default(), moves.into()]);
+    lines.extend(below);
+    lines.push("Arrows or h j k l y u b n step, Shift sprints, a click walks there.".into());
     lines
 }

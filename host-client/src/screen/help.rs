@@ -1,5 +1,6 @@
 //! The pages behind `?`.
 
+use super::panel::TWO_COLUMNS;
 use super::{Theme, heist};
 use nuggets_core::Letter;
 use nuggets_core::view::{Occupant, View};
@@ -85,19 +86,23 @@ pub(super) fn legend(view: &View, theme: Theme) -> Vec<Line<'static>> {
     symbols.map(line).into()
 }
 
-pub(super) fn page(keys: Keys, view: &View, theme: Theme) -> Vec<Line<'static>> {
+pub(super) fn page(keys: Keys, view: &View, theme: Theme, width: usize) -> Vec<Line<'static>> {
     let goal = match (view.heist(), view.clock()) {
         (Some(_), _) => "A heist: whoever carries the most gold to a camp before the bell wins.",
         (_, Some(_)) => "Collect the most gold. The game ends with the last pile, or at the bell.",
         _ => "Collect the most gold. The game ends when the last pile is taken.",
     };
     let mut lines = vec![Line::from(goal), Line::default()];
-    lines.extend(keys.iter().map(|(key, _, does)| key_line(key, does, theme)));
+    for (key, briefly, in_full) in keys {
+        lines.push(key_line(key, if width >= TWO_COLUMNS { in_full } else { briefly }, theme));
+    }
     lines.push(Line::default());
-    for pair in legend(view, theme).chunks(2) {
+    for pair in legend(view, theme).chunks(if width >= TWO_COLUMNS { 2 } else { 1 }) {
         let mut line = pair[0].clone();
-        line.push_span(" ".repeat(37usize.saturating_sub(line.width())));
-        line.extend(pair.get(1).into_iter().flat_map(|right| right.spans.clone()));
+        if let Some(right) = pair.get(1) {
+            line.push_span(" ".repeat(37usize.saturating_sub(line.width())));
+            line.extend(right.spans.clone());
+        }
         lines.push(line);
     }
     lines

@@ -293,13 +293,14 @@ impl Screen {
 
     fn panel(&self, content: &Content<'_>, width: u16) -> Panel {
         let (view, theme) = (content.view, self.theme);
+        let width = usize::from(width.saturating_sub(panel::FRAME.0));
         let (title, lines, footer) = match (self.page, &content.ending) {
             (Some(Page::Help), _) => {
                 let (title, mut lines, footer) = match view.heist() {
                     Some(_) if !content.is_spectator => {
-                        ("The heist", heist::page(theme), "Enter closes, ? opens")
+                        ("The heist", heist::page(theme, width), "Enter closes, ? opens")
                     }
-                    _ => ("Help", help::page(content.keys, view, theme), "Esc closes"),
+                    _ => ("Help", help::page(content.keys, view, theme, width), "Esc closes"),
                 };
                 lines.splice(..0, help::warnings(content.warnings, theme));
                 lines.extend(content.invitation.iter().flat_map(|it| help::invitation(it, theme)));
@@ -307,8 +308,7 @@ impl Screen {
             }
             (_, None) => ("Quests", quests::log(view, theme), "Tab closes"),
             (page, Some(ending)) => {
-                let width = width.saturating_sub(panel::FRAME.0).min(96);
-                let mut lines = ending.in_full(view, theme, width.into());
+                let mut lines = ending.in_full(view, theme, width.min(96));
                 if page.is_some() && view.book().is_some() {
                     lines.push(Line::default());
                     lines.extend(quests::log(view, theme));

@@ -9,6 +9,8 @@ use ratatui::widgets::{Block, Clear, Padding, Paragraph, Widget};
 
 /// The border and the padding, across and down.
 pub(super) const FRAME: (u16, u16) = (4, 2);
+/// A page has two columns, and its full text, if it is this wide.
+pub(super) const TWO_COLUMNS: usize = 72;
 const LEAST_MARGINS: u16 = 8;
 
 pub(super) struct Panel {

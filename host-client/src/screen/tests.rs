@@ -400,3 +400,14 @@ fn every_page_can_be_drawn_in_any_window() {
         }
     }
 }
+
+#[test]
+fn a_narrow_window_has_each_symbol_of_the_help_on_a_line_of_its_own() {
+    for (view, symbol) in [(crowd(&["Ada"]), "* gold"), (heist(&["Ada"]), "^ a camp")] {
+        let mut screen = screen();
+        screen.turn_page(Action::Help);
+        let shown = text(&frame(&mut screen, &Content::new(&view, false), 44, 50));
+        let mut lines = shown.lines().map(|line| line.trim_matches(['│', ' ']));
+        assert!(lines.any(|line| line == symbol), "{shown}");
+    }
+}
