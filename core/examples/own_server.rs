@@ -12,7 +12,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("port {}", socket.local_addr()?.port());
 
     let (mut plan, mut options) = (Plan::default(), Options::default());
-    (plan.rounds, plan.interval, plan.bots) = (Some(2), Some(1000), 2);
+    plan.rounds = Some(2);
+    plan.interval = Some(1000);
+    plan.bots = 2;
     getrandom::fill(options.secret.insert([0; 16]))?;
     let (mut table, mut buffer) = (Box::<Table<SocketAddr>>::default(), vec![0; MAX_DATAGRAM]);
     table.open(plan);

@@ -45,8 +45,8 @@ fn listen(time: Duration) -> Result<Vec<Game>> {
     let daemon = ServiceDaemon::new()?;
     let (events, mut games, mut has_more) = (daemon.browse(SERVICE_TYPE)?, BTreeMap::new(), false);
     // The channel gives what it holds even when it is too late, and a flood would keep it filled.
-    while let Some(event) =
-        events.recv_deadline(deadline).ok().filter(|_| Instant::now() < deadline)
+    while Instant::now() < deadline
+        && let Ok(event) = events.recv_deadline(deadline)
     {
         match event {
             ServiceEvent::ServiceResolved(service) => match Game::of(&service, &interfaces) {

@@ -43,7 +43,7 @@ pub(crate) fn listen(
         (Key { port: socket.local_addr()?.port(), token: random_bytes()? }, folder.join(CONTROL));
     private::overwrite(&path, &toml::to_string(&key)?, private::SECTOR_BYTES)
         .map_err(|error| anyhow!("can't write {}: {error}", path.display(),))?;
-    std::thread::spawn(move || -> Option<()> {
+    std::thread::spawn(move || {
         let mut datagram = [0; 512];
         loop {
             let Ok((len, from)) = socket.recv_from(&mut datagram) else { continue };
@@ -52,10 +52,11 @@ pub(crate) fn listen(
                 && u128::from_le_bytes(*token) == u128::from_le_bytes(key.token)
             {
                 let answer = match serde_json::from_slice(json) {
-                    Ok(request) => serve(request)?,
-                    Err(_) => Err("the server doesn't know that request".into()),
+                    Ok(request) => serve(request),
+                    Err(_) => Some(Err("the server doesn't know that request".into())),
                 };
-                let _ = socket.send_to(&serde_json::to_vec(&answer).ok()?, from);
+                let Some(answer) = answer else { return };
+                let _ = socket.send_to(&serde_json::to_vec(&answer).unwrap_or_default(), from);
             }
         }
     });

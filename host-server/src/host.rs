@@ -218,7 +218,9 @@ impl Host {
     /// Removes the recording of a round that will not be played after all.
     pub(crate) fn discard(mut self) {
         let recorder = self.rounds.sinks.recorder.take();
-        if let Some(recorder) = recorder.filter(|_| self.table.results().next().is_none()) {
+        if let Some(recorder) = recorder
+            && self.table.results().next().is_none()
+        {
             recorder.discard();
         }
     }

@@ -21,9 +21,10 @@ pub struct Weather {
 impl Weather {
     /// The delay of each copy that arrives.
     pub fn copies(self, dice: &mut Dice) -> Vec<u64> {
-        let copies = match dice.random_bool(self.loss) {
-            true => 0,
-            false => 1 + usize::from(dice.random_bool(self.duplication)),
+        let copies = if dice.random_bool(self.loss) {
+            0
+        } else {
+            1 + usize::from(dice.random_bool(self.duplication))
         };
         (0..copies).map(|_| dice.random_range(0..=self.delay_ms)).collect()
     }

@@ -97,9 +97,10 @@ fn play(rota: &Rota, number: u32, aim: Aim) -> Progress {
     while !round.is_over() {
         let (due_at, letter, rival) = seats.iter_mut().min_by_key(|seat| seat.0).unwrap();
         let view = round.vantage(Some(*letter));
-        let (key, pause) = match *letter == ada {
-            true => hunter.turn(&view, &mut router),
-            false => (rival.key(&view, &mut router), Skill::Normal.pace()),
+        let (key, pause) = if *letter == ada {
+            hunter.turn(&view, &mut router)
+        } else {
+            (rival.key(&view, &mut router), Skill::Normal.pace())
         };
         key.into_iter().for_each(|key| _ = round.apply(Input::Move(*letter, key)));
         *due_at += pause;

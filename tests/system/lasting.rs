@@ -98,7 +98,8 @@ fn no_result_is_lost_or_doubled_whenever_the_server_is_stopped() {
         eventually(|| (progress() >= wanted).then_some(())).expect("the game goes on");
         server.signal([SIGKILL, SIGTERM][stops % 2]);
         assert_eq!(server.finish().code, [None, Some(0)][stops % 2]);
-        (server, stops) = (serve(&words(&line)).0, stops + 1);
+        server = serve(&words(&line)).0;
+        stops += 1;
         assert_eq!(server.port(), port);
     }
     let summaries = ada.finish().succeeded().stdout;

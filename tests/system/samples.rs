@@ -152,6 +152,8 @@ fn both_ends_understand_a_heist_in_version_2() {
     assert_eq!(client.explanation(), "GAME OVER:\nA         17 José\n");
 
     let mut setup = Setup::new(&[b'.'; 20], 2);
-    (setup.rules.heist, setup.rules.seconds, setup.rules.gold) = (true, Some(11), 30);
+    setup.rules.heist = true;
+    setup.rules.seconds = Some(11);
+    setup.rules.gold = 30;
     assert_eq!(served("v2-sync.txt", &setup).0, client.explanation());
 }

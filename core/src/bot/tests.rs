@@ -147,7 +147,8 @@ fn a_bot_plays_the_same_from_a_round_as_from_a_copy_of_its_screen() {
 #[test]
 fn a_bot_finds_gold_that_was_dropped_where_it_had_looked() {
     let mut round = crate::testing::scene_with("A..###.B*|*", |setup| {
-        (setup.rules.drop_on_quit, setup.rules.keep_open) = (true, true)
+        setup.rules.drop_on_quit = true;
+        setup.rules.keep_open = true;
     });
     let mut rival = Rival::new(Skill::Hard, 1);
     let mut play = |round: &mut Round, keys| {

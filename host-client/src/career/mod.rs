@@ -82,11 +82,12 @@ pub(crate) struct CareerTracker {
 
 impl CareerTracker {
     pub(crate) fn new(game: &Game, choices: &Choices<'_>) -> Result<Self> {
-        let is_usual = choices.bots == USUAL_BOTS;
-        let contest = kind_of_game(game.rules).filter(|_| choices.bots > 0).map(|kind| Contest {
+        let map = if choices.bots == USUAL_BOTS { choices.built_in_map() } else { None };
+        let kind = if choices.bots > 0 { kind_of_game(game.rules) } else { None };
+        let contest = kind.map(|kind| Contest {
             kind,
             skill: choices.skill.name().into(),
-            course: choices.built_in_map().filter(|_| is_usual).map(Course::Map),
+            course: map.map(Course::Map),
             purse: 0,
             is_won: false,
         });
@@ -108,7 +109,10 @@ impl CareerTracker {
     /// Returns the experience that the player starts with.
     pub(crate) fn begin_round(&mut self) -> u32 {
         let career = self.with_file(|file, warnings| file.load(warnings));
-        self.brought = career.filter(|_| self.has_built_in_book).map_or(0, |it| it.experience);
+        self.brought = match career {
+            Some(career) if self.has_built_in_book => career.experience,
+            _ => 0,
+        };
         self.brought
     }
 
@@ -124,7 +128,9 @@ impl CareerTracker {
             return Vec::new();
         }
         let (mut earnings, daily) = (Earnings::default(), self.daily.take());
-        if let Some(book) = view.book().filter(|_| self.has_built_in_book) {
+        if let Some(book) = view.book()
+            && self.has_built_in_book
+        {
             earnings.experience = view.progress().experience().saturating_sub(self.brought);
             earnings.badges = book.badges(view.progress().completed()).map(Into::into).collect();
         }

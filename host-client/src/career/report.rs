@@ -19,13 +19,10 @@ pub(super) fn report(career: &Career, book: Book<'_>, today: Day) -> Vec<String>
     lines.extend(records(career));
     lines.push(String::new());
     for (kind, daily) in &career.daily {
-        let so_far = match daily.day == today {
-            true => format!(
-                "today's best is {}, in {}",
-                daily.best_purse,
-                counted(daily.tries, "round")
-            ),
-            false => "not yet played today".into(),
+        let so_far = if daily.day == today {
+            format!("today's best is {}, in {}", daily.best_purse, counted(daily.tries, "round"))
+        } else {
+            "not yet played today".into()
         };
         let (days, streak) = (counted(daily.days, "day"), daily.streak_on(today));
         lines.push(format!("Daily {kind} game: {so_far}; {days} played, {streak} in a row"));

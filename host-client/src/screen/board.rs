@@ -54,14 +54,14 @@ impl Camera {
         };
         for Position { x, y } in area.positions() {
             let is_whole = !self.is_wide || (x - area.x).is_multiple_of(2);
-            let pos = self.pos_at(x, y).filter(|_| is_whole);
-            if let Some((symbol, style)) = pos.and_then(|pos| heist::mark(view, pos, theme)) {
+            let Some(pos) = self.pos_at(x, y) else { continue };
+            if is_whole && let Some((symbol, style)) = heist::mark(view, pos, theme) {
                 frame[(x, y)].set_char(symbol).set_style(style);
                 continue;
             }
-            let Some(pos) = self.pos_at(x, y).filter(|pos| view.symbol(*pos) != ' ') else {
+            if view.symbol(pos) == ' ' {
                 continue;
-            };
+            }
             let right = Pos { column: pos.column.saturating_add(1), ..pos };
             let is_marked = view.occupant(pos).is_none() && last_seen.contains(&pos);
             let symbol = match (view.symbol(pos), view.symbol(right)) {

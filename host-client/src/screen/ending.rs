@@ -51,7 +51,7 @@ impl Ending<'_> {
             let mut choices = choices.map(|gains| Span::styled(gains, theme.good()));
             choices.find(|gains| gains.width() <= width.into())
         };
-        let gains_line = gained(area.width).filter(|_| area.height > 1).map(Line::from);
+        let gains_line = if area.height > 1 { gained(area.width).map(Line::from) } else { None };
         let rows = area.height - 1 - u16::from(gains_line.is_some());
         let mut lines =
             standings::table(view, theme, area.width, rows * u16::from(wants_standings));
@@ -61,7 +61,8 @@ impl Ending<'_> {
             [&*self.last_line].into_iter().chain(self.last_line.split_inclusive(". ").next());
         let words = words.map(str::trim_end).find(|words| words.len() <= beside.into());
         let has_nothing_else = gains_line.is_some() || self.last_line.is_empty();
-        match gained(beside).filter(|_| gains_line.is_none()) {
+        let gains_beside = if gains_line.is_none() { gained(beside) } else { None };
+        match gains_beside {
             Some(gains) => last.push_span(gains),
             None if wants_standings && lines.is_empty() && has_nothing_else => {
                 last.extend(standings::table(view, theme, beside, 1).into_iter().flatten())

@@ -54,7 +54,8 @@ pub(super) fn status(view: &View, theme: Theme) -> Option<Vec<Span<'static>>> {
 /// wide for everyone.
 pub(super) fn load(view: &View, letter: Letter) -> String {
     let has_rung = view.clock().is_some_and(|clock| clock.seconds_left == 0);
-    match view.heist().filter(|_| !has_rung).map(|heist| heist.carried(letter)) {
+    match view.heist().map(|heist| heist.carried(letter)) {
+        _ if has_rung => String::new(),
         None => String::new(),
         Some(0) => "    ".into(),
         Some(carried) => format!("+{:<3}", carried.min(999)),

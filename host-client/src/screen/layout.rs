@@ -35,9 +35,10 @@ impl Layout {
         let fits_doubled = body.width.saturating_sub(2) / 2 >= map.columns
             && body.height.saturating_sub(CARD_ROWS) >= map.rows;
         let card_rows = CARD_ROWS.max(players + 6);
-        let layout = match is_large && fits_doubled && players > 0 {
-            true => Self::framed(body, map, card_rows),
-            false => Self::plain(body, map, card_rows, players > 0),
+        let layout = if is_large && fits_doubled && players > 0 {
+            Self::framed(body, map, card_rows)
+        } else {
+            Self::plain(body, map, card_rows, players > 0)
         };
         Self { is_large, ..layout }
     }
@@ -56,9 +57,10 @@ impl Layout {
     fn plain(body: Rect, map: Size, card_rows: u16, wants_side: bool) -> Self {
         let fits_map = map.rows <= body.height && map.columns <= body.width;
         let spare = body.height.saturating_sub(map.rows);
-        let spare = match fits_map {
-            true => spare,
-            false => spare.max((body.height / 7).clamp(1, 3)).min(body.height.saturating_sub(1)),
+        let spare = if fits_map {
+            spare
+        } else {
+            spare.max((body.height / 7).clamp(1, 3)).min(body.height.saturating_sub(1))
         };
         // With cards under it there is only the message, and the note on a map that is cut.
         let line_rows = 1 + u16::from(!fits_map);
@@ -69,7 +71,8 @@ impl Layout {
                 .then(|| Rect::new(left + GAP, body.y, width, height))
         };
         let full_side = side_from(map.columns.max(LINE), body.height);
-        let short_side = side_from(map.columns, body.height - spare).filter(|_| !has_under);
+        let short_side =
+            if !has_under { side_from(map.columns, body.height - spare) } else { None };
         let left = Rect { width: full_side.map_or(body.width, |side| side.x - GAP), ..body };
 
         let board = Rect { height: body.height - spare, ..left };

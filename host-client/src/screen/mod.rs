@@ -189,13 +189,15 @@ impl Screen {
         self.camera.draw(view, content.last_seen, theme, &layout, frame);
 
         // The ranking takes the cards' place, never the map's.
-        let ranking_area = [layout.under, layout.side]
-            .into_iter()
-            .find(|area| area.width >= RANKING.0 && area.height >= RANKING.1)
-            .filter(|_| content.ending.is_some());
+        let holds_ranking = |area: &Rect| {
+            content.ending.is_some() && area.width >= RANKING.0 && area.height >= RANKING.1
+        };
+        let ranking_area = [layout.under, layout.side].into_iter().find(holds_ranking);
         let mut cards = Vec::from_iter(view.standings().next().map(|_| Card::Standings));
         cards.extend(quests::in_hand(view, theme).map(|_| Card::Quests));
-        cards.extend([Card::Legend, Card::Keys(content.keys)].iter().filter(|_| layout.is_large));
+        if layout.is_large {
+            cards.extend([Card::Legend, Card::Keys(content.keys)]);
+        }
         let mut unshown = if ranking_area.is_some() { &[] } else { &cards[..] };
         // What changes stays beside the map, and what explains goes under it.
         let is_state = |card: &&Card| {
@@ -216,16 +218,22 @@ impl Screen {
                 (self.lines(content, layout.lines.width, room, unshown), content.notice.clone())
             }
         };
-        if let Some(message) = content.message.as_ref().filter(|_| notice.is_none()) {
-            notice = match room > 0 {
-                true => content.hint.clone().or(help::has_command(&message.content)
-                    .then(|| Span::styled(help::HOW_TO_COPY, theme.faint()))),
-                false => Some(message.clone()),
+        if let Some(message) = content.message.as_ref()
+            && notice.is_none()
+        {
+            notice = if room > 0 {
+                content.hint.clone().or(help::has_command(&message.content)
+                    .then(|| Span::styled(help::HOW_TO_COPY, theme.faint())))
+            } else {
+                Some(message.clone())
             };
         }
         lines.truncate(room.into());
-        let note = size_note(content, layout.lines.width).filter(|_| !layout.fits_map);
-        lines.extend(note.map(|note| Line::styled(note, theme.faint())));
+        if !layout.fits_map
+            && let Some(note) = size_note(content, layout.lines.width)
+        {
+            lines.push(Line::styled(note, theme.faint()));
+        }
         Paragraph::new(lines).render(layout.lines, frame);
         let status = content.status(theme);
         if let Some(notice) = &notice {
@@ -259,7 +267,7 @@ impl Screen {
         unshown: &[Card],
     ) -> Vec<Line<'a>> {
         let (view, theme) = (content.view, self.theme);
-        let message = content.message.clone().map(Line::from);
+        let mut message = content.message.clone().map(Line::from);
         let mut lines = Vec::new();
         if unshown.contains(&Card::Standings) && (room > 1 || content.is_spectator) {
             // A crowd has the reminder's line too, as has a spectator with no other.
@@ -268,8 +276,9 @@ impl Screen {
             let rows = room.saturating_sub(u16::from(message.is_some() || !is_crowd));
             lines = standings::table(view, theme, width, rows);
         }
-        let message =
-            message.or_else(|| heist::reminder(view, theme).filter(|_| !content.is_spectator));
+        if message.is_none() && !content.is_spectator {
+            message = heist::reminder(view, theme);
+        }
         lines.push(
             message.unwrap_or_else(|| self.reminder(view, unshown.contains(&Card::Quests), width)),
         );
@@ -282,8 +291,10 @@ impl Screen {
             if view.book().is_some() { "Tab quests  ? help  Q quit" } else { "? help  Q quit" };
         let task =
             quests::in_hand(view, self.theme).and_then(|(_, tasks)| tasks.into_iter().next());
-        let task = task.filter(|_| has_task).map(|(title, measure)| format!("{title}: {measure}"));
-        let mut line = Line::from(task.unwrap_or_default());
+        let mut line = match task {
+            Some((title, measure)) if has_task => Line::from(format!("{title}: {measure}")),
+            _ => Line::default(),
+        };
         let gap = usize::from(width).checked_sub(line.width() + keys.len());
         if let Some(gap) = gap.filter(|gap| *gap > 0) {
             line.push_span(Span::styled(" ".repeat(gap) + keys, self.theme.faint()));

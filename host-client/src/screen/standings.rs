@@ -148,7 +148,10 @@ pub(super) fn table(view: &View, theme: Theme, width: u16, height: u16) -> Vec<L
 }
 
 fn without_aside(name: &str) -> &str {
-    name.rsplit_once(" (").filter(|_| name.ends_with(')')).map_or(name, |(name, _)| name)
+    match name.rsplit_once(" (") {
+        Some((before, _)) if name.ends_with(')') => before,
+        _ => name,
+    }
 }
 
 /// Each row's place, with equal purses sharing one.

@@ -49,7 +49,8 @@ const fn number(variable: Option<&str>, default: usize) -> usize {
 #[cortex_m_rt::entry]
 fn main() -> ! {
     let (clock, table, mut plan) = (board::start(), TABLE.take(), Plan::default());
-    (plan.bots, plan.rounds) = (BOTS as u8, (ROUNDS > 0).then_some(ROUNDS as u32));
+    plan.bots = BOTS as u8;
+    plan.rounds = (ROUNDS > 0).then_some(ROUNDS as u32);
     table.open(plan);
     serve(table, NETWORK.take(), Network::is_backed_up, &clock, BUFFER.take())
         .expect("the network failed");

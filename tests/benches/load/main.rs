@@ -63,7 +63,9 @@ fn main() -> Result<()> {
             compare(&cli, path, &map, *players)?;
         }
     }
-    if let Some(path) = cli.maps.first().filter(|_| !cli.no_sync) {
+    if let Some(path) = cli.maps.first()
+        && !cli.no_sync
+    {
         compare_with_sync(&cli, path, &*load_map(path, 0)?)?;
     }
     Ok(())

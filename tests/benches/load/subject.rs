@@ -47,7 +47,8 @@ pub(crate) struct Meter {
 
 impl Meter {
     pub(crate) fn count(&mut self, len: usize) {
-        (self.bytes, self.datagrams) = (self.bytes + len, self.datagrams + 1);
+        self.bytes += len;
+        self.datagrams += 1;
     }
 }
 

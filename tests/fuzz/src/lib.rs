@@ -30,7 +30,9 @@ static BOOK: LazyLock<Vec<u8>> = LazyLock::new(|| {
 pub fn setup() -> Setup<'static> {
     let mut setup = Setup::new(MAP, 1);
     setup.book = Book::from_bytes(&BOOK).ok();
-    (setup.rules.steal, setup.rules.drop_on_quit, setup.rules.keep_open) = (true, true, true);
+    setup.rules.steal = true;
+    setup.rules.drop_on_quit = true;
+    setup.rules.keep_open = true;
     setup
 }
 

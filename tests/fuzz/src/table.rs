@@ -21,7 +21,8 @@ impl Host {
     pub fn open(choice: u8) -> Self {
         let (mut table, mut plan) = (Box::<Table<u8, Crowded, 3>>::default(), Plan::default());
         let has = |bit: u8| choice >> bit & 1 == 1;
-        (plan.bots, plan.rounds) = (if has(0) { 3 } else { 0 }, has(1).then_some(2));
+        plan.bots = if has(0) { 3 } else { 0 };
+        plan.rounds = has(1).then_some(2);
         plan.max_pace = has(2).then(|| 4.try_into().unwrap());
         plan.password = has(3).then(|| Password::new(PASSWORD));
         plan.interval = (!has(4)).then_some(1000);

@@ -109,7 +109,7 @@ impl Transcript {
 
     pub(crate) fn text(&self) -> String {
         let dropped = format!("({} before these are left out)", plain::count(self.dropped, "item"));
-        let lines = Some(&dropped).filter(|_| self.dropped > 0).into_iter().chain(&self.lines);
+        let lines = (self.dropped > 0).then_some(&dropped).into_iter().chain(&self.lines);
         lines.map(|line| format!("{line}\n")).collect()
     }
 }

@@ -20,14 +20,16 @@ impl Crossing {
 
     fn describe(&self, map: &Map) -> String {
         let [first, second] = self.tiles;
-        let place = match self.is_row {
-            true => format!("row {}", first.row),
-            false => format!("column {}", first.column),
+        let place = if self.is_row {
+            format!("row {}", first.row)
+        } else {
+            format!("column {}", first.column)
         };
         let name = |pos| format!("{} {pos}", tile_name(map.tile(pos)));
-        let meeting = match first == second {
-            true => format!("hits {}", name(first)),
-            false => format!("passes between {} and {}", name(first), name(second)),
+        let meeting = if first == second {
+            format!("hits {}", name(first))
+        } else {
+            format!("passes between {} and {}", name(first), name(second))
         };
         let result = if self.is_blocked(|pos| map.is_room(pos)) { "blocked" } else { "clear" };
         format!("at {place} it {meeting}, so it is {result}")
@@ -43,9 +45,12 @@ pub(crate) fn crossings(from: Pos, to: Pos) -> impl Iterator<Item = Crossing> {
             let low = (drift * steps).div_euclid(length.abs());
             let high = low + i32::from((drift * steps) % length != 0);
             let ahead = steps * length.signum();
-            let tiles = [low, high].map(|aside| match is_row {
-                true => at(from.row + ahead, from.column + aside),
-                false => at(from.row + aside, from.column + ahead),
+            let tiles = [low, high].map(|aside| {
+                if is_row {
+                    at(from.row + ahead, from.column + aside)
+                } else {
+                    at(from.row + aside, from.column + ahead)
+                }
             });
             Crossing { is_row, tiles, along: steps * drift.abs().max(1) }
         })
@@ -91,10 +96,14 @@ mod tests {
     use super::*;
 
     fn seen(map: &Map, from: Pos) -> Vec<String> {
-        let symbol = |pos| match pos == from {
-            true => b'@',
-            false if is_visible(map, from, pos) => map.tile(pos),
-            false => b' ',
+        let symbol = |pos| {
+            if pos == from {
+                b'@'
+            } else if is_visible(map, from, pos) {
+                map.tile(pos)
+            } else {
+                b' '
+            }
         };
         plain::lines(&map.tiles.same_size(symbol).text())
     }

@@ -106,7 +106,8 @@ fn roots(runs: &[Run]) -> Vec<Root<'_>> {
             let rank = |seen: &Observation| (seen.fault.effect_of.len(), seen.length);
             match roots.iter_mut().find(|root| key(root.observation) == key(observation)) {
                 Some(root) if rank(observation) < rank(root.observation) => {
-                    (root.observation, root.seen_in) = (observation, seen_in);
+                    root.observation = observation;
+                    root.seen_in = seen_in;
                 }
                 Some(_) => {}
                 None => roots.push(Root { seen_in, observation }),
@@ -156,7 +157,7 @@ pub(crate) fn weigh(
             let text = seen.fault.rule.text();
             text.home == run.name && text.severity == Severity::Failure && is_explained(seen, runs)
         });
-        let masked = masked.filter(|_| own.is_empty());
+        let masked = if own.is_empty() { masked } else { None };
         let reason =
             stopped.or(masked.map(|seen| blame(&|r, _| seen.fault.effect_of.contains(&r))));
         let status = match reason {

@@ -97,8 +97,10 @@ pub(super) fn run(seed: u64, tally: &mut Evenings) {
 impl<'a> Club<'a> {
     fn new(mut dice: Dice, tally: &'a mut Evenings) -> Self {
         let (mut plan, mut options) = (Plan::default(), Options::default());
-        (plan.rounds, plan.interval) = (None, Some(dice.random_range(0..4000)));
-        (plan.bots, plan.skill) = ([0, 2, 25][dice.random_range(..3usize)], Skill::Easy);
+        plan.rounds = None;
+        plan.interval = Some(dice.random_range(0..4000));
+        plan.bots = [0, 2, 25][dice.random_range(..3usize)];
+        plan.skill = Skill::Easy;
         plan.max_pace = [0, 5, 30][dice.random_range(..3usize)].try_into().ok();
         plan.password = dice.random_bool(0.2).then(|| Password::new(b"sesame"));
         options.secret = Some(dice.random());
@@ -139,7 +141,8 @@ impl<'a> Club<'a> {
 
     fn start_client(&mut self, index: usize) {
         let member = &mut self.members[index];
-        (member.address, self.next_address) = (self.next_address, self.next_address + 1);
+        member.address = self.next_address;
+        self.next_address += 1;
         member.client.call_with_offer(self.now, Some(member.name.clone()), self.dice.random());
         member.client.show_credential(member.credential);
         self.plan.password.iter().for_each(|password| member.client.show_password(*password));
@@ -367,7 +370,8 @@ impl<'a> Club<'a> {
         let results = |table: &Table<Address>| format!("{:?}", Vec::from_iter(table.results()));
         let before = results(&self.table);
 
-        (self.table, self.plan.first_round) = (Box::default(), minutes.number);
+        self.table = Box::default();
+        self.plan.first_round = minutes.number;
         self.options.restarts += 1;
         self.table.open(self.plan);
         self.table.start(self.now, &ROTA.game(minutes.number - 1).setup(), self.options).unwrap();

@@ -134,7 +134,9 @@ impl Judge {
                 let known = self.model.known_tile(Some(letter), pos);
                 assert_eq!(view.tile(pos).symbol(), known.into(), "{letter}'s tile at {pos:?}");
             }
-            if let Some(occupant) = view.occupant(pos).filter(|_| !is_predicting) {
+            if let Some(occupant) = view.occupant(pos)
+                && !is_predicting
+            {
                 let sighting = (pos, occupant.symbol() as u8);
                 let was_seen = self.sightings[letter.index()].contains(&sighting);
                 assert!(was_seen, "{letter} was told of {occupant:?} at {pos:?}");
@@ -169,7 +171,7 @@ impl Judge {
         let (shown, truth) = (rows(view), String::from_utf8(truth).unwrap());
         assert!(shown == truth, "{viewer:?} sees\n{shown}\nand should see\n{truth}");
         let heist = round.vantage(viewer).heist();
-        let in_gold = heist.as_ref().zip(viewer).filter(|_| person.is_classic);
+        let in_gold = if person.is_classic { heist.as_ref().zip(viewer) } else { None };
         assert_eq!(view.unclaimed(), Some(round.unclaimed().max(in_gold.is_some().into()).into()));
         let carried = in_gold.map_or(0, |(heist, letter)| heist.carried(letter));
         let own_row = round.standings().find(|row| Some(row.letter) == viewer);

@@ -39,7 +39,8 @@ impl Network {
     }
 
     pub(super) fn heal(&mut self) {
-        (self.weather, self.junk) = (Weather::default(), 0.0);
+        self.weather = Weather::default();
+        self.junk = 0.0;
     }
 
     pub(super) fn deliver_at(&mut self, time: Millis, datagram: Datagram) {

@@ -35,11 +35,13 @@ impl Person {
         dice: &mut Dice,
     ) -> Self {
         let padding = "é".repeat(dice.random_range(0..24));
-        let name = Name::new(format!("P{address}{padding}").as_bytes()).filter(|_| is_player);
+        let name =
+            if is_player { Name::new(format!("P{address}{padding}").as_bytes()) } else { None };
         let mut client = Box::<Client>::default();
-        match is_classic {
-            true => client.call(0, name.clone()),
-            false => client.call_with_offer(0, name.clone(), dice.random()),
+        if is_classic {
+            client.call(0, name.clone())
+        } else {
+            client.call_with_offer(0, name.clone(), dice.random())
         }
         Self {
             client,

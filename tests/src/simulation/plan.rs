@@ -44,10 +44,12 @@ fn draw_map(dice: &mut Dice) -> Vec<u8> {
 
 fn draw_game(dice: &mut Dice, players: usize) -> Game {
     let mut game = USUAL_GAME.clone();
-    (game.map, game.seed) = (draw_map(dice), dice.random());
-    game.book = game.book.filter(|_| dice.random_bool(0.7));
+    game.map = draw_map(dice);
+    game.seed = dice.random();
+    game.book = if dice.random_bool(0.7) { game.book } else { None };
     let rules = &mut game.rules;
-    (rules.steal, rules.drop_on_quit) = (dice.random_bool(0.3), dice.random_bool(0.3));
+    rules.steal = dice.random_bool(0.3);
+    rules.drop_on_quit = dice.random_bool(0.3);
     rules.sight_radius = dice.random_bool(0.2).then(|| dice.random_range(1..12));
     rules.keep_open = dice.random_bool(0.5);
     if dice.random_bool(0.1) {
@@ -69,7 +71,8 @@ impl Plan {
     pub(super) fn draw(dice: &mut Dice) -> Self {
         let players = *[1, 2, 2, 3, 4, 4, 6, 10, 26, 28].choose(dice).unwrap();
         let mut options = Options::default();
-        (options.secret, options.no_classic) = (Some(dice.random()), dice.random_bool(0.3));
+        options.secret = Some(dice.random());
+        options.no_classic = dice.random_bool(0.3);
         // Half the runs have the worst weather that is promised.
         let severity = if dice.random_bool(0.5) { 1.0 } else { dice.random() };
         let weather = Weather {

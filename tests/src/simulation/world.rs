@@ -95,7 +95,7 @@ impl World {
             let now = self.now;
             let clients = self.people.iter().filter_map(|person| person.client.poll_at(now));
             let acts = self.people.iter().filter_map(|p| self.key_ms.map(|_| p.next_act_at));
-            let server = self.server.poll_at(now).filter(|_| self.closed_at.is_none());
+            let server = if self.closed_at.is_none() { self.server.poll_at(now) } else { None };
             let next = clients.chain(acts).chain(server).chain(self.network.next_arrival()).min();
             let Some(next) = next.filter(|next| *next <= end) else { break };
             self.now = next.max(now);
@@ -114,7 +114,9 @@ impl World {
 
     fn tend(&mut self, index: usize) {
         let (now, person) = (self.now, &mut self.people[index]);
-        if let Some(key_ms) = self.key_ms.filter(|_| now >= person.next_act_at) {
+        if let Some(key_ms) = self.key_ms
+            && now >= person.next_act_at
+        {
             person.next_act_at = now + self.dice.random_range(1..2 * key_ms);
             if person.is_playing() {
                 person.act(&mut self.dice);

@@ -169,7 +169,8 @@ fn a_player_carries_on_from_a_new_address_after_a_minute_of_silence() {
     story.press(0, "jkjk");
     story.run(60_000);
     assert!(story.peers[0].client.out_of_contact(story.table.now) >= Some(60_000));
-    (story.peers[0].is_linked, story.peers[0].address) = (true, 42);
+    story.peers[0].is_linked = true;
+    story.peers[0].address = 42;
     story.run(500);
     assert_eq!(
         (story.presses('A'), story.peers[0].client.out_of_contact(story.table.now)),

@@ -137,7 +137,9 @@ fn a_sync_client_is_briefed_on_a_heist() {
 
     // This seed lays the pile outside the camps' shelter.
     let mut setup = Setup::new(&[b'.'; 40], 2);
-    (setup.rules.heist, setup.rules.gold, setup.rules.max_piles) = (true, 9, Some(1));
+    setup.rules.heist = true;
+    setup.rules.gold = 9;
+    setup.rules.max_piles = Some(1);
     let mut story = Story { table: Harness::new(&setup, options()), peers: vec![] };
     story.join(Some("Ada"));
     story.join(Some("Bo"));

@@ -79,7 +79,8 @@ fn a_resumed_round_knows_its_bots_from_its_inputs_and_hires_none_twice() {
 #[test]
 fn a_resumed_round_sends_away_those_whom_new_options_keep_out() {
     let mut club = Club::<Desktop>::with(MINE, plan(None, 0), |_, options| {
-        (options.no_classic, options.no_spectators) = (true, true);
+        options.no_classic = true;
+        options.no_spectators = true;
     });
     ["Ada", "Bo"].iter().for_each(|player| _ = club.table.replay(Input::Join(&name(player))));
     let seats =

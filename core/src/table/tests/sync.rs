@@ -365,7 +365,8 @@ fn where_nobody_may_watch_an_idle_player_is_told_to_join_again() {
 #[test]
 fn players_know_the_bots_and_the_spectators_who_see_no_pile_even_through_a_player() {
     let mut club = Club::<Desktop>::with("................", plan(None, 1), |rules, options| {
-        (rules.wait_for, options.hide_piles) = (2, true);
+        rules.wait_for = 2;
+        options.hide_piles = true;
     });
     club.arrive("Flint (bot)");
     assert!(club.client(0).view().standings().map(|row| row.is_bot).eq([false, true]));

@@ -9,8 +9,10 @@ const INPUTS: usize = 17;
 fn setup() -> Setup<'static> {
     let mut setup = Setup::new(nuggets_maps::DEFAULT.text.as_bytes(), 9);
     let rules = &mut setup.rules;
-    (rules.steal, rules.keep_open) = (true, true);
-    (rules.sight_radius, rules.max_piles) = (Some(4), Some(12));
+    rules.steal = true;
+    rules.keep_open = true;
+    rules.sight_radius = Some(4);
+    rules.max_piles = Some(12);
     setup
 }
 

@@ -83,7 +83,8 @@ fn write_game(image: &Image) -> Result<()> {
         let (name, toml) = input("NUGGETS_QUESTS", nuggets_maps::QUESTS)?;
         let compiled = nuggets_map_tools::compile_quests(&name, &toml, &map)?;
         let book = Book::from_bytes(&compiled)?;
-        (quests, tasks) = (book.quest_count(), book.task_count());
+        quests = book.quest_count();
+        tasks = book.task_count();
         add_book =
             format!("setup.book = nuggets_core::quest::Book::from_bytes(&{compiled:?}).ok();");
     }

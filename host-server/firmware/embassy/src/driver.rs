@@ -74,7 +74,8 @@ impl<D: Driver> Driver for Watchful<'_, D> {
         let Self { driver, watch, clients, remind_at } = self;
         let known = clients.neighbours.as_slice();
         if Instant::now() >= *remind_at {
-            (clients.untold, *remind_at) = (known.len(), Instant::now() + BETWEEN_REMINDERS);
+            clients.untold = known.len();
+            *remind_at = Instant::now() + BETWEEN_REMINDERS;
         }
         if let (1.., HardwareAddress::Ethernet(mac)) = (clients.untold, driver.hardware_address()) {
             let reply = Departure { token: driver.transmit(cx)?, watch };

@@ -65,7 +65,9 @@ pub async fn serve(
     let (table, buffers, buffer) = (TABLE.take(), BUFFERS.take(), BUFFER.take());
 
     let (mut plan, mut options) = (Plan::default(), Options::default());
-    (plan.bots, plan.rounds, options.secret) = (bots, None, Some(secret));
+    plan.bots = bots;
+    plan.rounds = None;
+    options.secret = Some(secret);
     table.open(plan);
     let now = || Instant::now().as_millis();
     let observe = |_: &Server<_, _>, event: Event<'_, _>| {

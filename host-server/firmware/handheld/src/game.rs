@@ -40,7 +40,7 @@ pub(crate) struct Game {
     pub(crate) memory: Memory<Fitted>,
     crew: Crew<Fitted, BOTS>,
     walk: Option<Walk>,
-pacer: Pacer,
+    pacer: Pacer,
     last_key: Key,
 }
 
@@ -54,7 +54,9 @@ impl Game {
             notice: None,
             crew: Crew::new(),
             memory: Memory::new(),
-            walk: None, pacer: Pacer::new(), last_key: Key::Noise,
+            walk: None,
+            pacer: Pacer::new(),
+            last_key: Key::Noise,
         }
     }
 
@@ -72,9 +74,9 @@ impl Game {
         while crew.hire(*skill, seed, |name| round.apply(Input::Join(name))) {}
         memory.clear();
         self.page = Page::Map;
-self.has_begun = false;
-self.notice = None;
-self.walk = None;
+        self.has_begun = false;
+        self.notice = None;
+        self.walk = None;
         self.settle();
     }
 
@@ -117,11 +119,13 @@ self.walk = None;
     /// Lets the walk and the bots take the steps that are due.
     pub(crate) fn advance(&mut self, now: Millis) {
         self.notice.take_if(|(_, until)| *until <= now);
-        if now >= self.pacer.ready_at(&self.view()) && let Some(mut walk) = self.walk.take() {
+        if now >= self.pacer.ready_at(&self.view())
+            && let Some(mut walk) = self.walk.take()
+        {
             match with_router(|router| walk.step(&self.view(), &self.memory, router)) {
                 Ok(key) => {
                     self.walk = Some(walk);
-self.pacer.pressed(now, &self.round.vantage(Some(ME)), Walk::STEP_MS);
+                    self.pacer.pressed(now, &self.round.vantage(Some(ME)), Walk::STEP_MS);
                     self.play(now, key);
                 }
                 Err(halt) => {
@@ -137,7 +141,7 @@ self.pacer.pressed(now, &self.round.vantage(Some(ME)), Walk::STEP_MS);
 
     pub(crate) fn poll_at(&self, now: Millis) -> Option<Millis> {
         let walk = self.walk.map(|_| self.pacer.ready_at(&self.view()));
-let notice = self.notice.map(|(_, until)| until);
+        let notice = self.notice.map(|(_, until)| until);
         [self.crew.poll_at(now, &self.round), walk, notice].into_iter().flatten().min()
     }
 
@@ -161,8 +165,8 @@ let notice = self.notice.map(|(_, until)| until);
         self.memory.observe(&self.round.vantage(Some(ME)));
         if self.round.is_over() && self.page == Page::Map {
             self.page = Page::Summary;
-self.walk = None;
-self.notice = None;
+            self.walk = None;
+            self.notice = None;
         }
     }
 }

@@ -50,7 +50,8 @@ impl<'a> Pen<'a> {
     pub(crate) fn clear_screen(&mut self) -> fmt::Result {
         // The first two bytes end any sequence or other alphabet that noise began.
         self.write_str("\x18\x0f\x1b(B\x1b[m\x1b[H\x1b[2J")?;
-        (self.cursor, self.ink) = (Some((0, 0)), Ink::Plain);
+        self.cursor = Some((0, 0));
+        self.ink = Ink::Plain;
         Ok(())
     }
 
@@ -103,7 +104,8 @@ impl<'a> Pen<'a> {
 
 impl Write for Pen<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        (self.cursor, self.has_written) = (None, true);
+        self.cursor = None;
+        self.has_written = true;
         let mut send = |byte: &u8| match byte {
             b'\n' => (self.line)(b"\r\n"),
             _ => (self.line)(core::slice::from_ref(byte)),

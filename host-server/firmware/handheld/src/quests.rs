@@ -39,7 +39,7 @@ impl Announcer {
         let told = told.unwrap_or(done);
         let quest = (0..book.quest_count()).find(|id| done.has_quest(*id) && !told.has_quest(*id));
         let tasks = (0..book.task_count()).filter(|id| done.has_task(*id) && !told.has_task(*id));
-let task = tasks.filter_map(|id| book.task(id)).find(|task| !task.is_checklist());
+        let task = tasks.filter_map(|id| book.task(id)).find(|task| !task.is_checklist());
         match (quest.and_then(|id| book.quest(id)), task) {
             (Some(quest), _) => pen.inked(Ink::Gold, format_args!("Quest: {}", quest.title)),
             (_, Some(task)) => pen.inked(Ink::Strong, format_args!("Done: {}", task.title)),

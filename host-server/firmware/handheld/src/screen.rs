@@ -56,7 +56,9 @@ impl Screen {
     pub(crate) fn draw(&mut self, game: &Game, pen: &mut Pen<'_>) -> fmt::Result {
         let page = Some((game.page, game.skill));
         if self.page != page {
-            (self.page, self.status, self.has_begun) = (page, None, None);
+            self.page = page;
+            self.status = None;
+            self.has_begun = None;
             self.announcer = Announcer::NEW;
             self.canvas.clear();
             pen.clear_screen()?;
@@ -102,7 +104,9 @@ impl Screen {
         }
         self.announcer.announce(&game.round, pen, NEWS_ROW)?;
         self.canvas.draw(game, pen)?;
-        if let Some(me) = game.view().me().filter(|_| pen.has_written()) {
+        if let Some(me) = game.view().me()
+            && pen.has_written()
+        {
             pen.dip(Ink::Plain)?;
             pen.go_to(TOP + me.row, me.column)?;
         }

@@ -144,9 +144,11 @@ fn whole_rounds_are_drawn_truly_in_about_fifty_bytes_a_step() {
     for seed in 0..10 {
         let mut player = Player::new(seed);
         player.press("\x0c");
-        (player.bench.bytes_sent, player.steps) = (0, 0);
+        player.bench.bytes_sent = 0;
+        player.steps = 0;
         player.play_to_the_end();
-        (bytes, steps) = (bytes + player.bench.bytes_sent, steps + player.steps);
+        bytes += player.bench.bytes_sent;
+        steps += player.steps;
 
         let summary = player.handheld.round().summary().to_string();
         assert!(player.text().starts_with(summary.trim_end()), "{}", player.text());

@@ -139,7 +139,8 @@ impl<D: Device> UdpClientStack for Network<D> {
     }
 
     fn close(&mut self, _: Socket) -> Result<(), Error> {
-        (self.port, self.is_in_use) = (0, false);
+        self.port = 0;
+        self.is_in_use = false;
         while self.inbox.pop(&mut []).is_some() {}
         Ok(())
     }

@@ -67,7 +67,8 @@ fn carry(from: &mut Port, to: &mut Port, dice: &mut Dice) -> usize {
 
 fn play(seed: u64) {
     let (mut server, mut options) = (Box::<Server<u8, Two>>::default(), Options::default());
-    (options.no_classic, options.secret) = (true, Some([7; 16]));
+    options.no_classic = true;
+    options.secret = Some([7; 16]);
     server.start(&Setup::new(nuggets_maps::DEFAULT.text.as_bytes(), seed), options).unwrap();
     let mut lines = [(); 2].map(|()| Line::new(Port::default()));
     let mut players = [1, 2].map(|number| {

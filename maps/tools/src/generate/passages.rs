@@ -23,7 +23,7 @@ pub(super) fn dig(plots: &[Rect], canvas: &mut Canvas, dice: &mut Dice) -> usize
     for (a, b, rank) in ranked {
         let is_extra = !tree.contains(&rank);
         if !is_extra || loops == 0 || dice.random_ratio(2, 5) {
-            let is_dug = join(plots[a], plots[b], canvas, dice).is_some();
+            let is_dug = join(plots[a], plots[b], canvas, dice);
             loops += usize::from(is_dug && is_extra);
         }
     }
@@ -41,9 +41,9 @@ fn doorways(plot: Rect, canvas: &Canvas) -> Vec<(Pos, Direction)> {
     from_floor.flat_map(|pos| STRAIGHT.map(|way| (pos.step(way), way))).filter(is_doorway).collect()
 }
 
-/// Digs the cheapest way between a random quarter of each room's doorways. `None` stands for the
-/// inside of the first room.
-fn join(from: Rect, to: Rect, canvas: &mut Canvas, dice: &mut Dice) -> Option<()> {
+/// Digs the cheapest way between a random quarter of each room's doorways, and returns whether
+/// there is one. In the search, `None` stands for the inside of the first room.
+fn join(from: Rect, to: Rect, canvas: &mut Canvas, dice: &mut Dice) -> bool {
     let [starts, ends] = [from, to].map(|plot| {
         let mut doorways = doorways(plot, canvas);
         doorways.shuffle(dice);
@@ -70,9 +70,12 @@ fn join(from: Rect, to: Rect, canvas: &mut Canvas, dice: &mut Dice) -> Option<()
         };
         STRAIGHT.into_iter().filter_map(step).collect()
     };
-    let (path, _) = dijkstra(&None, onwards, |at| at.is_some_and(|(pos, _)| is_end(pos)))?;
+    let Some((path, _)) = dijkstra(&None, onwards, |at| at.is_some_and(|(pos, _)| is_end(pos)))
+    else {
+        return false;
+    };
     path.into_iter().flatten().for_each(|(pos, _)| canvas[pos] = Tile::Passage);
-    Some(())
+    true
 }
 
 /// Passages like to share a way, and dislike running along a wall or beside each other.

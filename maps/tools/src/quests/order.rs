@@ -29,7 +29,9 @@ impl Plan<'_> {
         for milestone in self.starts_and_tasks() {
             let follows_a_fault =
                 bfs_reach(milestone, |at| self.waits_for(*at)).any(|at| blamed.contains(&at));
-            if let Some(cause) = self.fault_of(milestone).filter(|_| !follows_a_fault) {
+            if let Some(cause) = self.fault_of(milestone)
+                && !follows_a_fault
+            {
                 faults.add(self.ids.of(milestone.number()).line, cause);
                 blamed.push(milestone);
             }

@@ -62,7 +62,9 @@ impl Entry {
 pub(super) fn read(text: &str, faults: &mut Faults) -> Option<Vec<Entry>> {
     let (mut draft, mut trial) = (Draft::new(text), Faults::default());
     // Mending goes by the look of a line, so it is kept away from a book that needs none.
-    if let Some(quests) = read_draft(&draft, &mut trial).filter(|_| trial.is_empty()) {
+    if let Some(quests) = read_draft(&draft, &mut trial)
+        && trial.is_empty()
+    {
         return Some(quests);
     }
     draft.mend(faults).then(|| read_draft(&draft, faults))?

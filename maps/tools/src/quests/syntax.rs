@@ -213,7 +213,8 @@ fn mend_pair(line: &str, name: &str, key: Key, typed: &str) -> (String, Option<S
     let exact =
         DeValue::parse(typed).ok().and_then(|parsed| Value::read(key.kind, parsed.get_ref()));
     let is_several_lines = typed.starts_with("\"\"\"") || typed.starts_with("'''");
-    let guess = || Value::guess(key, typed).filter(|_| !is_several_lines || typed.len() > 3);
+    let guess =
+        || if is_several_lines && typed.len() <= 3 { None } else { Value::guess(key, typed) };
     let Some(value) = exact.clone().or_else(guess) else { return (value::advice(key, None), None) };
     let mended = format!("{} = {value}", key.name);
     let write = format!("write {} = {}", key.name, brief(&value.to_string()));
@@ -234,7 +235,10 @@ fn without_comment(value: &str, kind: Kind) -> &str {
     let quotes = if value.starts_with(['\'', '‘']) { ['\'', '’'] } else { ['"', '”'] };
     let is_quote = |c| quotes.contains(&c);
     let closing = value.char_indices().skip(1).filter(|(_, c)| is_quote(*c)).last();
-    let from = closing.filter(|_| kind == Kind::Text).map_or(0, |(at, _)| at);
+    let from = match closing {
+        Some((at, _)) if kind == Kind::Text => at,
+        _ => 0,
+    };
     let comment = [" #", "\t#", " //"].iter().filter_map(|mark| value[from..].find(mark)).min();
     value[..comment.map_or(value.len(), |at| from + at)].trim().trim_end_matches([',', ';'])
 }

@@ -78,7 +78,8 @@ impl Survey<'_> {
         let goal = u32::from(task.mission.goal());
         match task.mission {
             Mission::PickUp(_) => {
-                (effort.piles, effort.pile_steps) = (effort.piles + goal, effort.pile_steps + goal)
+                effort.piles += goal;
+                effort.pile_steps += goal;
             }
             Mission::WalkPassages(_) => effort.passage_steps += goal,
             Mission::Sprint(_) => effort.other_steps = effort.other_steps.max(goal),

@@ -60,9 +60,10 @@ impl Stopwatch {
 
     /// A program that has stopped reading its messages, in words.
     pub(crate) fn hang(&self, cause: &'static str) -> Fault {
-        let how = match self.working > self.asleep {
-            true => format!("used {:.0?} of CPU, as an endless loop would", self.working),
-            false => format!("slept for {:.0?}, as if blocked in some call", self.asleep),
+        let how = if self.working > self.asleep {
+            format!("used {:.0?} of CPU, as an endless loop would", self.working)
+        } else {
+            format!("slept for {:.0?}, as if blocked in some call", self.asleep)
         };
         let detail = format!("It hung on {cause}: it still runs, but {how}, and took no message.");
         Fault::new(Rule::Hang, detail).caused_by(cause).with_symptom(Symptom::Hang)
@@ -158,7 +159,9 @@ impl Process {
             // Without /proc it may have been busy after all, so it gets three times as long.
             watch.asleep += if system::is_readable() { elapsed } else { elapsed / 3 };
         }
-        (watch.was_busy, watch.cpu, watch.looked_at) = (is_busy, Some(cpu), Instant::now());
+        watch.was_busy = is_busy;
+        watch.cpu = Some(cpu);
+        watch.looked_at = Instant::now();
     }
 
     pub(crate) fn sockets(&mut self) -> Vec<Socket> {

@@ -188,7 +188,9 @@ impl<'b> Turn<'_, 'b> {
             self.state.has_lost_count = true;
         }
         let me = &mut self.state.seats[self.actor];
-        (me.role, me.letter, me.name) = (Role::Player, Some(letter), name.into());
+        me.role = Role::Player;
+        me.letter = Some(letter);
+        me.name = name.into();
         self.state.place(self.actor, pos);
         if self.state.map.is_room(pos) {
             self.state.floor[pos] = Floor::Landed;
@@ -397,7 +399,8 @@ impl<'b> Turn<'_, 'b> {
         }
         self.state.has_lost_count |= self.state.unclaimed.is_none();
         self.state.seats[self.actor].purse += self.state.unclaimed.replace(0).unwrap_or(0);
-        (self.state.is_over, self.is_unsure) = (true, false);
+        self.state.is_over = true;
+        self.is_unsure = false;
         for seat in self.state.present() {
             match self.inboxes[seat].quit() {
                 Some(text) => self.doubts.extend(summary::judge(&self.state, seat, text)),

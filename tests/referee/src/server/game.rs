@@ -180,9 +180,10 @@ impl<'a> Game<'a> {
     fn death(&self, state: &State, is_complete: bool) -> Option<Fault> {
         let is_deserted = state.seats.iter().any(|seat| seat.letter.is_some())
             && state.seats.iter().all(|seat| seat.role != Role::Player);
-        match is_complete && (state.is_over || is_deserted) {
-            true => self.link.process.crash(self.cause),
-            false => self.link.process.death(self.cause),
+        if is_complete && (state.is_over || is_deserted) {
+            self.link.process.crash(self.cause)
+        } else {
+            self.link.process.death(self.cause)
         }
     }
 

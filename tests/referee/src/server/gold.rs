@@ -96,7 +96,9 @@ pub(super) fn judge(state: &mut State, inboxes: &[&Inbox], haul: Option<Haul>) -
         }
     }
     let mut is_due = false;
-    if let Some(haul) = haul.filter(|_| !state.has_lost_count) {
+    if let Some(haul) = haul
+        && !state.has_lost_count
+    {
         match credit(state, haul, inboxes[haul.mover]) {
             Ok(has_taken) => is_due = has_taken,
             Err(doubt) => {
@@ -108,7 +110,9 @@ pub(super) fn judge(state: &mut State, inboxes: &[&Inbox], haul: Option<Haul>) -
     for seat in present {
         let is_mover = is_due && haul.is_some_and(|haul| haul.mover == seat);
         let doubt = judge_one(state, seat, inboxes[seat], is_mover, is_due);
-        if let Some(doubt) = doubt.filter(|_| !state.has_lost_count) {
+        if let Some(doubt) = doubt
+            && !state.has_lost_count
+        {
             state.has_lost_count = matches!(doubt.fault.rule, Rule::GoldSum | Rule::Landing);
             doubts.push(doubt);
         }

@@ -9,9 +9,10 @@ use std::rc::Rc;
 
 /// Whatever its shape, as well as it can be laid on the map.
 pub(super) fn lay_out(map: &Map, picture: &[u8]) -> Grid<u8> {
-    let rows: Vec<_> = match picture.strip_suffix(b"\n").unwrap_or(picture).contains(&b'\n') {
-        true => picture.split(|byte| *byte == b'\n').collect(),
-        false => picture.chunks(map.tiles.columns as usize).collect(),
+    let rows: Vec<_> = if picture.strip_suffix(b"\n").unwrap_or(picture).contains(&b'\n') {
+        picture.split(|byte| *byte == b'\n').collect()
+    } else {
+        picture.chunks(map.tiles.columns as usize).collect()
     };
     let symbol = |pos: Pos| rows.get(pos.row as usize)?.get(pos.column as usize).copied();
     map.tiles.same_size(|pos| symbol(pos).filter(|symbol| *symbol != b'\r').unwrap_or(ROCK))
@@ -90,9 +91,10 @@ impl Viewing<'_> {
         let is_occupied = |pos| {
             state.player_at(pos).is_some() || state.floor[pos] == Floor::Pile || may_be_pile(pos)
         };
-        match me.in_sight[pos] {
-            true => !sight::is_clear(me.at, pos, |p| state.map.is_room(p) && !is_occupied(p)),
-            false => sight::is_clear(me.at, pos, |p| state.map.is_room(p) || is_occupied(p)),
+        if me.in_sight[pos] {
+            !sight::is_clear(me.at, pos, |p| state.map.is_room(p) && !is_occupied(p))
+        } else {
+            sight::is_clear(me.at, pos, |p| state.map.is_room(p) || is_occupied(p))
         }
     }
 
@@ -104,9 +106,10 @@ impl Viewing<'_> {
     }
 
     fn wrong_line(&self, pos: Pos, what: &'static str) -> Option<Kind> {
-        match self.occupants_explain(pos) {
-            true => kind(Rule::OccupantSight, &[Rule::Sight], what),
-            false => kind(Rule::Sight, &[], what),
+        if self.occupants_explain(pos) {
+            kind(Rule::OccupantSight, &[Rule::Sight], what)
+        } else {
+            kind(Rule::Sight, &[], what)
         }
     }
 

@@ -34,14 +34,16 @@ fn wrong_row(state: &State, player: &Seat, letter: u8, summary: &str) -> Option<
     }
     let one_more = player.name.get(..=LONGEST_NAME).map(String::from_utf8_lossy);
     let is_uncut = one_more.is_some_and(|longer| row.contains(&*longer));
-    let rule = match () {
-        () if row.contains(&name) && !is_uncut => return None,
-        () if !row.contains(&name[..3]) => {
-            return Some((Rule::SummaryRows, format!("{about} lacks the name: {shown}")));
-        }
-        () if name.len() == LONGEST_NAME => Rule::NameLength,
-        () if name.as_bytes() != player.name => Rule::NameCleaning,
-        () => Rule::NameWhole,
+    let rule = if row.contains(&name) && !is_uncut {
+        return None;
+    } else if !row.contains(&name[..3]) {
+        return Some((Rule::SummaryRows, format!("{about} lacks the name: {shown}")));
+    } else if name.len() == LONGEST_NAME {
+        Rule::NameLength
+    } else if name.as_bytes() != player.name {
+        Rule::NameCleaning
+    } else {
+        Rule::NameWhole
     };
     Some((rule, format!("{about} should have the name {}, but is {shown}", quoted(name))))
 }

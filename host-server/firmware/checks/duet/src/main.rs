@@ -56,7 +56,8 @@ impl Duet {
     fn play(&mut self) {
         let Self { server, client, router, buffer } = self;
         let mut options = Options::default();
-        (options.no_classic, options.secret) = (true, Some(*b"for a duet alone"));
+        options.no_classic = true;
+        options.secret = Some(*b"for a duet alone");
         server.start(&baked::setup(SEED), options).expect("the build checked the map");
         client.call_with_offer(0, Name::new(b"Ada"), *b"one game");
         let (mut bot, mut pilot) = (Rival::new(Skill::Hard, SEED), Pilot::new(100, SEED));

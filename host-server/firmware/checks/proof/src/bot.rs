@@ -2,7 +2,7 @@
 
 use crate::{drain, keep_value};
 use nuggets_core::bot::{
-    Crew, Errand, Gait, Halt, Memory, Rival, Route, Router, Skill, Pacer, Walk,
+    Crew, Errand, Gait, Halt, Memory, Pacer, Rival, Route, Router, Skill, Walk,
 };
 use nuggets_core::map::Pos;
 use nuggets_core::view::{Briefing, Deed, Vantage, View, Viewpoint};
@@ -49,7 +49,7 @@ pub fn keep_all<const CELLS: usize, C: Capacity>() {
         Briefing::carried => (_, _);
         Briefing::is_safe => (_, _);
         Briefing::is_heavy => (_);
-        
+
         Router::<C>::new => ();
         Router::<C>::default => ();
         Memory::<C>::new => ();

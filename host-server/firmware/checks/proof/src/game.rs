@@ -24,7 +24,7 @@ where
         Round::<C>::is_over => (_);
         Round::<C>::end => (_);
         RoundEnd::is_played_out => (_);
-        
+
         Identity::of_player => (_);
         Round::<C>::map => (_);
         Round::<C>::rules => (_);

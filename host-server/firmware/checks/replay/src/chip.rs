@@ -32,7 +32,8 @@ static BUFFER: ConstStaticCell<Buffer> = ConstStaticCell::new([0; _]);
 const fn count_tiles(mut map: &[u8]) -> usize {
     let mut tiles = 0;
     while let [symbol, rest @ ..] = map {
-        (tiles, map) = (tiles + symbol.is_ascii_graphic() as usize, rest);
+        tiles += symbol.is_ascii_graphic() as usize;
+        map = rest;
     }
     tiles
 }
@@ -40,7 +41,8 @@ const fn count_tiles(mut map: &[u8]) -> usize {
 const fn count_runs(mut map: &[u8]) -> usize {
     let mut runs = 0;
     while let [symbol, rest @ ..] = map {
-        (runs, map) = (runs + (*symbol == b'.' && !matches!(rest, [b'.', ..])) as usize, rest);
+        runs += (*symbol == b'.' && !matches!(rest, [b'.', ..])) as usize;
+        map = rest;
     }
     runs
 }

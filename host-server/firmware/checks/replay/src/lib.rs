@@ -90,7 +90,8 @@ impl Digest {
             self.crc.update(&port.to_le_bytes());
             self.crc.update(&(datagram.len() as u16).to_le_bytes());
             self.crc.update(datagram);
-            (self.datagrams, self.bytes) = (self.datagrams + 1, self.bytes + datagram.len());
+            self.datagrams += 1;
+            self.bytes += datagram.len();
             deliver(port, datagram);
         }
     }

@@ -68,7 +68,8 @@ fn the_game_has_only_so_much_gold_and_so_many_piles() {
     assert_limit(&quest("needs-purse = N,", &["swap = 1"]), None, 250, "\"q\" can never start");
     assert_limit(&quest("", &["pick-up = 20", "after = 'a', pick-up = N"]), None, 10, "31 piles");
     let mut rules = Rules::CLASSIC;
-    (rules.gold, rules.drop_on_quit) = (900, true);
+    rules.gold = 900;
+    rules.drop_on_quit = true;
     assert_eq!(warned(&quest("", &["hold = 900", "pick-up = 55"]), None, &rules), [""; 0]);
 }
 

@@ -73,13 +73,10 @@ fn judge_output(game: &Game, was_announced: bool) {
     if !was_announced {
         let port = game.link.port;
         let has_gap = process.stdout.has_gap || process.stderr.has_gap;
-        match has_gap || port::is_announced(port, process) {
-            true => {
-                accuse(Rule::LateAnnouncement, "It had not shown its port when play began.".into())
-            }
-            false => {
-                accuse(Rule::Announcement, format!("It listened on {port}, and never said so."))
-            }
+        if has_gap || port::is_announced(port, process) {
+            accuse(Rule::LateAnnouncement, "It had not shown its port when play began.".into())
+        } else {
+            accuse(Rule::Announcement, format!("It listened on {port}, and never said so."))
         }
     }
     let lines = stdout.lines().filter(|line| !line.trim().is_empty()).count();

@@ -81,9 +81,10 @@ pub(super) fn names(bench: &Bench, case: &Case) {
             let grace = game.join("Grace")?;
             names.iter().try_for_each(|name| game.join(name).map(drop))?;
             game.finish(&[grace])?;
-            match summary::has_names(&game.state, game.summary.as_deref().unwrap_or_default()) {
-                true => Ok(()),
-                false => Err(Stop::Broken(Rule::SummaryRows, "")),
+            if summary::has_names(&game.state, game.summary.as_deref().unwrap_or_default()) {
+                Ok(())
+            } else {
+                Err(Stop::Broken(Rule::SummaryRows, ""))
             }
         });
     }

@@ -70,7 +70,8 @@ impl Client {
             ("OK", _) => self.letter = Some(rest.into()),
             ("GRID", &[rows, columns]) => self.open(rows + 1, columns + 1),
             ("GOLD", &[taken, purse, left]) => {
-                (self.purse, self.left) = (if has("purse-stays-0") { 0 } else { purse }, left);
+                self.purse = if has("purse-stays-0") { 0 } else { purse };
+                self.left = left;
                 self.note =
                     if taken > 0 { format!("GOLD received: {taken}") } else { String::new() };
                 if has("status-waits") {

@@ -35,10 +35,11 @@ pub(super) fn run(arguments: &[String]) {
     }
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
     let port = socket.local_addr().unwrap().port();
-    match () {
-        () if has("no-announcement") => {}
-        () if has("odd-announcement") => eprint!("pid 4242, port 7777 was taken, using <{port}>"),
-        () => println!("serverPort={port}"),
+    if has("no-announcement") {
+    } else if has("odd-announcement") {
+        eprint!("pid 4242, port 7777 was taken, using <{port}>")
+    } else {
+        println!("serverPort={port}")
     }
     let mut server = Server { socket, world: World::new(&map, seed), spectator: None };
     let mut buffer = [0; 1 << 16];
@@ -155,7 +156,9 @@ impl Server {
             eprintln!("\x1b[2J\x1b]0;owned\x07last words");
             process::abort();
         }
-        if let Some(old) = self.spectator.replace(from).filter(|_| !has("drops-old-spectator")) {
+        if let Some(old) = self.spectator.replace(from)
+            && !has("drops-old-spectator")
+        {
             self.send(old, "QUIT You have been replaced by a new spectator.");
         }
         self.welcome(from, None);

@@ -81,10 +81,12 @@ impl World {
                 let b = f64::from(from.1)
                     + f64::from((a - from.0) * (to.1 - from.1)) / f64::from(to.0 - from.0);
                 let is_clear = |b: f64| self.is_clear(turn((a, b as i32)));
-                match () {
-                    () if has("either-blocks") => is_clear(b.floor()) && is_clear(b.ceil()),
-                    () if has("rounded-line") => is_clear(b.round()),
-                    () => is_clear(b.floor()) || is_clear(b.ceil()),
+                if has("either-blocks") {
+                    is_clear(b.floor()) && is_clear(b.ceil())
+                } else if has("rounded-line") {
+                    is_clear(b.round())
+                } else {
+                    is_clear(b.floor()) || is_clear(b.ceil())
                 }
             })
         };
@@ -123,13 +125,16 @@ impl World {
     }
 
     pub(super) fn summary(&self) -> String {
-        let row = |(letter, player): (char, &Player)| match () {
-            () if has("summary-without-names") => format!("{letter} {}\n", player.purse),
-            () if has("summary-without-leavers") && player.address.is_none() => String::new(),
-            () if has("own-summary") => {
+        let row = |(letter, player): (char, &Player)| {
+            if has("summary-without-names") {
+                format!("{letter} {}\n", player.purse)
+            } else if has("summary-without-leavers") && player.address.is_none() {
+                String::new()
+            } else if has("own-summary") {
                 format!("| {letter} | {:03} | {} |\n", player.purse, player.name)
+            } else {
+                format!("{letter} {:10} {}\n", player.purse, player.name)
             }
-            () => format!("{letter} {:10} {}\n", player.purse, player.name),
         };
         let mut rows: Vec<_> = ('A'..).zip(&self.players).map(row).collect();
         if has("own-summary") {

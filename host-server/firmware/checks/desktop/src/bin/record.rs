@@ -54,7 +54,7 @@ impl Table {
     /// The first 26 to join play, and the rest watch.
     fn join(&mut self, offers_sync: bool) -> Result<()> {
         let (mut client, index) = (Client::new(), self.clients.len());
-        let name = longest_name(index).filter(|_| index < MAX_PLAYERS);
+        let name = if index < MAX_PLAYERS { longest_name(index) } else { None };
         if offers_sync {
             client.call_with_offer(self.now, name, [index as u8; 8]);
         } else {

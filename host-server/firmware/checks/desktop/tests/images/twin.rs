@@ -48,7 +48,7 @@ impl<W: Wiring> Twin<W> {
     /// Every other client offers sync.
     pub fn join(&mut self) -> Result<()> {
         let (mut client, index) = (Box::<Client>::default(), self.clients.len());
-        let name = longest_name(index).filter(|_| index < MAX_PLAYERS);
+        let name = if index < MAX_PLAYERS { longest_name(index) } else { None };
         if let Some(name) = &name {
             self.round.apply(Input::Join(name));
         }

@@ -94,7 +94,8 @@ impl Meter for Gauge {
         match (work, played) {
             (Work::Start, _) => tally.start = ticks,
             (_, Some((Move::Step(_), Outcome::Done))) => {
-                (tally.moves, tally.steps) = (tally.moves + 1, tally.steps + 1);
+                tally.moves += 1;
+                tally.steps += 1;
                 tally.in_steps += u64::from(ticks);
                 tally.worst_step = ticks.max(tally.worst_step);
             }
@@ -168,7 +169,8 @@ mod baked {
                 if let Some((letter, key)) = chosen {
                     round.apply(Input::Move(letter, key));
                 }
-                (now, worst) = (next, ticks.max(worst));
+                now = next;
+                worst = ticks.max(worst);
             }
         }
         stopwatch.instructions(worst.into())
