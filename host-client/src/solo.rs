@@ -35,7 +35,7 @@ pub(crate) struct SoloArgs {
     seed: Option<u64>,
     /// Play today's map and seed, which are the same for everyone until midnight UTC
     #[arg(long, conflicts_with_all = ["map", "seed", "bots", "skill"], help_heading = HEADING)]
-    #[arg(conflicts_with_all = ["gold", "min_piles", "max_piles", "sight_radius", "steal", "drop_on_quit", "time"])]
+    #[arg(conflicts_with_all = ["gold", "min_piles", "max_piles", "variant"])]
     daily: bool,
     /// Your name [default: your login name]
     #[arg(long = "name", value_name = "NAME", help_heading = HEADING)]

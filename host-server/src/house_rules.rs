@@ -1,15 +1,17 @@
 //! The flags that change the rules of a game.
 
-use clap::Args;
+use clap::{ArgGroup, Args};
 use nuggets_core::Rules;
 use nuggets_desktop::cli::whole_number;
 
 /// Their heading in `--help`.
 pub(crate) const HOUSE_RULES: &str = "House rules";
 
-// Flags that make no sense with a game of one's own, such as `--replay`, conflict with this group.
+// Flags that make no sense for a new game, such as `--resume`, conflict with the group "game".
+// `--plain` and `--daily` refuse each rule in the group "variant".
 #[derive(Args, Clone, Debug, Default)]
 #[group(id = "game")]
+#[command(group = ArgGroup::new("variant").multiple(true))]
 pub(crate) struct HouseRules {
     /// How many nuggets there are, from 1 to 65535 [default: 250]
     #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
@@ -20,20 +22,20 @@ pub(crate) struct HouseRules {
     /// The most piles, up to 100 [default: 30]
     #[arg(long, alias = "maxpiles", value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 100), allow_negative_numbers = true)]
     max_piles: Option<u8>,
-    /// Nothing is seen beyond N tiles
-    #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
+    /// Nothing is seen more than N tiles away, to the nearest tile
+    #[arg(long, group = "variant", value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
     sight_radius: Option<u16>,
     /// A swap takes a quarter of the other's purse
-    #[arg(long, help_heading = HOUSE_RULES)]
+    #[arg(long, group = "variant", help_heading = HOUSE_RULES)]
     steal: bool,
     /// A leaver's purse becomes a pile on the nearest free room spot
-    #[arg(long, help_heading = HOUSE_RULES)]
+    #[arg(long, group = "variant", help_heading = HOUSE_RULES)]
     drop_on_quit: bool,
     /// Nobody moves until N people are there, not counting the server's bots
     #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 26), allow_negative_numbers = true)]
     wait_for: Option<u8>,
     /// The bell ends each round after this many seconds of play
-    #[arg(long, value_name = "SECONDS", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
+    #[arg(long, group = "variant", value_name = "SECONDS", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
     time: Option<u16>,
     /// Gold counts only once it is carried to a camp, past robbers; 150 seconds unless --time
     #[arg(long, help_heading = HOUSE_RULES, conflicts_with_all = ["steal", "drop_on_quit"])]

@@ -28,7 +28,7 @@ pub struct GameArgs {
     house_rules: HouseRules,
     /// The classic game: no quests, and no house rule but the gold and the piles
     #[arg(long, help_heading = HOUSE_RULES, group = "game")]
-    #[arg(conflicts_with_all = ["quests", "sight_radius", "steal", "drop_on_quit", "wait_for", "time", "heist"])]
+    #[arg(conflicts_with_all = ["quests", "variant", "wait_for", "heist"])]
     plain: bool,
 
     /// Record the game to FILE, which must not exist yet
