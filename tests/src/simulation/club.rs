@@ -370,7 +370,8 @@ impl<'a> Club<'a> {
         let results = |table: &Table<Address>| format!("{:?}", Vec::from_iter(table.results()));
         let before = results(&self.table);
 
-        self.table = Box::default();
+        // A new box, as a table is too large to cross the stack.
+drop(std::mem::take(&mut self.table));
         self.plan.first_round = minutes.number;
         self.options.restarts += 1;
         self.table.open(self.plan);
