@@ -1,4 +1,4 @@
-//! A map as a build script leaves it, to be read where it lies.
+//! A map that a build script has prepared, so that it can be read in place from flash.
 
 use super::error::MapError;
 use super::geometry::Size;
@@ -85,8 +85,8 @@ impl Baked {
         if map.is_sound() { Ok(map) } else { Err(MapError::Damaged) }
     }
 
-    /// Whether the strips, the symbols and the count of room spots agree. A game would look for
-    /// ever for a free spot that the count leaves out.
+    /// Whether the strips, the symbols and the count of room spots agree. With a wrong count, a
+    /// game could search for ever for a free spot.
     const fn is_sound(&self) -> bool {
         let (mut strips, mut symbols, mut cell, mut in_play) = (self.strips, self.symbols, 0, 0);
         while let [strip, later @ ..] = strips {

@@ -14,7 +14,7 @@ use crate::capacity::{Capacity, Desktop};
 use crate::form::{BakedForm, MapForm, Stored, TextForm};
 use core::fmt;
 
-/// A bare map.
+/// A map's tiles, without gold or players.
 ///
 /// ```
 /// use nuggets_core::map::{Map, Pos, Tile};

@@ -1,7 +1,7 @@
 //! Writes out the part of a map that someone knows. This is most of the work for classic clients.
 //!
-//! Knowledge comes in runs of tiles, so the cost is that of blanking the text, and then goes by
-//! the number of runs. What is unknown is never looked at.
+//! Known tiles come in runs, so the cost is one blanking of the text plus one copy for each run.
+//! Unknown tiles are never read.
 
 use super::finder::Finder;
 use super::grid::{Grid, IN_PLAY};
@@ -33,8 +33,8 @@ impl Grid<'_> {
     }
 }
 
-/// This is for speed, not for flash. A chip's `memset` takes three instructions a word. From the Cortex-M3 up this takes under half of
-/// that, and `black_box` keeps the compiler from turning it back into a `memset`.
+/// Fills `text` with spaces, tuned for speed. A chip's `memset` takes three instructions a word;
+/// from the Cortex-M3 up this takes under half that. `black_box` stops it becoming `memset`.
 fn blank(mut text: &mut [u8]) {
     if cfg!(all(target_os = "none", target_has_atomic = "8")) {
         let blanks = core::hint::black_box(u128::from_ne_bytes([b' '; 16]));
@@ -53,7 +53,7 @@ fn blank(mut text: &mut [u8]) {
 #[inline]
 fn copy_run(cells: &mut [u8], symbols: &[u8]) {
     let bare = |four| (u32::from_ne_bytes(four) & u32::from_ne_bytes([!IN_PLAY; 4])).to_ne_bytes();
-    // A Cortex-M0 can't load four bytes from just anywhere.
+    // A Cortex-M0 has no unaligned loads, so it copies a byte at a time.
     if let Some((to, from)) = cells.last_chunk_mut().zip(symbols.last_chunk())
         && cfg!(target_has_atomic = "8")
     {

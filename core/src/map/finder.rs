@@ -1,4 +1,4 @@
-//! Finds where tiles lie, from their ranks.
+//! Finds a tile's cell from its *rank*: its index among the tiles that aren't rock.
 
 use super::geometry::Pos;
 use super::grid::{Grid, IN_PLAY};
@@ -6,7 +6,7 @@ use super::strip::{self, Strip};
 use crate::bits;
 use core::ops::Range;
 
-/// It is asked in rising order of rank.
+/// A cursor that only moves forwards, so ranks must be asked for in rising order.
 pub(super) struct Finder<'a> {
     strips: &'a [Strip],
     /// Where the first of those strips begins.
@@ -61,7 +61,7 @@ impl Iterator for Spots<'_> {
         self.nth(0)
     }
 
-    /// Those that are passed over needn't be found.
+    /// Quicker than the default, as it doesn't work out the positions of the spots that it skips.
     fn nth(&mut self, skipped: usize) -> Option<Pos> {
         let symbols = (self.rank..).zip(self.grid.symbols.get(self.rank..)?);
         let (rank, _) = symbols.filter(|(_, symbol)| **symbol == b'.' | IN_PLAY).nth(skipped)?;

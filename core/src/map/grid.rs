@@ -8,7 +8,7 @@ use crate::bits;
 /// Set in the symbol of each spot of the region that the game uses.
 pub(super) const IN_PLAY: u8 = 0x80;
 
-/// A map without its capacity.
+/// A borrowed view of a map's tiles, which isn't generic over the capacity.
 #[derive(Clone, Copy)]
 pub(crate) struct Grid<'a> {
     pub(crate) size: Size,
@@ -32,7 +32,8 @@ impl Grid<'_> {
         strip::is_room(self.strips, cell)
     }
 
-    /// A bit for each of the 32 cells from `first` on, which wraps: whether it is a room spot.
+    /// Whether each of the 32 cells from `first` on is a room spot, as bits. `first` may have
+    /// wrapped below 0.
     #[inline]
     pub(crate) fn room_bits(&self, first: usize) -> u32 {
         let word = |cell: usize| self.strips.get(cell / 32).map_or(0, strip::room);

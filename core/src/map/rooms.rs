@@ -4,8 +4,8 @@ use super::geometry::Size;
 use super::strip::{self, Strip};
 use heapless::VecView;
 
-/// An unbroken horizontal run of room spots, as plain bytes: its first cell, then its link. That is
-/// an earlier run of the same room, or itself, and in the end always the room's first run.
+/// A horizontal run of room spots, as a union-find node in bytes: its first cell, then a link to an
+/// earlier run of the same room or to itself. After `find`, every link is to the room's first run.
 pub(super) type Run = [u8; 4];
 
 fn first_cell(&[low, high, ..]: &Run) -> usize {
@@ -31,7 +31,7 @@ pub(super) fn first_cells(runs: &[Run]) -> impl Iterator<Item = usize> {
     firsts.map(|(_, run)| first_cell(run))
 }
 
-/// Whether the runs fit.
+/// Fills `runs` and groups them into rooms. Returns `false` if they don't fit.
 pub(super) fn find(size: Size, strips: &[Strip], runs: &mut VecView<Run, u16>) -> bool {
     let is_room = |cell| strip::is_room(strips, cell);
     for cell in (0..size.cells()).filter(|cell| is_room(*cell)) {
@@ -66,7 +66,7 @@ fn first_run(runs: &mut [Run], cell: usize) -> u16 {
     index as u16
 }
 
-/// Points a run at its link's link, and returns that.
+/// Path compression: points a run at its link's link, and returns that.
 fn skip_a_link(runs: &mut [Run], index: usize) -> Option<usize> {
     let room = link(runs.get(usize::from(link(runs.get(index)?)))?);
     set_link(runs.get_mut(index)?, room);

@@ -1,10 +1,10 @@
-//! 32 consecutive cells, as plain bytes, so that a baked map can be read where it lies.
+//! A *strip*: 32 consecutive cells as plain bytes, so that a baked map can be read in place.
 
 /// Little-endian: a bit for each cell that isn't rock, a bit for each room spot, and in 16 bits
 /// how many tiles other than rock come before the strip.
 pub(super) type Strip = [u8; 10];
 
-/// Not yet numbered. Were it all zeros, a chip would link a library routine to write it.
+/// All rock, with its tile count not yet set. All zeros would make a chip link a library routine.
 pub(super) const EMPTY: Strip = [0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff];
 
 #[cfg_attr(target_has_atomic = "8", inline)]
