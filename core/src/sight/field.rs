@@ -10,10 +10,10 @@ use crate::bits;
 use crate::divide::divide;
 use crate::map::Pos;
 
-/// How many wedges may wait their turn. More cost time, never exactness: see [`Sweep::defer`].
+/// The size of the stack of wedges. Overflow costs time, never exactness: see [`Sweep::defer`].
 const WAITING_WEDGES: usize = if cfg!(target_os = "none") { 4 } else { 32 };
 
-/// How many columns are searched at once. The last bit of a word is the neighbour of the last.
+/// How many columns are searched at once. The word's 32nd bit holds the last column's neighbour.
 const WINDOW: u32 = 31;
 
 impl<F: Floor> Light<F> {
@@ -46,7 +46,7 @@ impl<F: Floor> Light<F> {
         }
     }
 
-    /// Backwards, then forwards.
+    /// The two directions from `at` along one axis: backwards, then forwards.
     fn axes(&self, at: u16, extent: u16, stride: usize) -> [Axis; 2] {
         let axis = |stride, tiles: u16| Axis {
             stride,
@@ -147,8 +147,8 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
         !self.light.is_clear.is_clear(self.cell(y, x))
     }
 
-    /// A bit for each of the 32 tiles from `x` outwards in row `y`: whether it blocks. Past
-    /// the first `count`, a bit may be clear though it does.
+    /// Whether each of the 32 tiles from `x` outwards in row `y` blocks sight, as bits. Only the
+    /// first `count` are reliable: later blockers may be missed.
     fn blockers(&self, y: u32, x: u32, count: usize) -> u32 {
         let (back, needed) =
             if self.out.is_backwards() { (31, 32 - count..32) } else { (0, 0..count) };
@@ -193,8 +193,8 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
         }
     }
 
-    /// Shows the wedge's tiles in its row as far as the first wall. The wedge becomes the light that
-    /// passes before that wall, or else the rest of the row. Returns whether there is any.
+    /// Shows the wedge's tiles in its row up to the first wall. The wedge then becomes the part
+    /// that passes before the wall, or else the part after it. Returns whether any of it is left.
     fn scan(&mut self, wedge: &mut Wedge) -> bool {
         let Wedge { y, low, has_pillars, .. } = *wedge;
         let before = low.last_column(y, false);
@@ -233,7 +233,7 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
             let count = (last - x + 1).min(WINDOW) as usize;
             let (here, searched) = (self.blockers(y, x, count + 1), !0 >> (32 - count));
             if here & searched != 0 {
-                // The first tile lies outside the wedge, and its upright shadow may, too.
+                // The first tile is outside the wedge, and its vertical shadow may be too.
                 let outside = u32::from(x == wedge.x);
                 let spent = u32::from(!wedge.low.is_below(Slope { x, y: y - 1 }));
                 let upright = here & self.blockers(y - 1, x, count + 1) & !spent;
@@ -273,7 +273,7 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
         }
     }
 
-    /// The only tile centres on the line to `(y, x)` are the multiples of its smallest step.
+    /// The line to `(y, x)` meets tile centres only at multiples of `(y, x) / gcd(y, x)`.
     fn is_behind_pillar(&self, y: u32, x: u32) -> bool {
         let (mut steps, mut rest) = (x, y);
         while let Some((_, remainder)) = divide(steps, rest) {
@@ -288,8 +288,8 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
         (1..steps).any(|step| self.blocks(dy * step, dx * step))
     }
 
-    /// When the stack is full, all that waits becomes one wedge that starts again at the viewer.
-    /// That repeats work, but the lowest wedge always goes on, so the sweep ends.
+    /// Pushes a wedge for later. A full stack is merged into one wedge that restarts at the viewer.
+    /// That repeats work, but the lowest wedge always advances, so the sweep ends.
     fn defer(&mut self, mut wedge: Wedge) {
         if self.waiting.is_full() {
             self.waiting.clear();

@@ -1,4 +1,4 @@
-//! What light passes through, how far it carries, and who takes it in.
+//! The inputs and outputs of a look: which cells are clear, the radius, and who gets the result.
 
 use crate::map::{Pos, Size};
 use core::ops::Range;
@@ -7,8 +7,8 @@ use core::ops::Range;
 pub(crate) trait Floor {
     fn is_clear(&self, cell: usize) -> bool;
 
-    /// A bit for each of the 32 cells from `first` on, which wraps, so it may lie before the map.
-    /// Bits outside `needed` may be set, whatever is there.
+    /// Whether each of the 32 cells from `first` on is clear, as bits. `first` may have wrapped
+    /// below 0. Bits outside `needed` may be set whatever is there.
     fn clear_bits(&self, first: usize, needed: Range<usize>) -> u32 {
         !needed.map(|bit| u32::from(!self.is_clear(first.wrapping_add(bit))) << bit).sum::<u32>()
     }
@@ -20,10 +20,10 @@ impl<F: Fn(usize) -> bool> Floor for F {
     }
 }
 
-/// Takes in a look. What it has no use for is passed over many tiles at a time.
+/// Receives the cells that a look finds. It can have the look skip those that it doesn't want.
 pub(crate) trait Eye {
-    /// A cell of `cells` such that none before it is wanted, or `None` if none is. The cells lie
-    /// in one row, and may be empty.
+    /// Skips unwanted cells: gives one at or before the first that is wanted, or `None` if none is.
+    /// `cells` lies within one row, and may be empty.
     fn first_wanted(&mut self, cells: Range<usize>) -> Option<usize> {
         if cells.is_empty() { None } else { Some(cells.start) }
     }
@@ -69,7 +69,7 @@ impl Reach {
             && u32::from(target.row).wrapping_sub(self.top) <= self.rows
     }
 
-    /// Roughly what the look cost, in words of tiles. A row costs as much as a few.
+    /// Roughly what the look cost, in 32-tile words scanned. Each row adds an overhead of four.
     pub(crate) fn cost(self) -> usize {
         (self.rows as usize + 1) * (self.columns as usize / 32 + 4)
     }
