@@ -12,16 +12,16 @@ use crate::map::{Grid, Pos, Tile};
 use crate::sight::{Eye, Sight};
 use core::ops::Range;
 
-/// What a look must settle. In the middle of a sprint, nobody is shown who sees what.
+/// How much a look updates. No view is sent in the middle of a sprint, so there less will do.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum LookScope {
     Tiles,
-    /// Tiles, and players that come into sight. Those that go out of it still count as seen.
+    /// Tiles, and players who come into sight. Players who go out of sight still count as seen.
     Meetings,
     Everything,
 }
 
-/// One player's memory, as it takes in a look.
+/// Records the tiles that a look finds in one player's memory.
 struct Learner<'a, C: Capacity> {
     grid: &'a Grid<'a>,
     memories: &'a mut [u32],
@@ -47,8 +47,8 @@ impl<C: Capacity> Eye for Learner<'_, C> {
     }
 }
 
-/// A cell of `cells` such that the memory from bit `start` on holds every tile before it. Rock has
-/// no bit, so with rock among the cells, this may fall short of the first tile that it lacks.
+/// Skips the tiles in `cells` that a player knows; their memory begins at bit `start`. Rock has no
+/// bit, so with rock in the range the result may be before the first unknown tile, but never after.
 #[inline]
 pub(super) fn first_unknown(
     grid: &Grid<'_>,
@@ -66,7 +66,7 @@ impl<C: Capacity> Game<C> {
         self.map.sight(viewer, self.rules.sight_radius)
     }
 
-    /// The bit of `memories` that stands for the first tile that `letter` could see.
+    /// The bit of `memories` at which the memory of `letter` begins.
     pub(super) fn memory_start(&self, letter: Letter) -> usize {
         letter.index() * self.map.grid().tiles()
     }
@@ -108,7 +108,7 @@ impl<C: Capacity> Game<C> {
         }
     }
 
-    /// Where those stand whom `letter` doesn't see, if the scope includes meetings.
+    /// The positions of the players whom `letter` doesn't see. Empty unless `scope` is `Meetings`.
     pub(super) fn strangers(&self, letter: Letter, scope: LookScope) -> impl Iterator<Item = Pos> {
         let met = self.player(letter).map_or(Letters::NONE, |own| own.sees.with(letter));
         let is_stranger =
@@ -142,7 +142,8 @@ impl<C: Capacity> Game<C> {
         self.piles.iter().filter(is_seen).map(|pile| pile.pos)
     }
 
-    /// A player who has left sees nobody and no gold. Returns roughly what it cost.
+    /// Updates what `letter` sees and remembers, and returns a rough cost of the look. A player who
+    /// has left sees nobody and no gold.
     pub(super) fn look_around(&mut self, letter: Letter, scope: LookScope) -> usize {
         let start = self.memory_start(letter);
         let Some(player) = self.players.get_mut(letter.index()) else { return 0 };

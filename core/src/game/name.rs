@@ -26,8 +26,7 @@ impl Name {
         Self::cleaned(typed, text::looks_blank)
     }
 
-    /// A name that some release has already let in, and version 0.1 let in those that only look
-    /// blank. For reading recordings and rosters.
+    /// For reading recordings and rosters. Like version 0.1, it accepts names that only look blank.
     pub(crate) fn recorded(typed: &[u8]) -> Option<Self> {
         Self::cleaned(typed, |c| matches!(c, ' ' | '\t'))
     }

@@ -30,7 +30,7 @@ pub(crate) struct QuestRecord {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, packed)]
 pub(crate) struct TaskRecord {
-    /// The task's number, and [`COMPLETED`].
+    /// The task's number, with the [`COMPLETED`] bit set if it is done.
     code: u8,
     pub(crate) count: u16,
 }
@@ -38,7 +38,7 @@ pub(crate) struct TaskRecord {
 const COMPLETED: u8 = 0x80;
 
 impl TaskRecord {
-    /// No book has a task from 64 up, so such numbers needn't stay apart.
+    /// Clamps `task` to 7 bits. That loses nothing, as no book has a task numbered 64 or more.
     pub(crate) fn new(task: u8, is_completed: bool, count: u16) -> Self {
         Self { code: task.min(!COMPLETED) | (u8::from(is_completed) * COMPLETED), count }
     }
@@ -65,7 +65,7 @@ impl<C: Capacity> Progress<C> {
         Self::with_experience(0)
     }
 
-    /// No records, and this much experience: a way to tell the level that it makes.
+    /// A progress with only this experience, for working out the level that it gives.
     pub const fn with_experience(experience: u32) -> Self {
         Self { experience, quests: Empty::EMPTY, tasks: Empty::EMPTY }
     }
@@ -116,7 +116,7 @@ impl<C: Capacity> Progress<C> {
         self.quests.iter().find(|record| record.quest == quest)
     }
 
-    /// The one way that a status changes. Returns whether it did: only forwards, and only once.
+    /// The only place where a status changes: forwards, and once. Returns whether it changed.
     pub(crate) fn set_status(&mut self, quest: u8, status: Status) -> bool {
         match (self.quests.iter_mut().find(|record| record.quest == quest), status) {
             (None, Status::Started) => {

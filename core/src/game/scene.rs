@@ -1,4 +1,4 @@
-//! Sets the stage for tests, in place of the dice.
+//! Lets tests place things by hand rather than at random.
 
 use super::letter::{Letter, Letters};
 use super::name::Name;

@@ -1,8 +1,8 @@
-//! Spares a long sprint the looks that can show nothing new.
+//! Speeds up a long sprint by skipping the looks that can show nothing new.
 //!
-//! A clear line of sight touches a chain of room spots, each next to the last. So an unknown tile
-//! can be seen only if unknown room spots lead to it from a known one. Sight is symmetric: if such
-//! tiles are few, one look from each finds the first step ahead that shows any of them.
+//! A line of sight runs over adjacent room spots, so an unknown tile can be seen only if unknown
+//! room spots join it to a known one. If such tiles are few, a *survey* looks from each of them:
+//! sight is symmetric, so that finds the first step ahead that would show any.
 
 use super::letter::Letter;
 use super::looking::{LookScope, first_unknown};
@@ -13,20 +13,20 @@ use crate::map::{Direction, Pos, Tile};
 use crate::sight::Eye;
 use core::ops::Range;
 
-/// On maps no larger, the dearest sprint is cheap anyway, and a chip is spared this code.
+/// Up to this capacity even the worst sprint is cheap, so a chip's build leaves this code out.
 const SMALL_MAP_TILES: usize = 4096;
 
 /// The cells that a sprinter has yet to see. With more than these, every step looks around.
 type Targets = heapless::Vec<u16, 96, u8>;
 
-/// Keeps watch over one sprint.
+/// Decides, for one sprint, which steps need a look.
 pub(super) struct SprintSight<C: Capacity> {
-    /// What the steps between the first and the last must settle.
+    /// What a look in the middle of the sprint must update.
     scope: LookScope,
     /// How many more steps are known to show nothing.
     quiet_steps: usize,
-    /// What looking has cost since the last survey, and what it must cost before the next. So
-    /// surveys that are of no use cost a small share of the whole.
+    /// The cost of the looks since the last survey. The next survey waits until this reaches `due`,
+    /// so useless surveys stay a small share of the total.
     spent: usize,
     due: usize,
     /// Only looks after a survey use `UnseenTiles`, so a short sprint never builds it.
@@ -69,7 +69,8 @@ impl<C: Capacity> SprintSight<C> {
 }
 
 impl<C: Capacity> Game<C> {
-    /// How many of the next steps surely show nothing new. `None` if that is too dear to tell.
+    /// The survey: how many of the next steps surely show nothing new. `None` if finding out would
+    /// cost too much.
     pub(super) fn quiet_steps(
         &self,
         mover: Letter,
@@ -100,7 +101,8 @@ impl<C: Capacity> Game<C> {
         Some(track.steps)
     }
 
-    /// The unknown tiles that unknown room spots lead to from a known one. `None` if too many.
+    /// The unknown tiles next to a known room spot, or joined to one by unknown room spots. `None`
+    /// if there are too many.
     fn tiles_unseen(&self, letter: Letter) -> Option<Targets> {
         let (grid, start) = (self.map.grid(), self.memory_start(letter));
         let is_unknown = |cell| self.has_yet_to_see(letter, cell);
@@ -130,7 +132,7 @@ impl<C: Capacity> Game<C> {
     }
 }
 
-/// The steps ahead of a sprinter. As an eye, it ends just before the first that it is shown.
+/// The cells ahead of a sprinter. As an `Eye`, it cuts `steps` to end before any cell that is seen.
 struct Track {
     from: usize,
     /// The cell after one step.

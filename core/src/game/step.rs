@@ -94,7 +94,7 @@ impl<C: Capacity> Game<C> {
         }
     }
 
-    /// All of a step but the mover's look.
+    /// Makes one step, with any swap and pick-up. The caller does the mover's look.
     fn step(&mut self, mover: Letter, from: Pos, to: Pos) -> Step {
         let on_map = self.players.iter_mut().filter(|player| self.playing.contains(player.letter));
         let places = on_map.map(|player| (player.letter, &mut player.pos));

@@ -1,7 +1,7 @@
 //! What a sprinter on a large map has yet to see, laid out so that looking for it is cheap.
 //!
-//! A look takes a word at a time along rows, so a tall map is turned on its side. Tiles and strangers
-//! are one set of bits, so the same sweep finds both.
+//! A look scans rows a word at a time, so a tall map is transposed. Unknown tiles and strangers
+//! (players that the sprinter doesn't see) share one bit set, so one sweep finds both.
 
 use super::letter::Letter;
 use super::looking::LookScope;
@@ -16,11 +16,11 @@ use core::ops::Range;
 /// A bit for each cell of the map as it is laid out here.
 pub(super) struct UnseenTiles<C: Capacity> {
     is_room: C::Cells<u32>,
-    /// The tiles that the sprinter knows and on which no stranger stands, and rock.
+    /// Cells with nothing to find: rock, and known tiles on which no stranger stands.
     is_settled: C::Cells<u32>,
 }
 
-/// How a map of this size lies here: never taller than wide.
+/// The map's size, and its mapping to a grid that is never taller than wide.
 #[derive(Clone, Copy)]
 struct Layout(Size);
 
@@ -34,7 +34,7 @@ impl Layout {
         Size { rows: rows.min(columns), columns: rows.max(columns) }
     }
 
-    /// To here from the map, or back.
+    /// Converts a position from the map to this layout, or back.
     fn turn(self, pos: Pos) -> Pos {
         if self.is_turned() { Pos { row: pos.column, column: pos.row } } else { pos }
     }
@@ -47,7 +47,7 @@ impl Layout {
 impl<C: Capacity> UnseenTiles<C> {
     pub(super) const UNDRAWN: Self = Self { is_room: Empty::EMPTY, is_settled: Empty::EMPTY };
 
-    /// It holds until the sprint ends, as only those whom the sprinter meets can move meanwhile.
+    /// Builds the bit sets, once a sprint: only players whom the sprinter meets can move meanwhile.
     fn draw(&mut self, game: &Game<C>, mover: Letter, scope: LookScope) {
         let (grid, layout) = (game.map.grid(), Layout(game.map.size()));
         let words = layout.size().cells().div_ceil(32);
