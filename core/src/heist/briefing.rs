@@ -4,7 +4,7 @@ use super::rules::{HEAVY, MOST_CAMPS, MOST_RUMOURS};
 use crate::game::{Letter, MAX_PLAYERS};
 use crate::map::Pos;
 
-/// Only the nearest are told.
+/// A player is told of only this many noises, the nearest.
 const MOST_NOISES: usize = 4;
 
 /// What happened to a player's load. Each has the nuggets that it concerned.
@@ -41,7 +41,7 @@ pub struct Briefing {
     pub(crate) noises: heapless::Vec<Pos, MOST_NOISES, u8>,
     /// By letter.
     pub(crate) loads: heapless::Vec<Load, MAX_PLAYERS, u8>,
-    /// The viewer's latest, and a count that tells it from one just like it.
+    /// The viewer's latest deed, with a counter so that two equal deeds in a row are told apart.
     pub(crate) deed: Option<(u8, Deed)>,
     pub(crate) viewer: Option<Letter>,
 }
@@ -86,8 +86,8 @@ impl Briefing {
         self.viewer.map_or(0, |viewer| self.carried(viewer))
     }
 
-    /// What stepping on `victim` would put at stake. The viewer's own safety doesn't count, as a
-    /// chase may begin at a camp.
+    /// The load that `victim` could be robbed from; 0 if they are safe. The viewer's own safety is
+    /// ignored, as a chase may begin at a camp.
     pub(crate) fn stake(&self, victim: Letter) -> u16 {
         if self.is_safe(victim) || Some(victim) == self.viewer { 0 } else { self.carried(victim) }
     }

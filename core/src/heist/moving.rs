@@ -38,7 +38,7 @@ impl<C: Capacity> Heist<C> {
         let (now, is_heavy) = (game.played(), self.is_move_heavy);
         let Some(thief) = self.thieves.get_mut(mover.index()) else { return };
         thief.rested_at = now.max(thief.rested_at) + rest_after(steps, is_heavy);
-        // Heavy steps renew their noise only when it is half over, which spares updates.
+        // A heavy player's noise is renewed only when it is half over, to send fewer updates.
         if steps > 1 || (is_heavy && thief.noise.until <= now + NOISE_MS / 2) {
             self.make_noise(game, mover);
         }
@@ -49,7 +49,7 @@ impl<C: Capacity> Heist<C> {
         let Some(thief) = self.thieves.get_mut(letter.index()) else { return };
         thief.carried += found;
         game.changes.note_collected(found);
-        // The standings hold the unclaimed gold.
+        // The standings include the unclaimed gold, which has just changed.
         game.changes.note_standings();
         self.note(letter, Deed::Found(found));
         self.remove_from_vein(game, pos);
@@ -105,7 +105,7 @@ impl<C: Capacity> Heist<C> {
         self.tell(letter);
     }
 
-    /// Those who see the maker don't hear it, as they need no hint.
+    /// Players who can see `letter` don't hear the noise, as they need no hint.
     fn make_noise(&mut self, game: &Game<C>, letter: Letter) {
         let Some(maker) = game.player(letter) else { return };
         let mut heard_by = Letters::NONE;

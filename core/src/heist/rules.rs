@@ -4,7 +4,8 @@
 pub(super) const HEAVY: u16 = 40;
 
 const STEP_MS: u32 = 150;
-/// At 225 the cautious strategy beats all the others on some map, and at 180 the robber does.
+/// Tuned for balance: at 225 the cautious strategy beats all the others on some map, and at 180 the
+/// robbing strategy does.
 const HEAVY_STEP_MS: u32 = 200;
 /// For each tile of a sprint after the first.
 const SPRINTED_TILE_MS: u32 = 60;
@@ -16,17 +17,17 @@ pub(super) const SLACK_MS: u32 = 450;
 const LOOT_SHARE: u16 = 5;
 const HEAVY_LOOT_SHARE: u16 = 2;
 pub(super) const SAFETY_MS: u32 = 2000;
-/// Within this many rows and columns of a camp everyone is safe, or it would pay to wait there.
+/// Everyone is safe within this many rows and columns of a camp, so ambushing there doesn't pay.
 pub(super) const SHELTER: u16 = 4;
 
 pub(super) const EARSHOT: u32 = 15;
 pub(super) const NOISE_MS: u32 = 1500;
 
 pub(super) const MOST_CAMPS: usize = 4;
-/// There are two camps, and one more for each of these that the map's tiles reach.
+/// A map has two camps, plus one for each of these tile counts that it reaches.
 pub(super) const TILES_FOR_CAMPS: [usize; MOST_CAMPS - 2] = [1500, 3000];
 
-/// Each camp, and each vein, is at the furthest from the camps of so many spots that are drawn.
+/// A camp or a vein goes on the spot furthest from the camps, out of this many random spots.
 pub(super) const CAMP_DRAWS: u8 = 6;
 pub(super) const VEIN_DRAWS: u8 = 2;
 

@@ -27,7 +27,7 @@ pub(super) struct Thief {
     pub(super) safe_until: u32,
     /// Whether their last step, or their landing, left them near a camp.
     pub(super) is_sheltered: bool,
-    /// The last that they made.
+    /// The last noise that they made.
     pub(super) noise: Noise,
     pub(super) deed: Option<(u8, Deed)>,
 }
@@ -53,13 +53,13 @@ pub(crate) struct Heist<C: Capacity> {
     /// By letter.
     pub(super) thieves: C::Players<Thief>,
     pub(super) veins: heapless::Vec<Vein, MOST_RUMOURS, u8>,
-    /// All the gold that there has been. Veins stop where a purse could no longer hold it.
+    /// All the gold dealt so far, veins included. Veins stop before this would overflow a purse.
     pub(super) dealt: u16,
     /// Whether the move under way began with a heavy load.
     pub(super) is_move_heavy: bool,
     /// Whether the latest input changed anyone's briefing.
     pub(crate) has_changed: bool,
-    /// The players whom it concerns. A classic client has no briefing, so it is told in words.
+    /// The players whom that change concerns. A classic client has no briefing, so it is sent text.
     pub(crate) concerned: Letters,
 }
 
@@ -95,7 +95,7 @@ impl<C: Capacity> Heist<C> {
         self.concerned.set(letter, true);
     }
 
-    /// The furthest of so many free spots that are drawn.
+    /// Draws `draws` random free spots, and returns the one furthest from its nearest camp.
     pub(super) fn spot_far_from_camps(&self, game: &mut Game<C>, draws: u8) -> Option<Pos> {
         let nearest = |pos: &Pos| self.camps.iter().map(|camp| camp.distance_squared(*pos)).min();
         let drawn = (0..draws).filter_map(|_| game.random_free_spot());
@@ -133,7 +133,7 @@ impl<C: Capacity> Heist<C> {
         self.has_changed = true;
     }
 
-    /// As in the deal, half of the spots stay free, and the piles fit an update.
+    /// As in the deal, half of the room spots must stay free, and the piles must fit one update.
     pub(super) fn may_hold_pile(&self, game: &Game<C>, pos: Pos) -> bool {
         let most = usize::from((game.map.room_spots() / 2).min(MAX_PILES.into()));
         game.piles.len() < most.min(C::LIMITS.piles)
@@ -175,8 +175,8 @@ impl<C: Capacity> Heist<C> {
         }
     }
 
-    /// What a client that knows only piles is shown as piles, so that it goes there: with a load
-    /// the camps, and without one the rumours. Only known spots count, as a pile gives one away.
+    /// Fake piles that guide a client which knows only piles: the camps if the player has a load,
+    /// and else the rumours. Only known spots are used, as a pile would reveal an unknown one.
     pub(crate) fn lures(&self, game: &Game<C>, viewer: Letter) -> impl Iterator<Item = Pos> {
         let is_carrying = self.carried(viewer) > 0;
         let me = game.on_map().find(|me| me.letter == viewer).map(|me| me.pos);
@@ -189,7 +189,7 @@ impl<C: Capacity> Heist<C> {
         })
     }
 
-    /// Adds to a classic display, in its own alphabet. A camp is a `#` in a room, or a lure.
+    /// Marks a classic display, using only classic symbols: `#` for a camp, and `*` for a lure.
     pub(crate) fn draw(&self, game: &Game<C>, viewer: Option<Letter>, text: &mut [u8]) {
         let lures = viewer.into_iter().flat_map(|viewer| self.lures(game, viewer));
         let camps = self.camps.iter().map(|camp| (*camp, b'#'));
@@ -200,7 +200,7 @@ impl<C: Capacity> Heist<C> {
         }
     }
 
-    /// The words of its state, for a fingerprint.
+    /// Feeds the heist's state to `mix`, for the round's fingerprint.
     pub(crate) fn digest(&self, mut mix: impl FnMut(u32)) {
         for pos in self.camps.iter().chain(self.veins.iter().map(|vein| &vein.centre)) {
             mix(u32::from(pos.row) << 16 | u32::from(pos.column));
@@ -213,7 +213,7 @@ impl<C: Capacity> Heist<C> {
     }
 }
 
-/// Any of the free spots that are nearest to `camp`, so that the order of joining doesn't choose.
+/// A random one of the free spots nearest to `camp`, so that the order of joining doesn't decide.
 fn spot_beside<C: Capacity>(game: &mut Game<C>, camp: Pos) -> Option<Pos> {
     let remoteness = |game: &Game<C>, pos: Pos| match u32::from(camp.steps_to(pos)) {
         0 => u32::MAX,

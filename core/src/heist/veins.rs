@@ -19,7 +19,8 @@ impl<C: Capacity> Heist<C> {
         if ends.any(|end| before < end && end <= now) {
             self.has_changed = true;
         }
-        // A key that came too soon got no answer, and a classic bot may be waiting for one.
+        // Resend the display each second: a key that came too soon got no answer, and a classic bot
+        // may be waiting for one.
         game.changes.board |= now / 1000 > before / 1000;
         if now / VEIN_MS > before / VEIN_MS && !game.is_over() {
             self.open_vein(game);
@@ -62,7 +63,7 @@ impl<C: Capacity> Heist<C> {
         for row in around(centre.row, REACH.row) {
             for pos in around(centre.column, REACH.column).map(|column| Pos { row, column }) {
                 if self.may_hold_pile(game, pos) && game.sight(centre).reaches(pos) {
-                    // The nth is chosen one time in n, which gives all the same chance.
+                    // Reservoir sampling: keeping the nth with chance 1/n is uniform.
                     candidates += 1;
                     if game.dice.below(candidates) == 0 {
                         chosen = Some(pos);
