@@ -177,7 +177,7 @@ impl<'a> Book<'a> {
         Some(Task { title: "", quest, place, needs, mission, reward })
     }
 
-    // Every step asks for these three, so each reads no more than it must.
+    // The next three are called at every step, so each decodes only the fields that it needs.
 
     /// A task's quest, and its place there.
     pub(super) fn task_place(&self, id: u8) -> Option<(u8, Place)> {

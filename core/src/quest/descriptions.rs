@@ -58,7 +58,7 @@ impl<'a> Book<'a> {
         if id < self.task_count() { self.description(index).unwrap_or_default() } else { "" }
     }
 
-    /// Checked only here, so that a server never pays for what it doesn't show.
+    /// Descriptions are validated only here, so a server, which never shows them, skips the cost.
     fn description(&self, index: usize) -> Option<&'a str> {
         let mut extensions = Reader(self.split_extensions().1);
         let mut all = core::iter::from_fn(|| Some((extensions.u8()?, sized(&mut extensions)?)));

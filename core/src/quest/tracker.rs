@@ -85,7 +85,7 @@ impl<C: Capacity> Tracker<C> {
         self.watch_onlookers(game, letter);
     }
 
-    /// A race that someone won in the meantime is lost.
+    /// A player has come back. They fail any first-to-finish quest that someone won meanwhile.
     pub(crate) fn returned(&mut self, game: &mut Game<C>, letter: Letter) {
         let (Some(book), Some(&tally)) = (self.book, self.tallies.get(letter.index())) else {
             return;
@@ -125,7 +125,7 @@ impl<C: Capacity> Tracker<C> {
         self.watch_onlookers(game, step.mover);
     }
 
-    /// Someone who stands still can come to see a player, too.
+    /// Updates the players who have just seen `seen` for the first time, even without moving.
     fn watch_onlookers(&mut self, game: &mut Game<C>, seen: Letter) {
         for onlooker in game.player(seen).map_or(Letters::NONE, |player| player.sees).iter() {
             let tally = self.tallies.get(onlooker.index());
@@ -135,7 +135,8 @@ impl<C: Capacity> Tracker<C> {
         }
     }
 
-    /// `may_unlock` says that a prerequisite may have come true outside the records.
+    /// Updates one player's quests. `may_unlock` says that something outside their quest records,
+    /// such as the purse, may now meet a prerequisite.
     fn watch(&mut self, game: &mut Game<C>, letter: Letter, activity: Activity, may_unlock: bool) {
         let Some(book) = self.book else { return };
         let Some(tally) = self.tally(game, letter, activity) else { return };
