@@ -1,7 +1,7 @@
 //! Works out what is in sight from what a client has been shown.
 //!
-//! A line may pass between a pillar and a tile that was never seen. So there are two looks: one that
-//! only known room spots let through, and one that only known obstacles stop. The truth lies between.
+//! A line may pass between a pillar and a tile that was never seen. So it looks twice: once with
+//! unknown tiles opaque, and once with them clear. What only the second look reaches is in doubt.
 
 use super::picture::View;
 use super::square::{Square, Visibility};
@@ -11,8 +11,8 @@ use crate::sight::Light;
 use core::cell::Cell;
 
 impl<const CELLS: usize, S: Storage> View<CELLS, S> {
-    /// Lights what is, or may be, in sight. What the server has told holds if the player still
-    /// stands at `told_from`. `is_predicted` says that the server has yet to show this spot's view.
+    /// Marks what is, or may be, in sight. The server's answers on doubtful tiles are kept while
+    /// the player is at `told_from`. `is_predicted`: the server has yet to send this view.
     pub(crate) fn light_around_me(
         &mut self,
         radius: Option<u16>,
@@ -40,7 +40,7 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
         let is_clear = |cell| read(cell).tile == Tile::Room && read(cell).is_certain;
         Light { size, is_clear, radius }.look(me, |cell| {
             let square = read(cell);
-            // Had a blank in sight been anything but rock, it would have been shown.
+            // The server sends every tile in sight, so a blank in sight must be rock.
             let is_certain = square.is_certain || (square.tile == Tile::Rock && !is_predicted);
             write(cell, Square { sight: Visibility::In, is_certain, ..square });
         });
@@ -51,7 +51,7 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
         };
         Light { size, is_clear: may_be_clear, radius }.look(me, |cell| {
             let square = read(cell);
-            // A tile that is exactly in line with one in sight is in sight too, and so no blank.
+            // If a tile is in sight, so is each tile exactly on the line to it: none can be blank.
             let is_shown = |cell| read(cell).tile != Tile::Rock;
             if square.sight == Visibility::Out
                 && is_shown(cell)

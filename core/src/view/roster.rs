@@ -11,7 +11,7 @@ use crate::wire::sync::Receipt;
 pub(crate) struct Row<S: Storage> {
     /// Names and purses travel apart, and either may come first.
     name: S::Name,
-    /// For the whole name as it came, since less of it may be kept.
+    /// What the client acknowledges the name with. It is for the whole name, as `name` may be cut.
     pub(crate) receipt: u16,
     pub(crate) purse: u16,
     pub(crate) is_playing: bool,

@@ -4,7 +4,7 @@ use super::viewpoint::Occupant;
 use crate::game::Letter;
 use crate::map::Tile;
 
-/// Codes for one byte from here on have an occupant, and those before it have none.
+/// In the one-byte form, codes from this one up have an occupant.
 const OCCUPIED: u8 = 80;
 /// The occupants that one byte can tell apart.
 const OCCUPANTS: &[u8; 29] = b"?*@ABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -22,8 +22,8 @@ impl Square {
     pub(crate) const UNSEEN: Self =
         Self { tile: Tile::Rock, is_certain: false, occupant: None, sight: Visibility::Out };
 
-    /// In two bytes, the second is the occupant's symbol. One byte has room for an occupant only
-    /// with rock or a spot beneath it, and without its sight.
+    /// The two-byte form has the occupant's symbol in its second byte. The one-byte form can hold
+    /// an occupant only on rock or a spot, and then doesn't store `sight`.
     pub(crate) fn pack<T: Default + TryFrom<u16>>(self) -> T {
         let bare = self.tile as u8 | u8::from(self.is_certain) << 3 | (self.sight as u8) << 4;
         let symbol = self.occupant.map_or(0, |occupant| occupant.symbol() as u8);
@@ -74,9 +74,9 @@ impl Square {
 pub(crate) enum Visibility {
     Out,
     In,
-    /// The line to it passes beside a tile that has never been seen, on which all depends.
+    /// Whether it is in sight depends on a never-seen tile beside the line to it.
     Doubtful,
-    /// It was doubtful, until the server said.
+    /// It was doubtful, and the server has said that it is out of sight.
     ToldOut,
     ToldIn,
 }
