@@ -88,7 +88,7 @@ impl Camera {
     }
 }
 
-/// Moves the window along one axis only as far as keeps `focus` a third of it from each edge.
+/// Scrolls along one axis just enough to keep `focus` a third of the window from each edge.
 fn scroll(start: u16, focus: Option<u16>, window: u16, map: u16) -> u16 {
     let margin = window / 3;
     let start = focus.map_or(start, |focus| {

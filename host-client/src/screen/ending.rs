@@ -56,7 +56,7 @@ impl Ending<'_> {
         let mut lines =
             standings::table(view, theme, area.width, rows * u16::from(wants_standings));
 
-        // Beside the keys goes what has no line of its own.
+        // Whatever got no line of its own goes beside the keys.
         let words =
             [&*self.last_line].into_iter().chain(self.last_line.split_inclusive(". ").next());
         let words = words.map(str::trim_end).find(|words| words.len() <= beside.into());

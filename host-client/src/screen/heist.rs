@@ -50,8 +50,8 @@ pub(super) fn status(view: &View, theme: Theme) -> Option<Vec<Span<'static>>> {
     Some(spans)
 }
 
-/// What follows a player's banked gold in the standings until the bell, when it is lost. It is as
-/// wide for everyone.
+/// A player's load, to follow their banked gold in the standings, at the same width for everyone.
+/// Empty after the bell, when loads are lost.
 pub(super) fn load(view: &View, letter: Letter) -> String {
     let has_rung = view.clock().is_some_and(|clock| clock.seconds_left == 0);
     match view.heist().map(|heist| heist.carried(letter)) {

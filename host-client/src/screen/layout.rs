@@ -9,7 +9,7 @@ const GAP: u16 = 2;
 /// The least room that is worth giving to cards: columns beside the map, and rows under it.
 const LEAST_SIDE: u16 = 26;
 const LEAST_UNDER: u16 = 6;
-/// The rows that show any card whole, but for a crowd's standings.
+/// Enough rows to show any card whole, except the standings of many players.
 const CARD_ROWS: u16 = 14;
 
 /// An area that the window has no room for is empty.
@@ -23,13 +23,13 @@ pub(super) struct Layout {
     /// For cards.
     pub(super) side: Rect,
     pub(super) under: Rect,
-    /// Whether there is room for more than the state of the game.
+    /// Whether there is also room for the cards with the legend and the keys.
     pub(super) is_large: bool,
     pub(super) fits_map: bool,
 }
 
 impl Layout {
-    /// A classic server names no `players`, and its map stays where a classic client has it.
+    /// `players` is 0 for a classic server, whose map then stays where a classic client draws it.
     pub(super) fn new(body: Rect, map: Size, players: u16) -> Self {
         let is_large = body.width >= 100 && body.height >= 29;
         let fits_doubled = body.width.saturating_sub(2) / 2 >= map.columns
@@ -62,7 +62,7 @@ impl Layout {
         } else {
             spare.max((body.height / 7).clamp(1, 3)).min(body.height.saturating_sub(1))
         };
-        // With cards under it there is only the message, and the note on a map that is cut.
+        // With cards under the map, `lines` holds only the message, and a note if the map is cut.
         let line_rows = 1 + u16::from(!fits_map);
         let has_under = spare >= line_rows + LEAST_UNDER;
         let side_from = |left: u16, height| {

@@ -199,7 +199,7 @@ impl Screen {
             cards.extend([Card::Legend, Card::Keys(content.keys)]);
         }
         let mut unshown = if ranking_area.is_some() { &[] } else { &cards[..] };
-        // What changes stays beside the map, and what explains goes under it.
+        // Standings and quests go beside the map; the legend and the keys go under it.
         let is_state = |card: &&Card| {
             layout.under.is_empty() || matches!(card, Card::Standings | Card::Quests)
         };
@@ -249,7 +249,7 @@ impl Screen {
         let area = if self.page.is_some() { Some(body) } else { ranking_area };
         if let Some(mut area) = area {
             let panel = self.panel(content, area.width);
-            // In the map's frame, a page leaves the message and the cards whole.
+            // A page that fits goes inside the map's border, so it covers no message or card.
             let frame_rows = layout.border.height.saturating_sub(2 + panel::FRAME.1);
             if self.page.is_some() && panel.lines.len() <= frame_rows.into() {
                 area = layout.border;
@@ -270,7 +270,7 @@ impl Screen {
         let mut message = content.message.clone().map(Line::from);
         let mut lines = Vec::new();
         if unshown.contains(&Card::Standings) && (room > 1 || content.is_spectator) {
-            // A crowd has the reminder's line too, as has a spectator with no other.
+            // With many players, or for a spectator with one row, the table takes the last row too.
             let named = usize::from(width / NAMED_PLAYER) * usize::from(room.saturating_sub(1));
             let is_crowd = view.standings().count() > named;
             let rows = room.saturating_sub(u16::from(message.is_some() || !is_crowd));
@@ -285,7 +285,7 @@ impl Screen {
         lines
     }
 
-    /// The task in hand, if no card has it, and the way to more.
+    /// The first open task, if no card shows it, and the keys for quests, help and quitting.
     fn reminder(&self, view: &View, has_task: bool, width: u16) -> Line<'static> {
         let keys =
             if view.book().is_some() { "Tab quests  ? help  Q quit" } else { "? help  Q quit" };

@@ -56,7 +56,7 @@ struct Log<'a> {
     progress: &'a Progress,
     purse: u32,
     map: Size,
-    /// Whether the progress is someone's, which on the whole map it isn't.
+    /// False for a spectator of the whole map, who has no progress to show.
     has_player: bool,
     theme: Theme,
 }
@@ -217,7 +217,7 @@ fn is_out_of_reach(mission: Mission, count: u16, view: &View) -> bool {
     takes_gold && view.heist().is_none() && missing > unclaimed
 }
 
-/// The level, then each open task's title and measure. Those against the clock come first, and
+/// The level, then each open task's title and measure. Tasks with a step budget come first, and
 /// those that are out of reach last.
 pub(super) fn in_hand(view: &View, theme: Theme) -> Option<(String, Vec<(String, String)>)> {
     let log = Log::new(view, theme).filter(|log| log.has_player)?;

@@ -25,7 +25,7 @@ fn columns(name: &str) -> usize {
     glyphs(name).iter().map(|glyph| glyph.1).sum()
 }
 
-/// `name` in exactly `width` columns. In very few, none is spent on marking a cut.
+/// `name` cut or padded to exactly `width` columns. Under 6 columns, a cut gets no ellipsis.
 fn fit(name: &str, width: usize) -> [String; 2] {
     let mark = usize::from(columns(name) > width && width > 5);
     let (mut text, mut free) = (String::new(), width - mark);
@@ -66,7 +66,7 @@ fn who(row: &Standing<'_>, width: usize, view: &View, theme: Theme) -> Vec<Span<
         _ if row.is_bot => (theme.player(row.letter), Style::new().italic()),
         _ => (theme.player(row.letter), Style::new()),
     };
-    // Each is a span of its own, so that a mark at either end of the name joins nothing else.
+    // The name has its own span, so that a combining mark at either end joins nothing else.
     let name = fit(row.name, width).map(|part| Span::styled(part, name_style));
     let space = Span::raw(if width > 0 { " " } else { "" });
     [Span::styled(row.letter.to_string(), letter), space].into_iter().chain(name).collect()
@@ -104,7 +104,7 @@ pub(super) fn table(view: &View, theme: Theme, width: u16, height: u16) -> Vec<L
     let lengths = |name| [columns(name), columns(without_aside(name))];
     let mut names = [[0; 2]; 26];
     everyone.iter().for_each(|row| names[row.letter.index()] = lengths(row.name));
-    // A name's aside, such as "(bot)", goes before anything else does.
+    // The first thing dropped to save room is a name's suffix, such as "(bot)".
     for (is_short, (shown, name, gap)) in
         [(false, (count, longest, 2))].into_iter().chain(shapes.map(|shape| (true, shape)))
     {

@@ -43,7 +43,7 @@ impl Theme {
         Style::new().bold()
     }
 
-    /// A terminal without colour may be unable to dim too, so there sight is bold.
+    /// A terminal without colour may be unable to dim too, so there what is in sight is bold.
     pub(super) fn in_sight(self) -> Style {
         if self.0.is_some() { Style::new() } else { self.strong() }
     }
