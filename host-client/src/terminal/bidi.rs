@@ -1,4 +1,4 @@
-//! Keeps right-to-left text from drawing its neighbours into its own order.
+//! Keeps right-to-left text from reordering the text around it.
 //!
 //! A terminal that follows Unicode's bidirectional algorithm would put the purse after a Hebrew
 //! name to the left of it. A left-to-right mark after the name prevents that.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-/// How much more time makes each silence. The first is also how long a lone Esc takes.
+/// The timeouts, one after the other, that make each kind of silence. A lone Esc takes the first.
 const SILENCES: [(Duration, Silence); 2] =
     [(Duration::from_millis(50), Silence::Short), (Duration::from_secs(1), Silence::Long)];
 
@@ -36,7 +36,7 @@ pub(super) fn spawn(is_interactive: bool, waker: Arc<Waker>) -> Receiver<Event> 
 
 /// Sends the events of each read, and of each silence.
 fn read_bytes(mut send: impl FnMut(Vec<Event>) -> bool) {
-    // A read can't time out, and macOS can't poll every terminal.
+    // Read on another thread: a read can't time out, and macOS can't poll every terminal.
     let (sender, reads) = mpsc::sync_channel(0);
     std::thread::spawn(move || {
         let mut buffer = [0; 4096];

@@ -29,7 +29,7 @@ use std::time::{Duration, Instant};
 
 /// Of a larger window, only this much is used.
 const LARGEST: Size = Size { rows: 500, columns: 1000 };
-/// A held key begins to repeat, and then repeats, sooner than this.
+/// Upper bounds on the delay before a held key repeats, and then on the time between repeats.
 const FIRST_REPEAT: Duration = Duration::from_millis(700);
 const KEY_REPEAT: Duration = Duration::from_millis(120);
 const LONGEST_HOLD: Duration = Duration::from_secs(3);

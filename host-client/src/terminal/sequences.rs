@@ -1,9 +1,9 @@
 //! Finds where each key's bytes end, however they are split, and has `terminput` read them.
 //!
-//! The parsers of crossterm and its heirs give up in the middle of a sequence that they don't know,
-//! which makes keys of the rest, or wait for an end that never comes. So they get only whole ones.
-//! `vte` frames what programs print, not what keyboards send: it splits SS3 keys, X10 clicks and the
-//! Linux console's F keys, and lets rxvt's Shift-Home swallow the next key.
+//! The parsers of crossterm and its forks either give up in the middle of an unknown sequence and
+//! read the rest as keys, or wait for an end that never comes. So they get only whole sequences.
+//! `vte` frames what programs print, not what keyboards send: it splits SS3 keys, X10 clicks and
+//! the Linux console's F keys, and lets rxvt's Shift-Home swallow the next key.
 
 use crossterm::event::{Event, KeyCode};
 use terminput_crossterm::{to_crossterm, to_crossterm_key};
@@ -29,7 +29,7 @@ pub(super) enum Silence {
 pub(super) struct Decoder {
     sequence: Vec<u8>,
     silence: Silence,
-    /// Whether the sequence's Esc has already passed for the key.
+    /// Whether the sequence's first byte has already been reported as the Esc key.
     has_sent_escape: bool,
     events: Vec<Event>,
 }
