@@ -16,7 +16,7 @@ impl Day {
         Self((time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() / 86_400) as u32)
     }
 
-    /// Each later round takes the next seed, and mustn't give tomorrow's game away.
+    /// Seeds are 10,000 apart: later rounds take the next ones, and mustn't reveal tomorrow's game.
     pub(crate) fn seed(self) -> u64 {
         u64::from(self.0) * 10_000
     }

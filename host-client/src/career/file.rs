@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 const VERSION: u32 = 1;
 const MOST_BYTES: u64 = 1 << 20;
-/// A game that was suspended while it saved mustn't freeze this one.
+/// How long to wait for the lock: a game that was suspended while saving mustn't freeze this one.
 const LOCK_PATIENCE: Duration = Duration::from_secs(5);
 
 /// All that every version has in common.
@@ -50,7 +50,7 @@ impl CareerFile {
         let mut career = self.read_or_set_aside(warnings)?;
         let result = change(&mut career);
         let text = toml::to_string(&Career { version: VERSION, ..career })?;
-        // A link, as into a folder that is backed up, stays a link.
+        // Follow a symbolic link, such as one into a backed-up folder, so that it isn't replaced.
         let target = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
         let draft = target.with_extension("new");
         File::create(&draft)
@@ -60,7 +60,7 @@ impl CareerFile {
         Ok(result)
     }
 
-    /// On a file of its own, as the career's is replaced at every save.
+    /// Locks a separate file, because the career file is replaced at every save.
     fn lock(&self) -> Result<File> {
         let (path, start) = (self.path.with_extension("lock"), Instant::now());
         let folder = path.parent().context("the data folder has no name")?;

@@ -33,7 +33,7 @@ pub(super) struct Record {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct Daily {
-    /// The last that was played, which the next two are about.
+    /// The last day that was played. `tries` and `best_purse` are for that day.
     pub(super) day: Day,
     pub(super) tries: u32,
     pub(super) best_purse: u16,

@@ -39,7 +39,7 @@ fn built_in_book() -> Result<Book<'static>> {
     rota.game(0).book.context("there is no built-in book")
 }
 
-/// The name that records are kept under. House rules have none.
+/// The name that records are kept under; `None` with house rules, which get no records.
 fn kind_of_game(mut rules: Rules) -> Option<&'static str> {
     rules.wait_for = 0;
     rules.heist = false;
@@ -75,7 +75,7 @@ pub(crate) struct CareerTracker {
     /// The experience that the player brought into this round.
     brought: u32,
     has_moved: bool,
-    /// For the shell, once the terminal is back.
+    /// Printed once the terminal is restored.
     warnings: Vec<String>,
     warnings_noted: usize,
 }
@@ -120,8 +120,8 @@ impl CareerTracker {
         self.has_moved = true;
     }
 
-    /// Returns what was gained. A round that was left is lost, but keeps what its quests paid. One
-    /// without a move counts for nothing.
+    /// Returns what was gained. Leaving a round counts as a loss, but keeps its quest rewards. A
+    /// round in which the player never moved counts for nothing.
     pub(crate) fn end_round(&mut self, view: &View) -> Vec<String> {
         if !std::mem::take(&mut self.has_moved) {
             self.daily = None;
@@ -139,7 +139,7 @@ impl CareerTracker {
         if let (Some(contest), Some(own), true) = (&self.contest, own, has_rivals) {
             let is_won = view.winners().any(|winner| winner.letter == own.letter);
             let course = if view.is_played_out() { daily.or(contest.course) } else { None };
-            // A key can change the game between rounds.
+            // The `m` key can switch the mode between rounds, so the view decides.
             let kind = if view.heist().is_some() { "heist" } else { contest.kind };
             earnings.contest =
                 Some(Contest { kind, course, purse: own.purse, is_won, ..contest.clone() });
