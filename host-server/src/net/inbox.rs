@@ -1,8 +1,8 @@
-//! Datagrams that are read and wait to be handled, so that one sender's flood costs only that sender.
+//! Queues incoming datagrams, so that a flood delays only its own sender.
 //!
 //! Left in the socket, a flood would fill its buffer, and the system would drop everyone's keys
-//! alike. What makes a key dear is telling everyone of it, so a flooder's keys wait behind all the
-//! others, and are told of together.
+//! alike. The costly part of a key is updating every client, so a flooder's keys wait behind all
+//! the others, and share one update.
 
 use super::peer::Peer;
 use nuggets_core::Millis;
@@ -10,7 +10,7 @@ use std::collections::{HashMap, VecDeque};
 
 /// A sender with this many datagrams waiting is flooding. One that waits for answers never is.
 const FLOOD_DEPTH: u32 = 128;
-/// It still is, for as long as it sends this many in each window.
+/// A sender counts as flooding for as long as it sends this many datagrams in each window.
 const FLOOD_RATE: u32 = 16;
 pub(crate) const FLOOD_WINDOW_MS: Millis = 10;
 /// For each of the two queues, counting a datagram as at least `LEAST_BYTES`.
@@ -43,7 +43,7 @@ impl Inbox {
         self.ordinary.bytes + self.floods.bytes == 0
     }
 
-    /// If not, what comes is best left in the socket.
+    /// If there is no room, new datagrams are best left in the socket.
     pub(crate) fn has_room(&self) -> bool {
         self.ordinary.bytes < MOST_BYTES
     }

@@ -30,7 +30,7 @@ type Place = (Option<IpAddr>, u16);
 
 const SOCKET: Token = Token(0);
 const WAKER: Token = Token(1);
-/// So that even a flood which is faster than reading leaves time to play.
+/// Limits each batch of reads, so that even a flood faster than reading leaves time to play.
 const READS_AT_ONCE: usize = 256;
 
 /// A bound socket, and what waits to be sent on it.
@@ -119,7 +119,7 @@ impl Endpoint {
                 Some(Err(error)) if error.kind() == ErrorKind::WouldBlock => {
                     return self.has_unread = false;
                 }
-                // News of an earlier send, such as to a client that has gone.
+                // An error from an earlier send, such as to a client that has gone.
                 Some(Err(_)) => {}
                 None => return,
             }

@@ -21,7 +21,7 @@ impl Outbox {
         self.waiting.is_none()
     }
 
-    /// Lets `write` add a datagram, unless one waits. Returns whether it had none.
+    /// Lets `write` add a datagram, unless one waits. Returns `true` if `write` had none.
     pub(crate) fn fill(
         &mut self,
         write: impl FnOnce(&mut [u8]) -> nb::Result<Transmit<Peer>, BufferTooSmall>,

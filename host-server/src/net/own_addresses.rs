@@ -32,8 +32,8 @@ impl OwnAddresses {
         self.current(now).iter().any(|own| own.prefix_len() > 0 && own.contains(&ip))
     }
 
-    /// Whether a datagram to `remote` can come only from `local`. Naming the source costs about a
-    /// tenth more for each datagram, and is then needless.
+    /// Whether `local` is the only possible source of a datagram to `remote`. If so, the send
+    /// needn't name its source, which costs about a tenth more for each datagram.
     #[cfg(any(target_os = "linux", target_os = "macos"))]
     pub(super) fn is_sole_source(&mut self, now: Millis, local: IpAddr, remote: IpAddr) -> bool {
         let addresses = self.current(now).iter().map(IpNet::addr);
@@ -41,7 +41,7 @@ impl OwnAddresses {
     }
 }
 
-/// Never with IPv6, where a link always has several addresses.
+/// Always false for IPv6, where a link always has several addresses.
 #[cfg(any(target_os = "linux", target_os = "macos", test))]
 fn is_sole(addresses: impl Iterator<Item = IpAddr>, local: IpAddr, remote: IpAddr) -> bool {
     addresses.filter(|own| own.is_ipv4() && own.is_loopback() == remote.is_loopback()).eq([local])
