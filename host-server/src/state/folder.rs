@@ -67,12 +67,13 @@ fn take(folder: &Path) -> io::Result<File> {
     fs::create_dir_all(folder.join(ROUNDS))?;
     let lock = private::open(&folder.join(LOCK))?;
     lock.try_lock()?;
-    // The recordings tell where the gold is, and whoever can open the lock can hold it.
+    // Keep others out: recordings show where the gold is, and anyone who can open the lock file can
+    // lock the server out.
     let ours = [LOCK, ROUNDS, TABLE, CONTROL, RESULTS, OLD_RESULTS, RESERVE, TOTALS];
     for path in ours.map(|name| folder.join(name)).iter().filter(|path| path.exists()) {
         private::restrict(path)?;
     }
-    // A folder that has other uses, such as a home, keeps its rights.
+    // A folder that has other uses, such as a home folder, keeps its permissions.
     let is_ours = |entry: fs::DirEntry| ours.iter().any(|name| entry.file_name() == *name);
     if fs::read_dir(folder)?.flatten().all(is_ours) {
         let _belongs_to_another_user = private::restrict(folder);
@@ -222,7 +223,7 @@ impl State {
         }
         let path = self.folder.join(RESULTS);
         let cant = || format!("can't write a result in {}", path.display());
-        // The totals stand for every round through their last, so none of those may be waiting.
+        // The totals claim every round up to their last, so no earlier result may be unwritten.
         let is_in_order = self.unwritten.len() == 1 && self.unwritten[0].0 == self.results.last();
         if is_in_order && path.metadata().is_ok_and(|file| file.len() > self.limit / 16) {
             let waiting = self.results.last();

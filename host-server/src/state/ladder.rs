@@ -83,7 +83,7 @@ impl Ladder {
         rungs
     }
 
-    /// Leaves out those with the least to lose, and among equals those who have been away longest.
+    /// The `most` best rungs, by wins and then gold. A tie keeps whoever played most recently.
     pub(super) fn top(&self, most: usize) -> Vec<Rung> {
         let mut rungs = self.rungs();
         rungs.sort_by_key(|Rung { record: it, .. }| Reverse((it.wins, it.gold, it.last_round)));

@@ -11,5 +11,5 @@ pub(crate) use folder::{CONTROL, State, expect_state, is_in_use};
 pub(crate) use result::RoundResult;
 pub(crate) use results::read_ladder;
 
-/// Of every file in the folder but the recordings.
+/// The format version of every file in the folder except the recordings.
 const VERSION: u32 = 1;

@@ -97,7 +97,7 @@ impl State {
         let mut resumed =
             Settings { plan: self.plan_from(last, settings.plan), ..settings.clone() };
         interrupted.restore(table, &mut resumed)?;
-        // The recording lacks its last moves, and players have seen how it really ended.
+        // It has a result but its recording lacks the last moves. Players saw it end: don't resume.
         if has_result && !table.round().is_over() {
             return Ok(None);
         }

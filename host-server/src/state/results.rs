@@ -67,7 +67,7 @@ fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<serde_json::Result<T>
     struct Versioned {
         version: u32,
     }
-    // Some editors begin a file with this.
+    // Some editors begin a file with a byte order mark.
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
     let is_newer =
         serde_json::from_slice(json).is_ok_and(|Versioned { version }| version > VERSION);
