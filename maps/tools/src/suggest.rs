@@ -2,7 +2,7 @@
 
 /// The first of `known` that is nearest to `typed`, if it is within a slip of the fingers.
 pub(crate) fn closest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    // A distance takes the product of the lengths to find.
+    // Edit distance costs the product of the two lengths, so long words are skipped.
     let short = |word: &str| (word.len() <= 100).then(|| word.to_lowercase());
     let typed = short(typed)?;
     let close = known.filter_map(|word| {

@@ -45,7 +45,7 @@ fn within_limits(rows: u64, columns: u64) -> Result<Size, String> {
 pub fn generate(size: Size, seed: u64) -> String {
     within_limits(size.rows.into(), size.columns.into()).expect("a size that can be generated");
     let (mut dice, mut map) = (Dice::seed_from_u64(seed), Box::<Map>::default());
-    // A small map can come out with too little floor, or without a loop. Another try soon does.
+    // A small map can come out with too little floor or without a loop, so retry until it is good.
     loop {
         let mut canvas = Canvas {
             size,

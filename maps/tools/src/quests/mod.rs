@@ -131,7 +131,7 @@ fn compile<T>(
     }
     if let Some(ids) = Ids::collect(&quests, &mut faults) {
         let plan = Plan::new(ids, map, &mut faults);
-        // A need that was left out, or misread, would make the order look wrong.
+        // Only if all else is sound: a lost or misread `needs` would make the order look wrong.
         if faults.is_empty() {
             plan.check_order(&mut faults);
         }

@@ -24,7 +24,7 @@ impl Milestone {
 
 impl Plan<'_> {
     pub(super) fn check_order(&self, faults: &mut Faults) {
-        // What merely follows a fault would only repeat it.
+        // Report only root causes: whatever depends on a faulty entry would repeat its fault.
         let mut blamed = Vec::new();
         for milestone in self.starts_and_tasks() {
             let follows_a_fault =
@@ -102,7 +102,7 @@ impl Plan<'_> {
         }
     }
 
-    /// A quest's finish closes all its tasks, so none of them may wait for it either.
+    /// As `must_follow`, and a quest's finish also comes after all its tasks, since it closes them.
     fn waits_for(&self, milestone: Milestone) -> Vec<Milestone> {
         let own =
             self.numbered_tasks().filter(|(_, task)| milestone == Milestone::Finish(task.quest));

@@ -12,7 +12,7 @@ pub(super) struct Entry {
     values: Vec<(Key, At<Value>)>,
     /// The tasks of a quest.
     pub(super) parts: Vec<Entry>,
-    /// Whether a faulty key was left out, so that whatever seems to be missing may not be.
+    /// Whether a faulty key was dropped. If so, a key that seems missing may have been written.
     pub(super) has_gaps: bool,
 }
 
@@ -61,7 +61,7 @@ impl Entry {
 /// The quests, as far as they can be made out. `None` if they can't be at all.
 pub(super) fn read(text: &str, faults: &mut Faults) -> Option<Vec<Entry>> {
     let (mut draft, mut trial) = (Draft::new(text), Faults::default());
-    // Mending goes by the look of a line, so it is kept away from a book that needs none.
+    // Try the text as it is first: mending is a guess from each line's look, and could spoil it.
     if let Some(quests) = read_draft(&draft, &mut trial)
         && trial.is_empty()
     {

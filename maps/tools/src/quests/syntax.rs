@@ -14,7 +14,8 @@ const QUEST: &str = "[[quest]]";
 const TASK: &str = "[[quest.task]]";
 /// Each mended line costs a parse of the whole text, so a huge file gets fewer.
 const PATIENCE_BYTES: usize = 1 << 20;
-/// More than the largest book that compiles has. The parser keeps an error for each that is wrong.
+/// More tokens than the largest valid book has. The parser stores an error for each bad token, so
+/// this bounds its memory.
 pub(super) const MOST_TOKENS: usize = 20_000;
 
 /// The line at which the text has more tokens than any book.
@@ -29,7 +30,7 @@ pub(super) fn line_past_the_limit(text: &str) -> Option<usize> {
 /// A book's text, in which each line remembers where it stood in the file.
 pub(super) struct Draft {
     lines: Vec<At<String>>,
-    /// Whether something was left out, so that whatever seems to be missing may not be.
+    /// Whether some text was dropped. If so, a key that seems missing may have been written.
     pub(super) has_gaps: bool,
 }
 
@@ -218,7 +219,7 @@ fn mend_pair(line: &str, name: &str, key: Key, typed: &str) -> (String, Option<S
     let Some(value) = exact.clone().or_else(guess) else { return (value::advice(key, None), None) };
     let mended = format!("{} = {value}", key.name);
     let write = format!("write {} = {}", key.name, brief(&value.to_string()));
-    // A curly quote is the cause only if it stood where it had to go: "Ada’s" is fine.
+    // Blame a curly quote only if mending removed one: the one in "Ada’s" is fine.
     let count = |text: &str, quote: char| text.matches(quote).count();
     let written = line.split_once(typed).map_or(line, |(before, _)| before).to_owned() + typed;
     let cause = match CURLY_QUOTES.into_iter().find(|c| count(&written, *c) > count(&mended, *c)) {

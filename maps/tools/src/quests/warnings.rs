@@ -13,7 +13,8 @@ use std::collections::{HashMap, HashSet};
 struct Effort {
     /// Since joining.
     piles: u32,
-    /// Since the quest started. No step does both of the first two, but any may be part of a sprint.
+    /// Steps since the quest started. Pile steps and passage steps add up, as no step is both.
+    /// `other_steps` may overlap them, as any step may be part of a sprint.
     pile_steps: u32,
     passage_steps: u32,
     other_steps: u32,
@@ -118,7 +119,7 @@ impl Survey<'_> {
         self.plan.must_follow(milestone).into_iter().find(|before| !self.reached.contains(before))
     }
 
-    /// A task that is lost only through another of its quest gets no warning of its own.
+    /// A task that is impossible only because of another in its quest gets no warning of its own.
     fn warning(&self, milestone: Milestone) -> Option<String> {
         let quest_of = |at| match at {
             Milestone::Start(quest) | Milestone::Finish(quest) => quest,
@@ -213,7 +214,7 @@ impl Survey<'_> {
         (0..).zip(&self.plan.quests).map(of_quest).sum()
     }
 
-    /// For each task there, its pay with that of the best way on from it.
+    /// For each reachable task at `place`: its experience, plus that of the best path after it.
     fn pay_at(&self, quest: u8, place: Place) -> std::vec::IntoIter<u32> {
         let mut tasks = self.plan.tasks_at(quest, place);
         tasks.retain(|task| self.reached.contains(&Milestone::Task(*task)));
