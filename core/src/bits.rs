@@ -10,15 +10,15 @@ pub(crate) fn lowest(word: u32) -> u32 {
     word.trailing_zeros()
 }
 
-/// The lowest ones that are side by side.
+/// The bit positions of the lowest run of consecutive ones.
 #[inline]
 pub(crate) fn lowest_run(word: u32) -> Range<usize> {
     let start = lowest(word);
     start as usize..(start + lowest(!word.wrapping_shr(start))) as usize
 }
 
-/// The first members from `start` on that follow one another, as far as the end of their word. It is
-/// empty and lies at `end` if there are none before that.
+/// The first run of consecutive members at or after `start`, cut at the end of its word. Gives
+/// `end..end` if there is none before `end`.
 #[inline]
 pub(crate) fn run_from(words: &[u32], mut start: usize, end: usize) -> Range<usize> {
     while start < end
@@ -37,7 +37,7 @@ pub(crate) fn contains(words: &[u32], index: usize) -> bool {
     words.get(index / 32).is_some_and(|word| word >> (index % 32) & 1 != 0)
 }
 
-/// Whether `index` is new to the set.
+/// Adds `index` to the set. Returns whether it was new.
 pub(crate) fn insert(words: &mut [u32], index: usize) -> bool {
     words.get_mut(index / 32).is_some_and(|word| {
         let before = *word;
@@ -53,7 +53,7 @@ pub(crate) fn window(words: &[u32], start: usize) -> u32 {
     funnel(word(start / 32), word(start / 32 + 1), start)
 }
 
-/// The 32 bits of two words in a row from `start % 32` on.
+/// A funnel shift: the 32 bits of the pair `high:low` that begin at bit `start % 32`.
 #[inline]
 pub(crate) fn funnel(low: u32, high: u32, start: usize) -> u32 {
     if usize::BITS > 32 {

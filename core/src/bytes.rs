@@ -94,7 +94,7 @@ impl<'a> Writer<'a> {
         self.patch(at, self.len.wrapping_sub(at).wrapping_sub(1) as u8);
     }
 
-    /// Fills in a byte that was written before it was known.
+    /// Overwrites the byte at `at`, for a value such as a length that is known only later.
     pub(crate) fn patch(&mut self, at: usize, byte: u8) {
         if let Some(slot) = self.buffer.get_mut(at) {
             *slot = byte;
