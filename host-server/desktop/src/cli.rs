@@ -38,7 +38,8 @@ fn parse_args(command: &clap::Command) -> clap::ArgMatches {
 
 fn exit_code(program: &str, result: Result<ExitCode>) -> ExitCode {
     result.unwrap_or_else(|error| {
-        match error.downcast_ref() { Some(ErrorList(lines)) => lines.iter().for_each(|line| complain(program, line)),
+        match error.downcast_ref() {
+            Some(ErrorList(lines)) => lines.iter().for_each(|line| complain(program, line)),
             None => complain(program, &format!("{error:#}")),
         }
         ExitCode::FAILURE

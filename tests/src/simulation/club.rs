@@ -371,7 +371,7 @@ impl<'a> Club<'a> {
         let before = results(&self.table);
 
         // A new box, as a table is too large to cross the stack.
-drop(std::mem::take(&mut self.table));
+        drop(std::mem::take(&mut self.table));
         self.plan.first_round = minutes.number;
         self.options.restarts += 1;
         self.table.open(self.plan);
