@@ -35,7 +35,7 @@ pub(crate) struct SoloArgs {
     seed: Option<u64>,
     /// Play today's map and seed, which are the same for everyone until midnight UTC
     #[arg(long, conflicts_with_all = ["map", "seed", "bots", "skill"], help_heading = HEADING)]
-    #[arg(conflicts_with_all = ["gold", "min_piles", "max_piles", "variant"])]
+    #[arg(conflicts_with_all = ["gold", "min_piles", "max_piles", "not_classic"])]
     daily: bool,
     /// Your name [default: your login name]
     #[arg(long = "name", value_name = "NAME", help_heading = HEADING)]
@@ -90,7 +90,7 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
     let mut server =
         ServerThread { remote: remote.clone(), thread: Some(thread::spawn(move || host.run())) };
 
-    let flags = chosen_flags(&chosen, choices);
+    let flags = chosen_flags(&chosen);
     let own_game = OwnGame { remote, invitation, warnings, rota, rounds_before: 0, flags, career };
     let name = args.own_name.clone().unwrap_or_else(login_name);
     let connection = Connection::new(Server::loopback(port), Some(name), true, None)?;
@@ -119,7 +119,7 @@ impl Drop for ServerThread {
 }
 
 /// Those that stay the same from round to round.
-fn chosen_flags(chosen: &Choices<'_>, game: &GameArgs) -> Vec<String> {
+fn chosen_flags(chosen: &Choices<'_>) -> Vec<String> {
     let mut flags = Vec::new();
     if let Some(map) = chosen.map {
         let map = printable(&map.to_string_lossy());
@@ -131,7 +131,6 @@ fn chosen_flags(chosen: &Choices<'_>, game: &GameArgs) -> Vec<String> {
     if chosen.skill != Skill::Normal {
         flags.push(format!("--skill {}", chosen.skill.name()));
     }
-    flags.extend(game.house_rule_flags());
     flags
 }
 
@@ -159,7 +158,7 @@ mod tests {
         for (map, flags) in [("random", "--map random"), ("my $map", "--map 'my $map'")] {
             let map = Some(map.as_ref());
             let chosen = Choices { map, bots: USUAL_BOTS, skill: Skill::Normal, daily: None };
-            assert_eq!(chosen_flags(&chosen, &GameArgs::default()), [flags]);
+            assert_eq!(chosen_flags(&chosen), [flags]);
         }
     }
 }

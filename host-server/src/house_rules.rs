@@ -8,10 +8,10 @@ use nuggets_desktop::cli::whole_number;
 pub(crate) const HOUSE_RULES: &str = "House rules";
 
 // Flags that make no sense for a new game, such as `--resume`, conflict with the group "game".
-// `--plain` and `--daily` refuse each rule in the group "variant".
+// `--plain` and `--daily` refuse each rule in the group "not_classic".
 #[derive(Args, Clone, Debug, Default)]
 #[group(id = "game")]
-#[command(group = ArgGroup::new("variant").multiple(true))]
+#[command(group = ArgGroup::new("not_classic").multiple(true))]
 pub(crate) struct HouseRules {
     /// How many nuggets there are, from 1 to 65535 [default: 250]
     #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
@@ -23,22 +23,22 @@ pub(crate) struct HouseRules {
     #[arg(long, alias = "maxpiles", value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 100), allow_negative_numbers = true)]
     max_piles: Option<u8>,
     /// Nothing is seen more than N tiles away, to the nearest tile
-    #[arg(long, group = "variant", value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
+    #[arg(long, group = "not_classic", value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
     sight_radius: Option<u16>,
     /// A swap takes a quarter of the other's purse
-    #[arg(long, group = "variant", help_heading = HOUSE_RULES)]
+    #[arg(long, group = "not_classic", help_heading = HOUSE_RULES)]
     steal: bool,
     /// A leaver's purse becomes a pile on the nearest free room spot
-    #[arg(long, group = "variant", help_heading = HOUSE_RULES)]
+    #[arg(long, group = "not_classic", help_heading = HOUSE_RULES)]
     drop_on_quit: bool,
     /// Nobody moves until N people are there, not counting the server's bots
     #[arg(long, value_name = "N", help_heading = HOUSE_RULES, value_parser = whole_number(1_u8, 26), allow_negative_numbers = true)]
     wait_for: Option<u8>,
     /// The bell ends each round after this many seconds of play
-    #[arg(long, group = "variant", value_name = "SECONDS", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
+    #[arg(long, group = "not_classic", value_name = "SECONDS", help_heading = HOUSE_RULES, value_parser = whole_number(1, u16::MAX), allow_negative_numbers = true)]
     time: Option<u16>,
     /// Gold counts only once it is carried to a camp, past robbers; 150 seconds unless --time
-    #[arg(long, help_heading = HOUSE_RULES, conflicts_with_all = ["steal", "drop_on_quit"])]
+    #[arg(long, help_heading = HOUSE_RULES)]
     heist: bool,
 }
 
@@ -56,25 +56,53 @@ impl HouseRules {
         rules.heist = self.heist;
         rules
     }
+}
 
-    /// As they would be typed, but for `--wait-for` and `--heist`.
-    pub(crate) fn flags(&self) -> Vec<String> {
-        let numbers = [
-            ("gold", self.gold),
-            ("min-piles", self.min_piles.map(u16::from)),
-            ("max-piles", self.max_piles.map(u16::from)),
-            ("sight-radius", self.sight_radius),
-            ("time", self.time),
-        ];
-        let mut flags = Vec::new();
-        for (name, number) in numbers {
-            flags.extend(number.map(|number| format!("--{name} {number}")));
+/// The flags that give these rules, except `--wait-for`.
+pub fn house_rule_flags(rules: &Rules) -> Vec<String> {
+    let numbers = [
+        ("gold", (rules.gold != Rules::CLASSIC.gold).then_some(rules.gold)),
+        ("min-piles", rules.min_piles.map(u16::from)),
+        ("max-piles", rules.max_piles.map(u16::from)),
+        ("sight-radius", rules.sight_radius),
+        ("time", rules.seconds),
+    ];
+    let switches =
+        [("steal", rules.steal), ("drop-on-quit", rules.drop_on_quit), ("heist", rules.heist)];
+    let mut flags = Vec::new();
+    for (name, number) in numbers {
+        flags.extend(number.map(|number| format!("--{name} {number}")));
+    }
+    for (name, is_on) in switches {
+        if is_on {
+            flags.push(format!("--{name}"));
         }
-        for (name, is_on) in [("steal", self.steal), ("drop-on-quit", self.drop_on_quit)] {
-            if is_on {
-                flags.push(format!("--{name}"));
+    }
+    flags
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::GameArgs;
+    use clap::{Command, FromArgMatches};
+
+    #[test]
+    fn every_flag_sets_a_rule_that_gives_the_flag_back_and_plain_refuses_all_but_the_amounts() {
+        let parse = |line: &str| {
+            let command = GameArgs::augment_args(Command::new("test").no_binary_name(true));
+            command.try_get_matches_from(line.split(' '))
+        };
+        for arg in HouseRules::augment_args(Command::new("test")).get_arguments() {
+            let name = arg.get_long().unwrap();
+            let flag =
+                format!("--{name}{}", if arg.get_action().takes_values() { " 7" } else { "" });
+            let rules = HouseRules::from_arg_matches(&parse(&flag).unwrap()).unwrap().rules();
+            if name != "wait-for" {
+                assert_eq!(house_rule_flags(&rules), [flag.as_str()]);
             }
+            let is_amount = ["gold", "min-piles", "max-piles"].contains(&name);
+            assert_eq!(parse(&format!("--plain {flag}")).is_ok(), is_amount, "{flag}");
         }
-        flags
     }
 }

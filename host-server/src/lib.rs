@@ -39,6 +39,7 @@ mod tools;
 pub use advert::SERVICE_TYPE;
 pub use game::Game;
 pub use host::{Command, Host, Remote};
+pub use house_rules::house_rule_flags;
 pub use net::AddressRange;
 #[doc(hidden)]
 pub use program::main;

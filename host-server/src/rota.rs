@@ -28,7 +28,7 @@ pub struct GameArgs {
     house_rules: HouseRules,
     /// The classic game: no quests, and no house rule but the gold and the piles
     #[arg(long, help_heading = HOUSE_RULES, group = "game")]
-    #[arg(conflicts_with_all = ["quests", "variant", "wait_for", "heist"])]
+    #[arg(conflicts_with_all = ["quests", "not_classic", "wait_for", "heist"])]
     plain: bool,
 
     /// Record the game to FILE, which must not exist yet
@@ -67,16 +67,12 @@ pub struct Rota {
     games: Vec<(Game, bool)>,
     seeds: Seeds,
     pub(crate) record: Option<PathBuf>,
-    pub(crate) is_heist: bool,
+    /// The mode of the games that it gives, which may change between rounds.
+    pub is_heist: bool,
     warnings: Vec<String>,
 }
 
 impl GameArgs {
-    /// The house rules that were given, as flags, but for `--wait-for` and `--heist`.
-    pub fn house_rule_flags(&self) -> Vec<String> {
-        self.house_rules.flags()
-    }
-
     /// Reads the book and the maps, which are played in turn; with none, the default map. With a
     /// `seed`, each round takes the number after the last. With `None`, each has a random one.
     ///
@@ -133,14 +129,14 @@ impl GameArgs {
 }
 
 impl Rota {
-    /// The game that follows so many rounds.
+    /// The set-up of round `rounds_before + 1`.
     pub fn game(&self, rounds_before: u32) -> Game {
         let (first, is_random) = &self.games[rounds_before as usize % self.games.len()];
         let mut game = Game { seed: self.seeds.after(rounds_before), ..first.clone() };
-        game.rules.heist = self.is_heist;
-        // A heist has its own rules for these.
-        game.rules.steal &= !self.is_heist;
-        game.rules.drop_on_quit &= !self.is_heist;
+        game.rules.heist = false;
+        if self.is_heist {
+            game.rules = game.rules.for_heist();
+        }
         let map = is_random.then(|| load_map(Path::new(&game.name), game.seed).ok()).flatten();
         let fresh = map.map(|map| Game { map: clean_text(&map).into(), ..game.clone() });
         // A new map may be too small for the rules, but the one made at the start was not.

@@ -30,6 +30,7 @@ fn the_server_names_what_is_wrong() {
         ("--gold 5 --min-piles 6", "min-piles is more than gold"),
         ("--min-piles 9 --max-piles 8", "min-piles is more than max-piles"),
         ("closet --min-piles 99", "half of the map's room spots"),
+        ("--heist --steal", "the heist has its own rules for steal"),
         ("--wait-for 27", "--wait-for"),
         ("--no-quests --quests book.toml", "cannot be used with"),
         ("--resume game.nuggets --time=5", "cannot be used with '--time <SECONDS>' ("),

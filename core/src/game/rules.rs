@@ -70,6 +70,13 @@ impl Rules {
         is_before_version_3: false,
     };
 
+    /// These rules for a heist: without those that only a race can have.
+    #[cfg(feature = "heist")]
+    #[must_use]
+    pub fn for_heist(self) -> Self {
+        Self { heist: true, steal: false, drop_on_quit: false, ..self }
+    }
+
     /// How many seconds the round lasts, if it is timed.
     pub(crate) fn time_limit(&self) -> Option<u16> {
         cfg_select! {
@@ -94,12 +101,8 @@ impl Rules {
         if self.drop_on_quit { letters } else { 0 }
     }
 
-    /// How many piles a map with so many room spots may be dealt.
-    ///
-    /// # Errors
-    /// If no game on such a map can have these rules.
-    pub fn piles(&self, room_spots: u16) -> Result<RangeInclusive<u16>, RulesError> {
-        let refuse = |is_wrong: bool, error| if is_wrong { Err(error) } else { Ok(()) };
+    /// Refuses what no map could be played with.
+    fn validate(&self) -> Result<(), RulesError> {
         let is_out_of_range = |piles: Option<u8>| piles.is_some_and(|n| n == 0 || n > MAX_PILES);
         refuse(self.gold == 0, RulesError::NoGold)?;
         refuse(is_out_of_range(self.min_piles), RulesError::PilesOutOfRange)?;
@@ -107,19 +110,32 @@ impl Rules {
         refuse(self.sight_radius == Some(0), RulesError::NoSight)?;
         refuse(usize::from(self.wait_for) > MAX_PLAYERS, RulesError::WaitForTooMany)?;
         refuse(self.time_limit() == Some(0), RulesError::NoTime)?;
-        refuse(self.is_heist() && (self.steal || self.drop_on_quit), RulesError::BankedGoldMoves)?;
+        #[cfg(feature = "heist")]
+        refuse(self.heist && *self != self.for_heist(), RulesError::NotWithHeist)?;
+        Ok(())
+    }
 
-        let demanded = u16::from(self.min_piles.unwrap_or(1));
-        let most = self.max_piles.map_or(demanded.max(30), u16::from);
-        let beside_players = room_spots.saturating_sub(self.wait_for.into());
-        refuse(demanded > most, RulesError::MinOverMax)?;
-        refuse(demanded > self.gold, RulesError::MorePilesThanGold)?;
-        refuse(demanded > room_spots / 2, RulesError::MorePilesThanFit)?;
-        refuse(demanded > beside_players, RulesError::NoRoomToWait)?;
+    /// How many piles a map with so many room spots may be dealt.
+    ///
+    /// # Errors
+    /// If no game on such a map can have these rules.
+    pub fn piles(&self, room_spots: u16) -> Result<RangeInclusive<u16>, RulesError> {
+        self.validate()?;
+        let fewest = u16::from(self.min_piles.unwrap_or(1));
+        let most = self.max_piles.map_or(fewest.max(30), u16::from);
+        let spots_left = room_spots.saturating_sub(self.wait_for.into());
+        refuse(fewest > most, RulesError::MinOverMax)?;
+        refuse(fewest > self.gold, RulesError::MorePilesThanGold)?;
+        refuse(fewest > room_spots / 2, RulesError::MorePilesThanFit)?;
+        refuse(fewest > spots_left, RulesError::NoRoomToWait)?;
 
-        let most = most.min(self.gold).min(room_spots / 2).min(beside_players);
+        let most = most.min(self.gold).min(room_spots / 2).min(spots_left);
         Ok(self.min_piles.map_or(most.min(10), u16::from)..=most)
     }
+}
+
+fn refuse(is_wrong: bool, error: RulesError) -> Result<(), RulesError> {
+    if is_wrong { Err(error) } else { Ok(()) }
 }
 
 /// Why a game can't be played by some [`Rules`].
@@ -139,7 +155,7 @@ pub enum RulesError {
     /// [`Round::shortfall`](crate::Round::shortfall) says which, and how many are needed.
     OverCapacity,
     NoTime,
-    BankedGoldMoves,
+    NotWithHeist,
 }
 
 impl fmt::Display for RulesError {
@@ -148,7 +164,7 @@ impl fmt::Display for RulesError {
             Self::NoGold => "gold must be 1 or more",
             Self::PilesOutOfRange => "min-piles and max-piles must be from 1 to 100",
             Self::NoTime => "time must be 1 second or more",
-            Self::BankedGoldMoves => "the heist has its own rules for steal and drop-on-quit",
+            Self::NotWithHeist => "the heist has its own rules for steal and drop-on-quit",
             Self::NoSight => "sight-radius must be 1 or more",
             Self::WaitForTooMany => "wait-for can be at most 26, as there are 26 letters",
             Self::MinOverMax => "min-piles is more than max-piles",

@@ -197,7 +197,7 @@ fn players_land_beside_the_same_camp_and_the_smallest_map_can_be_played() {
         assert_eq!(round.apply(Input::Join(&name("Ada"))), Outcome::Joined(letter('A')));
     }
     setup.rules.steal = true;
-    assert_eq!(round.start(&setup), Err(SetupError::Rules(RulesError::BankedGoldMoves)));
+    assert_eq!(round.start(&setup), Err(SetupError::Rules(RulesError::NotWithHeist)));
 }
 
 #[test]

@@ -4,7 +4,7 @@
 use crate::career::CareerTracker;
 use nuggets_core::Letter;
 use nuggets_core::view::View;
-use nuggets_server::{Command, Remote, Rota};
+use nuggets_server::{Command, Remote, Rota, house_rule_flags};
 use std::sync::mpsc;
 
 pub(crate) struct OwnGame {
@@ -15,7 +15,7 @@ pub(crate) struct OwnGame {
     pub(crate) warnings: mpsc::Receiver<String>,
     pub(crate) rota: Rota,
     pub(crate) rounds_before: u32,
-    /// Those that repeat a round and stay the same from one to the next.
+    /// The flags that chose the map and the bots.
     pub(crate) flags: Vec<String>,
     pub(crate) career: CareerTracker,
 }
@@ -60,13 +60,12 @@ impl OwnGame {
 
     /// The flags that would deal the round in `view` again.
     pub(super) fn flags_to_repeat(&self, view: &View) -> String {
+        let mut rota = self.rota.clone();
+        rota.is_heist = view.heist().is_some();
+        let game = rota.game(self.rounds_before);
         let mut flags = self.flags.clone();
-        if view.heist().is_some() {
-            // A heist has its own rules for these, and refuses them.
-            flags.retain(|flag| flag != "--steal" && flag != "--drop-on-quit");
-            flags.push("--heist".into());
-        }
-        flags.push(format!("--seed {}", self.rota.game(self.rounds_before).seed));
+        flags.extend(house_rule_flags(&game.rules));
+        flags.push(format!("--seed {}", game.seed));
         flags.join(" ")
     }
 }

@@ -46,6 +46,7 @@ where
         SetupError::fmt => (_, _);
         Rules::default => ();
         Rules::piles => (_, _);
+        Rules::for_heist => (_);
         RulesError::fmt => (_, _);
 
         Letter::from_index => (_);
