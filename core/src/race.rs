@@ -14,7 +14,7 @@ pub(crate) fn score<C: Capacity>(game: &mut Game<C>, step: Step) {
         steal(game, step.mover, victim);
     }
     if step.found > 0 {
-        pay(game, step.mover, step.found);
+        credit_mover(game, step.mover, step.found);
         if game.piles.is_empty() {
             game.end();
         }
@@ -26,11 +26,12 @@ fn steal<C: Capacity>(game: &mut Game<C>, thief: Letter, victim: Letter) {
     let loot = victim.purse.div_ceil(4);
     if loot > 0 {
         victim.purse -= loot;
-        pay(game, thief, loot);
+        credit_mover(game, thief, loot);
     }
 }
 
-fn pay<C: Capacity>(game: &mut Game<C>, mover: Letter, nuggets: u16) {
+/// Adds to the purse of the player whose key this is, and has the clients told.
+fn credit_mover<C: Capacity>(game: &mut Game<C>, mover: Letter, nuggets: u16) {
     if let Some(player) = game.player_mut(mover) {
         player.purse += nuggets;
     }

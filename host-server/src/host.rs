@@ -282,14 +282,14 @@ impl Host {
     fn transmit(&mut self, now: Millis) -> Result<bool> {
         let (table, log) = (&mut self.table, &mut self.rounds.sinks.log);
         loop {
-            let is_drained = self.endpoint.outbox.fill(|space| {
+            let has_more = self.endpoint.outbox.fill(|space| {
                 let transmit = table.poll_transmit(now, space)?;
                 log.message(now, "to", transmit.to, &space[..transmit.len]);
                 Ok(transmit)
             })?;
             let lost = |to, error| log.note(now, format_args!("{to}: can't send: {error}"));
             let is_flushed = self.endpoint.flush(now, lost);
-            if is_drained || !is_flushed {
+            if !has_more || !is_flushed {
                 return Ok(is_flushed);
             }
         }

@@ -91,7 +91,9 @@ impl Situation {
             |stake: u16| stake / skill.nuggets_a_step.max(1) * (1 + stake / Briefing::HEAVY);
         let may_rob = heist.viewer.is_some_and(|viewer| !heist.is_safe(viewer));
         let prey = view.occupants().filter_map(|(pos, occupant)| match occupant {
-            Occupant::Player(letter) if me.steps_to(pos) <= reach(heist.stake(letter)) => Some(pos),
+            Occupant::Player(letter) if me.steps_to(pos) <= reach(heist.robbable_load(letter)) => {
+                Some(pos)
+            }
             _ => None,
         });
         let is_anyone_heavy = heist.loads.iter().any(|load| load.carried >= Briefing::HEAVY);

@@ -171,7 +171,7 @@ impl Walk {
                     return Err(Halt::Arrived);
                 }
                 let prey = view.occupants().filter(|(_, occupant)| {
-                    matches!(occupant, Occupant::Player(letter) if heist.stake(*letter) > 0)
+                    matches!(occupant, Occupant::Player(letter) if heist.robbable_load(*letter) > 0)
                 });
                 let seen = least(prey.map(|(pos, _)| pos), |pos| me.steps_to(*pos).into());
                 let heard = heist.noises.iter().copied().find(|pos| *pos != me);

@@ -58,7 +58,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
                 if purse > before && collected > 0 {
                     self.notify(Notice::Gold(collected));
                 } else if purse < before {
-                    self.notify(Notice::Robbed(before - purse));
+                    self.notify(Notice::GoldLost(before - purse));
                 }
             }
             Reply::Display(rows) => {

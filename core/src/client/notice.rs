@@ -26,7 +26,7 @@ pub enum Notice {
     /// The purse grew by this much.
     Gold(u32),
     /// Someone took this much from the purse.
-    Robbed(u32),
+    GoldLost(u32),
     /// A classic server's `ERROR`.
     Error(Line),
     /// A quest has a new status.
@@ -42,7 +42,7 @@ pub enum Notice {
     Unknown(Line),
     /// A classic server sent a message with the wrong fields. This is its first line.
     Malformed(Line),
-    /// In a heist, something happened to the load. It comes in place of `Gold` and `Robbed`.
+    /// In a heist, something happened to the load. It comes in place of `Gold` and `GoldLost`.
     Deed(crate::view::Deed),
     /// In a heist, there is a rumour of a new vein with this many nuggets.
     Vein(crate::map::Pos, u16),

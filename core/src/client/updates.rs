@@ -172,7 +172,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         } else if purse > before && is_news {
             self.notify(Notice::Gold(purse - before));
         } else if purse < before {
-            self.notify(Notice::Robbed(before - purse));
+            self.notify(Notice::GoldLost(before - purse));
         }
     }
 

@@ -48,7 +48,7 @@ impl<C: Capacity> Game<C> {
     fn appear(&mut self, letter: Letter) {
         self.playing.set(letter, true);
         self.look_around(letter, LookScope::Everything);
-        self.note_seen(letter);
+        self.mark_views_changed(letter);
         self.changes.note_standings();
     }
 
@@ -82,7 +82,7 @@ impl<C: Capacity> Game<C> {
     }
 
     pub(crate) fn leave(&mut self, letter: Letter) {
-        self.note_seen(letter);
+        self.mark_views_changed(letter);
         self.playing.set(letter, false);
         self.look_around(letter, LookScope::Everything);
 

@@ -42,7 +42,7 @@ impl<C: Capacity> SprintSight<C> {
             spent: 0,
             due: 2 * cells,
             has_surveyed: false,
-            unseen: UnseenTiles::UNDRAWN,
+            unseen: UnseenTiles::UNBUILT,
         }
     }
 

@@ -177,7 +177,7 @@ impl<C: Capacity> Game<C> {
     }
 
     /// Notes a change to the view of `letter` and of all who see them now.
-    pub(super) fn note_seen(&mut self, letter: Letter) {
+    pub(super) fn mark_views_changed(&mut self, letter: Letter) {
         let sees = self.player(letter).map_or(Letters::NONE, |player| player.sees);
         self.changes.views.add(sees.with(letter));
         self.changes.board = true;

@@ -42,8 +42,8 @@ impl<C: Capacity> Game<C> {
     /// Makes a move, and returns how many steps it took: 0 if it is blocked.
     ///
     /// Each step is given to `score`, which may end the game. Then the mover looks around, and
-    /// `report` gets the step and what `score` returned. In the middle of a sprint, who sees whom is
-    /// out of date, but with `reports_meetings` it holds everyone that the mover has come to see.
+    /// `report` gets the step and what `score` returned. Mid-sprint, `Player::sees` is stale.
+    /// With `reports_meetings` it at least includes everyone that the mover has seen so far.
     pub(crate) fn make_move(
         &mut self,
         mover: Letter,
@@ -61,7 +61,7 @@ impl<C: Capacity> Game<C> {
         let scope = if reports_meetings { LookScope::Meetings } else { LookScope::Tiles };
         let mut sprint_sight = SprintSight::new(scope, self.map.size().cells());
         let mut steps = 0;
-        self.note_seen(mover);
+        self.mark_views_changed(mover);
         loop {
             let to = from.step(way);
             steps += 1;
@@ -77,7 +77,7 @@ impl<C: Capacity> Game<C> {
             report(self, step, banked);
             if !goes_on {
                 // Those who only saw a sprinter go by have the same view as before.
-                self.note_seen(mover);
+                self.mark_views_changed(mover);
                 return steps;
             }
             from = to;
@@ -100,9 +100,9 @@ impl<C: Capacity> Game<C> {
         let places = on_map.map(|player| (player.letter, &mut player.pos));
         let swapped = step_and_swap(places, mover, (from, to));
         if let Some(other) = swapped {
-            self.note_seen(other);
+            self.mark_views_changed(other);
             self.look_around(other, LookScope::Everything);
-            self.note_seen(other);
+            self.mark_views_changed(other);
         }
         Step { mover, swapped, found: self.take_pile(to), sprinted: 0 }
     }

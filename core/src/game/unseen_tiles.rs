@@ -45,10 +45,10 @@ impl Layout {
 }
 
 impl<C: Capacity> UnseenTiles<C> {
-    pub(super) const UNDRAWN: Self = Self { is_room: Empty::EMPTY, is_settled: Empty::EMPTY };
+    pub(super) const UNBUILT: Self = Self { is_room: Empty::EMPTY, is_settled: Empty::EMPTY };
 
     /// Builds the bit sets, once a sprint: only players whom the sprinter meets can move meanwhile.
-    fn draw(&mut self, game: &Game<C>, mover: Letter, scope: LookScope) {
+    fn build(&mut self, game: &Game<C>, mover: Letter, scope: LookScope) {
         let (grid, layout) = (game.map.grid(), Layout(game.map.size()));
         let words = layout.size().cells().div_ceil(32);
         let _fits = self.is_room.resize(words, 0);
@@ -72,11 +72,11 @@ impl<C: Capacity> UnseenTiles<C> {
     /// Does what [`Game::look_around`] does between the first step and the last.
     pub(super) fn look(&mut self, game: &mut Game<C>, mover: Letter, scope: LookScope) -> usize {
         if self.is_room.is_empty() {
-            self.draw(game, mover, scope);
+            self.build(game, mover, scope);
         }
         let Some(pos) = game.player(mover).map(|player| player.pos) else { return 0 };
         let (layout, radius) = (Layout(game.map.size()), game.rules.sight_radius);
-        let light = Light { size: layout.size(), is_clear: Rooms(&self.is_room), radius };
+        let light = Light { size: layout.size(), floor: Rooms(&self.is_room), radius };
         let mut eye = Seeker {
             is_settled: &mut self.is_settled,
             found: |cell| {

@@ -88,7 +88,7 @@ impl Briefing {
 
     /// The load that `victim` could be robbed from; 0 if they are safe. The viewer's own safety is
     /// ignored, as a chase may begin at a camp.
-    pub(crate) fn stake(&self, victim: Letter) -> u16 {
+    pub(crate) fn robbable_load(&self, victim: Letter) -> u16 {
         if self.is_safe(victim) || Some(victim) == self.viewer { 0 } else { self.carried(victim) }
     }
 }

@@ -102,7 +102,7 @@ impl<C: Capacity> Heist<C> {
             let count = thief.deed.map_or(0, |(count, _)| count.wrapping_add(1));
             thief.deed = Some((count, deed));
         }
-        self.tell(letter);
+        self.mark_changed(letter);
     }
 
     /// Players who can see `letter` don't hear the noise, as they need no hint.

@@ -90,7 +90,7 @@ impl<C: Capacity> Heist<C> {
     }
 
     /// Notes that the briefing has changed, and that it concerns `letter`.
-    pub(super) fn tell(&mut self, letter: Letter) {
+    pub(super) fn mark_changed(&mut self, letter: Letter) {
         self.has_changed = true;
         self.concerned.set(letter, true);
     }
@@ -110,7 +110,7 @@ impl<C: Capacity> Heist<C> {
     pub(crate) fn joined(&mut self, letter: Letter, pos: Pos) {
         let thief = Thief { is_sheltered: self.shelters(pos), ..Thief::default() };
         let _has_room = self.thieves.push(thief);
-        self.tell(letter);
+        self.mark_changed(letter);
     }
 
     pub(super) fn shelters(&self, pos: Pos) -> bool {

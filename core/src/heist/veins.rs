@@ -24,7 +24,7 @@ impl<C: Capacity> Heist<C> {
         game.changes.board |= now / 1000 > before / 1000;
         if now / VEIN_MS > before / VEIN_MS && !game.is_over() {
             self.open_vein(game);
-            game.playing.iter().for_each(|letter| self.tell(letter));
+            game.playing.iter().for_each(|letter| self.mark_changed(letter));
         }
     }
 

@@ -90,13 +90,14 @@ impl Baked {
     const fn is_sound(&self) -> bool {
         let (mut strips, mut symbols, mut cell, mut in_play) = (self.strips, self.symbols, 0, 0);
         while let [strip, later @ ..] = strips {
-            let (mut drawn, room) = (strip::drawn(strip), strip::room(strip));
-            if strip::first_rank(strip) + symbols.len() != self.symbols.len() || room & !drawn != 0
+            let (mut non_rock, room) = (strip::non_rock(strip), strip::room(strip));
+            if strip::first_rank(strip) + symbols.len() != self.symbols.len()
+                || room & !non_rock != 0
             {
                 return false;
             }
-            while drawn != 0 {
-                let (bit, [symbol, rest @ ..]) = (drawn.trailing_zeros(), symbols) else {
+            while non_rock != 0 {
+                let (bit, [symbol, rest @ ..]) = (non_rock.trailing_zeros(), symbols) else {
                     return false;
                 };
                 let (place, is_room) = (cell + bit as usize, room >> bit & 1 != 0);
@@ -111,7 +112,7 @@ impl Baked {
                     return false;
                 }
                 in_play += (*symbol == b'.' | IN_PLAY) as usize;
-                drawn = drawn & (drawn - 1);
+                non_rock = non_rock & (non_rock - 1);
                 symbols = rest;
             }
             strips = later;

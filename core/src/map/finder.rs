@@ -28,13 +28,13 @@ impl<'a> Finder<'a> {
             self.cell += 32;
         }
         let strip = self.strips.first()?;
-        let (mut drawn, mut before) = (strip::drawn(strip), rank - strip::first_rank(strip));
-        while drawn != 0 {
-            let Range { start, end } = bits::lowest_run(drawn);
+        let (mut non_rock, mut before) = (strip::non_rock(strip), rank - strip::first_rank(strip));
+        while non_rock != 0 {
+            let Range { start, end } = bits::lowest_run(non_rock);
             if start + before < end {
                 return Some((self.cell + start + before, end - start - before));
             }
-            drawn = drawn & drawn.wrapping_add(1 << start);
+            non_rock = non_rock & non_rock.wrapping_add(1 << start);
             before -= end - start;
         }
         None

@@ -69,7 +69,7 @@ impl Grid<'_> {
     pub(crate) fn for_each_tile(&self, mut visit: impl FnMut(usize, Pos, bool)) {
         let mut rank = 0;
         for (index, strip) in self.strips.iter().enumerate() {
-            for bit in bits::members([strip::drawn(strip)]) {
+            for bit in bits::members([strip::non_rock(strip)]) {
                 visit(rank, self.size.pos(32 * index + bit), strip::room(strip) >> bit & 1 != 0);
                 rank += 1;
             }

@@ -36,7 +36,7 @@ impl<C: Capacity> Parsed<C> {
             if symbol != ' '
                 && let Some(strip) = self.strips.get_mut(cell / 32)
             {
-                strip::draw(strip, cell % 32, symbol == '.');
+                strip::add_tile(strip, cell % 32, symbol == '.');
                 fits &= self.symbols.push(symbol as u8).is_ok();
             }
         }

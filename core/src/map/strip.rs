@@ -8,7 +8,7 @@ pub(super) type Strip = [u8; 10];
 pub(super) const EMPTY: Strip = [0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff];
 
 #[cfg_attr(target_has_atomic = "8", inline)]
-pub(super) const fn drawn(&[a, b, c, d, ..]: &Strip) -> u32 {
+pub(super) const fn non_rock(&[a, b, c, d, ..]: &Strip) -> u32 {
     u32::from_le_bytes([a, b, c, d])
 }
 
@@ -21,9 +21,9 @@ pub(super) const fn first_rank(&[.., low, high]: &Strip) -> usize {
     u16::from_le_bytes([low, high]) as usize
 }
 
-pub(super) fn draw(strip: &mut Strip, bit: usize, is_room: bool) {
+pub(super) fn add_tile(strip: &mut Strip, bit: usize, is_room: bool) {
     let (byte, mask) = (bit / 8 % 4, 1 << (bit % 8));
-    strip.get_mut(byte).into_iter().for_each(|drawn| *drawn |= mask);
+    strip.get_mut(byte).into_iter().for_each(|non_rock| *non_rock |= mask);
     strip.get_mut(4 + byte).into_iter().for_each(|room| *room |= mask * u8::from(is_room));
 }
 
@@ -32,7 +32,7 @@ pub(super) fn number_tiles(strips: &mut [Strip]) {
     for strip in strips {
         let [.., low, high] = strip;
         [*low, *high] = (tiles as u16).to_le_bytes();
-        tiles += drawn(strip).count_ones();
+        tiles += non_rock(strip).count_ones();
     }
 }
 
@@ -40,7 +40,7 @@ pub(super) fn number_tiles(strips: &mut [Strip]) {
 #[cfg_attr(not(target_os = "none"), inline)]
 pub(super) fn tiles_before(strips: &[Strip], cell: usize) -> Option<(usize, bool)> {
     let strip = strips.get(cell / 32)?;
-    let through_cell = drawn(strip) << (31 - cell % 32);
+    let through_cell = non_rock(strip) << (31 - cell % 32);
     let before = (through_cell << 1).count_ones() as usize;
     Some((first_rank(strip) + before, through_cell >> 31 != 0))
 }
@@ -48,7 +48,7 @@ pub(super) fn tiles_before(strips: &[Strip], cell: usize) -> Option<(usize, bool
 /// A cell's rank among the tiles that aren't rock, which indexes symbols and memories.
 #[inline]
 pub(super) fn rank(strips: &[Strip], cell: usize) -> Option<usize> {
-    tiles_before(strips, cell).and_then(|(rank, is_drawn)| is_drawn.then_some(rank))
+    tiles_before(strips, cell).and_then(|(rank, is_tile)| is_tile.then_some(rank))
 }
 
 #[cfg_attr(target_has_atomic = "8", inline)]

@@ -81,8 +81,8 @@ impl<C: Capacity> Tracker<C> {
             let _has_room = self.tallies.push(fresh);
             let _fits = self.visits.resize((letter.index() + 1) * words, 0);
         }
-        self.watch(game, letter, Activity { arrived: true, ..Activity::default() }, true);
-        self.watch_onlookers(game, letter);
+        self.update_player(game, letter, Activity { arrived: true, ..Activity::default() }, true);
+        self.update_onlookers(game, letter);
     }
 
     /// A player has come back. They fail any first-to-finish quest that someone won meanwhile.
@@ -97,8 +97,8 @@ impl<C: Capacity> Tracker<C> {
                 turn.fail(letter, id);
             }
         }
-        self.watch(game, letter, Activity { arrived: true, ..Activity::default() }, true);
-        self.watch_onlookers(game, letter);
+        self.update_player(game, letter, Activity { arrived: true, ..Activity::default() }, true);
+        self.update_onlookers(game, letter);
     }
 
     pub(crate) fn granted(&mut self, game: &mut Game<C>, letter: Letter, experience: u32) {
@@ -117,27 +117,33 @@ impl<C: Capacity> Tracker<C> {
         let (took_pile, sprinted) = (step.found > 0, step.sprinted);
         let own = Activity { stepped: true, took_pile, sprinted, ..activity };
         let may_be_richer = took_pile || activity.swapped || banked.contains(step.mover);
-        self.watch(game, step.mover, own, may_be_richer);
+        self.update_player(game, step.mover, own, may_be_richer);
         if let Some(other) = step.swapped {
-            self.watch(game, other, activity, banked.contains(other));
-            self.watch_onlookers(game, other);
+            self.update_player(game, other, activity, banked.contains(other));
+            self.update_onlookers(game, other);
         }
-        self.watch_onlookers(game, step.mover);
+        self.update_onlookers(game, step.mover);
     }
 
     /// Updates the players who have just seen `seen` for the first time, even without moving.
-    fn watch_onlookers(&mut self, game: &mut Game<C>, seen: Letter) {
+    fn update_onlookers(&mut self, game: &mut Game<C>, seen: Letter) {
         for onlooker in game.player(seen).map_or(Letters::NONE, |player| player.sees).iter() {
             let tally = self.tallies.get(onlooker.index());
             if tally.is_some_and(|tally| !tally.players_seen.contains(seen)) {
-                self.watch(game, onlooker, Activity::default(), false);
+                self.update_player(game, onlooker, Activity::default(), false);
             }
         }
     }
 
     /// Updates one player's quests. `may_unlock` says that something outside their quest records,
     /// such as the purse, may now meet a prerequisite.
-    fn watch(&mut self, game: &mut Game<C>, letter: Letter, activity: Activity, may_unlock: bool) {
+    fn update_player(
+        &mut self,
+        game: &mut Game<C>,
+        letter: Letter,
+        activity: Activity,
+        may_unlock: bool,
+    ) {
         let Some(book) = self.book else { return };
         let Some(tally) = self.tally(game, letter, activity) else { return };
         let mut turn = Updater { book, game, letter, tally };

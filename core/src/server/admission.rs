@@ -170,7 +170,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         let outcome = self.round.apply(input);
         let Outcome::Joined(letter) = outcome else { return Err(Objection::Full) };
         self.seat(now, letter.index() as u8, entrant, observer);
-        self.spread(now, input, outcome, observer);
+        self.announce_input(now, input, outcome, observer);
         Ok(letter)
     }
 

@@ -19,7 +19,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
         self.tell_time(now, Some(input), observer);
         let outcome = self.round.apply(input);
         if !matches!(outcome, Outcome::Refused | Outcome::Full) {
-            self.spread(now, input, outcome, observer);
+            self.announce_input(now, input, outcome, observer);
         }
         outcome
     }
@@ -66,7 +66,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
     }
 
     /// Tells the host of an input, and notes what each client is owed for it.
-    pub(super) fn spread(
+    pub(super) fn announce_input(
         &mut self,
         now: Millis,
         input: Input<'_>,

@@ -5,7 +5,7 @@
 //! the eye knows are passed over, a word at a time. The straight rays between the quarters are
 //! walked on their own.
 
-use super::light::{Eye, Floor, Light, Reach};
+use super::light::{Bounds, Eye, Floor, Light};
 use crate::bits;
 use crate::divide::divide;
 use crate::map::Pos;
@@ -18,16 +18,16 @@ const WINDOW: u32 = 31;
 
 impl<F: Floor> Light<F> {
     /// Calls `visit` with the cell of every tile in sight from `viewer`, some more than once.
-    pub(crate) fn look(&self, viewer: Pos, mut visit: impl FnMut(usize)) -> Reach {
+    pub(crate) fn look(&self, viewer: Pos, mut visit: impl FnMut(usize)) -> Bounds {
         self.look_with_eye(viewer, &mut visit)
     }
 
     /// Shows `eye` every tile in sight from `viewer` that it wants.
-    pub(crate) fn look_with_eye(&self, viewer: Pos, eye: &mut impl Eye) -> Reach {
+    pub(crate) fn look_with_eye(&self, viewer: Pos, eye: &mut impl Eye) -> Bounds {
         self.sweep::<WAITING_WEDGES>(viewer, eye)
     }
 
-    pub(super) fn sweep<const N: usize>(&self, viewer: Pos, eye: &mut impl Eye) -> Reach {
+    pub(super) fn sweep<const N: usize>(&self, viewer: Pos, eye: &mut impl Eye) -> Bounds {
         let mut rows = self.axes(viewer.row, self.size.rows, self.size.stride());
         let mut columns = self.axes(viewer.column, self.size.columns, 1);
         let origin = self.size.cell(viewer);
@@ -38,7 +38,7 @@ impl<F: Floor> Light<F> {
             }
         }
         let ([up, down], [left, right]) = (rows, columns);
-        Reach {
+        Bounds {
             top: u32::from(viewer.row) - up.seen,
             left: u32::from(viewer.column) - left.seen,
             rows: up.seen + down.seen,
@@ -144,7 +144,7 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
     }
 
     fn blocks(&self, y: u32, x: u32) -> bool {
-        !self.light.is_clear.is_clear(self.cell(y, x))
+        !self.light.floor.is_clear(self.cell(y, x))
     }
 
     /// Whether each of the 32 tiles from `x` outwards in row `y` blocks sight, as bits. Only the
@@ -152,7 +152,7 @@ impl<F: Floor, E: Eye, const N: usize> Sweep<'_, F, E, N> {
     fn blockers(&self, y: u32, x: u32, count: usize) -> u32 {
         let (back, needed) =
             if self.out.is_backwards() { (31, 32 - count..32) } else { (0, 0..count) };
-        let clear = self.light.is_clear.clear_bits(self.cell(y, x).wrapping_sub(back), needed);
+        let clear = self.light.floor.clear_bits(self.cell(y, x).wrapping_sub(back), needed);
         !if self.out.is_backwards() { clear.reverse_bits() } else { clear }
     }
 

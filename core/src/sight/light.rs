@@ -40,7 +40,7 @@ impl<F: FnMut(usize)> Eye for F {
 /// The tiles that light passes through, and how far it carries.
 pub(crate) struct Light<F> {
     pub(crate) size: Size,
-    pub(crate) is_clear: F,
+    pub(crate) floor: F,
     pub(crate) radius: Option<u16>,
 }
 
@@ -54,7 +54,7 @@ impl<F> Light<F> {
 
 /// A box around all that is in sight.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Reach {
+pub(crate) struct Bounds {
     pub(super) top: u32,
     pub(super) left: u32,
     /// One less than the box's height.
@@ -63,7 +63,7 @@ pub(crate) struct Reach {
     pub(super) columns: u32,
 }
 
-impl Reach {
+impl Bounds {
     pub(crate) fn covers(self, target: Pos) -> bool {
         u32::from(target.column).wrapping_sub(self.left) <= self.columns
             && u32::from(target.row).wrapping_sub(self.top) <= self.rows

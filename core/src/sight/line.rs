@@ -27,8 +27,8 @@ impl<F: Floor> Light<F> {
                 remainder -= along.length;
                 cell = cell.wrapping_add(across.stride);
             }
-            self.is_clear.is_clear(cell)
-                || (remainder != 0 && self.is_clear.is_clear(cell.wrapping_add(across.stride)))
+            self.floor.is_clear(cell)
+                || (remainder != 0 && self.floor.is_clear(cell.wrapping_add(across.stride)))
         })
     }
 }

@@ -18,7 +18,7 @@ impl Floor for Grid<'_> {
 
 impl Grid<'_> {
     pub(crate) fn light(self, radius: Option<u16>) -> Light<Self> {
-        Light { size: self.size, is_clear: self, radius }
+        Light { size: self.size, floor: self, radius }
     }
 }
 

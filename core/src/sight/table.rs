@@ -2,17 +2,17 @@
 //!
 //! The table has 16 bits for each tile other than rock, which give the first of its records, and
 //! then the records, of two 16-bit numbers each. Spots that see the same share theirs. The first
-//! two are the corner and the extent of a [`Reach`]. Each further one is the first cell and the
+//! two are the corner and the extent of a [`Bounds`]. Each further one is the first cell and the
 //! length of a span within a row, in reading order, until one of no length.
 
-use super::light::{Eye, Reach};
+use super::light::{Bounds, Eye};
 use crate::map::Grid;
 use core::ops::Range;
 
 /// All that is in sight from one spot.
 #[derive(Clone, Copy)]
 pub(super) struct TableRow<'a> {
-    pub(super) reach: Reach,
+    pub(super) reach: Bounds,
     spans: &'a [[u8; 4]],
 }
 
@@ -28,7 +28,7 @@ impl<'a> TableRow<'a> {
         let ([corner, extent], spans) =
             records.as_chunks().0.get(first.into()..)?.split_first_chunk()?;
         let ((top, left), (rows, columns)) = (numbers(corner), numbers(extent));
-        let reach = Reach {
+        let reach = Bounds {
             top: top.into(),
             left: left.into(),
             rows: rows.into(),

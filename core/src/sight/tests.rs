@@ -109,7 +109,7 @@ proptest! {
             let by_line: BTreeSet<_> = size.positions().filter(|to| light.joins(*to, from)).collect();
             prop_assert_eq!(&by_line, &plain, "lines to {:?}", from);
             prop_assert_eq!(&field::<12>(&light, from), &plain, "from {:?}", from);
-            let by_tile = Light { size, is_clear: |cell| grid.is_room(cell), radius };
+            let by_tile = Light { size, floor: |cell| grid.is_room(cell), radius };
             prop_assert_eq!(&field::<12>(&by_tile, from), &plain, "tile by tile, from {:?}", from);
             prop_assert_eq!(&field::<2>(&light, from), &plain, "with a full stack, from {:?}", from);
         }

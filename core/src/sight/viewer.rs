@@ -1,6 +1,6 @@
 //! Sight on a game's own map: from its table if the capacity is for one, and else worked out.
 
-use super::light::{Eye, Light, Reach};
+use super::light::{Bounds, Eye, Light};
 use super::table::TableRow;
 use crate::capacity::Capacity;
 use crate::map::{Grid, Map, Pos};
@@ -17,7 +17,7 @@ pub(crate) struct Sight<'a, C> {
 impl<C: Capacity> Map<C> {
     pub(crate) fn sight(&self, viewer: Pos, radius: Option<u16>) -> Sight<'_, C> {
         let (light, cell) = (self.grid().light(radius), self.size().cell(viewer));
-        let find = || TableRow::find(self.sight_table(), &light.is_clear, cell);
+        let find = || TableRow::find(self.sight_table(), &light.floor, cell);
         let table_row = C::LIMITS.sight_table.then(find).flatten();
         Sight { light, viewer, table_row, capacity: PhantomData }
     }
@@ -25,7 +25,7 @@ impl<C: Capacity> Map<C> {
 
 impl<'a, C: Capacity> Sight<'a, C> {
     pub(crate) fn grid(&self) -> &Grid<'a> {
-        &self.light.is_clear
+        &self.light.floor
     }
 
     /// Calls `visit` with the cell of every tile in sight, some more than once.
@@ -34,11 +34,11 @@ impl<'a, C: Capacity> Sight<'a, C> {
     }
 
     /// Shows `eye` every tile in sight that it wants.
-    pub(crate) fn show(&self, eye: &mut impl Eye) -> Reach {
+    pub(crate) fn show(&self, eye: &mut impl Eye) -> Bounds {
         if !C::LIMITS.sight_table {
             return self.light.look_with_eye(self.viewer, eye);
         }
-        let Some(table_row) = &self.table_row else { return Reach::default() };
+        let Some(table_row) = &self.table_row else { return Bounds::default() };
         let is_unlimited = self.light.radius.is_none();
         table_row.show(eye, |cell| is_unlimited || self.is_in_range(self.light.size.pos(cell)));
         table_row.reach

@@ -38,7 +38,7 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
         };
 
         let is_clear = |cell| read(cell).tile == Tile::Room && read(cell).is_certain;
-        Light { size, is_clear, radius }.look(me, |cell| {
+        Light { size, floor: is_clear, radius }.look(me, |cell| {
             let square = read(cell);
             // The server sends every tile in sight, so a blank in sight must be rock.
             let is_certain = square.is_certain || (square.tile == Tile::Rock && !is_predicted);
@@ -49,7 +49,7 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
             Square { is_certain: true, tile, .. } => tile == Tile::Room,
             Square { tile, sight, .. } => tile != Tile::Rock || sight != Visibility::In,
         };
-        Light { size, is_clear: may_be_clear, radius }.look(me, |cell| {
+        Light { size, floor: may_be_clear, radius }.look(me, |cell| {
             let square = read(cell);
             // If a tile is in sight, so is each tile exactly on the line to it: none can be blank.
             let is_shown = |cell| read(cell).tile != Tile::Rock;

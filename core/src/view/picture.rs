@@ -147,8 +147,8 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
 
     /// Whether the round has been played to its end: the last pile, or the bell.
     pub fn is_played_out(&self) -> bool {
-        let has_rung = self.clock().is_some_and(|clock| clock.seconds_left == 0);
-        has_rung || (self.unclaimed() == Some(0) && self.heist().is_none())
+        let is_after_bell = self.clock().is_some_and(|clock| clock.seconds_left == 0);
+        is_after_bell || (self.unclaimed() == Some(0) && self.heist().is_none())
     }
 
     /// Those who have won: they have some gold and a rival, and nobody who is still on the map has

@@ -102,7 +102,7 @@ impl Intermission {
         let question = self.quitting.question();
         let keys = question.as_deref().unwrap_or(keys);
         let content = Content {
-            ending: Some(ending::Ending { last_line, keys, gains: &self.gains }),
+            ending: Some(ending::Summary { last_line, keys, gains: &self.gains }),
             ..Content::new(view, shared.audience.is_spectator || view.letter().is_none())
         };
         shared.screen.draw(&content, frame);

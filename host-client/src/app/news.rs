@@ -32,7 +32,7 @@ impl News {
             Notice::Gold(nuggets) => {
                 self.say(now, format!("GOLD received: {nuggets}"), theme.gold())
             }
-            Notice::Robbed(nuggets) => {
+            Notice::GoldLost(nuggets) => {
                 self.say(now, format!("GOLD stolen: {nuggets}"), theme.bad())
             }
             Notice::Error(line) => self.say(now, line.as_str(), theme.bad()),

@@ -1,7 +1,7 @@
 //! The controls of a replay, and its progress bar.
 
 use crate::keys::{Action, Gesture, action};
-use crate::screen::ending::Ending;
+use crate::screen::ending::Summary;
 use crate::screen::{Content, Screen, help, next_viewer};
 use crate::terminal::{self, Terminal};
 use anyhow::Result;
@@ -183,7 +183,7 @@ impl Player {
             reserved_rows: 1,
             ending: self
                 .shows_ranking
-                .then(|| Ending { keys: "Enter closes", ..Ending::default() }),
+                .then(|| Summary { keys: "Enter closes", ..Summary::default() }),
             ..Content::new(&self.view, true)
         };
         self.screen.draw(&content, frame);

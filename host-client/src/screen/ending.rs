@@ -9,7 +9,7 @@ use ratatui::text::{Line, Span};
 const CAREER: &str = "Career: ";
 
 #[derive(Default)]
-pub(crate) struct Ending<'a> {
+pub(crate) struct Summary<'a> {
     pub(crate) last_line: String,
     /// The keys that leave it.
     pub(crate) keys: &'a str,
@@ -17,7 +17,7 @@ pub(crate) struct Ending<'a> {
     pub(crate) gains: &'a [String],
 }
 
-impl Ending<'_> {
+impl Summary<'_> {
     pub(super) fn in_full(&self, view: &View, theme: Theme, width: usize) -> Vec<Line<'static>> {
         let mut lines = vec![Line::styled(standings::verdict(view), theme.strong())];
         lines.extend(career(self.gains, width).into_iter().map(|line| line.style(theme.good())));

@@ -53,9 +53,9 @@ pub(super) fn status(view: &View, theme: Theme) -> Option<Vec<Span<'static>>> {
 /// A player's load, to follow their banked gold in the standings, at the same width for everyone.
 /// Empty after the bell, when loads are lost.
 pub(super) fn load(view: &View, letter: Letter) -> String {
-    let has_rung = view.clock().is_some_and(|clock| clock.seconds_left == 0);
+    let is_after_bell = view.clock().is_some_and(|clock| clock.seconds_left == 0);
     match view.heist().map(|heist| heist.carried(letter)) {
-        _ if has_rung => String::new(),
+        _ if is_after_bell => String::new(),
         None => String::new(),
         Some(0) => "    ".into(),
         Some(carried) => format!("+{:<3}", carried.min(999)),

@@ -21,7 +21,7 @@ use crate::keys::Action;
 use board::Camera;
 use cards::Card;
 use crossterm::event::{MouseEvent, MouseEventKind};
-use ending::Ending;
+use ending::Summary;
 use layout::Layout;
 use nuggets_core::map::Pos;
 use nuggets_core::view::View;
@@ -59,7 +59,7 @@ pub(crate) struct Content<'a> {
     /// Under the map, in place of the task in hand.
     pub(crate) message: Option<Span<'a>>,
     pub(crate) invitation: Option<&'a str>,
-    pub(crate) ending: Option<Ending<'a>>,
+    pub(crate) ending: Option<Summary<'a>>,
     /// The piles that were there when their spots were last in sight.
     pub(crate) last_seen: &'a [Pos],
     /// Rows at the bottom that the caller draws.
@@ -286,13 +286,13 @@ impl Screen {
     }
 
     /// The first open task, if no card shows it, and the keys for quests, help and quitting.
-    fn reminder(&self, view: &View, has_task: bool, width: u16) -> Line<'static> {
+    fn reminder(&self, view: &View, shows_task: bool, width: u16) -> Line<'static> {
         let keys =
             if view.book().is_some() { "Tab quests  ? help  Q quit" } else { "? help  Q quit" };
         let task =
             quests::in_hand(view, self.theme).and_then(|(_, tasks)| tasks.into_iter().next());
         let mut line = match task {
-            Some((title, measure)) if has_task => Line::from(format!("{title}: {measure}")),
+            Some((title, measure)) if shows_task => Line::from(format!("{title}: {measure}")),
             _ => Line::default(),
         };
         let gap = usize::from(width).checked_sub(line.width() + keys.len());

@@ -112,7 +112,7 @@ fn the_end_screen_has_as_many_gains_as_fit() {
     let view = crowd(&["Ada", "Bo"]);
     let gains = &GAINS.map(String::from);
     let keys = "Enter: another round   m: classic   Q: quit";
-    let ending = Some(Ending { last_line: "That was --seed 1. ".into(), keys, gains });
+    let ending = Some(Summary { last_line: "That was --seed 1. ".into(), keys, gains });
     let content = Content { ending, ..Content::new(&view, false) };
     let under_map =
         |height| Vec::from_iter(drawn(&content, 80, height).lines().skip(22).map(String::from));
@@ -153,7 +153,7 @@ fn gains_break_between_two_of_them_or_else_between_words() {
 fn a_small_replay_has_the_standings_and_its_end_leaves_the_map_whole() {
     let view = crowd(&["Ada", "Bo"]);
     let watching = || Content { reserved_rows: 1, ..Content::new(&view, true) };
-    let ending = Some(Ending { keys: "Enter closes", ..Ending::default() });
+    let ending = Some(Summary { keys: "Enter closes", ..Summary::default() });
     let (before, after) =
         (drawn(&watching(), 80, 24), drawn(&Content { ending, ..watching() }, 80, 24));
     assert!(before.lines().skip(1).take(21).eq(after.lines().skip(1).take(21)), "{after}");
@@ -195,8 +195,8 @@ fn drawn(content: &Content<'_>, width: u16, height: u16) -> String {
     text(&frame(&mut screen(), content, width, height))
 }
 
-fn ended(last_line: &str, keys: &'static str) -> Ending<'static> {
-    Ending { last_line: last_line.into(), keys, gains: &[] }
+fn ended(last_line: &str, keys: &'static str) -> Summary<'static> {
+    Summary { last_line: last_line.into(), keys, gains: &[] }
 }
 
 fn paged(key: Action, content: &Content<'_>, width: u16, height: u16) -> String {
@@ -385,7 +385,7 @@ fn the_quest_log_shows_trees_progress_locks_and_rewards() {
 #[test]
 fn every_page_can_be_drawn_in_any_window() {
     let (view, gains) = (crowd(&["名前\tx"; 26]), &GAINS.map(String::from));
-    let ending = Some(Ending { gains, ..ended("Seed 1", "Q quits") });
+    let ending = Some(Summary { gains, ..ended("Seed 1", "Q quits") });
     let content = Content { notice: Some("a notice".into()), ending, ..Content::new(&view, false) };
     for action in [Action::Dismiss, Action::Help, Action::QuestLog] {
         let mut screen = screen();

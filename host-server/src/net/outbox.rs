@@ -21,7 +21,7 @@ impl Outbox {
         self.waiting.is_none()
     }
 
-    /// Lets `write` add a datagram, unless one waits. Returns `true` if `write` had none.
+    /// Lets `write` add a datagram, unless one waits. Returns whether one waits now.
     pub(crate) fn fill(
         &mut self,
         write: impl FnOnce(&mut [u8]) -> nb::Result<Transmit<Peer>, BufferTooSmall>,
@@ -29,11 +29,11 @@ impl Outbox {
         if self.is_empty() {
             match write(&mut self.bytes) {
                 Ok(transmit) => self.waiting = Some(transmit),
-                Err(nb::Error::WouldBlock) => return Ok(true),
+                Err(nb::Error::WouldBlock) => return Ok(false),
                 Err(nb::Error::Other(error)) => return Err(error),
             }
         }
-        Ok(false)
+        Ok(true)
     }
 
     /// Returns whether it is empty now.
@@ -79,7 +79,7 @@ mod tests {
             }
         };
         let mut flushes = Vec::new();
-        while !outbox.fill(|space| server.poll_transmit(0, space)).unwrap() {
+        while outbox.fill(|space| server.poll_transmit(0, space)).unwrap() {
             flushes.push(outbox.flush(&mut send, |_, _| losses += 1));
         }
         assert_eq!((&sent[..], losses), (&b"GRIDDISP"[..], 1));

@@ -3,7 +3,7 @@
 use super::MAX_BYTES;
 use crate::game::{Game, keep_book};
 use anyhow::{Context, Result, anyhow, ensure};
-use nuggets_core::recording::{Entry, Opening, Playback};
+use nuggets_core::recording::{Entry, Playback, RecordedSetup};
 use nuggets_core::{Input, Outcome, Round};
 use std::fs::File;
 use std::io::Read;
@@ -37,8 +37,8 @@ impl Recording {
             file.take(limit).read_to_end(bytes).map_err(|e| anyhow!(e))
         };
         // What is no recording is refused from its first bytes, however long it is.
-        let first = read(&mut bytes, 2 * Opening::MAX_BYTES as u64)?;
-        Playback::open(&bytes, &mut vec![0; Opening::MAX_BYTES])?;
+        let first = read(&mut bytes, 2 * RecordedSetup::MAX_BYTES as u64)?;
+        Playback::open(&bytes, &mut vec![0; RecordedSetup::MAX_BYTES])?;
         let is_too_long = file.metadata().is_ok_and(|file| file.len() > MAX_BYTES)
             || (first + read(&mut bytes, MAX_BYTES)?) as u64 > MAX_BYTES;
         ensure!(!is_too_long, "the file goes on past offset {MAX_BYTES}, the limit of 256 MiB");
@@ -50,8 +50,9 @@ impl Recording {
     /// # Errors
     /// They name the cause and the offset.
     pub fn parse(file: Vec<u8>) -> Result<Self> {
-        let mut space = vec![0; Opening::MAX_BYTES];
-        let (start, Opening { setup, book, map_name, .. }) = Playback::open(&file, &mut space)?;
+        let mut space = vec![0; RecordedSetup::MAX_BYTES];
+        let (start, RecordedSetup { setup, book, map_name, .. }) =
+            Playback::open(&file, &mut space)?;
         let book = (!book.is_empty()).then(|| keep_book(book)).transpose().with_context(refused)?;
         let game = Game {
             name: map_name.into(),

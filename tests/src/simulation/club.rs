@@ -8,7 +8,7 @@ use crate::model::{Model, display};
 use crate::relay::Weather;
 use nuggets_core::bot::{Rival, Router, Skill};
 use nuggets_core::client::{Ending, Phase, Pilot};
-use nuggets_core::recording::{Journal, Opening, Playback};
+use nuggets_core::recording::{Journal, Playback, RecordedSetup};
 use nuggets_core::server::{Departure, Event, Objection, Options};
 use nuggets_core::table::Plan;
 use nuggets_core::{Client, Input, Letter, MAX_DATAGRAM, Millis, Name, Password, Server, Table};
@@ -377,7 +377,7 @@ impl<'a> Club<'a> {
         self.table.open(self.plan);
         self.table.start(self.now, &ROTA.game(minutes.number - 1).setup(), self.options).unwrap();
         let mut playback =
-            Playback::open(&minutes.recording, &mut vec![0; Opening::MAX_BYTES]).unwrap().0;
+            Playback::open(&minutes.recording, &mut vec![0; RecordedSetup::MAX_BYTES]).unwrap().0;
         while let Some(entry) = playback.next(&minutes.recording).unwrap() {
             entry.check(self.table.replay(entry.input()), self.table.round()).unwrap();
         }

@@ -6,7 +6,7 @@ use super::network::{Address, Datagram, Network};
 use super::person::Person;
 use super::plan::Plan;
 use crate::Dice;
-use nuggets_core::recording::{Journal, Opening, Playback};
+use nuggets_core::recording::{Journal, Playback, RecordedSetup};
 use nuggets_core::server::{Departure, Event, Options};
 use nuggets_core::{MAX_DATAGRAM, Millis, Server};
 use nuggets_server::Game;
@@ -233,7 +233,7 @@ impl World {
         *self.server = Server::new();
         self.server.start(&self.game.setup(), self.options).unwrap();
         let (mut playback, _) =
-            Playback::open(&self.recording, &mut vec![0; Opening::MAX_BYTES]).unwrap();
+            Playback::open(&self.recording, &mut vec![0; RecordedSetup::MAX_BYTES]).unwrap();
         while let Some(entry) = playback.next(&self.recording).unwrap() {
             entry.check(self.server.replay(entry.input()), self.server.round()).unwrap();
         }

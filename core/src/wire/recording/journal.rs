@@ -2,7 +2,7 @@
 
 use super::error::VERSION;
 use super::frames::{Chain, MAX_RECORD};
-use super::records::{Opening, Record};
+use super::records::{Record, RecordedSetup};
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
 use crate::game::Name;
@@ -39,7 +39,7 @@ impl Journal {
         let version = if round.rules().is_before_version_3 { 2 } else { VERSION };
         let mut journal = Self { chain: Chain::emit_header(version, &mut write), played_at: now };
         let mut piece = heapless::Vec::<u8, { MAX_RECORD - 1 }>::new();
-        Opening::emit(seed, round, map_name, &mut |bytes| {
+        RecordedSetup::emit(seed, round, map_name, &mut |bytes| {
             for byte in bytes {
                 if piece.is_full() {
                     journal.add(&Record::Setup(&piece), &mut write);
@@ -53,7 +53,8 @@ impl Journal {
         journal
     }
 
-    /// Adds an input that `round` has just played: one that a server reports as played.
+    /// Adds an input that `round` has just played. Leave out any whose outcome was `Refused` or
+    /// `Full`, as a server does, or the replay will be refused as different.
     pub fn played<C: Capacity>(
         &mut self,
         now: Millis,

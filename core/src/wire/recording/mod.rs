@@ -35,4 +35,4 @@ mod tests;
 pub use error::RecordingError;
 pub use journal::Journal;
 pub use playback::{Entry, Playback};
-pub use records::Opening;
+pub use records::RecordedSetup;

@@ -3,7 +3,7 @@
 use super::error::{Fault, RecordingError};
 use super::frames::{Chain, HEADER_BYTES};
 use super::journal::Journal;
-use super::records::{Opening, Record, Stored};
+use super::records::{Record, RecordedSetup, Stored};
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
 use crate::round::{Input, Outcome, Round};
@@ -23,7 +23,7 @@ impl Entry {
         self.input.input()
     }
 
-    /// Holds a round that has just played this input to the recording.
+    /// Checks that a round which has just played this input matches the recording.
     ///
     /// # Errors
     /// If it isn't as the recorded game was.
@@ -52,14 +52,14 @@ pub struct Playback {
 
 impl Playback {
     /// Reads as far as the first input. The set-up is put together in `space`, for which
-    /// [`Opening::MAX_BYTES`] is always enough.
+    /// [`RecordedSetup::MAX_BYTES`] is always enough.
     ///
     /// # Errors
     /// If it is no recording, is damaged, or needs a later release.
     pub fn open<'a>(
         file: &[u8],
         space: &'a mut [u8],
-    ) -> Result<(Self, Opening<'a>), RecordingError> {
+    ) -> Result<(Self, RecordedSetup<'a>), RecordingError> {
         let (mut chain, version) = Chain::parse_header(file)?;
         let (mut offset, mut setup) = (HEADER_BYTES, Writer::new(space));
         let landmark = loop {
@@ -73,7 +73,7 @@ impl Playback {
         };
         let len = setup.len();
         let setup = space.get(..len).ok_or(Fault::LongSetup);
-        let opening = setup.and_then(|setup| Opening::parse(setup, version));
+        let opening = setup.and_then(|setup| RecordedSetup::parse(setup, version));
         let playback = Self { offset, chain, time: 0, landmark, is_finished: false };
         Ok((playback, opening.map_err(|fault| fault.at(HEADER_BYTES))?))
     }
@@ -103,7 +103,7 @@ impl Playback {
         }
     }
 
-    /// Holds a round to the recording before the first input, or after the last.
+    /// Checks that a round matches the recording, before the first input or after the last.
     ///
     /// # Errors
     /// If it isn't as the recorded game was.

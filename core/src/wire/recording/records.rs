@@ -47,7 +47,7 @@ impl<'a> Extension<'a> {
         is_sound.then_some(Self { name, value })
     }
 
-    fn skip(self) -> Result<(), Fault> {
+    fn skip_or_refuse(self) -> Result<(), Fault> {
         let mut label = Label::default();
         Writer::new(&mut label).bytes(self.name);
         if matches!(label, [b'A'..=b'Z', ..]) {
@@ -129,7 +129,7 @@ impl<'a> Record<'a, Stored> {
                 let millis = millis.try_into().map_err(|_| Fault::Misplaced)?;
                 Stored::Other(Input::Time(u32::from_le_bytes(millis)))
             }
-            _ => return extension.skip().map(|()| Self::Pause(delay.into())),
+            _ => return extension.skip_or_refuse().map(|()| Self::Pause(delay.into())),
         };
         Ok(Self::Played { delay, fingerprint, input })
     }
@@ -219,8 +219,8 @@ fn emit_input(delay: u16, fingerprint: u16, input: Input<'_>, out: &mut Writer<'
 /// How a recorded game began.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Opening<'a> {
-    /// All but the book, which a round borrows for good.
+pub struct RecordedSetup<'a> {
+    /// The set-up without its book, as a round needs a book that is `'static`.
     pub setup: Setup<'a>,
     /// The compiled quest book; empty if there is none.
     pub book: &'a [u8],
@@ -228,7 +228,7 @@ pub struct Opening<'a> {
     pub map_name: &'a str,
 }
 
-impl<'a> Opening<'a> {
+impl<'a> RecordedSetup<'a> {
     /// Space that is enough for the set-up of any recording.
     pub const MAX_BYTES: usize = 1 << 18;
 
@@ -245,7 +245,7 @@ impl<'a> Opening<'a> {
                 #[cfg(feature = "heist")]
                 (HEIST, []) => opening.setup.rules.heist = true,
                 (MAP_NAME, name) => opening.map_name = str::from_utf8(name).unwrap_or_default(),
-                _ => extension.skip()?,
+                _ => extension.skip_or_refuse()?,
             }
         }
         Ok(opening)

@@ -162,7 +162,7 @@ fn other_files_and_newer_versions_are_named_as_such() {
 fn extended(in_setup: &[u8], records: &[&[u8]]) -> Vec<u8> {
     let (mut round, mut opening, mut file) = (Box::<Round>::default(), Vec::new(), Vec::new());
     round.start(&setup()).unwrap();
-    Opening::emit(9, &round, None, &mut |bytes| opening.extend(bytes));
+    RecordedSetup::emit(9, &round, None, &mut |bytes| opening.extend(bytes));
     opening.extend(in_setup);
     let mut write = |bytes: &[u8]| file.extend(bytes);
     let mut chain = Chain::emit_header(3, &mut write);

@@ -82,7 +82,7 @@ impl Plan<'_> {
     }
 
     /// What must come first, whichever way a player goes.
-    pub(super) fn must_follow(&self, milestone: Milestone) -> Vec<Milestone> {
+    pub(super) fn prerequisites(&self, milestone: Milestone) -> Vec<Milestone> {
         match milestone {
             Milestone::Start(quest) => self.needs(self.quests[usize::from(quest)].needs),
             Milestone::Finish(quest) => vec![Milestone::Start(quest)],
@@ -102,18 +102,18 @@ impl Plan<'_> {
         }
     }
 
-    /// As `must_follow`, and a quest's finish also comes after all its tasks, since it closes them.
+    /// As `prerequisites`, and a quest's finish also comes after all its tasks, since it closes them.
     fn waits_for(&self, milestone: Milestone) -> Vec<Milestone> {
         let own =
             self.numbered_tasks().filter(|(_, task)| milestone == Milestone::Finish(task.quest));
-        self.must_follow(milestone)
+        self.prerequisites(milestone)
             .into_iter()
             .chain(own.map(|(id, _)| Milestone::Task(id)))
             .collect()
     }
 
     fn alternatives_needed(&self, milestone: Milestone) -> Option<(u8, u8)> {
-        let needed: Vec<_> = bfs_reach(milestone, |at| self.must_follow(*at)).collect();
+        let needed: Vec<_> = bfs_reach(milestone, |at| self.prerequisites(*at)).collect();
         let tasks = self.numbered_tasks().filter(|(_, task)| task.place != Place::Errand);
         let in_tree: Vec<_> =
             tasks.filter(|(id, _)| needed.contains(&Milestone::Task(*id))).collect();

@@ -65,7 +65,7 @@ impl Survey<'_> {
             return *effort;
         }
         let (task, mut effort) = (self.plan.task(number), Effort::default());
-        for before in self.plan.must_follow(Milestone::Task(number)) {
+        for before in self.plan.prerequisites(Milestone::Task(number)) {
             let Milestone::Task(before) = before else { continue };
             let (earlier, is_own) =
                 (self.measure(before), self.plan.task(before).quest == task.quest);
@@ -116,7 +116,7 @@ impl Survey<'_> {
     }
 
     fn missing(&self, milestone: Milestone) -> Option<Milestone> {
-        self.plan.must_follow(milestone).into_iter().find(|before| !self.reached.contains(before))
+        self.plan.prerequisites(milestone).into_iter().find(|before| !self.reached.contains(before))
     }
 
     /// A task that is impossible only because of another in its quest gets no warning of its own.
@@ -162,7 +162,7 @@ impl Survey<'_> {
         let (task, effort) = (self.plan.task(number), self.efforts[&number]);
         let budget = self.plan.quests[usize::from(task.quest)].step_budget;
         let is_first =
-            self.plan.must_follow(Milestone::Task(number)) == [Milestone::Start(task.quest)];
+            self.plan.prerequisites(Milestone::Task(number)) == [Milestone::Start(task.quest)];
         let it = if is_first { "it" } else { "with what comes before, it" };
         let (steps, piles, most_piles) = (effort.steps(), effort.piles, self.bounds.piles);
         if budget > 0 && steps > budget.into() {
