@@ -74,7 +74,7 @@ fn work_follows_what_is_visible_and_not_the_map() {
             grid.is_room(cell)
         };
         let viewer = Pos { row: 3, column: margin as u16 + 2 };
-        Light { size: map.size(), is_clear, radius: None }.look(viewer, |_| {});
+        Light { size: map.size(), floor: is_clear, radius: None }.look(viewer, |_| {});
         count.get()
     };
     // Tiles are read up to 32 at a time, so even the small margin is wider than that.

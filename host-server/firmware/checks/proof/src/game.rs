@@ -46,7 +46,6 @@ where
         SetupError::fmt => (_, _);
         Rules::default => ();
         Rules::piles => (_, _);
-        Rules::for_heist => (_);
         RulesError::fmt => (_, _);
 
         Letter::from_index => (_);
@@ -80,7 +79,10 @@ where
         |size: Size| drain(Size::positions(size)) => (_);
     }
     #[cfg(feature = "heist")]
-    keep! { Rules::most_from_veins => (_); }
+    keep! {
+        Rules::most_from_veins => (_);
+        Rules::for_heist => (_);
+    }
     keep_value::<(Input<'_>, Outcome, Standing<'_>, Rules, Letter, Move, Name)>();
     keep_value::<(nuggets_core::Clock, Baked, Character, Direction, Pos, Size, Tile)>();
     keep_value::<(MapError, RulesError, SetupError, Shortfall)>();
