@@ -89,7 +89,7 @@ fn open(path: &Path) -> Result<Option<File>> {
 }
 
 pub(crate) fn read_ladder(folder: &Path) -> Result<Reading> {
-    // A result moves from the reserve to the lines, and on to the totals. RecordedSetup them in that
+    // A result moves from the reserve to the lines, and on to the totals. Opening them in that
     // order misses none that a running server moves meanwhile.
     let reserve = fs::read(folder.join(RESERVE)).unwrap_or_default();
     let mut reading = read_written(folder)?;
