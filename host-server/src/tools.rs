@@ -2,7 +2,7 @@
 
 use crate::control::{Request, ask};
 use crate::house_rules::HouseRules;
-use crate::state::{expect_state, read_ladder};
+use crate::state::{expect_state, merge, read_ladder};
 use anyhow::Result;
 use clap::Subcommand;
 use nuggets_core::map::Size;
@@ -47,6 +47,15 @@ pub(crate) enum Tool {
         #[arg(long)]
         json: bool,
     },
+    /// Join two rungs of the ladder, as for a player who has a new credential
+    Merge {
+        /// The server's --state
+        dir: PathBuf,
+        /// The rung that goes: an id or a name as `scores` shows it, or guest:NAME
+        a: String,
+        /// The rung that stays, and gets A's results
+        b: String,
+    },
     /// List who is at a running server
     Who {
         /// Its --state
@@ -89,6 +98,10 @@ impl Tool {
                 } else {
                     reading.ladder.to_string()
                 })?;
+            }
+            Self::Merge { dir, a, b } => {
+                expect_state(&dir)?;
+                print(printable(&merge(&dir, &a, &b)?) + "\n")?;
             }
             Self::Who { dir } => print(ask(&dir, &Request::Who)?)?,
             Self::Kick { dir, whom, seat } => {

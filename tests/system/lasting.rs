@@ -233,6 +233,29 @@ fn a_state_folder_of_version_1_gives_its_ladder() {
 }
 
 #[test]
+fn the_owner_joins_two_rungs_and_later_results_follow() {
+    let folder = Folder::new();
+    let state = old_state(&folder);
+    let merge = |a, b| Program::server(["merge", &state, a, b]).finish();
+    merge("Ada", "5f0c21d3").refused("give guest:Ada or 5f0c21d3e4a7b690 or a1b2c3d4e5f60718");
+    merge("5f0c", "guest:Ada").refused("no person on the ladder is \"5f0c\"");
+    merge("Flint (bot)", "guest:Ada").refused("no person");
+    merge("5f0c21d3", "5f0c21d3e4a7b690").refused("one rung already");
+    assert!(!std::path::Path::new(&folder.path("merges.jsonl")).exists());
+
+    merge("guest:Ada", "a1b2c3d4").succeeded();
+    let (server, port) = serve(&[&folder.file("map.txt", ONE_STEP), "--state", &state]);
+    let said = merge("a1b2c3d4", "5f0c21d3").succeeded().stdout;
+    assert_eq!(said, "\"Ada\" (a1b2c3d4e5f60718) now counts for \"Ada\" (5f0c21d3e4a7b690).\n");
+    bot(port, "Ada", &["--classic"]).finish().succeeded();
+    server.finish().succeeded();
+    // The first two played in one round, which counts once. Playing alone wins nothing.
+    let scores = Program::server(["scores", &state]).finish().succeeded().stdout;
+    let rows = Vec::from_iter(scores.lines().skip(1));
+    assert_eq!((rows.len(), rows[0]), (2, "    1     7      11      1575    250  5f0c21d3  Ada"));
+}
+
+#[test]
 fn a_damaged_line_is_reported_a_torn_one_replaced_and_a_newer_one_refused() {
     let folder = Folder::new();
     let (state, path) = (old_state(&folder), folder.path("results.jsonl"));

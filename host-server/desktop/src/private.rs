@@ -38,6 +38,20 @@ pub fn restrict(_path: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// For a file that root may write in the folder of a service, which must still be able to read it.
+#[cfg(unix)]
+pub fn give_to_owner_of(folder: &Path, file: &File) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let owner = folder.metadata()?.uid();
+    if file.metadata()?.uid() == 0 { fchown(file, Some(owner), None) } else { Ok(()) }
+}
+
+/// Does nothing here.
+#[cfg(not(unix))]
+pub fn give_to_owner_of(_folder: &Path, _file: &File) -> io::Result<()> {
+    Ok(())
+}
+
 /// Writes `text` over the start of a file, and spaces up to `len`. A file that is always given the
 /// same length needs no new room, so this works on a full disk.
 pub fn overwrite(path: &Path, text: &str, len: usize) -> io::Result<()> {

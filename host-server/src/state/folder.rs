@@ -1,5 +1,6 @@
 //! Holds the state folder for one server, numbers its rounds, and keeps it within its limit.
 
+use super::merges::MERGES;
 use super::result::RoundResult;
 use super::results::{self, Numbers, OLD_RESULTS, RESERVE, RESULTS, TOTALS, read_ladder};
 use super::saved::{Saved, TABLE};
@@ -69,7 +70,7 @@ fn take(folder: &Path) -> io::Result<File> {
     lock.try_lock()?;
     // Keep others out: recordings show where the gold is, and anyone who can open the lock file can
     // lock the server out.
-    let ours = [LOCK, ROUNDS, TABLE, CONTROL, RESULTS, OLD_RESULTS, RESERVE, TOTALS];
+    let ours = [LOCK, ROUNDS, TABLE, CONTROL, RESULTS, OLD_RESULTS, RESERVE, TOTALS, MERGES];
     for path in ours.map(|name| folder.join(name)).iter().filter(|path| path.exists()) {
         private::restrict(path)?;
     }

@@ -1,11 +1,15 @@
 //! Adds results up, player by player.
 
+use anyhow::{Result, bail};
 use nuggets_desktop::names::look_of;
 use nuggets_desktop::printable;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
+
+/// How many characters of an id the ladder shows.
+const SHOWN_ID: usize = 8;
 
 /// Two players of one name differ in `id`. Those without one share a rung by name, apart from all
 /// who have one.
@@ -20,6 +24,11 @@ impl Who {
     /// The same for all who share a rung.
     fn key(&self) -> Self {
         Self { name: look_of(&self.name), ..self.clone() }
+    }
+
+    /// How the owner names this rung and no other.
+    pub(super) fn label(&self) -> String {
+        self.id.clone().unwrap_or(format!("guest:{}", self.name))
     }
 }
 
@@ -47,15 +56,57 @@ pub(super) struct Rung {
     record: Record,
 }
 
-/// By [`Who::key`]. A rung shows the name as it was first spelt.
 #[derive(Debug, Default)]
-pub(crate) struct Ladder(BTreeMap<Who, Rung>);
+pub(crate) struct Ladder {
+    /// By [`Who::key`]. A rung shows the name as it was first spelt.
+    rungs: BTreeMap<Who, Rung>,
+    /// By key too: whose rung a player's results go to instead of their own.
+    merged: BTreeMap<Who, Who>,
+}
 
 impl Ladder {
+    /// Do this before anything is counted.
+    pub(super) fn merge(&mut self, from: Who, into: Who) {
+        let (from, into) = (self.resolve(from), self.resolve(into));
+        if from.key() != into.key() {
+            self.merged.insert(from.key(), into);
+        }
+    }
+
+    fn resolve(&self, mut who: Who) -> Who {
+        while let Some(into) = self.merged.get(&who.key()) {
+            who = into.clone();
+        }
+        who
+    }
+
+    /// The person with this id, of which eight characters will do, or this name, or `guest:NAME`.
+    pub(super) fn find(&self, wanted: &str) -> Result<Who> {
+        let is_wanted = |who: &&Who| {
+            let has_name = |name| look_of(name) == look_of(&who.name);
+            match &who.id {
+                _ if who.bot => false,
+                _ if has_name(wanted) => true,
+                Some(id) => wanted.len() >= SHOWN_ID && id.starts_with(wanted),
+                None => wanted.strip_prefix("guest:").is_some_and(has_name),
+            }
+        };
+        let people = self.rungs.values().map(|rung| &rung.who);
+        match people.filter(is_wanted).collect::<Vec<_>>()[..] {
+            [who] => Ok(who.clone()),
+            [] => bail!("no person on the ladder is \"{wanted}\"; give an id that `scores` shows"),
+            ref all => {
+                let choices: Vec<_> = all.iter().map(|who| who.label()).collect();
+                bail!("\"{wanted}\" is ambiguous; give {}", choices.join(" or "))
+            }
+        }
+    }
+
     /// Of several guests who share a rung, only the best counts.
     pub(super) fn count(&mut self, round: u32, scores: impl Iterator<Item = (Who, Score)>) {
         let mut best = BTreeMap::new();
         for (who, score) in scores {
+            let who = self.resolve(who);
             let (_, so_far) = best.entry(who.key()).or_insert((who, score));
             *so_far = score.max(*so_far);
         }
@@ -66,8 +117,9 @@ impl Ladder {
         }
     }
 
-    fn add(&mut self, Rung { who, record: more }: Rung) {
-        let rung = self.0.entry(who.key()).or_insert(Rung { who, record: Record::default() });
+    pub(super) fn add(&mut self, Rung { who, record: more }: Rung) {
+        let who = self.resolve(who);
+        let rung = self.rungs.entry(who.key()).or_insert(Rung { who, record: Record::default() });
         let record = &mut rung.record;
         record.rounds = record.rounds.saturating_add(more.rounds);
         record.wins = record.wins.saturating_add(more.wins);
@@ -78,7 +130,7 @@ impl Ladder {
 
     /// Most wins first, then most gold.
     fn rungs(&self) -> Vec<Rung> {
-        let mut rungs: Vec<_> = self.0.values().cloned().collect();
+        let mut rungs: Vec<_> = self.rungs.values().cloned().collect();
         rungs.sort_by_key(|Rung { record, .. }| Reverse((record.wins, record.gold)));
         rungs
     }
@@ -96,14 +148,6 @@ impl Ladder {
     }
 }
 
-impl From<Vec<Rung>> for Ladder {
-    fn from(rungs: Vec<Rung>) -> Self {
-        let mut ladder = Self::default();
-        rungs.into_iter().for_each(|rung| ladder.add(rung));
-        ladder
-    }
-}
-
 /// The name comes last, where its width can't move a column.
 impl fmt::Display for Ladder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -112,7 +156,10 @@ impl fmt::Display for Ladder {
             let Record { wins, rounds, gold, best, .. } = record;
             let id = who.id.as_deref().unwrap_or(if who.bot { "bot" } else { "guest" });
             let (id, name) = (printable(id), printable(&who.name));
-            writeln!(f, "{place:>5} {wins:>5} {rounds:>7} {gold:>9} {best:>6}  {id:<8.8}  {name}")?;
+            writeln!(
+                f,
+                "{place:>5} {wins:>5} {rounds:>7} {gold:>9} {best:>6}  {id:<SHOWN_ID$.SHOWN_ID$}  {name}"
+            )?;
         }
         Ok(())
     }

@@ -2,7 +2,8 @@
 //! lines wait while the disk is full.
 
 use super::VERSION;
-use super::ladder::{Ladder, Rung};
+use super::ladder::{Ladder, Rung, Who};
+use super::merges::{self, MERGES, Merge};
 use super::result::RoundResult;
 use anyhow::{Context, Result, anyhow, ensure};
 use nuggets_desktop::private;
@@ -108,6 +109,7 @@ fn read_written(folder: &Path) -> Result<Reading> {
     let (lines_path, totals_path) = (folder.join(RESULTS), folder.join(TOTALS));
     let lines = open(&lines_path)?;
     let mut reading = Reading::default();
+    reading.read_merges(&folder.join(MERGES))?;
     if let Some(totals) = open(&totals_path)? {
         reading.read_totals(totals).with_context(|| totals_path.display().to_string())?;
     }
@@ -117,12 +119,42 @@ fn read_written(folder: &Path) -> Result<Reading> {
     Ok(reading)
 }
 
+/// Joins two rungs, whether or not a server is running. Gives a line for the owner.
+pub(crate) fn merge(folder: &Path, from: &str, into: &str) -> Result<String> {
+    let ladder = read_ladder(folder)?.ladder;
+    let (from, into) = (ladder.find(from)?, ladder.find(into)?);
+    ensure!(from != into, "those are one rung already");
+    let describe = |who: &Who| format!("\"{}\" ({})", who.name, who.label());
+    let done = format!("{} now counts for {}.", describe(&from), describe(&into));
+    merges::append(folder, from, into)?;
+    Ok(done)
+}
+
 impl Reading {
+    fn read_merges(&mut self, path: &Path) -> Result<()> {
+        let Some(file) = open(path)? else { return Ok(()) };
+        for (number, line) in (1..).zip(BufReader::new(file).split(b'\n')) {
+            let place = || format!("{}:{number}", path.display());
+            let line = line.with_context(place)?;
+            match parse::<Merge>(&line).with_context(place)? {
+                Ok(merge) => self.ladder.merge(merge.from, merge.into),
+                Err(_) => self.note_damage(&line, &place()),
+            }
+        }
+        Ok(())
+    }
+
+    fn note_damage(&mut self, line: &[u8], place: &str) {
+        if !line.trim_ascii().is_empty() {
+            self.warnings.push(format!("warning: {place}: this line is damaged, and left out"));
+        }
+    }
+
     fn read_totals(&mut self, mut file: File) -> Result<()> {
         let mut json = Vec::new();
         file.read_to_end(&mut json)?;
         let totals: Totals = parse(&json)??;
-        self.ladder = totals.players.into();
+        totals.players.into_iter().for_each(|rung| self.ladder.add(rung));
         self.rounds.in_totals = totals.through_round;
         Ok(())
     }
@@ -138,12 +170,8 @@ impl Reading {
             }
             match parse::<RoundResult>(&line).with_context(place)? {
                 Ok(result) if result.round > self.rounds.in_totals => self.count(result),
-                Err(_) if !line.trim_ascii().is_empty() => {
-                    let warning =
-                        format!("warning: {}: this line is damaged, and left out", place());
-                    self.warnings.push(warning);
-                }
-                _ => {}
+                Ok(_) => {}
+                Err(_) => self.note_damage(&line, &place()),
             }
         }
         Ok(())
