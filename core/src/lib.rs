@@ -103,7 +103,6 @@ pub use round::{
 pub use server::Server;
 pub use table::Table;
 pub use time::Millis;
-pub use wire::sync::Password;
 pub use wire::{BufferTooSmall, recording, status};
 
 /// The largest UDP payload, and so the largest message.

@@ -77,12 +77,12 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
     settings.port = args.open_port.unwrap_or(0);
     settings.starts_held = true;
     settings.classic_from = args.classic_from.clone();
+    settings.password = password();
     let plan = &mut settings.plan;
     plan.rounds = None;
     plan.interval = None;
     plan.bots = args.bots;
     plan.skill = skill;
-    plan.password = password();
     plan.max_pace = if args.open { FAIR_PACE.try_into().ok() } else { None };
     let (mut host, warnings) = Host::new(rota.clone(), settings)?;
     let (port, remote) = (host.port(), host.remote());

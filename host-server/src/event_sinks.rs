@@ -5,6 +5,7 @@ use crate::net::Peer;
 use crate::recording::Recorder;
 use nuggets_core::server::Event;
 use nuggets_core::{Millis, Server, Table};
+use nuggets_session::Via;
 
 pub(crate) struct EventSinks {
     pub(crate) log: Log,
@@ -12,7 +13,10 @@ pub(crate) struct EventSinks {
 }
 
 impl EventSinks {
-    pub(crate) fn at(&mut self, now: Millis) -> impl FnMut(&Server<Peer>, Event<'_, Peer>) {
+    pub(crate) fn at(
+        &mut self,
+        now: Millis,
+    ) -> impl FnMut(&Server<Via<Peer>>, Event<'_, Via<Peer>>) {
         move |server, event| {
             if let Some(recorder) = &mut self.recorder {
                 recorder.observe(now, server.round(), event);
@@ -22,7 +26,7 @@ impl EventSinks {
     }
 
     /// Writes what the recorder has heard. One that has failed is tried again only if `may_retry`.
-    pub(crate) fn commit(&mut self, table: &Table<Peer>, may_retry: bool) {
+    pub(crate) fn commit(&mut self, table: &Table<Via<Peer>>, may_retry: bool) {
         let Some(recorder) = &mut self.recorder else { return };
         if let Err(error) = recorder.check_limit() {
             self.log.warn(format_args!("{error}; the game goes on, but is no longer recorded"));

@@ -8,8 +8,11 @@ use crate::rounds::Rounds;
 use crate::settings::Settings;
 use crate::state::State;
 use anyhow::Result;
-use nuggets_core::{Millis, Password, Round, Table};
+use nuggets_core::server::Transmit;
+use nuggets_core::{Millis, Round, Table};
 use nuggets_desktop::Clock;
+use nuggets_desktop::random::random_bytes;
+use nuggets_session::{Gate, Incoming, Password, Via};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::{Arc, mpsc};
@@ -80,7 +83,8 @@ impl Remote {
 pub struct Host {
     endpoint: Endpoint,
     neighbours: Neighbours,
-    table: Box<Table<Peer>>,
+    gate: Gate,
+    table: Box<Table<Via<Peer>>>,
     rounds: Rounds,
     clock: Clock,
     remote: Remote,
@@ -105,20 +109,23 @@ impl Host {
         state: Option<State>,
         log: Log,
     ) -> Result<Self> {
-        let mut table = Box::<Table<Peer>>::default();
+        let mut table = Box::<Table<Via<Peer>>>::default();
         let rounds = Rounds::new(&mut table, rota, settings, state, log)?;
         Self::listen(table, rounds)
     }
 
     /// Brings back the game that was being recorded to `path`.
     pub(crate) fn resume(path: &Path, password: Option<Password>, log: Log) -> Result<Self> {
-        let mut table = Box::<Table<Peer>>::default();
+        let mut table = Box::<Table<Via<Peer>>>::default();
         let rounds = Rounds::resuming(&mut table, path, password, log)?;
         Self::listen(table, rounds)
     }
 
-    fn listen(mut table: Box<Table<Peer>>, mut rounds: Rounds) -> Result<Self> {
+    fn listen(mut table: Box<Table<Via<Peer>>>, mut rounds: Rounds) -> Result<Self> {
         let endpoint = Endpoint::bind(rounds.settings.bind, rounds.settings.port)?;
+        // A game from a recording without a secret speaks no sync, so any key will do for it.
+        let secret = rounds.settings.options.secret.map_or_else(random_bytes, Ok)?;
+        let gate = Gate::new(&secret, rounds.settings.password.clone(), random_bytes()?);
         let mut neighbours = Neighbours::new(&rounds.settings.classic_from);
         rounds.begin(&mut table, endpoint.port(), &mut neighbours)?;
         let (sender, orders) = mpsc::channel();
@@ -126,6 +133,7 @@ impl Host {
         Ok(Self {
             endpoint,
             neighbours,
+            gate,
             table,
             rounds,
             clock: Clock::default(),
@@ -229,11 +237,19 @@ impl Host {
     fn receive(&mut self, now: Millis) -> bool {
         let Some((from, datagram, is_flood)) = self.endpoint.inbox.take(now) else { return false };
         let from = self.neighbours.locate(now, from);
+        let seated = self.table.server().seats().map(|seat| seat.address);
+        let Incoming { reply, message } = self.gate.receive(now, from, &datagram, seated);
         let sinks = &mut self.rounds.sinks;
         sinks.log.message(now, "from", from, &datagram);
-        self.table.handle(now, from, &datagram, sinks.at(now));
-        sinks.log.objection(now, from, self.table.objection());
-        self.rounds.commit(now, &self.table);
+        if let Some(reply) = reply {
+            sinks.log.message(now, "to", from, &reply);
+            self.endpoint.send_or_drop(now, from, &reply);
+        }
+        if let Some((sender, message)) = message {
+            self.table.handle(now, sender, &message, sinks.at(now));
+            sinks.log.objection(now, from, self.table.objection());
+            self.rounds.commit(now, &self.table);
+        }
         is_flood
     }
 
@@ -283,9 +299,13 @@ impl Host {
         let (table, log) = (&mut self.table, &mut self.rounds.sinks.log);
         loop {
             let has_more = self.endpoint.outbox.fill(|space| {
-                let transmit = table.poll_transmit(now, space)?;
-                log.message(now, "to", transmit.to, &space[..transmit.len]);
-                Ok(transmit)
+                loop {
+                    let Transmit { to, len, .. } = table.poll_transmit(now, space)?;
+                    if let Some(len) = self.gate.wrap(to, space, len) {
+                        log.message(now, "to", to.address, &space[..len]);
+                        return Ok((to.address, len));
+                    }
+                }
             })?;
             let lost = |to, error| log.note(now, format_args!("{to}: can't send: {error}"));
             let is_flushed = self.endpoint.flush(now, lost);

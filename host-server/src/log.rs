@@ -6,6 +6,7 @@ use crate::printer::Printer;
 use nuggets_core::server::{Departure, Event, Objection, RateLimit};
 use nuggets_core::{Input, Millis, Outcome, Round};
 use nuggets_desktop::printable;
+use nuggets_session::Via;
 use std::fmt::Display;
 use std::io::Write;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
@@ -90,12 +91,13 @@ impl Log {
         }
     }
 
-    pub(crate) fn event(&mut self, now: Millis, round: &Round, event: Event<'_, Peer>) {
+    pub(crate) fn event(&mut self, now: Millis, round: &Round, event: Event<'_, Via<Peer>>) {
         let (seat, what) = match event {
             Event::Seated(seat) if seat.letter().is_none() && seat.idle_rounds > 0 => {
                 (seat, "joined (an idle player, who now only watches)")
             }
-            Event::Seated(seat) if seat.ticket.is_some() => (seat, "joined (sync)"),
+            Event::Seated(seat) if seat.address.key().is_some() => (seat, "joined (sync)"),
+            Event::Seated(seat) if seat.ticket.is_some() => (seat, "joined (sync, not private)"),
             Event::Seated(seat) => (seat, "joined (classic)"),
             Event::Moved(seat) => (seat, "changed address"),
             Event::Unseated(seat, Departure::TimedOut) => (seat, "left (silent for too long)"),
@@ -122,7 +124,7 @@ impl Log {
         }
         let text = datagram.split(|byte| *byte == 0).next().unwrap_or_default();
         let shown = match text {
-            [0x80..=0x9f, ..] => &[],
+            [0x80..=0xaf, ..] => &[],
             _ if text.starts_with(b"DISPLAY\n") => &text[.."DISPLAY".len()],
             _ => &text[..text.len().min(EXCERPT_BYTES)],
         };

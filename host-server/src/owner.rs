@@ -6,12 +6,13 @@ use nuggets_core::server::Event;
 use nuggets_core::{Letter, Millis, Server, Table};
 use nuggets_desktop::names::look_of;
 use nuggets_desktop::printable;
+use nuggets_session::Via;
 
 pub(crate) fn serve(
     request: Request,
     now: Millis,
-    table: &mut Table<Peer>,
-    observer: impl FnMut(&Server<Peer>, Event<'_, Peer>),
+    table: &mut Table<Via<Peer>>,
+    observer: impl FnMut(&Server<Via<Peer>>, Event<'_, Via<Peer>>),
 ) -> Answer {
     let (round, is_over) = (table.round_number(), table.round().is_over());
     match request {
@@ -44,19 +45,19 @@ fn label(seat: u8) -> String {
     Letter::from_index(seat.into()).map_or(seat.to_string(), |letter| letter.to_string())
 }
 
-fn name_in(table: &Table<Peer>, seat: u8) -> Option<&str> {
+fn name_in(table: &Table<Via<Peer>>, seat: u8) -> Option<&str> {
     let mut players = table.round().standings();
     players.find(|row| row.letter.index() == usize::from(seat)).map(|row| row.name)
 }
 
-fn describe(table: &Table<Peer>, seat: u8) -> String {
+fn describe(table: &Table<Via<Peer>>, seat: u8) -> String {
     match name_in(table, seat) {
         Some(name) => format!("{} \"{}\"", label(seat), printable(name)),
         None => format!("spectator {seat}"),
     }
 }
 
-fn find(table: &Table<Peer>, whom: &str, may_be_name: bool) -> Result<u8, String> {
+fn find(table: &Table<Via<Peer>>, whom: &str, may_be_name: bool) -> Result<u8, String> {
     let players = table.round().standings().filter(|row| row.is_playing);
     let spectators = table.server().seats().filter(|seat| seat.letter().is_none());
     let mut seats: Vec<u8> = players.map(|row| row.letter.index() as u8).collect();
@@ -77,12 +78,16 @@ fn find(table: &Table<Peer>, whom: &str, may_be_name: bool) -> Result<u8, String
     }
 }
 
-fn who(table: &Table<Peer>) -> String {
+fn who(table: &Table<Via<Peer>>) -> String {
     let seat_of = |number: u8| table.server().seats().find(|seat| seat.number == number);
     let line = |number: u8, gold: String, otherwise: &str, name: &str| {
         let seat = seat_of(number);
-        let kind =
-            seat.map_or(otherwise, |seat| if seat.ticket.is_some() { "sync" } else { "classic" });
+        let kind = match seat {
+            Some(seat) if seat.address.key().is_some() => "sync",
+            Some(seat) if seat.ticket.is_some() => "plain",
+            Some(_) => "classic",
+            None => otherwise,
+        };
         let address = seat.map(|seat| seat.address.to_string()).unwrap_or_default();
         format!("{:<4} {gold:>5}  {kind:<7}  {address:<21}  {}\n", label(number), printable(name))
     };

@@ -9,8 +9,10 @@ use crate::rota::Rota;
 use crate::settings::Settings;
 use crate::state::{RoundResult, State};
 use anyhow::Result;
-use nuggets_core::{Millis, Name, Password, Table};
+use nuggets_core::server::Seat;
+use nuggets_core::{Millis, Name, Table};
 use nuggets_desktop::random::random_bytes;
+use nuggets_session::{Password, Via};
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -33,7 +35,7 @@ pub(crate) struct Rounds {
 impl Rounds {
     /// Opens the table, with any round in it that was cut off. Nothing on disk is lost by this.
     pub(crate) fn new(
-        table: &mut Table<Peer>,
+        table: &mut Table<Via<Peer>>,
         rota: Rota,
         mut settings: Settings,
         mut state: Option<State>,
@@ -43,6 +45,7 @@ impl Rounds {
             rota.check_that_it_lasts()?;
         }
         settings.options.secret = Some(random_bytes()?);
+        settings.plan.has_password = settings.password.is_some();
         let interrupted = state.as_mut().and_then(|it| it.recover(table, &mut settings, &mut log));
         if interrupted.is_none() {
             table.open(settings.plan);
@@ -52,7 +55,7 @@ impl Rounds {
 
     /// For the one game that was being recorded to `path`.
     pub(crate) fn resuming(
-        table: &mut Table<Peer>,
+        table: &mut Table<Via<Peer>>,
         path: &Path,
         password: Option<Password>,
         log: Log,
@@ -82,7 +85,7 @@ impl Rounds {
     /// Begins the first round, or goes on with the one that was cut off.
     pub(crate) fn begin(
         &mut self,
-        table: &mut Table<Peer>,
+        table: &mut Table<Via<Peer>>,
         port: u16,
         neighbours: &mut Neighbours,
     ) -> Result<()> {
@@ -116,7 +119,7 @@ impl Rounds {
 
     fn carry_on(
         &mut self,
-        table: &mut Table<Peer>,
+        table: &mut Table<Via<Peer>>,
         interrupted: Interrupted,
         neighbours: &mut Neighbours,
     ) -> Result<()> {
@@ -124,7 +127,9 @@ impl Rounds {
         self.unconcluded = Some(interrupted.game().clone());
         let identities: Vec<_> = interrupted.identities().collect();
         let mut seats: Vec<_> = interrupted.seats().collect();
-        seats.iter_mut().for_each(|seat| seat.address = neighbours.locate(0, seat.address));
+        for Seat { address: via, .. } in &mut seats {
+            via.address = neighbours.locate(0, via.address);
+        }
 
         self.sinks.recorder = Some(interrupted.carry_on(&self.settings, self.longest_recording())?);
         for (letter, identity) in identities {
@@ -134,13 +139,13 @@ impl Rounds {
         Ok(())
     }
 
-    pub(crate) fn next_round(&mut self, now: Millis, table: &mut Table<Peer>) -> Result<()> {
+    pub(crate) fn next_round(&mut self, now: Millis, table: &mut Table<Via<Peer>>) -> Result<()> {
         self.finish(now, table);
         self.start_round(now, table)
     }
 
     /// Deals a round, which is played even if it can't be recorded.
-    fn start_round(&mut self, now: Millis, table: &mut Table<Peer>) -> Result<()> {
+    fn start_round(&mut self, now: Millis, table: &mut Table<Via<Peer>>) -> Result<()> {
         self.deal(now, table)?;
         let path = match &mut self.state {
             Some(state) => Some(state.begin(table.round_number())),
@@ -158,7 +163,7 @@ impl Rounds {
         Ok(())
     }
 
-    fn deal(&mut self, now: Millis, table: &mut Table<Peer>) -> Result<()> {
+    fn deal(&mut self, now: Millis, table: &mut Table<Via<Peer>>) -> Result<()> {
         let Some(rota) = &self.rota else { return Ok(()) };
         let game = rota.game(table.round_number());
         table.start(now, &game.setup(), self.settings.options)?;
@@ -168,7 +173,12 @@ impl Rounds {
         Ok(())
     }
 
-    fn create_recording(&mut self, now: Millis, table: &Table<Peer>, path: &Path) -> Result<()> {
+    fn create_recording(
+        &mut self,
+        now: Millis,
+        table: &Table<Via<Peer>>,
+        path: &Path,
+    ) -> Result<()> {
         let Some(game) = &self.unconcluded else { return Ok(()) };
         let (secrets, limit) = (Secrets::new(&self.settings), self.longest_recording());
         self.sinks.recorder =
@@ -181,7 +191,7 @@ impl Rounds {
     }
 
     /// Writes all that has happened. Call it before anyone hears of that.
-    pub(crate) fn commit(&mut self, now: Millis, table: &Table<Peer>) {
+    pub(crate) fn commit(&mut self, now: Millis, table: &Table<Via<Peer>>) {
         let may_retry = now >= self.retry_at;
         if may_retry {
             self.retry_at = now + RETRY_MS;
@@ -206,7 +216,7 @@ impl Rounds {
     }
 
     /// Keeps the result of a round that is over, once.
-    fn conclude(&mut self, table: &Table<Peer>) {
+    fn conclude(&mut self, table: &Table<Via<Peer>>) {
         let Some(game) = self.unconcluded.take() else { return };
         let was_played = table.results().next().is_some();
         if let Some(state) = &mut self.state
@@ -221,7 +231,7 @@ impl Rounds {
     }
 
     /// Everyone has the summary, or has had their chance.
-    pub(crate) fn finish(&mut self, now: Millis, table: &Table<Peer>) {
+    pub(crate) fn finish(&mut self, now: Millis, table: &Table<Via<Peer>>) {
         self.commit(now, table);
         let log = &mut self.sinks.log;
         if let Some(recorder) = self.sinks.recorder.take()
@@ -239,7 +249,7 @@ impl Rounds {
     }
 
     /// Whether the server can stop now and lose nothing of the round.
-    pub(crate) fn can_suspend(&mut self, table: &Table<Peer>) -> bool {
+    pub(crate) fn can_suspend(&mut self, table: &Table<Via<Peer>>) -> bool {
         self.sinks.commit(table, true);
         let is_recorded = self.sinks.recorder.as_ref().is_some_and(|it| !it.is_behind());
         let is_finished = self.sinks.recorder.is_none() && self.unconcluded.is_none();

@@ -116,6 +116,7 @@ impl ServeArgs {
             bind: self.bind,
             port: self.port.unwrap_or(0),
             classic_from: self.classic_from.clone(),
+            password: password(),
             ..Settings::default()
         };
         let Settings { options, plan, .. } = &mut settings;
@@ -127,7 +128,6 @@ impl ServeArgs {
         plan.interval = self.interval.map(|seconds| u64::from(seconds) * 1000).or(plan.interval);
         plan.bots = self.bots;
         plan.skill = self.skill.unwrap_or(plan.skill);
-        plan.password = password();
         plan.is_lasting = plan.rounds != Some(1) || self.state.is_some();
         let usual_pace = if plan.is_lasting { FAIR_PACE } else { 0 };
         plan.max_pace = self.max_pace.unwrap_or(usual_pace).try_into().ok();

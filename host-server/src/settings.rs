@@ -3,6 +3,7 @@
 use crate::net::AddressRange;
 use nuggets_core::server::Options;
 use nuggets_core::table::Plan;
+use nuggets_session::Password;
 use std::net::IpAddr;
 
 /// A [`Plan::max_pace`] for games among strangers: about as fast as a held key repeats.
@@ -20,6 +21,8 @@ pub struct Settings {
     pub options: Options,
     /// Where classic clients may come from, besides nearby addresses and this machine's subnets.
     pub classic_from: Vec<AddressRange>,
+    /// What players and spectators must know. The host sets [`Plan::has_password`] from it.
+    pub password: Option<Password>,
     /// The rounds and the bots.
     pub plan: Plan,
     /// Whether each round waits for [`Command::Hold`](crate::Command::Hold) to let it begin.

@@ -316,7 +316,7 @@ fn the_folder_is_its_owners_alone_even_if_it_was_not() {
 
 /// It was killed in its third round, with a bot kicked and Ada and a guest playing.
 #[test]
-fn a_club_of_d7a04dd_keeps_its_ladder_its_round_and_its_players() {
+fn a_club_of_d7a04dd_keeps_its_ladder_and_its_round_and_a_player_can_be_given_their_rung() {
     let (club, home) = (Club::on_mine(), Home::default());
     let sample = root().join("tests/samples/club-v1");
     Command::new("cp").arg("-r").arg(sample.join("club")).arg(&club.state).status().unwrap();
@@ -341,22 +341,34 @@ fn a_club_of_d7a04dd_keeps_its_ladder_its_round_and_its_players() {
     fs::create_dir_all(state.join("nuggets/seats")).unwrap();
     fs::copy(sample.join("credential-1"), state.join("nuggets/seats/credential-1")).unwrap();
 
-    let (_server, port) = club.start("--bots 2 --skill easy --bind 127.0.0.1");
+    let (server, port) = club.start("--bots 2 --skill easy --bind 127.0.0.1");
     guest.next_of("DISPLAY");
-    client_in(&home, &format!("127.0.0.1 {port} Ada")).await_stdout("Player A");
+    client_in(&home, &format!("127.0.0.1 {port} Ada")).await_stdout("Player E");
     club.ask("next DIR").succeeded();
     let mut players = columns(&club.result(3)["players"], &["letter", "name", "bot", "id"]);
     players.as_array_mut().unwrap().sort_by_key(|row| row[0].to_string());
+    let newcomer = players.as_array_mut().unwrap().pop().unwrap();
     let ada =
         ladder(&club.state).as_array().unwrap().iter().find(|it| it["name"] == "Ada").cloned();
     assert_eq!(
         players,
         json!([
-            ["A", "Ada", false, ada.unwrap()["id"]],
+            ["A", "Ada", false, ada.as_ref().unwrap()["id"]],
             ["B", "Flint (bot)", true, null],
             ["C", "Pyrite (bot)", true, null],
             ["D", "Guest", false, null],
         ])
     );
     assert_eq!(club.ask("scores DIR").succeeded().stdout, expected);
+
+    // The old credential gives a new id, which has a rung once it has played a round out.
+    drop(server);
+    let (_server, port) = club.start("--interval 0 --bind 127.0.0.1");
+    client_in(&home, &format!("127.0.0.1 {port} Ada --bot --pace 0")).finish().succeeded();
+    let (old, new) = (&ada.unwrap(), newcomer[3].as_str().unwrap());
+    club.ask(&format!("merge DIR {} {new}", old["id"].as_str().unwrap())).succeeded();
+    let rungs = ladder(&club.state);
+    let adas = Vec::from_iter(rungs.as_array().unwrap().iter().filter(|it| it["name"] == "Ada"));
+    assert_eq!((adas.len(), &adas[0]["id"]), (1, &json!(new)));
+    assert_eq!(adas[0]["rounds"], old["rounds"].as_u64().unwrap() + 1);
 }

@@ -30,7 +30,8 @@ fn a_player_plays_on_through_every_known_quirk() {
     {
         server.send(message);
     }
-    ada.shows("Player A has 0 nuggets (99 nuggets unclaimed).\n+---+\n|@.*|\n+---+\n");
+    let status = "Player A has 0 nuggets (99 nuggets unclaimed).";
+    ada.shows(&format!("{status:69}not private\n+---+\n|@.*|\n+---+\n"));
     ada.press("xl");
     assert_eq!(server.next_of("KEY"), "KEY l", "a key that means nothing is not sent");
     ada.until(|screen| screen.lines().next().unwrap().ends_with("unknown keystroke"));
@@ -54,7 +55,7 @@ fn a_spectator_does_too() {
     for message in ["OK", "OK z", "GRID 1 3", "GOLD 0 -1 300", "DISPLAY\nA.*\n"] {
         server.send(message);
     }
-    spectator.shows("Spectator: 300 nuggets unclaimed.\nA.*\n");
+    spectator.shows(&format!("{:69}not private\nA.*\n", "Spectator: 300 nuggets unclaimed."));
     server.send("QUIT");
     assert_eq!(spectator.finish().0, 0);
 }

@@ -8,8 +8,15 @@ use std::path::{Path, PathBuf};
 const LAYERS: &str = "bits buffer divide bytes features least maybe text time form capacity map sight game \
     race heist mode quest round wire view bot server table client logging";
 
-const CRATES: [&str; 6] =
-    ["core", "host-server", "host-server/desktop", "host-client", "maps/tools", "tests/referee"];
+const CRATES: [&str; 7] = [
+    "core",
+    "host-server",
+    "host-server/desktop",
+    "host-server/session",
+    "host-client",
+    "maps/tools",
+    "tests/referee",
+];
 
 /// A module's path within its crate.
 type Module = Vec<String>;

@@ -119,7 +119,8 @@ fn served(name: &str, setup: &Setup<'_>) -> (String, Vec<Vec<u8>>) {
             answers.push(buffer[..transmit.len].to_vec());
         }
     }
-    assert_eq!(answers.first(), invite.as_ref());
+    // The Invite's last eight bytes are now reserved.
+    assert_eq!(answers[0], [&invite.unwrap()[..42], &[0; 8]].concat());
     (server.round().summary().to_string(), answers)
 }
 

@@ -2,8 +2,13 @@ use nuggets_tests::simulation::{run_all, run_clubs};
 
 fn batch(seeds: std::ops::Range<u64>) {
     let tally = run_all(seeds).unwrap_or_else(|error| panic!("{error}"));
-    let counts =
-        [tally.standings_delivered, tally.addresses_changed, tally.timeouts, tally.restarts];
+    let counts = [
+        tally.standings_delivered,
+        tally.addresses_changed,
+        tally.timeouts,
+        tally.restarts,
+        tally.handshakes,
+    ];
     assert!(tally.keys > 10_000 && !counts.contains(&0), "the batch missed something: {tally:?}");
 }
 
@@ -31,13 +36,6 @@ fn a_table_that_lasts_keeps_every_promise() {
         tally.idlers_benched,
     ];
     assert!(counts.iter().all(|count| *count > 20), "the batch missed something: {tally:?}");
-}
-
-/// In this seed the bot's name arrives after the person's, just before the end of the round.
-#[test]
-fn a_late_datagram_does_not_rename_someone_who_took_over_from_a_bot() {
-    let tally = run_clubs(215..216).unwrap_or_else(|error| panic!("{error}"));
-    assert!(tally.letters_taken_over > 0, "{tally:?}");
 }
 
 #[test]

@@ -6,9 +6,7 @@ use super::sight_questions::SightQuestions;
 use crate::game::Letter;
 use crate::maybe::Maybe;
 use crate::time::Millis;
-use crate::wire::sync::{
-    Cookie, House, Intro, Invite, Key, NoSession, Nonce, Password, Serial, Ticket,
-};
+use crate::wire::sync::{Cookie, Intro, Invite, Key, NoSession, Nonce, Serial, Ticket};
 
 /// An acknowledgement waits this long for a key to ride on.
 pub(super) const ACKNOWLEDGE_MS: Millis = 150;
@@ -27,8 +25,6 @@ pub(super) struct SyncState {
     /// How the last round ended, while it asks for the next.
     pub(super) staying_after: Maybe<Ending>,
     pub(super) next_round: Maybe<NextRoundTime>,
-    pub(super) credential: Option<Key>,
-    pub(super) password: Option<Password>,
 }
 
 impl SyncState {
@@ -37,8 +33,6 @@ impl SyncState {
         session: Maybe::Nothing,
         staying_after: Maybe::Nothing,
         next_round: Maybe::Nothing,
-        credential: None,
-        password: None,
     };
 
     /// The new nonce is unguessable without the session's token, so it takes no more randomness.
@@ -52,7 +46,6 @@ impl SyncState {
 pub(super) struct SyncSession {
     pub(super) ticket: Ticket,
     pub(super) token: Key,
-    pub(super) house: House,
     /// What a server that doesn't know this session would say to one of the latest pings. It is
     /// renewed only now and then, so that a slow answer still matches.
     pub(super) no_session: Option<(Millis, NoSession)>,
@@ -83,7 +76,6 @@ impl SyncSession {
         Self {
             ticket: invite.ticket,
             token: invite.token,
-            house: invite.house,
             no_session: None,
             cookie: Some(invite.cookie),
             intro: None,

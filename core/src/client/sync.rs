@@ -13,8 +13,7 @@ use crate::time::Millis;
 use crate::view::{Square, Storage, View};
 use crate::wire::classic;
 use crate::wire::sync::{
-    Claim, Dismissal, Invite, Join, Key, NextRound, NoSession, Offer, Page, Password, Question,
-    Receipt, Report, ToClient,
+    Dismissal, Invite, Join, NextRound, NoSession, Offer, Page, Question, Receipt, Report, ToClient,
 };
 
 const RESEND_MS: Millis = 150;
@@ -37,17 +36,11 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         self.link.offer = Some(nonce);
     }
 
-    /// Has a call show this credential, which the host keeps secret and uses again. With it and the
-    /// same name, a later call gets this player's seat back. Each server is shown a different proof.
-    ///
-    /// Give it after [`Self::call_with_offer`], which forgets it.
-    pub fn show_credential(&mut self, credential: [u8; 16]) {
-        self.link.credential = Some(Key(credential));
-    }
-
-    /// Has a call prove that it knows this password. Give it after [`Self::call_with_offer`] too.
-    pub fn show_password(&mut self, password: Password) {
-        self.link.password = Some(password);
+    /// Takes in the host's word that another server now has the address, which ends any game.
+    pub fn handle_lost_seat(&mut self) {
+        if self.phase == Phase::Playing {
+            self.end(Ending::LostContact, NO_SESSION);
+        }
     }
 
     /// For how long a sync server has been out of contact, if it is.
@@ -216,10 +209,11 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             Dismissal::NoSpectators => (Ending::SentAway, classic::NO_SPECTATORS),
             Dismissal::AlreadyOver => (Ending::TooLate, classic::ALREADY_OVER),
             Dismissal::Removed => (Ending::SentAway, classic::REMOVED),
-            Dismissal::Password if self.link().is_some_and(|link| link.password.is_some()) => {
-                (Ending::GaveUp, "The password is wrong.")
+            Dismissal::NotPrivate => {
+                (Ending::GaveUp, "This server needs a password, but the link to it isn't private.")
             }
-            Dismissal::Password => (Ending::GaveUp, "This server needs a password."),
+            Dismissal::NoPassword => (Ending::GaveUp, "This server needs a password."),
+            Dismissal::WrongPassword => (Ending::GaveUp, "The password is wrong."),
             Dismissal::Idle => {
                 (Ending::SentAway, "You pressed no key for two rounds. Join again to play.")
             }
@@ -260,8 +254,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         }
         let phase = self.phase;
         let link = sync::get_mut(&mut self.link);
-        let Some(SyncState { session: Maybe::Just(session), credential, password, .. }) = link
-        else {
+        let Some(SyncState { session: Maybe::Just(session), .. }) = link else {
             return;
         };
         let is_over = matches!(phase, Phase::Ended(_));
@@ -276,12 +269,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         let Some(intro) = session.intro else {
             let name = self.name.as_ref().map(|name| name.as_str().as_bytes());
             let cookie = session.cookie.unwrap_or_default();
-            let claim = match (name, credential) {
-                (Some(_), Some(key)) => Some(Claim::new(key, &session.house)),
-                _ => None,
-            };
-            let password_proof = password.map(|password| password.proof(&ticket));
-            return Join { ticket, cookie, name, claim, password_proof }.emit(&token, out);
+            return Join { ticket, cookie, name }.emit(&token, out);
         };
         let question = if is_over { None } else { session.doubts.question(&self.view) };
         let room = Receipt::MOST - question.as_ref().map_or(0, |_| Question::IN_RECEIPTS);

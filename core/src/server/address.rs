@@ -13,6 +13,38 @@ pub trait Address: Copy + Eq + Hash {
     fn distance(&self) -> Distance {
         Distance::Nearby
     }
+
+    /// Who is there, if the host has a private session with them, as `nuggets-session` gives it.
+    /// Anyone else is a guest, and can't pass a password.
+    fn caller(&self) -> Option<Caller> {
+        None
+    }
+}
+
+/// What a private session has proved about its client.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Caller {
+    /// The same for the same credential. Knowing it doesn't let anyone else show it.
+    pub key: [u8; 16],
+    /// Whether the client will forget that credential. It then holds a seat, but names nobody in
+    /// the results.
+    pub is_guest: bool,
+    /// What it has shown of a table's password.
+    pub password: PasswordCheck,
+}
+
+/// Whether a [`Caller`] has a table's password.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum PasswordCheck {
+    Missing,
+    Wrong,
+    Right,
+}
+
+/// Whether both are plain, or both have the same caller. Only then may a seat pass between them.
+pub(super) fn is_same_caller<A: Address>(one: A, other: A) -> bool {
+    one.caller().map(|caller| caller.key) == other.caller().map(|caller| caller.key)
 }
 
 /// How far an [`Address`] is from the server.

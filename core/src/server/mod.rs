@@ -23,7 +23,7 @@ mod sync_settings;
 mod tests;
 mod update;
 
-pub use address::{Address, Distance};
+pub use address::{Address, Caller, Distance, PasswordCheck};
 pub(crate) use admission::Entrant;
 pub use objection::Objection;
 pub use options::{Departure, Event, Options, Seat, Transmit};

@@ -1,5 +1,6 @@
 //! Reads a datagram, once, and works out whom it is from.
 
+use super::address::is_same_caller;
 use super::sessions::{Link, Session};
 use super::sync::{HandshakeReply, Purpose};
 use super::{Address, Objection, Server};
@@ -112,7 +113,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
             ToServer::Join(join) if sync_settings.token(&join.ticket).has_sealed(datagram) => {
                 let mut sessions = self.sessions.iter();
                 if let Some(session) = sessions.find(|it| it.seat().ticket == Some(join.ticket)) {
-                    return Some(Request::JoinAgain(session.number, join.cookie));
+                    let again = Request::JoinAgain(session.number, join.cookie);
+                    return is_same_caller(session.address, from).then_some(again);
                 }
                 if join.cookie != Purpose::Join.cookie(sync_settings, &join.ticket, from) {
                     return Some(Request::Handshake(HandshakeReply::Probe(
@@ -125,10 +127,12 @@ impl<A: Address, C: Capacity> Server<A, C> {
             }
             ToServer::Join(_) => None,
             ToServer::Report(report) => {
-                let replicator = self.sessions.get(report.seat).and_then(Session::replicator);
-                if replicator.is_some_and(|replicator| {
-                    sync_settings.token(&replicator.ticket).has_sealed(datagram)
-                }) {
+                let is_sender = |session: &Session<A>| {
+                    let Some(replicator) = session.replicator() else { return false };
+                    is_same_caller(session.address, from)
+                        && sync_settings.token(&replicator.ticket).has_sealed(datagram)
+                };
+                if self.sessions.get(report.seat).is_some_and(is_sender) {
                     Some(Request::Report(report))
                 } else if report.is_ping && self.classic_seat(from).is_none() {
                     Some(Request::Handshake(HandshakeReply::NoSession(NoSession::answering(

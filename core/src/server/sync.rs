@@ -64,8 +64,7 @@ impl HandshakeReply {
                     sync_settings.token(&ticket),
                     Purpose::Join.cookie(sync_settings, &ticket, to),
                 );
-                let house = sync_settings.derive(b'h', &[0; 8], ());
-                return Invite { nonce, ticket, token, cookie, house }.emit(out);
+                return Invite { nonce, ticket, token, cookie }.emit(out);
             }
             Self::NoSession(answer) => return answer.emit(out),
             Self::Probe(ticket, why) => {
@@ -153,7 +152,12 @@ impl<A: Address, C: Capacity> Server<A, C> {
         let answer = match departure {
             Departure::TimedOut => dismiss(Dismissal::TimedOut),
             Departure::Removed => dismiss(Dismissal::Removed),
-            Departure::NoLongerAdmitted => dismiss(Dismissal::NoSpectators),
+            Departure::NoLongerAdmitted
+                if self.policy.no_spectators && session.letter().is_none() =>
+            {
+                dismiss(Dismissal::NoSpectators)
+            }
+            Departure::NoLongerAdmitted => dismiss(Dismissal::NotPrivate),
             Departure::Woke => HandshakeReply::JoinAgain(ticket),
             Departure::Quit | Departure::Replaced => dismiss(Dismissal::Left),
         };
@@ -171,6 +175,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
         let Some(settings) = sync::get(&self.sync_settings) else { return false };
         let Some(session) = self.sessions.get_mut(number) else { return false };
         if session.address == from {
+            // An equal address may still differ in what the host needs, such as a new session.
+            session.address = from;
             return true;
         }
         let Some(replicator) = session.replicator_mut() else { return false };

@@ -5,8 +5,11 @@ use super::{Stage, Table};
 use crate::capacity::Capacity;
 use crate::game::{Letter, Letters, Name};
 use crate::round::{Identity, Input};
-use crate::server::{Address, Applicant, Distance, Entrant, Objection, Observer, Role, Seat};
+use crate::server::{
+    Address, Applicant, Distance, Entrant, Objection, Observer, PasswordCheck, Role, Seat,
+};
 use crate::time::Millis;
+use crate::wire::sync::Key;
 
 #[derive(Clone, Copy)]
 enum Admission<'a> {
@@ -26,7 +29,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         applicant: &Applicant<'_>,
         observer: Observer<'_, A, C>,
     ) -> Result<(), Objection> {
-        let identity = self.identity_of(applicant);
+        let identity = self.identity_of(from, applicant);
         // Those who are carried over from the last round have been counted once already.
         let is_expected = self.queue.has(from);
         let result = self.decide(from, applicant, identity).and_then(|admission| {
@@ -58,8 +61,9 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         applicant: &'a Applicant<'_>,
         identity: Option<Identity>,
     ) -> Result<Admission<'a>, Objection> {
-        if !self.knows_password(applicant) {
-            return Err(Objection::Password);
+        // A table with a password has told its server to turn classic clients away.
+        if applicant.join().is_some() {
+            self.check_password(from)?;
         }
         let name = self.server.check_options(from, applicant)?;
         if let Some(own) = identity.and_then(|identity| self.registry.letter_of(identity)) {
@@ -77,20 +81,30 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         self.find_letter(from, name)
     }
 
-    /// A classic client can't show one, and a table with a password has told its server so.
-    fn knows_password(&self, applicant: &Applicant<'_>) -> bool {
-        let (Some(password), Some(join)) = (self.plan.password, applicant.join()) else {
-            return true;
-        };
-        // Compared as one number, so the time taken says nothing of how much was right.
-        let expected = u64::from_le_bytes(password.proof(&join.ticket));
-        join.password_proof.map(u64::from_le_bytes) == Some(expected)
+    fn check_password(&self, from: A) -> Result<(), Objection> {
+        match from.caller().map(|caller| caller.password) {
+            _ if !self.plan.has_password => Ok(()),
+            Some(PasswordCheck::Right) => Ok(()),
+            Some(PasswordCheck::Wrong) => Err(Objection::WrongPassword),
+            Some(PasswordCheck::Missing) => Err(Objection::NoPassword),
+            None => Err(Objection::NotPrivate),
+        }
     }
 
-    fn identity_of(&self, applicant: &Applicant<'_>) -> Option<Identity> {
-        let Role::Player(name) = &applicant.role else { return None };
-        let claim = applicant.join()?.claim?;
-        Some(Identity { player: claim.identity(name.as_str()), credential: claim.mark(self.seed) })
+    /// `None` for a guest or a spectator. Both parts are digests, so they are safe to publish.
+    fn identity_of(&self, from: A, applicant: &Applicant<'_>) -> Option<Identity> {
+        let (Some(caller), Role::Player(name)) = (from.caller(), &applicant.role) else {
+            return None;
+        };
+        if caller.is_guest {
+            return None;
+        }
+        let key = Key(caller.key);
+        Some(Identity {
+            player: key.digest(name.as_str().as_bytes(), ()),
+            // No name has this byte, which isn't UTF-8.
+            credential: key.digest(&self.seed.to_le_bytes(), 0xff_u8),
+        })
     }
 
     /// Whether the host has kicked this applicant in this round, under any name.

@@ -139,7 +139,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         setup: &Setup<'_, impl MapSource<C> + ?Sized>,
         mut options: Options,
     ) -> Result<(), SetupError> {
-        options.no_classic |= self.plan.password.is_some();
+        options.no_classic |= self.plan.has_password;
         self.crew.clear();
         self.drawn_maps.clear();
         self.pace.start(self.plan.max_pace.map_or(0, Into::into));

@@ -3,7 +3,7 @@
 use crate::bot::Skill;
 use crate::round::Standing;
 use crate::time::Millis;
-use crate::wire::sync::Password;
+
 use core::num::NonZeroU16;
 
 /// What stays the same from round to round. The default is one round with no bots.
@@ -23,8 +23,9 @@ pub struct Plan {
     /// Further keys are played late: a sync client keeps its own, and as many of a classic one's
     /// wait as the [capacity](crate::capacity)'s `keys` allows.
     pub max_pace: Option<NonZeroU16>,
-    /// What players and spectators must know. Classic clients can't, so they are turned away.
-    pub password: Option<Password>,
+    /// Whether only a [caller](crate::server::Address::caller) who has shown the password is let
+    /// in. The host's sessions hold the password itself.
+    pub has_password: bool,
     /// The number of the first round, for a table that goes on from earlier ones.
     pub first_round: u32,
     /// Whether the table lasts though it plays one round. With more, it always does. It then times
@@ -39,7 +40,7 @@ impl Plan {
         bots: 0,
         skill: Skill::Easy,
         max_pace: None,
-        password: None,
+        has_password: false,
         first_round: 0,
         is_lasting: false,
     };

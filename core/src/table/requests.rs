@@ -91,7 +91,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             round: self.round_number(),
             stage,
             unclaimed: round.unclaimed(),
-            has_password: self.plan.password.is_some(),
+            has_password: self.plan.has_password,
             players: crate::bytes::Reader(&[]),
         };
         let listed = if status.has_password { 0 } else { usize::MAX };

@@ -54,11 +54,12 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         let mut seated = Letters::NONE;
         for &seat in seats {
             let is_a_person = |letter| self.round().game.people().contains(letter);
+            let lacks_password = self.plan.has_password && seat.address.caller().is_none();
             if seat.is_kicked {
                 self.server.reseat_as_kicked(now, seat);
             } else if seat.letter().is_some_and(|letter| !is_a_person(letter)) {
                 // It was saved before the player left.
-            } else if !self.server.reseat(now, seat) {
+            } else if lacks_password || !self.server.reseat(now, seat) {
                 self.server.turn_out(now, seat, &mut observer);
             } else if let Some(letter) = seat.letter() {
                 self.registry.hear(now, letter);

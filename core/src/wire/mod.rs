@@ -20,7 +20,11 @@ pub struct BufferTooSmall {
 }
 
 impl BufferTooSmall {
-    pub(crate) fn check(buffer: &[u8], needed: usize) -> Result<(), Self> {
+    /// For whatever else writes datagrams into a host's buffer.
+    ///
+    /// # Errors
+    /// If `buffer` is shorter than `needed`.
+    pub fn check(buffer: &[u8], needed: usize) -> Result<(), Self> {
         if buffer.len() < needed { Err(Self { needed }) } else { Ok(()) }
     }
 }

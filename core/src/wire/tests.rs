@@ -97,7 +97,7 @@ mod sync {
             offer["\0SYNC".len()] = version;
             assert_eq!(Offer::parse(&offer[1..]), parsed);
         }
-        let invite = Invite { nonce, ticket: [2; 8], token: TOKEN, cookie: [3; 8], house: [4; 8] };
+        let invite = Invite { nonce, ticket: [2; 8], token: TOKEN, cookie: [3; 8] };
         let answer = emitted(|out| invite.emit(out));
         assert!(answer.len() < offer.len());
         assert_eq!(Invite::parse(&answer), Some(invite));
@@ -167,7 +167,7 @@ mod sync {
             let receipts = read.receipts.clone();
             prop_assert_eq!(read, Report { seat, counter, newest_update, is_ping, is_leaving, switches, follows, cookie, first_key, keys, receipts, question: question.clone() });
 
-            let join = Join { ticket: [seat; 8], cookie: [switches; 8], name: is_ping.then_some(keys), claim: cookie.filter(|_| seat % 2 == 1).map(|house| Claim::new(&TOKEN, &house)), password_proof: (seat % 4 == 1).then_some([switches; 8]) };
+            let join = Join { ticket: [seat; 8], cookie: [switches; 8], name: is_ping.then_some(keys) };
             let joining = emitted(|out| join.emit(&TOKEN, out));
             prop_assert_eq!(ToServer::parse(&joining), Some(ToServer::Join(join)));
             for mut bytes in [report, joining] {

@@ -279,6 +279,7 @@ impl Playing {
             hint: prompts::hint(client, shared, self.has_moved, self.may_switch(shared)),
             warnings: own_game.map_or(&[], |own_game| own_game.rota.warnings()),
             invitation: own_game.and_then(|own_game| own_game.invitation.as_deref()),
+            is_exposed: audience.is_looking && !link.is_private,
             last_seen: if marks_gold { self.memory.piles() } else { &[] },
             ..Content::new(client.view(), audience.is_spectator || client.is_idle())
         };

@@ -19,6 +19,7 @@ pub(crate) struct LinkStatus {
     pub(crate) server_name: String,
     /// Why no datagram gets through, if the system has said.
     pub(crate) trouble: Option<String>,
+    pub(crate) is_private: bool,
 }
 
 pub(super) struct Shared {

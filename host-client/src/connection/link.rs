@@ -3,6 +3,7 @@
 use mio::net::UdpSocket;
 use mio::{Interest, Registry, Token};
 use nuggets_core::{BufferTooSmall, Client, Millis};
+use nuggets_session::Channel;
 use socket2::{Domain, Protocol, Socket, Type};
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
@@ -14,6 +15,7 @@ pub(super) struct Link {
     socket: UdpSocket,
     server: SocketAddr,
     pub(super) client: Box<Client>,
+    pub(super) channel: Channel,
     /// What the system has said, since the last datagram came, of why none gets through.
     pub(super) trouble: Option<io::Error>,
 }
@@ -30,7 +32,13 @@ impl Link {
     pub(super) fn open(server: SocketAddr, registry: &Registry) -> io::Result<Self> {
         let mut socket = connect(server)?;
         registry.register(&mut socket, Token(0), Interest::READABLE)?;
-        Ok(Self { socket, server, client: Box::default(), trouble: None })
+        Ok(Self {
+            socket,
+            server,
+            client: Box::default(),
+            channel: Channel::plain(),
+            trouble: None,
+        })
     }
 
     /// A connected socket keeps its source address, even when the machine has moved to another.
@@ -49,7 +57,7 @@ impl Link {
             match self.socket.recv(buffer) {
                 Ok(len) => {
                     self.trouble = None;
-                    self.client.handle(now, &buffer[..len]);
+                    self.channel.handle(now, &mut self.client, &buffer[..len]);
                 }
                 Err(error) if error.kind() == ErrorKind::WouldBlock => return false,
                 Err(error) => self.note(error),
@@ -59,9 +67,9 @@ impl Link {
     }
 
     pub(super) fn transmit(&mut self, now: Millis) -> Result<(), BufferTooSmall> {
-        let mut buffer = [0; Client::MAX_DATAGRAM];
+        let mut buffer = [0; Channel::MAX_DATAGRAM];
         loop {
-            let len = match self.client.poll_transmit(now, &mut buffer) {
+            let len = match self.channel.poll_transmit(now, &mut self.client, &mut buffer) {
                 Ok(len) => len,
                 Err(nb::Error::WouldBlock) => return Ok(()),
                 Err(nb::Error::Other(error)) => return Err(error),

@@ -15,6 +15,7 @@ use nuggets_core::{Client, MAX_DATAGRAM, Millis, Name};
 use nuggets_desktop::Clock;
 use nuggets_desktop::cli::password;
 use nuggets_desktop::random::random_bytes;
+use nuggets_session::Channel;
 use std::collections::VecDeque;
 use std::fmt;
 use std::io::{self, ErrorKind};
@@ -27,13 +28,31 @@ const GIVE_UP_MS: Millis = 8600;
 const NEXT_ADDRESS_MS: Millis = 1000;
 const NEW_ROUTE_MS: Millis = 2000;
 
+/// What it takes to offer a private session, with the sync protocol inside.
+struct Offer {
+    credential: nuggets_session::Credential,
+    nonce: [u8; 8],
+    challenge: [u8; 8],
+}
+
+impl Offer {
+    fn new(kept: Option<&Credential>) -> Result<Self> {
+        let credential = match kept {
+            Some(kept) => nuggets_session::Credential::kept(kept.secret),
+            None => nuggets_session::Credential::guest(random_bytes()?),
+        };
+        Ok(Self { credential, nonce: random_bytes()?, challenge: random_bytes()? })
+    }
+}
+
 /// Dropping it leaves the game, so the server is told even after an error or a panic.
 pub(crate) struct Connection {
     server_name: String,
     name: Option<Name>,
-    /// The nonce to offer the sync protocol with.
-    offer: Option<[u8; 8]>,
-    credential: Option<Credential>,
+    /// `None` to speak only the classic protocol.
+    offer: Option<Offer>,
+    /// Holds the credential's lock.
+    _credential: Option<Credential>,
     /// The first is the one that counts. Any others are being tried, or being left.
     links: Vec<Link>,
     untried: VecDeque<SocketAddr>,
@@ -60,8 +79,8 @@ impl Connection {
         let mut connection = Self {
             server_name: server.name,
             name,
-            offer: if offers_sync { Some(random_bytes()?) } else { None },
-            credential,
+            offer: if offers_sync { Some(Offer::new(credential.as_ref())?) } else { None },
+            _credential: credential,
             links: Vec::new(),
             untried: server.addresses.into(),
             next_try_at: 0,
@@ -110,7 +129,8 @@ impl Connection {
 
     pub(crate) fn status(&self) -> LinkStatus {
         let trouble = self.trouble().map(|trouble| trouble.cause);
-        LinkStatus { server_name: self.server_name.clone(), trouble }
+        let is_private = self.links[0].channel.is_private();
+        LinkStatus { server_name: self.server_name.clone(), trouble, is_private }
     }
 
     pub(crate) fn leave(&mut self) {
@@ -130,12 +150,13 @@ impl Connection {
 
     fn call(&mut self, mut link: Link) {
         let (now, name, client) = (self.now(), self.name.clone(), &mut link.client);
-        match self.offer {
-            Some(nonce) => client.call_with_offer(now, name, nonce),
+        match &self.offer {
+            Some(offer) => {
+                client.call_with_offer(now, name, offer.nonce);
+                link.channel = Channel::new(offer.credential.clone(), password(), offer.challenge);
+            }
             None => client.call(now, name),
         }
-        self.credential.iter().for_each(|credential| client.show_credential(credential.secret));
-        password().into_iter().for_each(|password| client.show_password(password));
         client.stop_calling_at(self.give_up_at.unwrap_or(now));
         self.links.push(link);
     }
@@ -198,7 +219,7 @@ impl Connection {
     /// Sleeps until a datagram, a wake, a timer of its own, or `deadline`.
     pub(crate) fn wait(&mut self, deadline: Option<Millis>) -> Result<()> {
         let now = self.now();
-        let timers = self.links.iter().filter_map(|link| link.client.poll_at(now));
+        let timers = self.links.iter().filter_map(|link| link.channel.poll_at(now, &link.client));
         let next_try = (!self.untried.is_empty()).then_some(self.next_try_at);
         let others = [deadline, next_try, self.has_unread.then_some(now)];
         let deadline = timers.chain(others.into_iter().flatten()).min();

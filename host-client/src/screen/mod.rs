@@ -49,6 +49,8 @@ enum Page {
 pub(crate) struct Content<'a> {
     pub(crate) view: &'a View,
     pub(crate) is_spectator: bool,
+    /// Whether to say that others on the network can read the game.
+    pub(crate) is_exposed: bool,
     pub(crate) keys: help::Keys,
     /// At the right of the status line.
     pub(crate) notice: Option<Span<'a>>,
@@ -72,6 +74,7 @@ impl<'a> Content<'a> {
         Self {
             view,
             is_spectator,
+            is_exposed: false,
             keys,
             notice: None,
             hint: None,
@@ -236,6 +239,9 @@ impl Screen {
         }
         Paragraph::new(lines).render(layout.lines, frame);
         let status = content.status(theme);
+        if content.is_exposed && notice.is_none() {
+            notice = Some(Span::styled("not private", theme.faint()));
+        }
         if let Some(notice) = &notice {
             draw_status([status, content.short_status(theme)], notice, body.width, frame);
         } else {

@@ -4,8 +4,8 @@ use crate::manual::ManualArgs;
 use crate::{ErrorList, printable};
 use anyhow::{Context, Result};
 use clap::{Args, FromArgMatches, Parser};
-use nuggets_core::Password;
 use nuggets_core::bot::Skill;
+use nuggets_session::Password;
 use std::io::Write;
 use std::process::ExitCode;
 

@@ -35,7 +35,7 @@ const READS_AT_ONCE: usize = 256;
 
 /// A bound socket, and what waits to be sent on it.
 pub(crate) struct Endpoint {
-    socket: UdpSocket,
+    socket: BoundSocket,
     port: u16,
     poll: Poll,
     events: Events,
@@ -45,9 +45,39 @@ pub(crate) struct Endpoint {
     has_unread: bool,
     pub(crate) inbox: Inbox,
     pub(crate) outbox: Outbox,
+}
+
+/// Answers each peer from the address that it reached.
+struct BoundSocket {
+    udp: UdpSocket,
     /// For a socket on every address, where the system can tell which one was reached.
     #[cfg(any(target_os = "linux", target_os = "macos"))]
     packet_info: Option<packet_info::PacketInfo>,
+}
+
+impl BoundSocket {
+    fn receive(&mut self, buffer: &mut [u8]) -> io::Result<(usize, Peer)> {
+        #[cfg(any(target_os = "linux", target_os = "macos"))]
+        if let Some(packet_info) = &mut self.packet_info {
+            return packet_info.receive(&self.udp, buffer);
+        }
+        self.udp.recv_from(buffer).map(|(len, remote)| (len, Peer::new(remote, None)))
+    }
+
+    #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), expect(unused_variables))]
+    fn send(&mut self, now: Millis, to: Peer, datagram: &[u8]) -> io::Result<usize> {
+        #[cfg(any(target_os = "linux", target_os = "macos"))]
+        if let Some(packet_info) = &mut self.packet_info
+            && packet_info.must_name_source(now, to)
+        {
+            match packet_info.send(&self.udp, to, datagram) {
+                // The local address may be gone, or be one that can't send, like a broadcast.
+                Err(error) if error.kind() != ErrorKind::WouldBlock => {}
+                sent => return sent,
+            }
+        }
+        self.udp.send_to(datagram, to.remote)
+    }
 }
 
 fn open(address: SocketAddr) -> io::Result<Socket> {
@@ -88,9 +118,11 @@ impl Endpoint {
         let (poll, bound) = (Poll::new()?, socket.local_addr()?);
         poll.registry().register(&mut socket, SOCKET, Interest::READABLE)?;
         Ok(Self {
-            #[cfg(any(target_os = "linux", target_os = "macos"))]
-            packet_info: packet_info::PacketInfo::enable(&socket, bound),
-            socket,
+            socket: BoundSocket {
+                #[cfg(any(target_os = "linux", target_os = "macos"))]
+                packet_info: packet_info::PacketInfo::enable(&socket, bound),
+                udp: socket,
+            },
             port: bound.port(),
             poll,
             events: Events::with_capacity(4),
@@ -114,7 +146,7 @@ impl Endpoint {
     pub(crate) fn read_ahead(&mut self) {
         self.has_unread = true;
         for _ in 0..READS_AT_ONCE {
-            match self.inbox.has_room().then(|| self.receive()) {
+            match self.inbox.has_room().then(|| self.socket.receive(&mut self.buffer)) {
                 Some(Ok((len, from))) => self.inbox.put(from, &self.buffer[..len]),
                 Some(Err(error)) if error.kind() == ErrorKind::WouldBlock => {
                     return self.has_unread = false;
@@ -130,32 +162,14 @@ impl Endpoint {
         self.has_unread || !self.inbox.is_empty()
     }
 
-    fn receive(&mut self) -> io::Result<(usize, Peer)> {
-        let buffer = &mut self.buffer;
-        #[cfg(any(target_os = "linux", target_os = "macos"))]
-        if let Some(packet_info) = &mut self.packet_info {
-            return packet_info.receive(&self.socket, buffer);
-        }
-        self.socket.recv_from(buffer).map(|(len, remote)| (len, Peer::new(remote, None)))
+    /// Sends the outbox. Returns `false` if the send buffer is full, and keeps the rest for later.
+    pub(crate) fn flush(&mut self, now: Millis, lost: impl FnMut(Peer, String)) -> bool {
+        self.outbox.flush(|to, datagram| self.socket.send(now, to, datagram), lost)
     }
 
-    /// Sends the outbox. Returns `false` if the send buffer is full, and keeps the rest for later.
-    #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), expect(unused_variables))]
-    pub(crate) fn flush(&mut self, now: Millis, lost: impl FnMut(Peer, String)) -> bool {
-        let send = |to: Peer, datagram: &[u8]| {
-            #[cfg(any(target_os = "linux", target_os = "macos"))]
-            if let Some(packet_info) = &mut self.packet_info
-                && packet_info.must_name_source(now, to)
-            {
-                match packet_info.send(&self.socket, to, datagram) {
-                    // The local address may be gone, or be one that can't send, like a broadcast.
-                    Err(error) if error.kind() != ErrorKind::WouldBlock => {}
-                    sent => return sent,
-                }
-            }
-            self.socket.send_to(datagram, to.remote)
-        };
-        self.outbox.flush(send, lost)
+    /// For an answer that its client will ask for again.
+    pub(crate) fn send_or_drop(&mut self, now: Millis, to: Peer, datagram: &[u8]) {
+        let _dropped = self.socket.send(now, to, datagram);
     }
 
     /// Sleeps until a datagram comes, a full send buffer has room, or a waker is woken.
@@ -164,7 +178,7 @@ impl Endpoint {
             self.is_watching_writes = !self.is_watching_writes;
             let both = Interest::READABLE | Interest::WRITABLE;
             let interest = if self.is_watching_writes { both } else { Interest::READABLE };
-            self.poll.registry().reregister(&mut self.socket, SOCKET, interest)?;
+            self.poll.registry().reregister(&mut self.socket.udp, SOCKET, interest)?;
         }
         match self.poll.poll(&mut self.events, nap) {
             Err(error) if error.kind() == ErrorKind::Interrupted => Ok(()),

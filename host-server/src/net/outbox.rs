@@ -1,7 +1,6 @@
 //! A datagram that is written, and waits for room in the send buffer.
 
 use super::peer::Peer;
-use nuggets_core::server::Transmit;
 use nuggets_core::{BufferTooSmall, MAX_DATAGRAM};
 use std::io::{self, ErrorKind};
 
@@ -9,7 +8,8 @@ use std::io::{self, ErrorKind};
 /// with one system call saves nothing that can be measured.
 pub(crate) struct Outbox {
     bytes: Vec<u8>,
-    waiting: Option<Transmit<Peer>>,
+    /// Where it goes, and its length.
+    waiting: Option<(Peer, usize)>,
 }
 
 impl Outbox {
@@ -24,7 +24,7 @@ impl Outbox {
     /// Lets `write` add a datagram, unless one waits. Returns whether one waits now.
     pub(crate) fn fill(
         &mut self,
-        write: impl FnOnce(&mut [u8]) -> nb::Result<Transmit<Peer>, BufferTooSmall>,
+        write: impl FnOnce(&mut [u8]) -> nb::Result<(Peer, usize), BufferTooSmall>,
     ) -> Result<bool, BufferTooSmall> {
         if self.is_empty() {
             match write(&mut self.bytes) {
@@ -42,7 +42,7 @@ impl Outbox {
         mut send: impl FnMut(Peer, &[u8]) -> io::Result<usize>,
         mut lost: impl FnMut(Peer, String),
     ) -> bool {
-        while let Some(Transmit { to, len, .. }) = self.waiting {
+        while let Some((to, len)) = self.waiting {
             match send(to, &self.bytes[..len]) {
                 Err(error) if error.kind() == ErrorKind::WouldBlock => return false,
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
@@ -79,7 +79,8 @@ mod tests {
             }
         };
         let mut flushes = Vec::new();
-        while outbox.fill(|space| server.poll_transmit(0, space)).unwrap() {
+        let mut next = |space: &mut [u8]| server.poll_transmit(0, space).map(|it| (it.to, it.len));
+        while outbox.fill(&mut next).unwrap() {
             flushes.push(outbox.flush(&mut send, |_, _| losses += 1));
         }
         assert_eq!((&sent[..], losses), (&b"GRIDDISP"[..], 1));

@@ -9,6 +9,7 @@ use nuggets_core::recording::Journal;
 use nuggets_core::server::Event;
 use nuggets_core::{Millis, Name, Round, Table};
 use nuggets_desktop::private;
+use nuggets_session::Via;
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -126,7 +127,7 @@ impl Recorder {
         }
     }
 
-    pub(crate) fn observe(&mut self, now: Millis, round: &Round, event: Event<'_, Peer>) {
+    pub(crate) fn observe(&mut self, now: Millis, round: &Round, event: Event<'_, Via<Peer>>) {
         if let Event::Played(input, _) = event {
             self.journal.played(now, input, round, |bytes| self.unwritten.extend(bytes));
         } else {
@@ -151,7 +152,7 @@ impl Recorder {
 
     /// Hands all that has happened to the system, so that `kill -9` can't lose it. After an error
     /// it is kept for the next try, and until then the game can't be resumed.
-    pub(crate) fn commit(&mut self, table: &Table<Peer>) -> Result<()> {
+    pub(crate) fn commit(&mut self, table: &Table<Via<Peer>>) -> Result<()> {
         let written = self.write(table);
         self.is_behind = written.is_err();
         if self.is_behind {
@@ -161,7 +162,7 @@ impl Recorder {
         written.map_err(|error| cant_write(&self.path, &error))
     }
 
-    fn write(&mut self, table: &Table<Peer>) -> io::Result<()> {
+    fn write(&mut self, table: &Table<Via<Peer>>) -> io::Result<()> {
         // The secrets allow a resume, so they wait for the opening and for any backlog.
         if self.is_behind || self.len == 0 {
             self.append()?;

@@ -9,7 +9,8 @@ use crate::settings::Settings;
 use anyhow::{Context, Result, anyhow, ensure};
 use nuggets_core::server::{Options, Seat};
 use nuggets_core::table::Plan;
-use nuggets_core::{Identity, Letter, Name, Password, Table};
+use nuggets_core::{Identity, Letter, Name, Table};
+use nuggets_session::{Password, Via};
 use std::fs::File;
 use std::io::{ErrorKind, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -45,7 +46,11 @@ impl Interrupted {
 
     /// Puts `table` in the state that the recording ends in, at time 0 and with nobody seated.
     /// Running clients need the same secret and port as before, so `settings` gets those.
-    pub(crate) fn restore(&self, table: &mut Table<Peer>, settings: &mut Settings) -> Result<()> {
+    pub(crate) fn restore(
+        &self,
+        table: &mut Table<Via<Peer>>,
+        settings: &mut Settings,
+    ) -> Result<()> {
         let options = &mut settings.options;
         options.secret = self.secrets.secret;
         options.restarts = options.restarts.max(self.secrets.restarts.saturating_add(1));
@@ -60,7 +65,7 @@ impl Interrupted {
         &self.recording.game
     }
 
-    pub(crate) fn seats(&self) -> impl Iterator<Item = Seat<Peer>> {
+    pub(crate) fn seats(&self) -> impl Iterator<Item = Seat<Via<Peer>>> {
         self.secrets.seats()
     }
 
@@ -101,7 +106,7 @@ impl Recording {
         Ok(secrets)
     }
 
-    fn play_into(&self, table: &mut Table<Peer>, plan: Plan, options: Options) -> Result<()> {
+    fn play_into(&self, table: &mut Table<Via<Peer>>, plan: Plan, options: Options) -> Result<()> {
         table.open(plan);
         table.start(0, &self.game.setup(), options)?;
         table.name_map(Name::new(self.game.name.as_bytes()));
@@ -114,9 +119,13 @@ impl Recording {
 
     /// Plays round `number` from the recording at `path` for its result, and ends it where the
     /// recording stops.
-    pub(crate) fn play_out(mut self, path: &Path, number: u32) -> Result<(Box<Table<Peer>>, Game)> {
+    pub(crate) fn play_out(
+        mut self,
+        path: &Path,
+        number: u32,
+    ) -> Result<(Box<Table<Via<Peer>>>, Game)> {
         let secrets = self.load_secrets(path).ok();
-        let mut table = Box::<Table<Peer>>::default();
+        let mut table = Box::<Table<Via<Peer>>>::default();
         let mut plan = Plan::default();
         plan.first_round = number;
         self.play_into(&mut table, plan, Options::default())?;

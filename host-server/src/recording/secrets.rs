@@ -9,6 +9,7 @@ use nuggets_core::{Identity, Letter};
 use nuggets_desktop::files;
 use nuggets_desktop::private;
 use nuggets_desktop::private::Draft;
+use nuggets_session::{Password, Via};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -69,6 +70,8 @@ struct SavedSeat {
     idle_rounds: u8,
     #[serde(default)]
     is_kicked: bool,
+    /// Of the caller, if the seat was taken through a private session.
+    key: Option<[u8; 16]>,
     address: Peer,
 }
 
@@ -91,7 +94,7 @@ impl Secrets {
                 bots: plan.bots,
                 skill: plan.skill.name().into(),
                 max_pace: plan.max_pace.map_or(0, Into::into),
-                has_password: plan.password.is_some(),
+                has_password: plan.has_password,
             },
             map: String::new(),
             identities: BTreeMap::new(),
@@ -107,7 +110,7 @@ impl Secrets {
     }
 
     /// The settings that the game had. Its password is never saved, so that is `given`.
-    pub(super) fn settings(&self, given: Option<nuggets_core::Password>) -> Result<Settings> {
+    pub(super) fn settings(&self, given: Option<Password>) -> Result<Settings> {
         let flags = &self.flags;
         ensure!(
             given.is_some() || !flags.has_password,
@@ -126,7 +129,8 @@ impl Secrets {
         settings.plan.bots = flags.bots;
         settings.plan.skill = Skill::named(&flags.skill).unwrap_or(settings.plan.skill);
         settings.plan.max_pace = flags.max_pace.try_into().ok();
-        settings.plan.password = given;
+        settings.plan.has_password = given.is_some();
+        settings.password = given;
         Ok(settings)
     }
 
@@ -190,22 +194,24 @@ impl Secrets {
         self.identities.clear();
     }
 
-    pub(super) fn seats(&self) -> impl Iterator<Item = Seat<Peer>> {
+    pub(super) fn seats(&self) -> impl Iterator<Item = Seat<Via<Peer>>> {
         self.seats.iter().map(|saved| {
-            let mut seat = Seat::new(saved.number, saved.address, saved.ticket);
+            let address = Via::restored(saved.address, saved.key);
+            let mut seat = Seat::new(saved.number, address, saved.ticket);
             seat.idle_rounds = saved.idle_rounds;
             seat.is_kicked = saved.is_kicked;
             seat
         })
     }
 
-    pub(super) fn set_seats(&mut self, seats: impl Iterator<Item = Seat<Peer>>) {
-        let save = |seat: Seat<Peer>| SavedSeat {
+    pub(super) fn set_seats(&mut self, seats: impl Iterator<Item = Seat<Via<Peer>>>) {
+        let save = |seat: Seat<Via<Peer>>| SavedSeat {
             number: seat.number,
             ticket: seat.ticket,
             idle_rounds: seat.idle_rounds,
             is_kicked: seat.is_kicked,
-            address: seat.address,
+            key: seat.address.key(),
+            address: seat.address.address,
         };
         self.seats = seats.map(save).collect();
     }

@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use nuggets_core::Table;
 use nuggets_core::recording::RecordingError;
 use nuggets_core::table::Plan;
+use nuggets_session::Via;
 use std::time::SystemTime;
 
 fn is_cut_short(error: &anyhow::Error) -> bool {
@@ -21,7 +22,7 @@ impl State {
     /// missing result from its recording. `settings` gets the folder's secret, port and numbers.
     pub(crate) fn recover(
         &mut self,
-        table: &mut Table<Peer>,
+        table: &mut Table<Via<Peer>>,
         settings: &mut Settings,
         log: &mut Log,
     ) -> Option<Interrupted> {
@@ -67,7 +68,7 @@ impl State {
 
     fn restore_last_round(
         &mut self,
-        table: &mut Table<Peer>,
+        table: &mut Table<Via<Peer>>,
         settings: &mut Settings,
     ) -> Result<Option<Interrupted>> {
         let last = self.last_round();

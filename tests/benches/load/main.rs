@@ -127,20 +127,27 @@ fn compare_with_sync(cli: &Cli, path: &Path, map: &Map) -> Result<()> {
     let (spell, between_keys) = (Duration::from_secs(1), Duration::from_millis(100));
     let mut classic = Crowd::join(floor(cli, map)?, PLAYERS)?;
     let mut flat_out = Crowd::join(floor(cli, map)?, PLAYERS)?;
-    let mut sync = sync::Crowd::join(ours(cli, "ours, sync", path, &[])?, PLAYERS)?;
+    let mut plain = sync::Crowd::join(ours(cli, "ours, plain", path, &[])?, PLAYERS, false)?;
+    let mut private = sync::Crowd::join(ours(cli, "ours, private", path, &[])?, PLAYERS, true)?;
     for _ in 0..15 {
         classic.press_for(spell, between_keys / PLAYERS as u32)?;
         flat_out.press_for(ROUND, Duration::ZERO)?;
-        sync.walk_for(spell, between_keys)?;
+        plain.walk_for(spell, between_keys)?;
+        private.walk_for(spell, between_keys)?;
     }
-    let [classic, flat_out, sync] = [classic.figures(), flat_out.figures(), sync.figures()];
+    let (classic, flat_out) = (classic.figures(), flat_out.figures());
+    let (plain, private) = (plain.figures(), private.figures());
     println!("\n{}, {PLAYERS} players at ten keys a second, and a spectator\n", path.display());
-    println!("| per key | classic floor | sync | ratio |\n|---|--:|--:|--:|");
-    let (before, after) = (classic.bytes_on_wire, sync.bytes_on_wire);
-    println!("| bytes, with headers | {before:.0} | {after:.0} | 1/{:.0} |", before / after);
-    for (label, floor) in [("at the same pace", &classic), ("flat out", &flat_out)] {
-        let (cpu, ratio, floor) = (sync.cpu, sync.cpu_ratio(floor), floor.cpu);
-        println!("| CPU, the floor {label} | {floor:.1} µs | {cpu:.1} µs | {ratio:.2} |");
+    println!("| per key | bytes, with headers | CPU | private sync's CPU, as a ratio |");
+    println!("|---|--:|--:|--:|");
+    for (label, row) in [
+        ("classic floor, at the same pace", &classic),
+        ("classic floor, flat out", &flat_out),
+        ("plain sync", &plain),
+        ("private sync", &private),
+    ] {
+        let (bytes, cpu, ratio) = (row.bytes_on_wire, row.cpu, private.cpu_ratio(row));
+        println!("| {label} | {bytes:.0} | {cpu:.1} µs | {ratio:.2} |");
     }
     Ok(())
 }

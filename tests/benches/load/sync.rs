@@ -8,6 +8,7 @@ use nuggets_core::client::Phase;
 use nuggets_core::map::Direction;
 use nuggets_core::view::Occupant;
 use nuggets_core::{Client, Millis, Move, Name};
+use nuggets_session::{Channel, Credential};
 use nuggets_tests::Dice;
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
@@ -16,6 +17,7 @@ use std::time::{Duration, Instant};
 struct Member {
     socket: UdpSocket,
     client: Box<Client>,
+    channel: Channel,
     next_key_at: Millis,
 }
 
@@ -28,7 +30,7 @@ pub(crate) struct Crowd {
 }
 
 impl Crowd {
-    pub(crate) fn join(subject: Subject, players: usize) -> Result<Self> {
+    pub(crate) fn join(subject: Subject, players: usize, is_private: bool) -> Result<Self> {
         let (poll, mut dice, mut members) = (Poll::new()?, Dice::seed_from_u64(1), Vec::new());
         for name in (0..players).map(|n| Name::new(format!("walker {n}").as_bytes())).chain([None])
         {
@@ -37,10 +39,16 @@ impl Crowd {
             poll.registry().register(&mut socket, Token(members.len()), Interest::READABLE)?;
             let mut client = Box::<Client>::default();
             client.call_with_offer(0, name, dice.random());
-            members.push(Member { socket, client, next_key_at: Millis::MAX });
+            let channel = if is_private {
+                Channel::new(Credential::kept(dice.random()), None, dice.random())
+            } else {
+                Channel::plain()
+            };
+            members.push(Member { socket, client, channel, next_key_at: Millis::MAX });
         }
         let mut crowd = Self { subject, members, poll, start: Instant::now(), dice };
         crowd.run(Duration::from_secs(1), 0)?;
+        ensure!(crowd.members.iter().all(|member| member.channel.is_private() == is_private));
         crowd.subject.meter = Meter::default();
         Ok(crowd)
     }
@@ -66,10 +74,10 @@ impl Crowd {
         while self.now() < end {
             let (now, mut wake_at) = (self.now(), end);
             let meter = &mut self.subject.meter;
-            for Member { socket, client, next_key_at } in &mut self.members {
+            for Member { socket, client, channel, next_key_at } in &mut self.members {
                 while let Ok(len) = socket.recv(&mut buffer) {
                     meter.count(len);
-                    client.handle(now, &buffer[..len]);
+                    channel.handle(now, client, &buffer[..len]);
                 }
                 if now >= *next_key_at {
                     let view = client.view();
@@ -84,10 +92,11 @@ impl Crowd {
                         usize::from(way.is_some_and(|way| client.press(Move::Step(way)).is_ok()));
                     *next_key_at += interval;
                 }
-                while let Ok(len) = client.poll_transmit(now, &mut buffer) {
+                while let Ok(len) = channel.poll_transmit(now, client, &mut buffer) {
                     meter.count(socket.send(&buffer[..len])?);
                 }
-                wake_at = wake_at.min(*next_key_at).min(client.poll_at(now).unwrap_or(end));
+                wake_at =
+                    wake_at.min(*next_key_at).min(channel.poll_at(now, client).unwrap_or(end));
             }
             self.poll
                 .poll(&mut events, Some(Duration::from_millis(wake_at.saturating_sub(now))))?;

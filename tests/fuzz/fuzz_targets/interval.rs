@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             // The table's true answer, with its tail replaced.
             4 => {
                 let said = caller.speak(now).unwrap_or_default();
-                for (to, answer) in host.exchange(0, &said) {
+                for (to, answer) in host.exchange(caller.peer(), &said) {
                     let body = [&answer[..answer.len().min((*first).into())], rest].concat();
                     let token =
                         caller.token.as_ref().filter(|_| Token::in_invite(&answer).is_none());

@@ -1,4 +1,4 @@
-//! Datagrams to a table: joins with any extensions, status requests and paced keys, among real
+//! Datagrams to a table: joins from plain and private callers, status requests and paced keys, among real
 //! clients, bots, kicks and rounds.
 
 #![no_main]
@@ -14,10 +14,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut callers = [0, 1, 2, 3].map(|address| Caller::call(0, address, address));
     for (choice, bytes) in datagrams(input) {
         let (caller, now) = (&mut callers[usize::from(choice & 3)], host.now);
-        let (from, (first, rest)) = (caller.address, bytes.split_first().unwrap_or((&0, &[])));
+        let (from, (first, rest)) = (caller.peer(), bytes.split_first().unwrap_or((&0, &[])));
         let mut datagram = Vec::new();
         match choice >> 2 & 15 {
-            0 => *caller = Caller::call(now, from, *first),
+            0 => *caller = Caller::call(now, caller.address, *first),
             1 => caller.converse(&mut host, 4),
             // An offer is answered, and the join after it is held back to be tampered with.
             2 => {

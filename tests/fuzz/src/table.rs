@@ -1,17 +1,37 @@
 //! A table for the fuzz targets, and real clients that call on it.
 
 use crate::{SmallClient, Token, check_gold, options, setup};
+use nuggets_core::server::{self, Address, PasswordCheck};
 use nuggets_core::status::Status;
 use nuggets_core::table::Plan;
-use nuggets_core::{Client, Millis, Name, Password, Table};
+use nuggets_core::{Client, Millis, Name, Table};
+use std::hash::{Hash, Hasher};
 
 // Few letters, so that games fill up and bots give way.
 nuggets_core::capacity!(pub Crowded { rows: 4, columns: 15, players: 4, piles: 56, quests: 16, tasks: 64 });
 
-pub const PASSWORD: &[u8] = b"open";
+/// An address, and who has a private session there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Peer(u8, Option<server::Caller>);
+
+impl Hash for Peer {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+impl Address for Peer {
+    fn host(&self) -> u32 {
+        self.0.into()
+    }
+
+    fn caller(&self) -> Option<server::Caller> {
+        self.1
+    }
+}
 
 pub struct Host {
-    pub table: Box<Table<u8, Crowded, 3>>,
+    pub table: Box<Table<Peer, Crowded, 3>>,
     pub now: Millis,
     choice: u8,
 }
@@ -19,12 +39,12 @@ pub struct Host {
 impl Host {
     /// Each bit of `choice` settles something of the plan or the rules.
     pub fn open(choice: u8) -> Self {
-        let (mut table, mut plan) = (Box::<Table<u8, Crowded, 3>>::default(), Plan::default());
+        let (mut table, mut plan) = (Box::<Table<Peer, Crowded, 3>>::default(), Plan::default());
         let has = |bit: u8| choice >> bit & 1 == 1;
         plan.bots = if has(0) { 3 } else { 0 };
         plan.rounds = has(1).then_some(2);
         plan.max_pace = has(2).then(|| 4.try_into().unwrap());
-        plan.password = has(3).then(|| Password::new(PASSWORD));
+        plan.has_password = has(3);
         plan.interval = (!has(4)).then_some(1000);
         table.open(plan);
         let mut host = Self { table, now: 0, choice };
@@ -33,7 +53,7 @@ impl Host {
     }
 
     /// Handles a datagram, and returns what the table then sends, and to whom.
-    pub fn exchange(&mut self, from: u8, datagram: &[u8]) -> Vec<(u8, Vec<u8>)> {
+    pub fn exchange(&mut self, from: Peer, datagram: &[u8]) -> Vec<(u8, Vec<u8>)> {
         self.table.handle(self.now, from, datagram, |_, _| {});
         self.turn()
     }
@@ -50,7 +70,7 @@ impl Host {
             }
             table.handle_timeouts(now, |_, _| {});
             while let Ok(transmit) = table.poll_transmit(now, &mut buffer) {
-                sent.push((transmit.to, buffer[..transmit.len].to_vec()));
+                sent.push((transmit.to.0, buffer[..transmit.len].to_vec()));
                 assert!(transmit.len <= 1200 && sent.len() < 500);
             }
             check_gold(table.round());
@@ -65,7 +85,7 @@ impl Host {
     }
 
     /// Asks for the status, and checks it against the table if one comes.
-    pub fn check_status(&mut self, from: u8, request: &[u8]) {
+    pub fn check_status(&mut self, from: Peer, request: &[u8]) {
         self.table.handle(self.now, from, request, |_, _| {});
         let mut buffer = [0; 2048];
         let Ok(transmit) = self.table.poll_transmit(self.now, &mut buffer) else { return };
@@ -83,6 +103,7 @@ impl Host {
 pub struct Caller {
     pub client: Box<SmallClient>,
     pub address: u8,
+    session: Option<server::Caller>,
     pub token: Option<Token>,
     /// The last datagram that it sent, without the seal.
     pub body: Vec<u8>,
@@ -94,13 +115,14 @@ impl Caller {
         let mut client = Box::<SmallClient>::default();
         let name = Name::new([&b"Ada"[..], b"Ada", b"Grace", b""][usize::from(choice & 3)]);
         client.call_with_offer(now, name, [choice, address, now as u8, 0, 0, 0, 0, 0]);
-        if choice & 4 == 0 {
-            client.show_credential([choice & 8; 16]);
-        }
-        if choice & 16 == 0 {
-            client.show_password(Password::new(PASSWORD));
-        }
-        Self { client, address, token: None, body: Vec::new() }
+        let password = if choice & 16 == 0 { PasswordCheck::Right } else { PasswordCheck::Wrong };
+        let caller = server::Caller { key: [choice & 8; 16], is_guest: choice & 32 != 0, password };
+        let session = (choice & 4 == 0).then_some(caller);
+        Self { client, address, session, token: None, body: Vec::new() }
+    }
+
+    pub fn peer(&self) -> Peer {
+        Peer(self.address, self.session)
     }
 
     /// The client's next datagram.
@@ -123,7 +145,7 @@ impl Caller {
     pub fn converse(&mut self, host: &mut Host, datagrams: u8) {
         for _ in 0..datagrams {
             let Some(datagram) = self.speak(host.now) else { return };
-            self.hear(host.now, &host.exchange(self.address, &datagram));
+            self.hear(host.now, &host.exchange(self.peer(), &datagram));
         }
     }
 

@@ -3,6 +3,7 @@
 //! other flags.
 
 use super::network::{Address, Datagram, Network};
+use super::station::Station;
 use crate::Dice;
 use crate::model::{Model, display};
 use crate::relay::Weather;
@@ -11,8 +12,9 @@ use nuggets_core::client::{Ending, Phase, Pilot};
 use nuggets_core::recording::{Journal, Playback, RecordedSetup};
 use nuggets_core::server::{Departure, Event, Objection, Options};
 use nuggets_core::table::Plan;
-use nuggets_core::{Client, Input, Letter, MAX_DATAGRAM, Millis, Name, Password, Server, Table};
+use nuggets_core::{Input, Letter, MAX_DATAGRAM, Millis, Name, Server, Table};
 use nuggets_server::{GameArgs, Rota};
+use nuggets_session::{Credential, Gate, Incoming, Password, Via};
 use rand::{RngExt, SeedableRng};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
@@ -40,7 +42,7 @@ struct Member {
     name: Name,
     credential: [u8; 16],
     address: Address,
-    client: Box<Client>,
+    client: Station,
     rival: Box<Rival>,
     /// `None` while they only watch their screen.
     pilot: Option<Pilot>,
@@ -66,7 +68,9 @@ struct Club<'a> {
     now: Millis,
     dice: Dice,
     network: Network,
-    table: Box<Table<Address>>,
+    table: Box<Table<Via<Address>>>,
+    gate: Gate,
+    password: Option<Password>,
     plan: Plan,
     options: Options,
     minutes: Option<Minutes>,
@@ -102,13 +106,16 @@ impl<'a> Club<'a> {
         plan.bots = [0, 2, 25][dice.random_range(..3usize)];
         plan.skill = Skill::Easy;
         plan.max_pace = [0, 5, 30][dice.random_range(..3usize)].try_into().ok();
-        plan.password = dice.random_bool(0.2).then(|| Password::new(b"sesame"));
+        let password = dice.random_bool(0.2).then(|| Password::new(b"sesame"));
+        plan.has_password = password.is_some();
         options.secret = Some(dice.random());
         options.timeout_seconds = TIMEOUT_SECONDS;
         let (loss, duplication) = (dice.random_range(0.0..0.3), dice.random_range(0.0..0.1));
         let weather = Weather { loss, duplication, delay_ms: dice.random_range(1..200) };
         let mut club = Self {
             now: 0,
+            gate: Gate::new(&options.secret.unwrap(), password.clone(), dice.random()),
+            password,
             network: Network::new(weather, dice.random_range(0.0..0.1)),
             dice,
             table: Box::default(),
@@ -129,7 +136,7 @@ impl<'a> Club<'a> {
                 name: Name::new(format!("P{index}").as_bytes()).unwrap(),
                 credential: club.dice.random(),
                 address: 0,
-                client: Box::default(),
+                client: Station::new(),
                 rival: Box::new(Rival::new(Skill::Hard, 0)),
                 pilot: Some(Pilot::new(club.dice.random_range(0..300), club.dice.random())),
                 turn_at: None,
@@ -143,9 +150,8 @@ impl<'a> Club<'a> {
         let member = &mut self.members[index];
         member.address = self.next_address;
         self.next_address += 1;
-        member.client.call_with_offer(self.now, Some(member.name.clone()), self.dice.random());
-        member.client.show_credential(member.credential);
-        self.plan.password.iter().for_each(|password| member.client.show_password(*password));
+        let secrets = (Some(Credential::kept(member.credential)), self.password.clone());
+        member.client.offer(self.now, Some(member.name.clone()), secrets, &mut self.dice);
     }
 
     fn befall(&mut self) {
@@ -155,8 +161,8 @@ impl<'a> Club<'a> {
             10 => self.let_strangers_in(false),
             11 => self.let_strangers_in(true),
             12 => {
-                self.plan.password =
-                    self.dice.random_bool(0.4).then(|| Password::new(&[index as u8]));
+                self.password = self.dice.random_bool(0.4).then(|| Password::new(&[index as u8]));
+                self.plan.has_password = self.password.is_some();
                 self.options.no_classic = self.dice.random_bool(0.3);
                 self.has_new_password = true;
                 self.tally.flags_changed += 1;
@@ -187,7 +193,7 @@ impl<'a> Club<'a> {
     /// A crowd of classic clients joins. Each quits at once, or is never heard of again.
     fn let_strangers_in(&mut self, do_quit: bool) {
         for _ in 0..self.dice.random_range(1..30) {
-            let (now, address) = (self.now, self.next_address);
+            let (now, address) = (self.now, Via::plain(self.next_address));
             self.next_address += 1;
             self.with_table(|table, observer| {
                 table.handle(now, address, b"PLAY Stranger", observer)
@@ -210,7 +216,7 @@ impl<'a> Club<'a> {
             }
             while let Some(Datagram { is_to_server, client, bytes }) = self.network.arrival(now) {
                 if is_to_server {
-                    self.with_table(|table, observer| table.handle(now, client, &bytes, observer));
+                    self.receive(client, &bytes);
                 } else if let Some(member) = self.members.iter_mut().find(|it| it.address == client)
                 {
                     member.client.handle(now, &bytes);
@@ -227,6 +233,22 @@ impl<'a> Club<'a> {
                 return;
             }
         }
+    }
+
+    fn receive(&mut self, from: Address, datagram: &[u8]) {
+        let (now, seated) = (self.now, self.table.server().seats().map(|seat| seat.address));
+        let Incoming { reply, message } = self.gate.receive(now, from, datagram, seated);
+        if let Some(reply) = reply {
+            self.send_to(from, reply);
+        }
+        if let Some((sender, message)) = message {
+            self.with_table(|table, observer| table.handle(now, sender, &message, observer));
+        }
+    }
+
+    fn send_to(&mut self, client: Address, bytes: Vec<u8>) {
+        let datagram = Datagram { is_to_server: false, client, bytes };
+        self.network.send(self.now, &datagram, &mut self.dice);
     }
 
     fn tend(&mut self, index: usize) {
@@ -250,10 +272,8 @@ impl<'a> Club<'a> {
             }
         }
         let key = |view: &_| rival.key(view, &mut self.router);
-        *turn_at = pilot.as_mut().and_then(|pilot| pilot.steer(now, client, key));
-        while let Ok(len) = client.poll_transmit(now, &mut self.buffer) {
-            let datagram =
-                Datagram { is_to_server: true, client: *address, bytes: self.buffer[..len].into() };
+        *turn_at = pilot.as_mut().and_then(|pilot| pilot.steer(now, &mut **client, key));
+        while let Some(datagram) = client.poll_transmit(now, *address) {
             self.network.send(now, &datagram, &mut self.dice);
         }
     }
@@ -284,7 +304,10 @@ impl<'a> Club<'a> {
     /// Does something to the table under the judge's eye, and sends all that follows from it.
     fn with_table(
         &mut self,
-        act: impl FnOnce(&mut Table<Address>, &mut dyn FnMut(&Server<Address>, Event<'_, Address>)),
+        act: impl FnOnce(
+            &mut Table<Via<Address>>,
+            &mut dyn FnMut(&Server<Via<Address>>, Event<'_, Via<Address>>),
+        ),
     ) {
         let Self { now, table, minutes: Some(minutes), tally, plan, summaries, .. } = self else {
             return;
@@ -295,7 +318,7 @@ impl<'a> Club<'a> {
             let name_of = |letter| round.standings().find(|row| row.letter == letter).unwrap().name;
             match event {
                 Event::Seated(seat) if seat.ticket.is_none() => {
-                    minutes.ghosts.insert(seat.address, now);
+                    minutes.ghosts.insert(seat.address.address, now);
                 }
                 Event::Unseated(seat, Departure::TimedOut) if seat.ticket.is_none() => {
                     tally.ghosts_timed_out += 1;
@@ -331,20 +354,17 @@ impl<'a> Club<'a> {
         });
         self.check_seats();
         while let Ok(out) = self.table.poll_transmit(now, &mut self.buffer) {
-            let datagram = Datagram {
-                is_to_server: false,
-                client: out.to,
-                bytes: self.buffer[..out.len].into(),
-            };
-            self.network.send(now, &datagram, &mut self.dice);
+            if let Some(len) = self.gate.wrap(out.to, &mut self.buffer, out.len) {
+                self.send_to(out.to.address, self.buffer[..len].into());
+            }
         }
     }
 
     fn check_seats(&self) {
         let (round, Some(minutes)) = (self.table.round(), &self.minutes) else { return };
         for seat in self.table.server().seats().filter(|seat| seat.ticket.is_none()) {
-            assert!(!self.options.no_classic && self.plan.password.is_none(), "an old flag holds");
-            let silence = self.now - minutes.ghosts[&seat.address];
+            assert!(!self.options.no_classic && !self.plan.has_password, "an old flag holds");
+            let silence = self.now - minutes.ghosts[&seat.address.address];
             assert!(
                 round.is_over() || silence <= 1000 * Millis::from(TIMEOUT_SECONDS),
                 "a ghost stays"
@@ -366,8 +386,14 @@ impl<'a> Club<'a> {
     /// What a host with a state folder does.
     fn restart_server(&mut self) {
         let Some(minutes) = &mut self.minutes else { return };
-        let seats: Vec<_> = self.table.seats_to_save().collect();
-        let results = |table: &Table<Address>| format!("{:?}", Vec::from_iter(table.results()));
+        let mut seats: Vec<_> = self.table.seats_to_save().collect();
+        for seat in &mut seats {
+            seat.address = Via::restored(seat.address.address, seat.address.key());
+        }
+        self.gate =
+            Gate::new(&self.options.secret.unwrap(), self.password.clone(), self.dice.random());
+        let results =
+            |table: &Table<Via<Address>>| format!("{:?}", Vec::from_iter(table.results()));
         let before = results(&self.table);
 
         // A new box, as a table is too large to cross the stack.

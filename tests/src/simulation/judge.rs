@@ -10,9 +10,11 @@ use nuggets_core::quest::Progress;
 use nuggets_core::server::{Departure, Event};
 use nuggets_core::view::{View, Viewpoint};
 use nuggets_core::{Input, Letter, Millis, Outcome, Round};
+use nuggets_session::Via;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-const LONGEST_DATAGRAM: usize = 1200;
+/// The sync protocol's limit, and a session's header and tag.
+const LONGEST_DATAGRAM: usize = 1200 + 21;
 
 #[derive(Default)]
 struct Traffic {
@@ -76,13 +78,14 @@ impl Judge {
         &mut self,
         now: Millis,
         round: &Round,
-        event: Event<'_, Address>,
+        event: Event<'_, Via<Address>>,
         people: &mut [Person],
     ) {
         match event {
             Event::Seated(seat) | Event::Moved(seat) => {
-                let is_proved = seat.ticket.is_none() || self.traffic[&seat.address].may_be_proved;
-                assert!(is_proved && seat.address < FORGED, "a seat for an unproved address");
+                let address = seat.address.address;
+                let is_proved = seat.ticket.is_none() || self.traffic[&address].may_be_proved;
+                assert!(is_proved && address < FORGED, "a seat for an unproved address");
             }
             Event::Unseated(seat, why) => {
                 let player =

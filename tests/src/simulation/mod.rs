@@ -8,6 +8,7 @@ mod judge;
 mod network;
 mod person;
 mod plan;
+mod station;
 mod world;
 
 pub use club::Evenings;
@@ -39,6 +40,7 @@ pub struct Tally {
     pub addresses_changed: u64,
     pub timeouts: u64,
     pub restarts: u64,
+    pub handshakes: u64,
 }
 
 impl std::ops::AddAssign for Tally {
@@ -50,6 +52,7 @@ impl std::ops::AddAssign for Tally {
         self.addresses_changed += other.addresses_changed;
         self.timeouts += other.timeouts;
         self.restarts += other.restarts;
+        self.handshakes += other.handshakes;
     }
 }
 

@@ -20,6 +20,7 @@ pub(super) struct Datagram {
 
 impl Datagram {
     /// Anyone can speak the classic protocol in any name, so meddling with it proves nothing.
+    /// All of a session's datagrams count as sealed.
     fn is_sealed(&self) -> bool {
         self.bytes.first().is_some_and(|kind| *kind > 0x80 && *kind != 0x90)
     }

@@ -1,17 +1,19 @@
 //! Someone at a client: where they are, what they pressed, and what befalls their link.
 
 use super::network::Address;
+use super::station::Station;
 use crate::Dice;
 use nuggets_core::client::Phase;
 use nuggets_core::map::Direction;
-use nuggets_core::{Client, Letter, Millis, Move, Name};
+use nuggets_core::{Letter, Millis, Move, Name};
+use nuggets_session::Credential;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use std::collections::VecDeque;
 use std::ops::Range;
 
 pub(super) struct Person {
-    pub(super) client: Box<Client>,
+    pub(super) client: Station,
     /// `None` for a spectator.
     pub(super) name: Option<Name>,
     pub(super) is_classic: bool,
@@ -37,11 +39,12 @@ impl Person {
         let padding = "é".repeat(dice.random_range(0..24));
         let name =
             if is_player { Name::new(format!("P{address}{padding}").as_bytes()) } else { None };
-        let mut client = Box::<Client>::default();
+        let mut client = Station::new();
         if is_classic {
             client.call(0, name.clone())
         } else {
-            client.call_with_offer(0, name.clone(), dice.random())
+            let credential = dice.random_bool(0.8).then(|| Credential::guest(dice.random()));
+            client.offer(0, name.clone(), (credential, None), dice)
         }
         Self {
             client,

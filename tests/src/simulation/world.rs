@@ -10,11 +10,13 @@ use nuggets_core::recording::{Journal, Playback, RecordedSetup};
 use nuggets_core::server::{Departure, Event, Options};
 use nuggets_core::{MAX_DATAGRAM, Millis, Server};
 use nuggets_server::Game;
+use nuggets_session::{Gate, Incoming, Via};
 use rand::RngExt;
 use std::collections::HashSet;
 
-/// The first byte of a sync input.
-const INPUT: u8 = 0x82;
+/// The first byte of a plain Report, and of a session's data.
+const REPORT: u8 = 0x82;
+const DATA: u8 = 0xa3;
 
 pub(super) struct World {
     pub(super) now: Millis,
@@ -29,7 +31,8 @@ pub(super) struct World {
     pub(super) ended_at: Option<Millis>,
     /// When the server's host would have exited.
     pub(super) closed_at: Option<Millis>,
-    server: Box<Server<Address>>,
+    server: Box<Server<Via<Address>>>,
+    gate: Gate,
     game: Game,
     options: Options,
     started_at: Millis,
@@ -42,9 +45,13 @@ pub(super) struct World {
     buffer: Vec<u8>,
 }
 
+fn open_gate(options: &Options, dice: &mut Dice) -> Gate {
+    Gate::new(&options.secret.unwrap(), None, dice.random())
+}
+
 impl World {
     pub(super) fn new(plan: &Plan, mut dice: Dice) -> Self {
-        let mut server = Box::<Server<Address>>::default();
+        let mut server = Box::<Server<Via<Address>>>::default();
         server.start(&plan.game.setup(), plan.options).unwrap();
         let mut recording = Vec::new();
         let journal =
@@ -60,6 +67,7 @@ impl World {
         let people: Vec<_> = (0..).zip(kinds).map(person).collect();
         Self {
             now: 0,
+            gate: open_gate(&plan.options, &mut dice),
             dice,
             network: Network::new(plan.weather, plan.junk),
             next_address: people.len() as Address,
@@ -86,7 +94,8 @@ impl World {
     }
 
     pub(super) fn tally(&self) -> Tally {
-        Tally { keys: self.judge.keys_played, ..self.tally }
+        let handshakes = self.tally.handshakes + self.gate.handshakes();
+        Tally { keys: self.judge.keys_played, handshakes, ..self.tally }
     }
 
     /// Wakes each party only when it asks to be, so a wrong `poll_at` shows.
@@ -124,16 +133,16 @@ impl World {
         }
         while self.people[index].client.poll_at(now) == Some(now) {
             let person = &mut self.people[index];
-            let Ok(len) = person.client.poll_transmit(now, &mut self.buffer) else {
+            let Some(datagram) = person.client.poll_transmit(now, person.address) else {
                 return assert_ne!(person.client.poll_at(now), Some(now), "a client would spin");
             };
-            self.send(true, self.people[index].address, len);
+            self.send(datagram);
         }
     }
 
-    fn send(&mut self, is_to_server: bool, client: Address, len: usize) {
-        let (now, person) = (self.now, self.people.iter().find(|person| person.address == client));
-        let datagram = Datagram { is_to_server, client, bytes: self.buffer[..len].into() };
+    fn send(&mut self, datagram: Datagram) {
+        let now = self.now;
+        let person = self.people.iter().find(|person| person.address == datagram.client);
         self.tally.datagrams += 1;
         match person {
             Some(person) if person.is_cut_off(now..now) => {}
@@ -143,19 +152,33 @@ impl World {
         }
     }
 
+    fn send_to(&mut self, client: Address, bytes: Vec<u8>) {
+        if !self.people.iter().any(|person| person.is_classic && person.address == client) {
+            self.judge.server_sends(client, bytes.len());
+        }
+        self.send(Datagram { is_to_server: false, client, bytes });
+    }
+
     fn deliver(&mut self, datagram: &Datagram) {
         let (now, Datagram { is_to_server, client, bytes }) = (self.now, datagram);
         if *is_to_server && self.closed_at.is_none() {
             let is_replay = self.judge.server_gets(datagram) && !bytes.is_ascii();
-            // A restart forgets the counter that tells a replayed input.
-            let must_be_ignored = is_replay && bytes[0] == INPUT && self.tally.restarts == 0;
+            // A restart forgets the counter that tells a replayed plain report.
+            let must_be_ignored =
+                is_replay && (bytes[0] == DATA || (bytes[0] == REPORT && self.tally.restarts == 0));
+            let seated = self.server.seats().map(|seat| seat.address);
+            let Incoming { reply, message } = self.gate.receive(now, *client, bytes, seated);
+            if let Some(reply) = reply {
+                self.send_to(*client, reply);
+            }
+            let Some((sender, message)) = message else { return };
             self.with_server(Some(*client), |server, now, observer| {
                 let due_before = server.poll_at(now);
-                server.handle(now, *client, bytes, |server, event| {
+                server.handle(now, sender, &message, |server, event| {
                     assert!(!is_replay, "a replay of {bytes:x?} led to {event:?}");
                     observer(server, event);
                 });
-                let is_seated = server.seats().any(|seat| seat.address == *client);
+                let is_seated = server.seats().any(|seat| seat.address.address == *client);
                 let is_unmoved = server.poll_at(now) == due_before;
                 assert!(!(must_be_ignored && is_seated) || is_unmoved, "a replay set a timer");
             });
@@ -175,9 +198,9 @@ impl World {
         &mut self,
         asker: Option<Address>,
         act: impl FnOnce(
-            &mut Server<Address>,
+            &mut Server<Via<Address>>,
             Millis,
-            &mut dyn FnMut(&Server<Address>, Event<'_, Address>),
+            &mut dyn FnMut(&Server<Via<Address>>, Event<'_, Via<Address>>),
         ),
     ) {
         let Self { now, server, judge, people, journal, recording, tally, .. } = self;
@@ -194,12 +217,11 @@ impl World {
             }
         });
         while let Ok(transmit) = self.server.poll_transmit(now, &mut self.buffer) {
-            let to = transmit.to;
-            if !self.people.iter().any(|person| person.is_classic && person.address == to) {
-                self.judge.server_sends(to, transmit.len);
-            }
+            let to = transmit.to.address;
             self.heard_unasked.extend(Some(to).filter(|to| Some(*to) != asker));
-            self.send(false, to, transmit.len);
+            if let Some(len) = self.gate.wrap(transmit.to, &mut self.buffer, transmit.len) {
+                self.send_to(to, self.buffer[..len].into());
+            }
         }
         // A datagram can come at the very moment of a timeout, which is then handled next.
         assert!(asker.is_some() || self.server.poll_at(now) != Some(now), "the server would spin");
@@ -230,6 +252,8 @@ impl World {
         let (seats, before): (Vec<_>, _) =
             (self.server.seats().collect(), self.server.round().fingerprint());
         self.options.restarts += 1;
+        self.tally.handshakes += self.gate.handshakes();
+        self.gate = open_gate(&self.options, &mut self.dice);
         *self.server = Server::new();
         self.server.start(&self.game.setup(), self.options).unwrap();
         let (mut playback, _) =
@@ -237,7 +261,10 @@ impl World {
         while let Some(entry) = playback.next(&self.recording).unwrap() {
             entry.check(self.server.replay(entry.input()), self.server.round()).unwrap();
         }
-        assert!(seats.into_iter().all(|seat| self.server.reseat(self.now, seat)));
+        for mut seat in seats {
+            seat.address = Via::restored(seat.address.address, seat.address.key());
+            assert!(self.server.reseat(self.now, seat));
+        }
         assert_eq!(self.server.round().fingerprint(), before, "a restart loses nothing");
         self.started_at = self.now;
         self.tally.restarts += 1;
@@ -264,7 +291,7 @@ impl World {
         let limit = super::TIMEOUT_MS + 5000;
         for person in self.people.iter().filter(|person| person.vanishes() && !person.is_classic) {
             let is_overdue = self.now > person.outages[0].start.max(self.started_at) + limit;
-            let has_seat = self.server.seats().any(|seat| seat.address == person.address);
+            let has_seat = self.server.seats().any(|seat| seat.address.address == person.address);
             assert!(!(is_overdue && has_seat), "{:?} is silent, and still seated", person.letter);
         }
     }

@@ -11,9 +11,9 @@ fn with_nobody_there_no_bot_sits_down_and_no_timer_runs() {
 #[test]
 fn the_round_ends_when_only_bots_are_left_and_the_table_goes_back_to_sleep() {
     let mut club = Club::<Desktop>::new(MINE, plan(None, 2));
-    club.table.handle(0, 9, b"PLAY Ada", |_, _| {});
+    club.table.handle(0, plain(9), b"PLAY Ada", |_, _| {});
     assert_eq!(club.names(), ["Ada", "Flint (bot)", "Pyrite (bot)"]);
-    club.table.handle(0, 9, b"KEY Q", |_, _| {});
+    club.table.handle(0, plain(9), b"KEY Q", |_, _| {});
     assert!(club.table.round().is_over());
     club.run(60_000);
     assert_eq!((club.table.round_number(), club.table.poll_at(club.now)), (2, None));
@@ -22,11 +22,11 @@ fn the_round_ends_when_only_bots_are_left_and_the_table_goes_back_to_sleep() {
 #[test]
 fn in_a_game_that_is_kept_open_bots_wait_for_the_next_person() {
     let mut club = Club::<Desktop>::with(MINE, plan(Some(1), 2), |rules, _| rules.keep_open = true);
-    club.table.handle(0, 9, b"PLAY Ada", |_, _| {});
-    club.table.handle(0, 9, b"KEY Q", |_, _| {});
+    club.table.handle(0, plain(9), b"PLAY Ada", |_, _| {});
+    club.table.handle(0, plain(9), b"KEY Q", |_, _| {});
     club.run(60_000);
     assert_eq!((club.table.round().unclaimed(), club.table.poll_at(club.now)), (250, None));
-    club.table.handle(club.now, 9, b"PLAY Bo", |_, _| {});
+    club.table.handle(club.now, plain(9), b"PLAY Bo", |_, _| {});
     club.run(120_000);
     assert!(club.table.is_finished(club.now));
 }
@@ -34,7 +34,7 @@ fn in_a_game_that_is_kept_open_bots_wait_for_the_next_person() {
 #[test]
 fn results_rank_everyone_and_mark_the_bots() {
     let mut club = Club::<Desktop>::new(MINE, plan(Some(1), 1));
-    (8..10).for_each(|address| club.table.handle(0, address, b"PLAY Idle (bot)", |_, _| {}));
+    (8..10).for_each(|address| club.table.handle(0, plain(address), b"PLAY Idle (bot)", |_, _| {}));
     club.run_to_the_interval();
     let results =
         club.table.results().map(|row| (row.standing.letter, row.rank, row.standing.is_bot));
@@ -47,7 +47,7 @@ fn resumed(inputs: &[Input<'_>], adjust: impl FnOnce(&mut Rules, &mut Options)) 
     let mut club = Club::<Desktop>::with(MINE, plan(Some(1), 3), adjust);
     club.table.replay(Input::Join(&name("Ada")));
     inputs.iter().for_each(|input| _ = club.table.replay(*input));
-    club.table.reseat(0, &[Seat::new(0, 9, None)], |_, _| {});
+    club.table.reseat(0, &[Seat::new(0, plain(9), None)], |_, _| {});
     club
 }
 
@@ -83,18 +83,21 @@ fn a_resumed_round_sends_away_those_whom_new_options_keep_out() {
         options.no_spectators = true;
     });
     ["Ada", "Bo"].iter().for_each(|player| _ = club.table.replay(Input::Join(&name(player))));
-    let seats =
-        [Seat::new(0, 9, None), Seat::new(1, 8, Some([1; 8])), Seat::new(27, 7, Some([2; 8]))];
+    let seats = [
+        Seat::new(0, plain(9), None),
+        Seat::new(1, plain(8), Some([1; 8])),
+        Seat::new(27, plain(7), Some([2; 8])),
+    ];
     club.table.reseat(0, &seats, |_, _| {});
     assert_eq!(club.heard_by(9), ["QUIT The server's options now keep you out."]);
-    assert!(club.table.server().seats().map(|seat| seat.address).eq([8]));
+    assert!(club.table.server().seats().map(|seat| seat.address.0).eq([8]));
     assert_eq!((company(&club), club.table.round().is_over()), ("A-B".into(), false));
 }
 
 #[test]
 fn the_host_can_send_a_bot_away() {
     let mut club = Club::<Desktop>::new(MINE, plan(Some(1), 1));
-    club.table.handle(0, 9, b"PLAY Ada", |_, _| {});
+    club.table.handle(0, plain(9), b"PLAY Ada", |_, _| {});
     assert_eq!([1, 1].map(|seat| club.table.unseat(0, seat, |_, _| {})), [true, false]);
     club.run(5000);
     assert_eq!((club.table.round().unclaimed(), club.table.poll_at(club.now)), (250, None));
@@ -108,17 +111,17 @@ fn paced(keys_a_second: u16) -> Plan {
 /// Sends each key at its time, and gives the time at which each was played.
 fn played_at(keys: impl IntoIterator<Item = (Millis, char)>) -> Vec<Millis> {
     let (mut table, mut played) = (Club::<Desktop>::new(".#####.", paced(20)).table, Vec::new());
-    table.handle(0, 9, b"PLAY Ada", |_, _| {});
+    table.handle(0, plain(9), b"PLAY Ada", |_, _| {});
     let (mut keys, mut now) = (keys.into_iter().peekable(), 0);
     while let Some(next) =
         keys.peek().map(|(at, _)| *at).into_iter().chain(table.poll_at(now)).min()
     {
         now = next;
-        let mut note = |_: &Server<u16>, event: Event<'_, u16>| {
+        let mut note = |_: &Server<Peer>, event: Event<'_, Peer>| {
             played.extend(matches!(event, Event::Played(..)).then_some(now));
         };
         if let Some((_, key)) = keys.next_if(|(at, _)| *at == now) {
-            table.handle(now, 9, format!("KEY {key}").as_bytes(), &mut note);
+            table.handle(now, plain(9), format!("KEY {key}").as_bytes(), &mut note);
         }
         table.handle_timeouts(now, &mut note);
         while table.poll_transmit(now, &mut [0; 2048]).is_ok() {}
@@ -147,12 +150,12 @@ fn the_status_of_the_fullest_table_is_no_longer_than_the_request() {
     let long = "é".repeat(25);
     club.table.name_map(Some(name(&long)));
     (0..25).for_each(|address| {
-        club.table.handle(0, address, format!("PLAY {long}").as_bytes(), |_, _| {})
+        club.table.handle(0, plain(address), format!("PLAY {long}").as_bytes(), |_, _| {})
     });
     let (request, mut buffer) = (Status::request([5; 8]), [0; 2048]);
-    club.table.handle(0, 77, &request, |_, _| {});
+    club.table.handle(0, plain(77), &request, |_, _| {});
     let Transmit { to, len } = club.table.poll_transmit(0, &mut buffer).unwrap();
-    assert!(to == 77 && len <= request.len());
+    assert!(to.0 == 77 && len <= request.len());
 
     let status = Status::parse([5; 8], &buffer[..len]).unwrap();
     assert_eq!((status.map.as_ref(), status.stage), (Some(&name(&long)), status::Stage::Playing));
@@ -161,7 +164,7 @@ fn the_status_of_the_fullest_table_is_no_longer_than_the_request() {
     assert_eq!((players.len(), Status::parse([6; 8], &buffer[..len])), (26, None));
 
     club.run(0);
-    club.table.handle(0, 77, &request[..1199], |_, _| {});
+    club.table.handle(0, plain(77), &request[..1199], |_, _| {});
     assert!(club.table.poll_transmit(0, &mut buffer).is_err());
 }
 
@@ -178,7 +181,7 @@ fn charts_change_no_display_even_if_only_some_fit() {
             b"lJhKLjHkunby".iter().cycle().take(99).map(|key| [&b"KEY "[..], &[*key]].concat());
         let requests = (0..).zip(joins).chain((0..3).cycle().zip(keys));
         for (from, request) in requests {
-            club.table.handle(0, from, &request, |_, _| {});
+            club.table.handle(0, plain(from), &request, |_, _| {});
             while let Ok(Transmit { to, len }) = club.table.poll_transmit(0, &mut sent) {
                 if sent.starts_with(b"DISPLAY") {
                     let seat = club.table.server().seats().find(|seat| seat.address == to).unwrap();

@@ -8,19 +8,48 @@ mod sync;
 use super::*;
 use crate::bot::Skill;
 use crate::client::{Ending, Phase};
+use crate::server::Caller;
 use crate::testing::{letter, name};
 use crate::{Client, Move, RoundEnd, Rules};
+use std::collections::BTreeMap;
 use std::prelude::rust_2024::*;
 
+/// An address, and who has a private session there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Peer(u16, Option<Caller>);
+
+impl core::hash::Hash for Peer {
+    fn hash<H: core::hash::Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+impl Address for Peer {
+    fn host(&self) -> u32 {
+        self.0.into()
+    }
+
+    fn caller(&self) -> Option<Caller> {
+        self.1
+    }
+}
+
+fn plain(address: u16) -> Peer {
+    Peer(address, None)
+}
+
 struct Club<C: Capacity = Desktop> {
-    table: Box<Table<u16, C>>,
+    table: Box<Table<Peer, C>>,
     map: &'static str,
     rules: Rules,
     options: Options,
     now: Millis,
     /// By address. `None` has been switched off.
     clients: Vec<Option<Box<Client>>>,
+    callers: BTreeMap<usize, Caller>,
     summaries: Vec<String>,
+    /// All that has been delivered to the first client.
+    heard_by_first: Vec<Vec<u8>>,
 }
 
 crate::capacity!(Three { players: 3 });
@@ -40,10 +69,20 @@ impl<C: Capacity<Form = crate::form::TextForm>> Club<C> {
         let mut rules = Rules::CLASSIC;
         let mut options = Options { secret: Some([3; 16]), ..Options::default() };
         adjust(&mut rules, &mut options);
-        let mut table = Box::<Table<u16, C>>::default();
+        let mut table = Box::<Table<Peer, C>>::default();
         table.open(plan);
-        let (clients, summaries) = (vec![], vec![]);
-        let mut club = Self { table, map, rules, options, now: 0, clients, summaries };
+        let (clients, callers, summaries, heard_by_first) = Default::default();
+        let mut club = Self {
+            table,
+            map,
+            rules,
+            options,
+            now: 0,
+            clients,
+            callers,
+            summaries,
+            heard_by_first,
+        };
         club.run(0);
         club
     }
@@ -77,7 +116,8 @@ impl<C: Capacity<Form = crate::form::TextForm>> Club<C> {
             while let Some(client) = &mut self.clients[address]
                 && let Ok(len) = client.poll_transmit(now, &mut buffer)
             {
-                self.table.handle(now, address as u16, &buffer[..len], |_, _| {});
+                let from = Peer(address as u16, self.callers.get(&address).copied());
+                self.table.handle(now, from, &buffer[..len], |_, _| {});
                 self.deliver(&mut buffer);
             }
         }
@@ -87,8 +127,9 @@ impl<C: Capacity<Form = crate::form::TextForm>> Club<C> {
     fn deliver(&mut self, buffer: &mut [u8]) {
         let now = self.now;
         while let Ok(Transmit { to, len }) = self.table.poll_transmit(now, buffer) {
-            let Some(Some(client)) = self.clients.get_mut(usize::from(to)) else { continue };
+            let Some(Some(client)) = self.clients.get_mut(usize::from(to.0)) else { continue };
             client.handle(now, &buffer[..len]);
+            self.heard_by_first.extend((to.0 == 0).then(|| buffer[..len].to_vec()));
             if let Phase::Ended(Ending::GameOver { has_next_round: true }) = client.phase() {
                 self.summaries.push(client.explanation().into());
             }
@@ -107,14 +148,14 @@ impl<C: Capacity<Form = crate::form::TextForm>> Club<C> {
 
     /// Sends a classic message from an address that no client has, and gives the first answer.
     fn say(&mut self, from: u16, message: &str) -> String {
-        self.table.handle(self.now, from, message.as_bytes(), |_, _| {});
+        self.table.handle(self.now, plain(from), message.as_bytes(), |_, _| {});
         self.heard_by(from).into_iter().next().unwrap_or_default()
     }
 
     fn heard_by(&mut self, address: u16) -> Vec<String> {
         let (mut buffer, mut heard) = (vec![0; 2048], Vec::new());
         while let Ok(Transmit { to, len }) = self.table.poll_transmit(self.now, &mut buffer) {
-            if to == address {
+            if to.0 == address {
                 heard.push(String::from_utf8_lossy(&buffer[..len]).into());
             }
         }

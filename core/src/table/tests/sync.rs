@@ -1,24 +1,28 @@
 use super::*;
-use crate::Password;
+use crate::server::PasswordCheck;
 use crate::testing::screen;
 use crate::view::Wait;
 use crate::wire::sync::Invite;
 
+fn caller(credential: u8, password: PasswordCheck) -> Caller {
+    Caller { key: [credential; 16], is_guest: false, password }
+}
+
 impl<C: Capacity<Form = crate::form::TextForm>> Club<C> {
     fn arrive(&mut self, player: &str) {
-        self.arrive_with(player, |_| {});
+        self.arrive_with(player, None);
     }
 
-    fn arrive_with(&mut self, player: &str, prepare: impl FnOnce(&mut Client)) {
+    fn arrive_with(&mut self, player: &str, caller: Option<Caller>) {
         let mut client = Box::<Client>::default();
         client.call_with_offer(self.now, Some(name(player)), [self.clients.len() as u8; 8]);
-        prepare(&mut client);
+        self.callers.extend(caller.map(|caller| (self.clients.len(), caller)));
         self.clients.push(Some(client));
         self.run(300);
     }
 
     fn arrive_as(&mut self, player: &str, credential: u8) {
-        self.arrive_with(player, |client| client.show_credential([credential; 16]));
+        self.arrive_with(player, Some(caller(credential, PasswordCheck::Missing)));
     }
 
     fn letters(&self) -> String {
@@ -69,13 +73,13 @@ fn a_new_round_waits_a_little_for_those_who_asked_and_keeps_their_letters() {
     club.clients[2] = None;
     club.table.skip(club.now, |_, _| {});
     club.run(0);
-    club.table.handle(club.now, 9, b"PLAY Pushy", |_, _| {});
+    club.table.handle(club.now, plain(9), b"PLAY Pushy", |_, _| {});
     club.run(1000);
     assert_eq!(club.names(), ["Ada", "Bo"]);
     assert_eq!(club.client(0).view().wait(), Some(Wait::ForHost));
     club.run(2200);
     assert_eq!(club.client(0).view().wait(), None);
-    club.table.handle(club.now, 9, b"PLAY Pushy", |_, _| {});
+    club.table.handle(club.now, plain(9), b"PLAY Pushy", |_, _| {});
     assert_eq!(club.names(), ["Ada", "Bo", "Pushy"]);
 }
 
@@ -90,7 +94,7 @@ fn a_nonce_gets_one_token_from_the_interval_to_the_end_of_the_round_and_then_ano
     let mut tokens = Vec::new();
     for _ in 0..5 {
         let mut buffer = [0; 2048];
-        club.table.handle(club.now, 9, &offer[..len], |_, _| {});
+        club.table.handle(club.now, plain(9), &offer[..len], |_, _| {});
         let invite = club.table.poll_transmit(club.now, &mut buffer).unwrap();
         tokens.push(Invite::parse(&buffer[..invite.len]).unwrap().token.0);
         club.table.skip(club.now, |_, _| {});
@@ -219,6 +223,16 @@ fn a_credential_gets_its_seat_back_after_a_crash_a_timeout_or_a_goodbye() {
 }
 
 #[test]
+fn a_late_datagram_does_not_rename_someone_who_took_over_from_a_bot() {
+    let mut club = Club::<Three>::new(MINE, plan(None, 2));
+    club.arrive("Ada");
+    let late = club.heard_by_first.clone();
+    club.arrive("Bo");
+    late.iter().for_each(|datagram| club.client(0).handle(600, datagram));
+    assert!(club.client(0).view().standings().any(|row| row.name == "Bo"));
+}
+
+#[test]
 fn a_name_alone_takes_no_seat_and_no_identity() {
     let mut club = Club::<Desktop>::new(MINE, plan(None, 0));
     club.arrive_as("Ada", 1);
@@ -266,17 +280,33 @@ fn someone_who_is_removed_stays_out_until_the_next_round() {
 }
 
 #[test]
-fn only_the_password_opens_a_closed_table_and_it_is_never_sent() {
-    let password = Password::new(b"open sesame");
-    let mut club = Club::<Desktop>::new(MINE, Plan { password: Some(password), ..plan(None, 0) });
-    club.arrive("Ada");
-    club.arrive_with("Bo", |client| client.show_password(Password::new(b"open barley")));
-    club.arrive_with("Cy", |client| client.show_password(password));
-    club.table.handle(club.now, 9, b"PLAY Classic", |_, _| {});
-    let said = [0, 1].map(|address| club.client(address).explanation().to_owned());
-    assert_eq!(said, ["This server needs a password.", "The password is wrong."]);
+fn only_a_private_caller_with_the_password_gets_into_a_closed_table() {
+    let mut club = Club::<Desktop>::new(MINE, Plan { has_password: true, ..plan(None, 0) });
+    club.arrive("Plain");
+    club.arrive_with("Ada", Some(caller(1, PasswordCheck::Missing)));
+    club.arrive_with("Bo", Some(caller(2, PasswordCheck::Wrong)));
+    club.arrive_with("Cy", Some(caller(3, PasswordCheck::Right)));
+    club.table.handle(club.now, plain(9), b"PLAY Classic", |_, _| {});
+    let said = [0, 1, 2].map(|address| club.client(address).explanation().to_owned());
+    assert!(said[0].ends_with("the link to it isn't private."));
+    assert_eq!(said[1..], ["This server needs a password.", "The password is wrong."]);
     assert_eq!(club.names(), ["Cy"]);
-    assert_ne!(password.proof(&[1; 8]), password.proof(&[2; 8]));
+}
+
+#[test]
+fn a_guest_has_no_identity_and_a_seat_never_passes_to_another_caller() {
+    let mut club = Club::<Desktop>::new(".#####.", plan(None, 0));
+    let guest = Caller { is_guest: true, ..caller(1, PasswordCheck::Missing) };
+    club.arrive_with("Ada", Some(guest));
+    assert_eq!(club.table.results().next().unwrap().identity, None);
+
+    // The reports have the right token, as if it had leaked.
+    club.press(0, "h");
+    for thief in [None, Some(caller(2, PasswordCheck::Right)), Some(guest)] {
+        club.callers = thief.map(|thief| (0, thief)).into_iter().collect();
+        club.run(300);
+        assert_eq!(club.table.round().presses(letter('A')), (thief == Some(guest)).into());
+    }
 }
 
 #[test]
@@ -370,7 +400,10 @@ fn players_know_the_bots_and_the_spectators_who_see_no_pile_even_through_a_playe
     });
     club.arrive("Flint (bot)");
     assert!(club.client(0).view().standings().map(|row| row.is_bot).eq([false, true]));
-    club.arrive_with("Nobody", |client| client.call_with_offer(0, None, [9; 8]));
+    let mut spectator = Box::<Client>::default();
+    spectator.call_with_offer(0, None, [9; 8]);
+    club.clients.push(Some(spectator));
+    club.run(300);
     club.say(100, "SPECTATE");
     for whom in [None, Some(letter('A'))] {
         club.client(1).follow(whom);

@@ -3,7 +3,7 @@
 use super::handshake::{Cookie, Ticket, VERSION};
 use super::list::{self, Items};
 use super::parts::{Part, Receipt};
-use super::proofs::Claim;
+
 use super::questions::Question;
 use super::seal::{self, Key};
 use crate::bytes::{Reader, Writer};
@@ -21,9 +21,6 @@ const LEAVE: u8 = 2;
 const HAS_COOKIE: u8 = 4;
 const NOBODY: u8 = 0xff;
 
-/// The extensions of a Join.
-const CLAIM: u8 = 1;
-const PASSWORD: u8 = 2;
 /// The extension of a Dismiss.
 const NEXT_ROUND: u8 = 1;
 
@@ -52,8 +49,6 @@ pub(crate) struct Join<'a> {
     pub(crate) cookie: Cookie,
     /// `None` to spectate.
     pub(crate) name: Option<&'a [u8]>,
-    pub(crate) claim: Option<Claim>,
-    pub(crate) password_proof: Option<[u8; 8]>,
 }
 
 impl<'a> Join<'a> {
@@ -61,9 +56,7 @@ impl<'a> Join<'a> {
         let (ticket, cookie) = (fields.array()?, fields.array()?);
         let name = if fields.u8()? == 0 { None } else { Some(fields.counted()?) };
         let [VERSION] = fields.array()? else { return None };
-        let claim = list::extension(*fields, CLAIM).and_then(|mut value| value.array()).map(Claim);
-        let password_proof = list::extension(*fields, PASSWORD).and_then(|mut value| value.array());
-        Some(Self { ticket, cookie, name, claim, password_proof })
+        Some(Self { ticket, cookie, name })
     }
 
     pub(crate) fn emit(&self, token: &Key, out: &mut Writer<'_>) {
@@ -75,14 +68,6 @@ impl<'a> Join<'a> {
             out.counted(name);
         }
         out.u8(VERSION);
-        if let Some(claim) = &self.claim {
-            out.u8(CLAIM);
-            out.counted(&claim.0);
-        }
-        if let Some(proof) = &self.password_proof {
-            out.u8(PASSWORD);
-            out.counted(proof);
-        }
         token.seal(out);
     }
 }
@@ -174,14 +159,17 @@ pub(crate) enum Dismissal {
     NoSpectators,
     AlreadyOver,
     Removed,
-    Password,
+    /// The table has a password, and the client has no private session to show it in.
+    NotPrivate,
     Idle,
+    NoPassword,
+    WrongPassword,
     /// A reason from a later release.
     Other,
 }
 
 impl Dismissal {
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::Left,
         Self::TimedOut,
         Self::Full,
@@ -189,8 +177,10 @@ impl Dismissal {
         Self::NoSpectators,
         Self::AlreadyOver,
         Self::Removed,
-        Self::Password,
+        Self::NotPrivate,
         Self::Idle,
+        Self::NoPassword,
+        Self::WrongPassword,
     ];
 }
 

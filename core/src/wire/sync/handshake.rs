@@ -8,6 +8,8 @@ pub(super) const VERSION: u8 = 2;
 
 const OFFER_MAGIC: [u8; 4] = *b"SYNC";
 const INVITE: u8 = 0x90;
+/// An Invite ends in these bytes, which a client ignores.
+const RESERVED: [u8; 8] = [0; 8];
 /// An offer is padded to this, so that its answer is never the longer.
 const OFFER_BYTES: usize = 96;
 
@@ -17,9 +19,6 @@ pub(crate) type Nonce = [u8; 8];
 pub(crate) type Ticket = [u8; 8];
 /// Sent to an address, and so proves that the address receives.
 pub(crate) type Cookie = [u8; 8];
-
-/// Names a server, so that a client can show each one a different claim.
-pub(crate) type House = [u8; 8];
 
 /// Follows a classic `PLAY` or `SPECTATE`, after a NUL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,8 +59,6 @@ pub(crate) struct Invite {
     pub(crate) ticket: Ticket,
     pub(crate) token: Key,
     pub(crate) cookie: Cookie,
-    /// The same for as long as the server keeps its secret.
-    pub(crate) house: House,
 }
 
 impl Invite {
@@ -70,12 +67,12 @@ impl Invite {
         let [INVITE, VERSION] = fields.array()? else { return None };
         let (nonce, ticket) = (fields.array()?, fields.array()?);
         let (token, cookie) = (Key(fields.array()?), fields.array()?);
-        Some(Self { nonce, ticket, token, cookie, house: fields.array()? })
+        Some(Self { nonce, ticket, token, cookie })
     }
 
     pub(crate) fn emit(&self, out: &mut Writer<'_>) {
         out.bytes(&[INVITE, VERSION]);
-        for field in [&self.nonce[..], &self.ticket, &self.token.0, &self.cookie, &self.house] {
+        for field in [&self.nonce[..], &self.ticket, &self.token.0, &self.cookie, &RESERVED] {
             out.bytes(field);
         }
     }

@@ -3,8 +3,8 @@
 mod datagrams;
 mod handshake;
 mod list;
+mod no_session;
 mod parts;
-mod proofs;
 mod questions;
 mod seal;
 pub(crate) mod tiles;
@@ -12,11 +12,10 @@ mod timed;
 pub(crate) mod topics;
 
 pub(crate) use datagrams::{Dismissal, Join, NextRound, Report, Serial, ToClient, ToServer};
-pub(crate) use handshake::{Cookie, House, Invite, Nonce, Offer, Ticket};
+pub(crate) use handshake::{Cookie, Invite, Nonce, Offer, Ticket};
 pub(crate) use list::Items;
+pub(crate) use no_session::NoSession;
 pub(crate) use parts::{Page, Part, Receipt};
-pub use proofs::Password;
-pub(crate) use proofs::{Claim, NoSession};
 pub(crate) use questions::{Question, SightAnswer};
 pub(crate) use seal::{Key, MAX_DATAGRAM, SEAL_BYTES};
 pub(crate) use topics::{Intro, Topic};

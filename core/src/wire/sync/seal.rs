@@ -21,12 +21,6 @@ impl Key {
         hasher.finish().to_le_bytes()
     }
 
-    /// A key of its own for each `source`.
-    pub(super) fn derive(&self, source: &[u8]) -> Self {
-        let half = |label: u8| u128::from(u64::from_le_bytes(self.digest(source, label)));
-        Self((half(1) << 64 | half(0)).to_le_bytes())
-    }
-
     /// Ends a datagram with the digest of all of it.
     pub(crate) fn seal(&self, out: &mut Writer<'_>) {
         let seal = self.digest(out.written().unwrap_or_default(), ());

@@ -66,8 +66,7 @@ pub fn keep_all<const CELLS: usize, S: Storage, C: Capacity>() {
     keep! {
         Client::<CELLS, S>::call_with_offer => (_, _, _, _);
         Client::<CELLS, S>::out_of_contact => (_, _);
-        Client::<CELLS, S>::show_credential => (_, _);
-        Client::<CELLS, S>::show_password => (_, _);
+        Client::<CELLS, S>::handle_lost_seat => (_);
         Client::<CELLS, S>::follow => (_, _);
     }
     #[cfg(feature = "quests")]

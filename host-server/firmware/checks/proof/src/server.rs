@@ -46,10 +46,12 @@ where
         |server: &Server<A, C>| drain(Server::seats(server)) => (_);
         A::host => (_);
         A::distance => (_);
+        A::caller => (_);
         Seat::<A>::new => (_, _, _);
         Seat::<A>::letter => (_);
         Options::default => ();
         RateLimit::<100, 50>::take => (_, _);
+        BufferTooSmall::check => (_, _);
         BufferTooSmall::fmt => (_, _);
     }
     keep_value::<(Event<'_, A>, Seat<A>, Transmit<A>, Departure, Options, BufferTooSmall)>();

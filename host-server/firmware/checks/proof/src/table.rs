@@ -7,7 +7,7 @@ use nuggets_core::recording::{Entry, Journal, Playback, RecordingError};
 use nuggets_core::server::{Address, Event};
 use nuggets_core::status::Status;
 use nuggets_core::table::{Placing, Plan};
-use nuggets_core::{Capacity, Password, Server, Setup, Table};
+use nuggets_core::{Capacity, Server, Setup, Table};
 
 type Observer<A, C> = fn(&Server<A, C>, Event<'_, A>);
 
@@ -44,7 +44,6 @@ where
         Table::<A, C, 3>::has_rounds_left => (_);
         |table: &Table<A, C, 3>| drain(Table::results(table)) => (_);
         Plan::default => ();
-        Password::new => (_);
         Status::request => (_);
         Status::parse => (_, _);
         |status: &Status<'_>| drain(Status::players(status)) => (_);
