@@ -1,7 +1,7 @@
 //! How large the buffers are: a choice that the host makes at compile time.
 
 use crate::buffer::{AnyString, AnyVec};
-use crate::features::sync;
+use crate::features::{heist, sync};
 use crate::form::MapForm;
 
 /// One for each letter.
@@ -17,6 +17,17 @@ pub(crate) const MAX_PILES: u8 = 100;
 
 /// Every player may leave a pile, too.
 pub(crate) const MAX_PILES_ON_MAP: usize = MAX_PILES as usize + MAX_PLAYERS;
+
+/// As in the deal, half of the room spots must stay free, and the piles must fit one update.
+pub(crate) const fn most_piles_in_heist(room_spots: u16) -> usize {
+    smaller(room_spots as usize / 2, MAX_PILES as usize)
+}
+
+/// Room for the default rules, in whichever modes are compiled in.
+pub(crate) const fn default_piles(room_spots: u16) -> usize {
+    let in_heist = most_piles_in_heist(room_spots);
+    if heist::IS_ON && in_heist > 30 { in_heist } else { 30 }
+}
 
 /// The sizes of a game's buffers. Implement it with [`capacity!`](crate::capacity).
 #[allow(missing_docs)]
@@ -61,7 +72,7 @@ pub trait Capacity: Clone {
 /// | `tiles` | tiles other than rock; each costs one byte, and one bit a player | all of them |
 /// | `players` | letters, at most 26 | 26 |
 /// | `name_bytes` | each name, from 4 to 50 bytes; a longer one is cut | 50 |
-/// | `piles` | piles; `drop_on_quit` needs one more for each player | 30 |
+/// | `piles` | piles; `drop_on_quit` needs one more for each player, and a heist half of the room spots, up to 100 | 30, or with the feature `heist` enough for one |
 /// | `keys` | a classic player's keys that wait for a table's `max_pace`, at most 255 | 0 |
 /// | `drawn_map_bytes` | the map as each classic client of a table knows it, to spare drawing it again | 0 |
 /// | `spectators` | sync spectators, at most 64 (feature `sync`) | 2 |
@@ -73,7 +84,7 @@ pub trait Capacity: Clone {
 /// `capacity!(Fitted for MAP { players: 4 })` takes all that concerns the map from the constant
 /// `MAP`, which is baked.
 ///
-/// A game that doesn't fit is refused when it starts, and
+/// A capacity never changes how a game is played. One that doesn't fit is refused when it starts, and
 /// [`Round::shortfall`](crate::Round::shortfall) then says what to raise.
 ///
 /// ```
@@ -172,7 +183,7 @@ impl Limits {
         tiles: usize::MAX,
         players: 26,
         name_bytes: 50,
-        piles: 30,
+        piles: default_piles(u16::MAX),
         keys: 0,
         drawn_map_bytes: 0,
         spectators: 2,

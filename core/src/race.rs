@@ -52,7 +52,8 @@ pub(crate) fn drop_purse<C: Capacity>(game: &mut Game<C>, letter: Letter) {
     }
     let free_spots = game.spots_in_play().filter(|pos| game.is_free(*pos));
     // Someone who returns can leave, and drop a purse, more than once.
-    let has_room = game.piles.len() < C::LIMITS.piles;
+    let most_piles = game.rules.most_piles(game.map.room_spots(), game.players.len());
+    let has_room = most_piles.is_ok_and(|most| game.piles.len() < most);
     match least(free_spots, |pos| pos.distance_squared(from)) {
         Some(pos) if has_room => game.lay_pile(pos, nuggets),
         _ => game.add_to_nearest_pile(from, nuggets),

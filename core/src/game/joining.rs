@@ -7,7 +7,7 @@ use super::name::Name;
 use super::player::Player;
 use super::rules::{Rules, RulesError};
 use super::state::Game;
-use crate::capacity::Capacity;
+use crate::capacity::{Capacity, MAX_PLAYERS};
 use crate::map::Pos;
 
 impl<C: Capacity> Game<C> {
@@ -15,7 +15,7 @@ impl<C: Capacity> Game<C> {
     pub(crate) fn start(&mut self, rules: Rules, seed: u64) -> Result<(), RulesError> {
         let piles = rules.piles(self.map.room_spots())?;
         let letters = C::LIMITS.players;
-        if usize::from(*piles.end()) + rules.dropped_piles(letters) > C::LIMITS.piles
+        if rules.most_piles(self.map.room_spots(), letters)? > C::LIMITS.piles
             || usize::from(rules.wait_for) > letters
         {
             return Err(RulesError::OverCapacity);
@@ -87,7 +87,8 @@ impl<C: Capacity> Game<C> {
         self.look_around(letter, LookScope::Everything);
 
         self.changes.note_standings();
-        if self.playing == Letters::NONE && !(self.rules.keep_open && self.has_letter_left()) {
+        let stays_open = self.rules.keep_open && self.players.len() < MAX_PLAYERS;
+        if self.playing == Letters::NONE && !stays_open {
             self.end();
         }
     }

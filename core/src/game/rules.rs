@@ -1,6 +1,6 @@
 //! House rules, and which of them can go together.
 
-use crate::capacity::{MAX_PILES, MAX_PLAYERS};
+use crate::capacity::{MAX_PILES, MAX_PILES_ON_MAP, MAX_PLAYERS, most_piles_in_heist};
 
 use core::fmt;
 use core::ops::RangeInclusive;
@@ -38,11 +38,14 @@ pub struct Rules {
     #[cfg(feature = "heist")]
     pub seconds: Option<u16>,
     /// Gold counts only once it is carried to a camp, and the round ends only at the bell: after
-    /// 150 seconds, unless [`Self::seconds`] is set.
+    /// 150 seconds, unless [`Self::seconds`] is set. A server keeps the time, but a bare
+    /// [`Round`](crate::Round) has no clock: give it [`Input::Time`](crate::Input::Time) before
+    /// each move, and at least once a second.
     #[cfg(feature = "heist")]
     pub heist: bool,
     /// Whether the round is from a recording of version 1 or 2, and must replay as it was played.
-    /// Banking then started no quest, and `wait_for` counted every letter that was taken.
+    /// Banking then started no quest, `wait_for` counted every letter that was taken, and a dropped
+    /// purse became a pile for as long as the desktop had room.
     pub(crate) is_before_version_3: bool,
 }
 
@@ -92,13 +95,19 @@ impl Rules {
         }
     }
 
-    /// The most piles that can ever lie on a map with so many room spots.
-    pub(crate) fn most_piles_on_map(&self, room_spots: u16, letters: usize) -> Option<usize> {
-        Some(usize::from(*self.piles(room_spots).ok()?.end()) + self.dropped_piles(letters))
-    }
-
-    pub(super) fn dropped_piles(&self, letters: usize) -> usize {
-        if self.drop_on_quit { letters } else { 0 }
+    /// The most piles that may lie on a map with so many room spots, among so many players. The
+    /// game keeps to this, and a capacity must have room for it, so no capacity changes the game.
+    pub(crate) fn most_piles(&self, room_spots: u16, players: usize) -> Result<usize, RulesError> {
+        let dealt = usize::from(*self.piles(room_spots)?.end());
+        Ok(if self.is_heist() {
+            most_piles_in_heist(room_spots)
+        } else if !self.drop_on_quit {
+            dealt
+        } else if self.is_before_version_3 {
+            MAX_PILES_ON_MAP
+        } else {
+            dealt + players
+        })
     }
 
     /// Refuses what no map could be played with.

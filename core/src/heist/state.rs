@@ -3,7 +3,7 @@
 use super::briefing::{Briefing, Deed, Load};
 use super::rules::{CAMP_DRAWS, MOST_CAMPS, MOST_RUMOURS, SHELTER, TILES_FOR_CAMPS, VEIN_PILES};
 use crate::buffer::Empty;
-use crate::capacity::{Capacity, MAX_PILES};
+use crate::capacity::{Capacity, most_piles_in_heist};
 
 use crate::game::{Game, Letter, Letters};
 use crate::least::least;
@@ -133,10 +133,8 @@ impl<C: Capacity> Heist<C> {
         self.has_changed = true;
     }
 
-    /// As in the deal, half of the room spots must stay free, and the piles must fit one update.
     pub(super) fn may_hold_pile(&self, game: &Game<C>, pos: Pos) -> bool {
-        let most = usize::from((game.map.room_spots() / 2).min(MAX_PILES.into()));
-        game.piles.len() < most.min(C::LIMITS.piles)
+        game.piles.len() < most_piles_in_heist(game.map.room_spots())
             && game.map.tile(pos) == Tile::Room
             && !game.map.is_cut_off(pos)
             && !self.camps.contains(&pos)

@@ -5,7 +5,7 @@ use super::geometry::Size;
 use super::grid::IN_PLAY;
 use super::rooms::Run;
 use super::strip::{self, Strip};
-use crate::capacity::{Limits, MAX_CELLS};
+use crate::capacity::{Limits, MAX_CELLS, default_piles};
 use core::fmt;
 
 const VERSION: u8 = 1;
@@ -129,6 +129,7 @@ impl Baked {
             columns: self.size.columns as usize,
             tiles: self.symbols.len(),
             runs: self.runs.len(),
+            piles: default_piles(self.room_spots),
             baked: true,
             sight_table: !self.sight_table.is_empty(),
             ..Limits::DEFAULT

@@ -47,7 +47,7 @@ impl<C: Capacity> Round<C> {
         let rules = setup.rules;
         let [quests, tasks] = setup.book_counts();
         let letters = C::LIMITS.players;
-        let piles = rules.most_piles_on_map(self.map().room_spots(), letters);
+        let piles = rules.most_piles(self.map().room_spots(), letters);
         [
             ("rows x (columns + 1)", map.size.cells(), 32 * C::LIMITS.strips()),
             ("tiles", map.tiles, C::LIMITS.tiles()),

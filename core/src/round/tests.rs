@@ -1,7 +1,9 @@
 use super::*;
+use crate::form::TextForm;
 use crate::game::{Letter, Move, Rules};
 use crate::map::{Direction, Pos, Tile};
 use crate::testing::{any_map_text, config, letter, name, scene, scene_with};
+use crate::{Capacity, Desktop};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 use std::prelude::rust_2024::*;
@@ -194,7 +196,7 @@ fn a_name_is_cut_to_the_capacity_between_characters() {
 
 #[test]
 fn rules_over_the_capacity_are_refused() {
-    crate::capacity!(Small { rows: 1, columns: 99 });
+    crate::capacity!(Small { rows: 1, columns: 99, piles: 30 });
     let map = ".".repeat(99);
     let mut setup = Setup::new(map.as_bytes(), 1);
     setup.rules.drop_on_quit = true;
@@ -348,4 +350,87 @@ fn a_win_takes_gold_a_rival_and_staying_to_the_end() {
     let mut alone = scene("|A9|");
     alone.press('A', "l");
     assert_eq!(winners(&alone), "");
+}
+
+/// What a game comes to after each input, or `None` if the capacity refuses it.
+fn story<C: Capacity<Form = TextForm>>(
+    setup: &Setup<'_>,
+    players: usize,
+    inputs: &[(u8, usize, usize)],
+) -> Option<Vec<(Outcome, u32, Option<RoundEnd>)>> {
+    let (mut round, joiner, mut played) = (Box::<Round<C>>::default(), name("Ada Lovelace"), 0);
+    if round.start(setup).is_err() {
+        assert!(round.shortfall(setup).is_some() || Box::<Round>::default().start(setup).is_err());
+        return None;
+    }
+    let play = |&(kind, player, way): &(u8, usize, usize)| {
+        let (player, way) = (Letter::from_index(player % players).unwrap(), Direction::ALL[way]);
+        let outcome = round.apply(match kind {
+            0..2 => Input::Leave(player),
+            2..5 => Input::Return(player),
+            5..7 if round.players().count() < players => Input::Join(&joiner),
+            7..10 => {
+                played += 4000;
+                Input::Time(played)
+            }
+            10..14 => Input::Move(player, Move::Sprint(way)),
+            _ => Input::Move(player, Move::Step(way)),
+        });
+        (outcome, round.fingerprint(), round.end())
+    };
+    Some(inputs.iter().map(play).collect())
+}
+
+macro_rules! stories {
+    ($setup:expr, $inputs:expr, $({ players: $players:literal, $($more:tt)* })*) => {
+        [$({
+            crate::capacity!(Chosen { players: $players, $($more)* });
+            (story::<Chosen>($setup, $players, $inputs), story::<Desktop>($setup, $players, $inputs))
+        }),*]
+    };
+}
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    #[test]
+    fn a_capacity_refuses_a_game_or_plays_it_as_the_desktop_does(
+        map in any_map_text(8, 14),
+        seed: u64,
+        mut rules in any_rules(),
+        max_piles in proptest::option::of(1..8u8),
+        inputs in proptest::collection::vec((0..24u8, 0..6usize, 0..8usize), 0..400),
+    ) {
+        rules.max_piles = max_piles;
+        #[cfg(feature = "heist")]
+        if seed % 2 == 0 {
+            rules = rules.for_heist();
+        }
+        let setup = Setup { rules, ..Setup::new(map.as_bytes(), seed) };
+        let stories = stories!(&setup, &inputs,
+            { players: 1, piles: 2, name_bytes: 4 }
+            { players: 2, piles: 4, rows: 4, columns: 14 }
+            { players: 3, piles: 9, tiles: 60 }
+            { players: 6, piles: 30, runs: 12 }
+            { players: 2, piles: 126 }
+        );
+        prop_assert!(stories[4].0.is_some() || stories[4].1.is_none());
+        for (small, desktop) in stories {
+            prop_assert!(small.is_none() || small == desktop);
+        }
+    }
+}
+
+#[test]
+fn someone_who_keeps_leaving_lays_no_more_piles_than_a_capacity_must_hold() {
+    let mut round = scene_with("AB.........9", |setup| {
+        setup.rules = Rules { drop_on_quit: true, max_piles: Some(1), ..Rules::CLASSIC };
+    });
+    for _ in 0..5 {
+        // As if they had stolen it.
+        round.game.player_mut(letter('A')).unwrap().purse = 1;
+        round.apply(Input::Leave(letter('A')));
+        round.apply(Input::Return(letter('A')));
+    }
+    assert_eq!((round.piles().count(), round.unclaimed()), (1 + 2, 9 + 5));
 }

@@ -3,8 +3,9 @@
 use super::classic::Farewell;
 use super::owed::Owed;
 use super::{Address, Departure, Event, Observer, OneOffReply, Server};
-use crate::capacity::Capacity;
+use crate::capacity::{Capacity, MAX_PLAYERS};
 use crate::features::sync;
+use crate::game::Letters;
 use crate::round::{Input, Outcome};
 use crate::time::Millis;
 
@@ -49,6 +50,14 @@ impl<A: Address, C: Capacity> Server<A, C> {
         self.serve_first(number);
         if let Some(letter) = seat.letter() {
             self.play(now, Input::Leave(letter), observer);
+            // The round stays open for all 26 letters, but nobody can join past the capacity.
+            let game = &self.round.game;
+            if C::LIMITS.players < MAX_PLAYERS
+                && !game.has_letter_left()
+                && game.playing == Letters::NONE
+            {
+                self.play(now, Input::End, observer);
+            }
         }
         observer(self, Event::Unseated(seat, why));
         true
