@@ -7,7 +7,7 @@ use crate::rota::Rota;
 use crate::rounds::Rounds;
 use crate::settings::Settings;
 use crate::state::State;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use nuggets_core::server::Transmit;
 use nuggets_core::{Millis, Round, Table};
 use nuggets_desktop::Clock;
@@ -123,8 +123,7 @@ impl Host {
 
     fn listen(mut table: Box<Table<Via<Peer>>>, mut rounds: Rounds) -> Result<Self> {
         let endpoint = Endpoint::bind(rounds.settings.bind, rounds.settings.port)?;
-        // A game from a recording without a secret speaks no sync, so any key will do for it.
-        let secret = rounds.settings.options.secret.map_or_else(random_bytes, Ok)?;
+        let secret = rounds.settings.options.secret.context("the table has no secret")?;
         let gate = Gate::new(&secret, rounds.settings.password.clone(), random_bytes()?);
         let mut neighbours = Neighbours::new(&rounds.settings.classic_from);
         rounds.begin(&mut table, endpoint.port(), &mut neighbours)?;
@@ -237,8 +236,8 @@ impl Host {
     fn receive(&mut self, now: Millis) -> bool {
         let Some((from, datagram, is_flood)) = self.endpoint.inbox.take(now) else { return false };
         let from = self.neighbours.locate(now, from);
-        let seated = self.table.server().seats().map(|seat| seat.address);
-        let Incoming { reply, message } = self.gate.receive(now, from, &datagram, seated);
+        let Incoming { reply, message } =
+            self.gate.receive(now, from, &datagram, self.table.addresses());
         let sinks = &mut self.rounds.sinks;
         sinks.log.message(now, "from", from, &datagram);
         if let Some(reply) = reply {

@@ -102,6 +102,10 @@ impl<A: Address, C: Capacity> Server<A, C> {
         {
             return Request::Handshake(HandshakeReply::Invite(offer));
         }
+        // Anyone can replay a session's first message, so only a sealed join may name its caller.
+        if from.caller().is_some() {
+            return Request::Ignored(Objection::UnknownMessage);
+        }
         let protocol = Protocol::Classic(datagram.len().try_into().unwrap_or(u8::MAX));
         Request::Seat(Applicant { role: Role::of(typed_name), protocol })
     }

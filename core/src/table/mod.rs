@@ -302,6 +302,11 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         had_client || on_map.is_some()
     }
 
+    /// The addresses of those who have a seat, and of those who are expected in the next round.
+    pub fn addresses(&self) -> impl Iterator<Item = A> {
+        self.server.seats().map(|seat| seat.address).chain(self.queue.addresses())
+    }
+
     /// The server, for its seats.
     pub fn server(&self) -> &Server<A, C> {
         &self.server

@@ -41,6 +41,10 @@ impl<A: Copy + Eq, C: Capacity> Queue<A, C> {
         }
     }
 
+    pub(super) fn addresses(&self) -> impl Iterator<Item = A> {
+        self.0.iter().map(|waiting| waiting.address)
+    }
+
     pub(super) fn has(&self, address: A) -> bool {
         self.0.iter().any(|waiting| waiting.address == address)
     }

@@ -251,7 +251,12 @@ impl Channel {
         let Some(handshake) = &mut self.handshake else { return };
         let Some(payload) = handshake.initiator.read_response(noise) else { return };
         let Some(Handshake { initiator, server, .. }) = self.handshake.take() else { return };
-        self.session = initiator.finish(&payload).map(|session| (session, server));
+        let Some((session, is_mismatch)) = initiator.finish(&payload) else { return };
+        self.session = Some((session, server));
+        if is_mismatch {
+            // That was this server's one guess. From now on it is offered a password that is wrong.
+            self.password = Some(Password::new(&self.challenge));
+        }
         self.heard_at = now;
         self.unanswered = 0;
         // The last challenge has been seen on the wire, and must get no Retry believed again.

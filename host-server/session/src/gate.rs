@@ -27,6 +27,7 @@ struct Entry {
     /// The client's first message, to know a repeat of it by.
     init: Vec<u8>,
     heard_at: Millis,
+    has_had_data: bool,
 }
 
 /// What a host does with one datagram.
@@ -36,6 +37,10 @@ pub struct Incoming<'a, A> {
     pub reply: Option<Vec<u8>>,
     /// Then give this to the table.
     pub message: Option<(Via<A>, Cow<'a, [u8]>)>,
+}
+
+impl<A> Incoming<'_, A> {
+    const NOTHING: Self = Self { reply: None, message: None };
 }
 
 /// Stands between a socket and a table. It saves nothing: after a restart, clients shake hands again.
@@ -64,8 +69,8 @@ impl Gate {
         }
     }
 
-    /// Takes in one datagram, of any size or content. `seated` lists the peers that have seats,
-    /// whose sessions never make way for new ones.
+    /// Takes in one datagram, of any size or content. `seated` lists the peers whose sessions
+    /// must never make way for new ones: give a table's [`addresses`](nuggets_core::Table::addresses).
     pub fn receive<'a, A: Address>(
         &mut self,
         now: Millis,
@@ -77,7 +82,7 @@ impl Gate {
         match ToServer::parse(datagram) {
             None => Incoming { reply: None, message: plain },
             Some(ToServer::Hello { session, .. }) if self.sessions.contains_key(&session) => {
-                Incoming { reply: None, message: None }
+                Incoming::NOTHING
             }
             Some(ToServer::Hello { challenge, .. }) => self.retry(now, from, challenge),
             Some(ToServer::Init { challenge, cookie, noise }) => {
@@ -156,10 +161,11 @@ impl Gate {
         seated: impl Iterator<Item = Via<A>>,
     ) -> Incoming<'static, A> {
         if let Some(repeated) = self.sessions.values().find(|entry| entry.init == init) {
-            return repeated.answer(from);
+            // A client that has sent data has had its Response, so this is a replay.
+            return if repeated.has_had_data { Incoming::NOTHING } else { repeated.answer(from) };
         }
         if !self.may_shake_hands(now, from) {
-            return Incoming { reply: None, message: None };
+            return Incoming::NOTHING;
         }
         self.handshakes += 1;
         let Some(accepted) = self.responder.accept(init) else {
@@ -169,10 +175,10 @@ impl Gate {
         let id = accepted.session.id;
         if id == NO_SESSION || self.sessions.contains_key(&id) {
             // The client repeats its Init, which then gets another id.
-            return Incoming { reply: None, message: None };
+            return Incoming::NOTHING;
         }
         self.make_room(seated);
-        let entry = Entry { accepted, init: init.into(), heard_at: now };
+        let entry = Entry { accepted, init: init.into(), heard_at: now, has_had_data: false };
         self.sessions.entry(id).or_insert(entry).answer(from)
     }
 
@@ -199,6 +205,7 @@ impl Gate {
         let Accepted { session, caller, .. } = &mut entry.accepted;
         let mut message = session.transport.decrypt(nonce, ciphertext)?;
         entry.heard_at = now;
+        entry.has_had_data = true;
         if let Some(mut rest) = message.strip_prefix(&[PROOF_FOLLOWS]) {
             let shown: Proof = take(&mut rest)?;
             if session.proof.is_some_and(|proof| proof.ct_eq(&shown).into()) {

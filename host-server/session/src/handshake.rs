@@ -6,6 +6,7 @@ use crate::transport::Transport;
 use crate::wire::{PublicKey, SessionId, take};
 use nuggets_core::server::{Caller, PasswordCheck};
 use snow::{Builder, HandshakeState};
+use subtle::ConstantTimeEq;
 
 /// The client has the server's key from the Retry, so one round trip is enough.
 const PATTERN: &str = "Noise_IK_25519_ChaChaPoly_BLAKE2s";
@@ -38,7 +39,7 @@ pub(crate) fn read(noise: &mut HandshakeState, message: &[u8]) -> Option<Vec<u8>
 pub(crate) struct Session {
     pub(crate) id: SessionId,
     pub(crate) transport: Transport,
-    /// `None` unless both ends have a password.
+    /// The client's proof of the password. A client has one only if the server's was right.
     pub(crate) proof: Option<Proof>,
 }
 
@@ -54,6 +55,7 @@ impl Session {
 pub(crate) struct Initiator {
     noise: HandshakeState,
     exchange: Option<Exchange>,
+    hash_after_init: Vec<u8>,
     /// The first message. It is repeated as it is, and never encrypted anew.
     pub(crate) message: Vec<u8>,
 }
@@ -78,7 +80,8 @@ impl Initiator {
         }
         payload.extend(early_data);
         let message = write(&mut noise, &payload)?;
-        Some(Self { noise, exchange, message })
+        let hash_after_init = noise.get_handshake_hash().into();
+        Some(Self { noise, exchange, hash_after_init, message })
     }
 
     /// Gives the Response's payload. `None` if it is forged, and the real one may yet come.
@@ -86,14 +89,16 @@ impl Initiator {
         read(&mut self.noise, message)
     }
 
-    pub(crate) fn finish(self, mut payload: &[u8]) -> Option<Session> {
-        let proof = match (self.exchange, take(&mut payload)) {
-            (Some(exchange), Some(theirs)) => {
-                exchange.finish(&theirs, self.noise.get_handshake_hash())
-            }
-            _ => None,
+    /// Also tells whether the server has tried a password that isn't the client's.
+    pub(crate) fn finish(self, payload: &[u8]) -> Option<(Session, bool)> {
+        let check = |exchange: Exchange, mut payload: &[u8]| {
+            let key = exchange.finish(&take(&mut payload)?)?;
+            let is_right = key.servers_proof(&self.hash_after_init).ct_eq(payload);
+            bool::from(is_right).then(|| key.clients_proof(self.noise.get_handshake_hash()))
         };
-        Session::new(self.noise, proof)
+        let proof = self.exchange.and_then(|exchange| check(exchange, payload));
+        let is_mismatch = proof.is_none() && !payload.is_empty();
+        Some((Session::new(self.noise, proof)?, is_mismatch))
     }
 }
 
@@ -129,8 +134,10 @@ impl Responder {
         let (response, proof) = match (&self.password, theirs) {
             (Some(password), Some(theirs)) => {
                 let (exchange, ours) = password.start_as_server(&self.public);
-                let response = write(&mut noise, &ours)?;
-                (response, exchange.finish(&theirs, noise.get_handshake_hash()))
+                let key = exchange.finish(&theirs)?;
+                let payload = [&ours[..], &key.servers_proof(noise.get_handshake_hash())].concat();
+                let response = write(&mut noise, &payload)?;
+                (response, Some(key.clients_proof(noise.get_handshake_hash())))
             }
             _ => (write(&mut noise, &[])?, None),
         };

@@ -9,7 +9,7 @@ use spake2::{Ed25519Group, Identity, Spake2};
 use std::fmt;
 
 pub(crate) type Message = [u8; 33];
-/// What a client that has the password can work out, for one session.
+/// What an end that has the password can work out, for one session.
 pub(crate) type Proof = [u8; 16];
 
 /// A password that closes a table. It is never sent.
@@ -51,10 +51,22 @@ impl Exchange {
         (Self(state), message.try_into().expect("a side and a point are 33 bytes"))
     }
 
-    /// Both ends get the same proof only if their passwords match. The handshake's hash ties it to
-    /// one session, so a false server can't pass it on. `None` if `theirs` is malformed.
-    pub(crate) fn finish(self, theirs: &Message, handshake_hash: &[u8]) -> Option<Proof> {
-        let key = self.0.finish(theirs).ok()?;
-        Some(derive(&key, "Nuggets password proof", handshake_hash))
+    /// `None` if `theirs` is malformed.
+    pub(crate) fn finish(self, theirs: &Message) -> Option<SharedKey> {
+        self.0.finish(theirs).ok().map(SharedKey)
+    }
+}
+
+/// Both ends get the same one only if their passwords match. A hash of the handshake so far ties
+/// each proof to one session, so a false server can't pass it on.
+pub(crate) struct SharedKey(Vec<u8>);
+
+impl SharedKey {
+    pub(crate) fn servers_proof(&self, hash_after_init: &[u8]) -> Proof {
+        derive(&self.0, "Nuggets server's proof", hash_after_init)
+    }
+
+    pub(crate) fn clients_proof(&self, hash_after_response: &[u8]) -> Proof {
+        derive(&self.0, "Nuggets client's proof", hash_after_response)
     }
 }

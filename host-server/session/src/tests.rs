@@ -59,7 +59,7 @@ impl Host {
 
     /// Gives all that the server then sends.
     fn exchange(&mut self, now: Millis, from: u16, datagram: &[u8]) -> Vec<(u16, Vec<u8>)> {
-        let seated = self.table.server().seats().map(|seat| seat.address);
+        let seated = self.table.addresses();
         let Incoming { reply, message } = self.gate.receive(now, from, datagram, seated);
         if let Some((sender, message)) = message {
             self.plaintexts.extend(sender.key().map(|_| message.to_vec()));
@@ -297,7 +297,8 @@ fn a_false_server_cannot_pass_the_password_proof_on() {
     let init = ToServer::Init { challenge: [0; 8], cookie, noise: &message }.to_bytes();
     let real_half = read(&mut noise, &real.exchange(0, 5, &init)[0].1[1..]).unwrap();
     let hash_with_false_server = [8; 32];
-    let stolen = client.finish(&real_half.try_into().unwrap(), &hash_with_false_server).unwrap();
+    let key = client.finish(real_half.first_chunk().unwrap()).unwrap();
+    let stolen = key.clients_proof(&hash_with_false_server);
 
     let mut session = Session::new(noise, None).unwrap();
     let (nonce, ciphertext) =
@@ -307,22 +308,39 @@ fn a_false_server_cannot_pass_the_password_proof_on() {
     assert_eq!(sender.caller.unwrap().password, PasswordCheck::Wrong);
 }
 
-/// A server that could work the proof out from a guess could test guesses for as long as it liked.
 #[test]
-fn the_right_password_alone_does_not_give_the_proof_of_a_handshake_that_is_over() {
-    let password = Password::new(PASSWORD);
-    let server = Responder::new(&[1; 16], Some(password.clone()));
-    let start =
-        || Initiator::start(&Credential::kept([1; 16]), Some(&password), &server.public, &[]);
-    let mut client = start().unwrap();
-    let accepted = server.accept(&client.message).unwrap();
-    let payload = client.read_response(&accepted.response).unwrap();
-    let proof = client.finish(&payload).unwrap().proof;
-    assert!(proof.is_some() && proof == accepted.session.proof);
+fn a_false_server_gets_one_guess_and_nothing_to_test_another_against() {
+    let mut wire = Wire::new(Host::new(1, Some(b"a first guess")), [ada()]);
+    wire.run(2 * ROUND_TRIP_MS);
+    // It shakes hands again, and this time its guess would be right.
+    wire.host.password = Some(Password::new(PASSWORD));
+    wire.host.restart(wire.now);
+    wire.run(3000);
+    assert_eq!(wire.host.gate.handshakes(), 1);
+    assert_eq!(wire.players[0].client.explanation(), "The password is wrong.");
 
-    let (hash, (_, theirs)) = ([0; 32], password.start_as_client(&server.public));
-    let guess = || password.start_as_server(&server.public).0.finish(&theirs, &hash);
-    assert_ne!(guess(), guess(), "the proof takes a secret of this very handshake");
+    // All that it has decrypted is a fresh point, and no proof follows.
+    let server = Responder::new(&[1; 16], Some(Password::new(b"a first guess")));
+    let (credential, password) = (Credential::kept([1; 16]), Password::new(PASSWORD));
+    let mut client = Initiator::start(&credential, Some(&password), &server.public, &[]).unwrap();
+    let payload = client.read_response(&server.accept(&client.message).unwrap().response).unwrap();
+    assert_eq!(client.finish(&payload).unwrap().0.proof, None);
+    assert_ne!(
+        password.start_as_client(&server.public).1,
+        password.start_as_client(&server.public).1
+    );
+}
+
+#[test]
+fn a_replayed_init_takes_no_seat_whatever_its_client_was_tricked_into_sending() {
+    let mut host = Host::new(1, None);
+    let (cookie, server) = host.retry(0, 7);
+    for early_data in [&b"PLAY Ada"[..], b"SPECTATE", &ada().transmit(0)[0]] {
+        let seen = Initiator::start(&Credential::kept([1; 16]), None, &server, early_data).unwrap();
+        let init = ToServer::Init { challenge: [0; 8], cookie, noise: &seen.message };
+        assert!(!host.exchange(0, 7, &init.to_bytes()).is_empty());
+    }
+    assert_eq!((host.gate.handshakes(), host.table.server().seats().count()), (3, 0));
 }
 
 #[test]
@@ -365,9 +383,11 @@ fn an_address_that_has_proved_nothing_gets_no_more_than_it_sent_and_costs_no_han
     let mut wire = Wire::new(Host::new(1, None), [ada()]);
     wire.run(3000);
     let hello = ToServer::Hello { session: NO_SESSION, challenge: [0; 8] }.to_bytes();
-    let mut answers = 0;
-    for whole in wire.seen_up.iter().chain([&hello]).filter(|it| !it.starts_with(b"PLAY")) {
-        for len in 0..=whole.len() {
+    let (mut answers, fresh_data) = (0, wire.players[0].transmit(wire.now + 2000));
+    for whole in wire.seen_up.iter().chain([&hello]).chain(&fresh_data) {
+        // A shorter offer is a classic join, which only a nearby address may make.
+        let shortest = if whole.starts_with(b"PLAY") { whole.len() - 64 } else { 0 };
+        for len in shortest..=whole.len() {
             let sent = wire.host.exchange(wire.now, 77, &whole[..len]);
             let bytes =
                 sent.iter().filter(|(to, _)| *to == 77).map(|(_, it)| it.len()).sum::<usize>();
@@ -375,7 +395,7 @@ fn an_address_that_has_proved_nothing_gets_no_more_than_it_sent_and_costs_no_han
             answers += usize::from(bytes > 0);
         }
     }
-    assert!(answers > 1);
+    assert!(answers > 60 && !fresh_data.is_empty());
     // Nor does the player's own cookie last.
     wire.host.exchange(240_000, 0, &wire.seen_up[1].iter().copied().chain([0]).collect::<Vec<_>>());
     assert_eq!(wire.host.gate.handshakes(), 1);
@@ -427,6 +447,17 @@ fn after_each_restart_a_guest_has_the_seat_again_and_no_nonce_is_used_twice() {
     }
     let sessions: HashSet<_> = nonces.iter().map(|(session, _)| session).collect();
     assert_eq!(sessions.len(), 4);
+    // The server's nonces start again only with a new session.
+    let mut next = 0;
+    for seen in &wire.seen_down {
+        match ToClient::parse(seen) {
+            Some(ToClient::Response { .. }) => next = 0,
+            Some(ToClient::Data { nonce, .. }) => {
+                assert_eq!(std::mem::replace(&mut next, nonce + 1), nonce)
+            }
+            _ => {}
+        }
+    }
 }
 
 #[test]

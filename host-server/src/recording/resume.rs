@@ -10,6 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use nuggets_core::server::{Options, Seat};
 use nuggets_core::table::Plan;
 use nuggets_core::{Identity, Letter, Name, Table};
+use nuggets_desktop::random::random_bytes;
 use nuggets_session::{Password, Via};
 use std::fs::File;
 use std::io::{ErrorKind, Seek, SeekFrom};
@@ -52,7 +53,7 @@ impl Interrupted {
         settings: &mut Settings,
     ) -> Result<()> {
         let options = &mut settings.options;
-        options.secret = self.secrets.secret;
+        options.secret = Some(self.secrets.secret.map_or_else(random_bytes, Ok)?);
         options.restarts = options.restarts.max(self.secrets.restarts.saturating_add(1));
         if settings.port == 0 {
             settings.port = self.secrets.port();

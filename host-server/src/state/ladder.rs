@@ -82,17 +82,18 @@ impl Ladder {
 
     /// The person with this id, of which eight characters will do, or this name, or `guest:NAME`.
     pub(super) fn find(&self, wanted: &str) -> Result<Who> {
-        let is_wanted = |who: &&Who| {
-            let has_name = |name| look_of(name) == look_of(&who.name);
-            match &who.id {
-                _ if who.bot => false,
-                _ if has_name(wanted) => true,
-                Some(id) => wanted.len() >= SHOWN_ID && id.starts_with(wanted),
-                None => wanted.strip_prefix("guest:").is_some_and(has_name),
-            }
+        let has_name = |who: &Who, name| look_of(name) == look_of(&who.name);
+        let has_label = |who: &&Who| match &who.id {
+            Some(id) => wanted.len() >= SHOWN_ID && id.starts_with(wanted),
+            None => wanted.strip_prefix("guest:").is_some_and(|name| has_name(who, name)),
         };
-        let people = self.rungs.values().map(|rung| &rung.who);
-        match people.filter(is_wanted).collect::<Vec<_>>()[..] {
+        let people = self.rungs.values().map(|rung| &rung.who).filter(|who| !who.bot);
+        // Names come last, as anyone can take another's id for a name.
+        let mut found: Vec<_> = people.clone().filter(has_label).collect();
+        if found.is_empty() {
+            found.extend(people.filter(|who| has_name(who, wanted)));
+        }
+        match found[..] {
             [who] => Ok(who.clone()),
             [] => bail!("no person on the ladder is \"{wanted}\"; give an id that `scores` shows"),
             ref all => {

@@ -236,7 +236,7 @@ impl<'a> Club<'a> {
     }
 
     fn receive(&mut self, from: Address, datagram: &[u8]) {
-        let (now, seated) = (self.now, self.table.server().seats().map(|seat| seat.address));
+        let (now, seated) = (self.now, self.table.addresses());
         let Incoming { reply, message } = self.gate.receive(now, from, datagram, seated);
         if let Some(reply) = reply {
             self.send_to(from, reply);

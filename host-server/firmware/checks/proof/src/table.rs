@@ -35,6 +35,7 @@ where
         Table::<A, C, 3>::replay => (_, _);
         Table::<A, C, 3>::reseat => (_, _, _, Observer<A, C>);
         |table: &Table<A, C, 3>| drain(Table::seats_to_save(table)) => (_);
+        |table: &Table<A, C, 3>| drain(Table::addresses(table)) => (_);
         Table::<A, C, 3>::objection => (_);
         Table::<A, C, 3>::server => (_);
         Table::<A, C, 3>::round => (_);
