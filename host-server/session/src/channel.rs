@@ -15,7 +15,8 @@ const REPEAT_MS: Millis = 250;
 const OFFER_REPEATS: u8 = 4;
 /// After so many datagrams without an answer, the server may have lost the session.
 const SUSPECT_AFTER: u32 = 3;
-/// Another key is believed only once the server that was there has been silent for this long.
+/// Another key is believed only once it alone has answered for this long, as any one Retry may be
+/// damaged or forged.
 const GONE_MS: Millis = 3000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,8 +45,9 @@ pub struct Channel {
     /// With the server's key. It stays in use until a new handshake is done.
     session: Option<(Session, PublicKey)>,
     handshake: Option<Handshake>,
-    heard_at: Millis,
-    /// How many datagrams have been sent in the session since then.
+    /// A key other than the session's that Retries have had, and since when.
+    stranger: Option<(PublicKey, Millis)>,
+    /// How many datagrams have been sent in the session since one last came.
     unanswered: u32,
     /// When the next Hello or Init may be sent.
     knock_at: Millis,
@@ -71,7 +73,7 @@ impl Channel {
             mode: Mode::Offering,
             session: None,
             handshake: None,
-            heard_at: 0,
+            stranger: None,
             unanswered: 0,
             knock_at: 0,
             offer: Vec::new(),
@@ -107,7 +109,7 @@ impl Channel {
                     self.mode = Mode::Plain;
                 }
             }
-            (Mode::Private, Some(ToClient::Response { noise })) => self.handle_response(now, noise),
+            (Mode::Private, Some(ToClient::Response { noise })) => self.handle_response(noise),
             (Mode::Private, Some(ToClient::Data { nonce, ciphertext })) => {
                 self.handle_data(now, client, nonce, ciphertext);
             }
@@ -220,12 +222,14 @@ impl Channel {
         server: PublicKey,
     ) {
         if let Some((_, known)) = self.session {
-            let is_gone = now >= self.heard_at + GONE_MS;
-            if self.unanswered < SUSPECT_AFTER || (server != known && !is_gone) {
+            if self.unanswered < SUSPECT_AFTER {
                 return;
-            }
-            // A stranger must not be sent the keys of a game that began with someone else.
-            if server != known && client.is_synced() {
+            } else if server == known {
+                self.stranger = None;
+            } else if !self.has_replaced_the_server(now, server) {
+                return;
+            } else if client.is_synced() {
+                // A stranger must not be sent the keys of a game that began with someone else.
                 return client.handle_lost_seat();
             }
         }
@@ -247,7 +251,13 @@ impl Channel {
         }
     }
 
-    fn handle_response(&mut self, now: Millis, noise: &[u8]) {
+    fn has_replaced_the_server(&mut self, now: Millis, key: PublicKey) -> bool {
+        self.stranger.take_if(|(earlier, _)| *earlier != key);
+        let (_, since) = *self.stranger.get_or_insert((key, now));
+        now >= since + GONE_MS
+    }
+
+    fn handle_response(&mut self, noise: &[u8]) {
         let Some(handshake) = &mut self.handshake else { return };
         let Some(payload) = handshake.initiator.read_response(noise) else { return };
         let Some(Handshake { initiator, server, .. }) = self.handshake.take() else { return };
@@ -257,7 +267,7 @@ impl Channel {
             // That was this server's one guess. From now on it is offered a password that is wrong.
             self.password = Some(Password::new(&self.challenge));
         }
-        self.heard_at = now;
+        self.stranger = None;
         self.unanswered = 0;
         // The last challenge has been seen on the wire, and must get no Retry believed again.
         self.challenge = derive(&self.credential.key_for(&server), "challenge", &self.challenge);
@@ -266,7 +276,7 @@ impl Channel {
     fn handle_data(&mut self, now: Millis, client: &mut Client, nonce: u32, ciphertext: &[u8]) {
         let Some((session, _)) = &mut self.session else { return };
         let Some(message) = session.transport.decrypt(nonce, ciphertext) else { return };
-        self.heard_at = now;
+        self.stranger = None;
         self.unanswered = 0;
         self.handshake = None;
         client.handle(now, &message);

@@ -483,3 +483,17 @@ fn another_server_on_the_port_ends_the_game_and_is_sent_no_key() {
     assert_eq!(wire.run(2000).phases(), [Phase::Ended(Ending::LostContact)]);
     assert_eq!(wire.host.gate.handshakes(), 0);
 }
+
+#[test]
+fn one_false_retry_after_an_outage_ends_nothing() {
+    let mut wire = Wire::new(Host::new(1, None), [ada()]);
+    wire.run(500);
+    let unheard =
+        Vec::from_iter((1..20).flat_map(|second| wire.players[0].transmit(second * 1000)));
+    let Some(ToServer::Hello { challenge, .. }) = ToServer::parse(unheard.last().unwrap()) else {
+        panic!("it asks whether the session is lost")
+    };
+    let retry = ToClient::Retry { challenge, cookie: [0; 8], server: [7; 32] };
+    wire.players[0].handle(20_000, &retry.to_bytes());
+    assert_eq!(wire.phases(), [Phase::Playing]);
+}
