@@ -25,8 +25,7 @@ pub(crate) const fn most_piles_in_heist(room_spots: u16) -> usize {
 
 /// Room for the default rules, in whichever modes are compiled in.
 pub(crate) const fn default_piles(room_spots: u16) -> usize {
-    let in_heist = most_piles_in_heist(room_spots);
-    if heist::IS_ON && in_heist > 30 { in_heist } else { 30 }
+    if heist::IS_ON { larger(most_piles_in_heist(room_spots), 30) } else { 30 }
 }
 
 /// The sizes of a game's buffers. Implement it with [`capacity!`](crate::capacity).
@@ -224,6 +223,10 @@ impl Limits {
     }
 }
 
-const fn smaller(a: usize, b: usize) -> usize {
+pub(crate) const fn smaller(a: usize, b: usize) -> usize {
     if a < b { a } else { b }
+}
+
+pub(crate) const fn larger(a: usize, b: usize) -> usize {
+    if a > b { a } else { b }
 }

@@ -234,7 +234,7 @@ impl<C: Capacity> Round<C> {
     }
 
     /// The bare map.
-    pub fn map(&self) -> &Map<C> {
+    pub const fn map(&self) -> &Map<C> {
         &self.game.map
     }
 

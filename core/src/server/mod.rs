@@ -33,14 +33,15 @@ pub(crate) use sync_settings::Schedule;
 
 use crate::buffer::take_first;
 use crate::bytes::Writer;
-use crate::capacity::{Capacity, Desktop};
+use crate::capacity::{Capacity, Desktop, MAX_CELLS, larger, smaller};
 use crate::features::heist;
 use crate::features::sync::{self as feature, Field};
 use crate::game::{DrawKnown, Game};
 use crate::map::MapSource;
 use crate::round::{Input, Round, Setup, SetupError};
 use crate::time::Millis;
-use crate::wire::screens::LONGEST_SUMMARY;
+use crate::wire::screens::{display_len, longest_summary};
+use crate::wire::status::longest_status;
 use crate::wire::sync::NextRound;
 use crate::wire::{self, BufferTooSmall};
 use core::fmt;
@@ -51,6 +52,11 @@ use sync_settings::SyncSettings;
 use update::Setting;
 
 pub(crate) type Observer<'a, A, C> = &'a mut dyn FnMut(&Server<A, C>, Event<'_, A>);
+
+const fn longest_datagram<C: Capacity>(cells: usize, speaks_sync: bool) -> usize {
+    let classic = larger(display_len(cells), larger(longest_summary::<C>(), longest_status::<C>()));
+    if speaks_sync { larger(classic, wire::sync::MAX_DATAGRAM) } else { classic }
+}
 
 /// A one-off answer to someone who has no seat.
 #[derive(Clone, Copy)]
@@ -108,6 +114,10 @@ impl<A: Address, C: Capacity> Default for Server<A, C> {
 }
 
 impl<A: Address, C: Capacity> Server<A, C> {
+    /// A length of buffer that is enough for any game that the capacity holds, also at a table.
+    pub const MAX_DATAGRAM: usize =
+        longest_datagram::<C>(smaller(32 * C::LIMITS.strips(), MAX_CELLS), feature::IS_ON);
+
     /// A server with no game yet. It is all zeros, so a `static` one takes no flash.
     pub const fn new() -> Self {
         Self {
@@ -154,11 +164,11 @@ impl<A: Address, C: Capacity> Server<A, C> {
 
     /// The length of buffer that [`Self::poll_transmit`] needs for this game.
     pub const fn max_datagram(&self) -> usize {
-        match self.round.display_len() {
-            _ if self.policy.no_classic => wire::sync::MAX_DATAGRAM,
-            ..LONGEST_SUMMARY => LONGEST_SUMMARY,
-            display => display,
+        if self.policy.no_classic {
+            return wire::sync::MAX_DATAGRAM;
         }
+        let speaks_sync = matches!(feature::get(&self.sync_settings), Some(it) if it.has_secret());
+        longest_datagram::<C>(self.round.map().size().cells(), speaks_sync)
     }
 
     /// Takes in one datagram, of any size or content. Transmit before handling the next: only four

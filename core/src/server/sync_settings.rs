@@ -46,7 +46,7 @@ impl SyncSettings {
             Self { secret, timeout_seconds, has_next_round, restarts, generation, ..Self::NONE };
     }
 
-    pub(super) fn has_secret(&self) -> bool {
+    pub(super) const fn has_secret(&self) -> bool {
         self.secret.is_some()
     }
 

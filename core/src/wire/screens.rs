@@ -4,14 +4,21 @@ use super::BufferTooSmall;
 use super::classic::Reply;
 use crate::bytes::Writer;
 use crate::capacity::Capacity;
-use crate::game::{DrawKnown, Game, Letter, MAX_PLAYERS, Name};
+use crate::game::{DrawKnown, Game, Letter};
 use crate::round::{Round, Standing};
 use core::fmt;
 
 const HEADING: &str = "GAME OVER:\n";
 const ROW_START: usize = "A 0123456789 ".len();
-const LONGEST_ROW: usize = ROW_START + Name::MAX_BYTES + "\n".len();
-pub(crate) const LONGEST_SUMMARY: usize = "QUIT ".len() + HEADING.len() + MAX_PLAYERS * LONGEST_ROW;
+
+pub(crate) const fn longest_summary<C: Capacity>() -> usize {
+    let row = ROW_START + C::LIMITS.name_bytes + "\n".len();
+    "QUIT ".len() + HEADING.len() + C::LIMITS.players * row
+}
+
+pub(crate) const fn display_len(cells: usize) -> usize {
+    "DISPLAY\n".len() + cells
+}
 
 impl<C: Capacity> Round<C> {
     /// Writes the `DISPLAY` message for a player, or with `None` for the spectator, and returns
@@ -42,7 +49,7 @@ impl<C: Capacity> Round<C> {
     }
 
     pub(crate) const fn display_len(&self) -> usize {
-        "DISPLAY\n".len() + self.game.map.size().cells()
+        display_len(self.game.map.size().cells())
     }
 
     pub(crate) fn emit_display(

@@ -18,12 +18,19 @@
 
 use super::sync::MAX_DATAGRAM;
 use crate::bytes::{Reader, Writer};
+use crate::capacity::{Capacity, smaller};
 use crate::game::{Letter, Name};
 
 const REQUEST: u8 = 0x83;
 const REPLY: u8 = 0x95;
 /// Names are cut to this, so that 26 fit a reply that is no longer than its request.
 const NAME_BYTES: usize = 36;
+
+/// It is also longer than any one-line classic message.
+pub(crate) const fn longest_status<C: Capacity>() -> usize {
+    let head = 1 + 8 + 5 + 2 + 2 + (1 + Name::MAX_BYTES) + 2;
+    head + C::LIMITS.players * (5 + smaller(C::LIMITS.name_bytes, NAME_BYTES))
+}
 
 /// Where a round is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

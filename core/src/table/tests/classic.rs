@@ -194,3 +194,36 @@ fn charts_change_no_display_even_if_only_some_fit() {
     }
     assert!(displays > 300, "{displays}");
 }
+
+#[test]
+fn a_small_game_needs_only_a_small_buffer_and_nothing_is_cut_to_fit_it() {
+    crate::capacity!(Small { rows: 12, columns: 30, players: 4, name_bytes: 8 });
+    crate::capacity!(Tiny { rows: 1, columns: 8, players: 2, name_bytes: 4, piles: 4 });
+    fn sent<C: Capacity<Form = crate::form::TextForm>>(
+        map: &str,
+        spare: usize,
+    ) -> (usize, Vec<Vec<u8>>) {
+        let mut table = Box::<Table<u8, C>>::default();
+        table.open(Plan { first_round: u32::MAX, ..Plan::default() });
+        table.start(0, &Setup::new(map.as_bytes(), 1), Options::default()).unwrap();
+        table.name_map(Some(name(&"m".repeat(50))));
+        let (needed, mut sent) = (table.server().max_datagram(), Vec::new());
+        assert!(needed <= Server::<u8, C>::MAX_DATAGRAM);
+        let mut buffer = vec![0; needed + spare];
+        let (join, status) = (b"PLAY a very long name", crate::status::Status::request([0; 8]));
+        let joins = (0..5).map(|from| (from, &join[..]));
+        for (from, message) in joins.chain([(0, &b"PLAY x"[..]), (9, &status), (9, b"")]) {
+            table.handle(0, from, message, |_, _| {});
+            if message.is_empty() {
+                table.skip(0, |_, _| {});
+            }
+            while let Ok(transmit) = table.poll_transmit(0, &mut buffer) {
+                sent.push(buffer[..transmit.len].to_vec());
+            }
+        }
+        (needed, sent)
+    }
+    let hall = format!("{}\n", ".".repeat(30)).repeat(12);
+    assert_eq!(sent::<Small>(&hall, 0), (380, sent::<Small>(&hall, 2000).1));
+    assert_eq!(sent::<Tiny>("........", 0), (89, sent::<Tiny>("........", 2000).1));
+}

@@ -62,7 +62,7 @@ fn write_game(image: &Image) -> Result<()> {
     let mut server = Box::<Server<u8>>::default();
     server.start(&Setup::new(&file, 0), Options::default()).context(name.clone())?;
 
-    let (Size { rows, columns }, datagram) = (map.size(), server.max_datagram());
+    let Size { rows, columns } = map.size();
     if let Some(Size { rows: most_rows, columns: most_columns }) = image.screen {
         ensure!(
             rows <= most_rows && columns <= most_columns,
@@ -96,7 +96,7 @@ fn write_game(image: &Image) -> Result<()> {
             pub const ROWS: usize = {rows};
             pub const COLUMNS: usize = {columns};
             pub const TILES: usize = {tiles};
-            pub const MAX_DATAGRAM: usize = {datagram};
+            pub const MAX_DATAGRAM: usize = nuggets_core::Server::<u8, super::Fitted>::MAX_DATAGRAM;
         }}
         pub use sizes::*;
         const MAP: nuggets_core::map::Baked = nuggets_core::baked!(&{baked:?});
