@@ -104,6 +104,28 @@ macro_rules! capacity {
     ($(#[$meta:meta])* $visibility:vis $name:ident { $($fields:tt)* }) => {
         $crate::capacity!(@from Limits::DEFAULT; $(#[$meta])* $visibility $name { $($fields)* });
     };
+    // One rule for each field, so that a misspelt one gets a clear error.
+    (@set $limits:ident.rows = $value:expr) => { $limits.rows = $value };
+    (@set $limits:ident.columns = $value:expr) => { $limits.columns = $value };
+    (@set $limits:ident.tiles = $value:expr) => { $limits.tiles = $value };
+    (@set $limits:ident.players = $value:expr) => { $limits.players = $value };
+    (@set $limits:ident.name_bytes = $value:expr) => { $limits.name_bytes = $value };
+    (@set $limits:ident.piles = $value:expr) => { $limits.piles = $value };
+    (@set $limits:ident.keys = $value:expr) => { $limits.keys = $value };
+    (@set $limits:ident.drawn_map_bytes = $value:expr) => { $limits.drawn_map_bytes = $value };
+    (@set $limits:ident.spectators = $value:expr) => { $limits.spectators = $value };
+    (@set $limits:ident.quests = $value:expr) => { $limits.quests = $value };
+    (@set $limits:ident.tasks = $value:expr) => { $limits.tasks = $value };
+    (@set $limits:ident.runs = $value:expr) => { $limits.runs = $value };
+    (@set $limits:ident.baked = $value:expr) => { $limits.baked = $value };
+    (@set $limits:ident.sight_table = $value:expr) => { $limits.sight_table = $value };
+    (@set $limits:ident.$other:ident = $value:expr) => {
+        compile_error!(concat!(
+            "`capacity!` has no field `", stringify!($other), "`; its fields are rows, columns, \
+            tiles, players, name_bytes, piles, keys, drawn_map_bytes, spectators, quests, tasks, \
+            runs, baked and sight_table"
+        ))
+    };
     (@from $base:expr; $(#[$meta:meta])* $visibility:vis $name:ident { $($field:ident: $value:expr),* $(,)? }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,8 +134,12 @@ macro_rules! capacity {
         const _: () = {
             use $crate::__private::{FixedString, FixedVec, Form, Limits};
 
-            #[allow(clippy::needless_update)]
-            const LIMITS: Limits = Limits { $($field: $value,)* ..$base };
+            const LIMITS: Limits = {
+                #[allow(unused_mut)]
+                let mut limits = $base;
+                $($crate::capacity!(@set limits.$field = $value);)*
+                limits
+            };
             assert!(LIMITS.players <= 26, "there are only 26 letters");
             assert!(matches!(LIMITS.name_bytes, 4..=50), "a name has room for 4 to 50 bytes");
             assert!(LIMITS.baked || !LIMITS.sight_table, "only a baked map has a sight table");
