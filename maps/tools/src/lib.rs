@@ -1,5 +1,6 @@
 //! Authoring for Nuggets on the desktop: finds, checks and generates maps, and compiles quest
-//! books. It opens no socket, so a firmware's build script can use it.
+//! books. It opens no socket, so a firmware's build script can use it. Without its default feature,
+//! `authoring`, it only bakes maps.
 //!
 //! ```
 //! use nuggets_map_tools::{check, compile_quests, load_map};
@@ -12,18 +13,31 @@
 //! ```
 
 mod bake;
+#[cfg(feature = "authoring")]
 mod check;
+#[cfg(feature = "authoring")]
 mod faults;
+#[cfg(feature = "authoring")]
 mod generate;
+#[cfg(feature = "authoring")]
 mod load;
+#[cfg(feature = "authoring")]
 mod other_file;
+#[cfg(feature = "authoring")]
 mod quests;
+#[cfg(feature = "authoring")]
 mod report;
+#[cfg(feature = "authoring")]
 mod suggest;
 
-pub use bake::{SightTable, bake};
+pub use bake::{SightTable, bake, bake_file};
+#[cfg(feature = "authoring")]
 pub use check::{check, check_with_rules};
+#[cfg(feature = "authoring")]
 pub use generate::{generate, parse_size};
+#[cfg(feature = "authoring")]
 pub use load::{clean_text, cut_off_warning, is_random, load_map};
+#[cfg(feature = "authoring")]
 pub use quests::{compile_quests, load_book};
+#[cfg(feature = "authoring")]
 pub use report::Report;

@@ -1,8 +1,9 @@
-//! Turns a map into the form that the core reads in place. docs/embedded.md has the format.
+//! Turns a map into the form that the core reads in place. docs/firmware.md has the format.
 
-use anyhow::{Context, Result, ensure};
-use nuggets_core::map::{Direction, Map, Pos, Tile};
+use anyhow::{Context, Result, bail, ensure};
+use nuggets_core::map::{Direction, Map, MapError, Pos, Tile};
 use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
 
 const VERSION: u8 = 1;
 const IN_PLAY: u8 = 0x80;
@@ -35,7 +36,7 @@ pub enum SightTable {
 /// # Errors
 /// If no game can be played on the map, or its sight table would be over 256 KiB.
 pub fn bake(map: &Map, sight_table: SightTable) -> Result<Vec<u8>> {
-    ensure!(map.room_spots() >= 2, nuggets_core::map::MapError::TooFewSpots);
+    ensure!(map.room_spots() >= 2, MapError::TooFewSpots);
     let size = map.size();
     let tiles: Vec<Pos> = size.positions().filter(|pos| map.tile(*pos) != Tile::Rock).collect();
     let starts_run = |pos: &&Pos| {
@@ -60,6 +61,22 @@ pub fn bake(map: &Map, sight_table: SightTable) -> Result<Vec<u8>> {
         put_sight_table(&mut bytes, map, &tiles)?;
     }
     Ok(seal(bytes))
+}
+
+/// Reads a map file, and [`bake`]s it.
+///
+/// # Errors
+/// With the file's name, and for a wrong character its line and column.
+pub fn bake_file(path: impl AsRef<Path>, sight_table: SightTable) -> Result<Vec<u8>> {
+    let name = path.as_ref().display().to_string();
+    let mut map = Box::<Map>::default();
+    match map.load(&std::fs::read(path).context(name.clone())?) {
+        Err(error @ MapError::BadCharacter(at)) => {
+            bail!("{name}:{}:{}: {error}", at.line, at.column)
+        }
+        loaded => loaded.context(name.clone())?,
+    }
+    bake(&map, sight_table).context(name)
 }
 
 /// Adds the FNV-1a checksum.
