@@ -12,7 +12,7 @@ use core::fmt;
 #[derive(Clone)]
 pub struct Memory<C: Capacity = Desktop> {
     size: Size,
-    /// For a blank, that it has been next to the player, and so is rock. For a spot, that it has
+    /// For a blank, that it has been next to the player, and so is rock. For any other tile, that it has
     /// been in sight on a screen: a sprint reveals tiles without showing their gold.
     checked: C::Cells<u32>,
     piles: C::Piles<Pos>,
@@ -71,7 +71,7 @@ impl<C: Capacity> Memory<C> {
         }
         if !self.is_thorough {
             view.look(|pos| {
-                if view.tile(pos) == Tile::Room {
+                if !self.is_checked(pos) && view.tile(pos) != Tile::Rock {
                     self.check(pos);
                 }
             });
@@ -99,18 +99,30 @@ impl<C: Capacity> Memory<C> {
 
     /// Whether going to this spot may show something new.
     pub fn is_unexplored(&self, view: &impl Viewpoint, pos: Pos) -> bool {
-        self.is_unchecked(view, pos, Tile::Room) || self.is_frontier(view, pos)
+        !self.is_all_checked_around(pos)
+            && (self.is_unchecked(view, pos, Tile::Room) || self.is_frontier(view, pos))
     }
 
     /// Whether a spot that isn't known yet may lie next to this one.
     pub(super) fn is_frontier(&self, view: &impl Viewpoint, pos: Pos) -> bool {
-        Direction::ALL.iter().any(|way| self.is_unchecked(view, pos.step(*way), Tile::Rock))
+        !self.is_all_checked_around(pos)
+            && Direction::ALL.iter().any(|way| self.is_unchecked(view, pos.step(*way), Tile::Rock))
+    }
+
+    /// Whether a tile and its eight neighbours all are. A search asks about every spot that it
+    /// passes, and this settles most of them without a look at the view.
+    fn is_all_checked_around(&self, pos: Pos) -> bool {
+        let (left, row) = (self.size.cell(pos).wrapping_sub(1), self.size.stride());
+        let three = |start: usize| bits::window(&self.checked, start);
+        three(left.wrapping_sub(row)) & three(left) & three(left.wrapping_add(row)) & 0b111 == 0b111
+    }
+
+    fn is_checked(&self, pos: Pos) -> bool {
+        bits::contains(&self.checked, self.size.cell(pos))
     }
 
     fn is_unchecked(&self, view: &impl Viewpoint, pos: Pos, tile: Tile) -> bool {
-        self.size.contains(pos)
-            && !bits::contains(&self.checked, self.size.cell(pos))
-            && view.tile(pos) == tile
+        self.size.contains(pos) && !self.is_checked(pos) && view.tile(pos) == tile
     }
 
     /// For when all is explored and gold is left: it was dropped later, or a server never showed

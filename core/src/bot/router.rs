@@ -2,8 +2,10 @@
 //!
 //! A chip has no room for a queue, so the search keeps two bits for each cell and goes a whole
 //! frontier at a time. That leaves no room for the way back either: one flood finds the nearest
-//! goal, and a second, from that goal, finds the first key.
+//! goal, and a second, from that goal, finds the first key. Both go by cell numbers and by a bit for
+//! each known spot, as asking the view for a tile would cost ten times as much.
 
+use crate::bits;
 use crate::buffer::Empty;
 use crate::capacity::{Capacity, Desktop};
 use crate::game::Move;
@@ -32,16 +34,8 @@ pub struct Route {
     pub goal: Pos,
 }
 
-fn behind(pos: Pos, way: Direction) -> Pos {
-    let (rows, columns) = way.offset();
-    Pos {
-        row: pos.row.wrapping_add_signed(-rows),
-        column: pos.column.wrapping_add_signed(-columns),
-    }
-}
-
-/// Scratch space for finding routes: two bits for each cell. The work is bounded by the number of
-/// spots that the player knows.
+/// Scratch space for finding routes: two bits for each cell. A search takes one more bit for
+/// each on the stack.
 #[derive(Clone)]
 pub struct Router<C: Capacity = Desktop> {
     words: C::Cells<[u32; 2]>,
@@ -68,35 +62,13 @@ impl<C: Capacity> Router<C> {
         gait: Gait,
         is_goal: &dyn Fn(Pos) -> bool,
     ) -> Option<Route> {
-        let mut flood = self.flood(view.size(), me);
-        while flood.advance() {
-            while let Some(from) = flood.next_of_frontier() {
-                for way in Direction::ALL {
-                    // A sprint from a spot already done has been this way, to the same end.
-                    let sprints = gait == Gait::Sprints && !flood.is_done(behind(from, way));
-                    let first = from.step(way);
-                    if flood.is_reached(first) && !sprints {
-                        continue;
-                    }
-                    let key = if sprints { Move::Sprint(way) } else { Move::Step(way) };
-                    let mut end = None;
-                    for spot in view.track(from, key) {
-                        if !flood.is_reached(spot) && is_goal(spot) {
-                            return self.towards(view, me, gait, spot);
-                        } else if flood.is_done(spot) {
-                            end = None;
-                            break;
-                        } else if end.replace(spot).is_none() {
-                            flood.reach(spot);
-                        }
-                    }
-                    if let Some(end) = end {
-                        flood.reach(end);
-                    }
-                }
-            }
+        let (size, spots) = (view.size(), known_spots::<C>(view));
+        if !size.contains(me) {
+            return None;
         }
-        None
+        let is_goal = |cell| is_goal(size.pos(cell));
+        let goal = self.flood(size, &spots, me).find(gait, &is_goal)?;
+        self.first_key(size, &spots, (me, size.pos(goal)), gait)
     }
 
     /// The way from `me` to one other spot.
@@ -107,30 +79,34 @@ impl<C: Capacity> Router<C> {
         gait: Gait,
         goal: Pos,
     ) -> Option<Route> {
-        if me == goal || !view.tile(goal).is_spot() {
+        if me == goal || !view.size().contains(me) || !view.tile(goal).is_spot() {
             return None;
         }
-        let mut flood = self.flood(view.size(), goal);
-        while !flood.is_reached(me) {
-            if !flood.advance() {
-                return None;
-            }
-            while let Some(to) = flood.next_of_frontier() {
-                for way in Direction::ALL {
-                    let may_sprint_here = gait == Gait::Sprints
-                        && (to == goal || !view.tile(behind(to, way)).is_spot());
-                    if may_sprint_here || !flood.is_reached(to.step(way)) {
-                        let back =
-                            if may_sprint_here { Move::Sprint(way) } else { Move::Step(way) };
-                        view.track(to, back).for_each(|from| flood.reach(from));
-                    }
-                }
-            }
+        self.first_key(view.size(), &known_spots::<C>(view), (me, goal), gait)
+    }
+
+    fn first_key(
+        &mut self,
+        size: Size,
+        spots: &[u32],
+        (me, goal): (Pos, Pos),
+        gait: Gait,
+    ) -> Option<Route> {
+        let (mut flood, from, to) = (self.flood(size, spots, goal), size.cell(me), size.cell(goal));
+        if !flood.go_back_from(to, from, gait) {
+            return None;
         }
+
         // All that is done is nearer to the goal than the player is.
         let leads_nearer = |key: &Move| {
-            view.track(me, *key).any(|spot| spot == goal)
-                || flood.is_done(view.track(me, *key).last().unwrap_or(me))
+            let (step, mut end) = (offset(size, key.direction()), from);
+            while flood.is_spot(end.wrapping_add(step)) {
+                end = end.wrapping_add(step);
+                if end == to || !key.is_sprint() {
+                    break;
+                }
+            }
+            flood.is_done(end)
         };
         let sprints = if gait == Gait::Sprints { &Direction::ALL[..] } else { &[] };
         let steps = Direction::ALL.iter().map(|way| Move::Step(*way));
@@ -144,12 +120,26 @@ impl<C: Capacity> Router<C> {
         &mut self.words
     }
 
-    fn flood(&mut self, size: Size, start: Pos) -> Flood<'_> {
-        let mut flood =
-            Flood { size, words: self.blank(size), frontier: 0..0, next: None, side: 0 };
-        flood.reach(start);
+    fn flood<'a>(&'a mut self, size: Size, spots: &'a [u32], start: Pos) -> Flood<'a> {
+        let (steps, words) = (Direction::ALL.map(|way| offset(size, way)), self.blank(size));
+        let mut flood = Flood { steps, spots, words, side: 0, frontier: 0..0, next: NO_WORDS };
+        flood.reach(size.cell(start));
         flood
     }
+}
+
+/// A bit for each cell.
+pub(super) fn known_spots<C: Capacity>(view: &impl Viewpoint) -> C::Cells<u32> {
+    let mut spots: C::Cells<u32> = Empty::EMPTY;
+    let _fits = spots.resize(view.size().cells().div_ceil(32), 0);
+    view.mark_spots(&mut spots);
+    spots
+}
+
+/// What a step adds to a cell, with wrapping. The column of newlines keeps it from changing sides.
+pub(super) fn offset(size: Size, way: Direction) -> usize {
+    let (rows, columns) = way.offset();
+    (isize::from(rows) * size.stride() as isize + isize::from(columns)) as usize
 }
 
 impl<C: Capacity> fmt::Debug for Router<C> {
@@ -161,59 +151,140 @@ impl<C: Capacity> fmt::Debug for Router<C> {
 /// A cell with neither bit is unreached, and one with both is done. One with only the bit of `side`
 /// is in the frontier, and one with only the other is in the next frontier.
 struct Flood<'a> {
-    size: Size,
+    /// The [`offset`] of each direction.
+    steps: [usize; 8],
+    spots: &'a [u32],
     words: &'a mut [[u32; 2]],
     side: usize,
     /// The words that may hold some of the frontier, and of the next.
     frontier: Range<usize>,
-    next: Option<Range<usize>>,
+    next: Range<usize>,
 }
 
+/// An empty range that any word extends to just itself.
+const NO_WORDS: Range<usize> = Range { start: usize::MAX, end: 0 };
+
 impl Flood<'_> {
-    fn bits(&self, pos: Pos) -> [bool; 2] {
-        if !self.size.contains(pos) {
-            return [false; 2];
+    /// The first cell that the flood comes to which `is_goal`.
+    fn find(&mut self, gait: Gait, is_goal: &impl Fn(usize) -> bool) -> Option<usize> {
+        while self.advance() {
+            while let Some(from) = self.next_of_frontier() {
+                for step in self.steps {
+                    let first = from.wrapping_add(step);
+                    if !self.is_spot(first) {
+                        continue;
+                    }
+                    if !self.is_reached(first) {
+                        if is_goal(first) {
+                            return Some(first);
+                        }
+                        self.reach(first);
+                    }
+                    // A sprint from a spot already done has been this way, to the same end.
+                    if gait == Gait::Sprints
+                        && !self.is_done(from.wrapping_sub(step))
+                        && let Some(goal) = self.sprint_on(first, step, is_goal)
+                    {
+                        return Some(goal);
+                    }
+                }
+            }
         }
-        let cell = self.size.cell(pos);
-        let words = self.words.get(cell / 32);
-        words.map_or([false; 2], |words| words.map(|word| word >> (cell % 32) & 1 != 0))
+        None
     }
 
-    fn is_reached(&self, pos: Pos) -> bool {
-        self.bits(pos) != [false; 2]
+    /// Reaches the end of a sprint that has come to `cell`, unless it passes a goal first.
+    fn sprint_on(
+        &mut self,
+        mut cell: usize,
+        step: usize,
+        is_goal: &impl Fn(usize) -> bool,
+    ) -> Option<usize> {
+        while !self.is_done(cell) {
+            let ahead = cell.wrapping_add(step);
+            if !self.is_spot(ahead) {
+                self.reach(cell);
+                break;
+            } else if !self.is_reached(ahead) && is_goal(ahead) {
+                return Some(ahead);
+            }
+            cell = ahead;
+        }
+        None
     }
 
-    fn is_done(&self, pos: Pos) -> bool {
-        self.bits(pos) == [true; 2]
+    /// Floods backwards along keys, from `goal` until it reaches `me`. Returns whether it has.
+    fn go_back_from(&mut self, goal: usize, me: usize, gait: Gait) -> bool {
+        while self.advance() {
+            while let Some(to) = self.next_of_frontier() {
+                for step in self.steps {
+                    let mut from = to.wrapping_add(step);
+                    if !self.is_spot(from) {
+                        continue;
+                    }
+                    self.reach(from);
+                    // A sprint ends only at a wall, but it may pass the goal.
+                    if gait == Gait::Sprints && (to == goal || !self.is_spot(to.wrapping_sub(step)))
+                    {
+                        while self.is_spot(from.wrapping_add(step)) {
+                            from = from.wrapping_add(step);
+                            self.reach(from);
+                        }
+                    }
+                }
+                if self.is_reached(me) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
-    fn reach(&mut self, pos: Pos) {
-        let (cell, is_new) = (self.size.cell(pos), !self.is_reached(pos));
+    #[inline(always)]
+    fn is_spot(&self, cell: usize) -> bool {
+        bits::contains(self.spots, cell)
+    }
+
+    #[inline(always)]
+    fn is_reached(&self, cell: usize) -> bool {
+        self.words.get(cell / 32).is_some_and(|[even, odd]| (even | odd) >> (cell % 32) & 1 != 0)
+    }
+
+    #[inline(always)]
+    fn is_done(&self, cell: usize) -> bool {
+        self.words.get(cell / 32).is_some_and(|[even, odd]| (even & odd) >> (cell % 32) & 1 != 0)
+    }
+
+    #[inline(always)]
+    fn reach(&mut self, cell: usize) {
+        if !self.is_reached(cell) {
+            self.add_to_next(cell);
+        }
+    }
+
+    fn add_to_next(&mut self, cell: usize) {
         let index = cell / 32;
-        if is_new && let Some(words) = self.words.get_mut(index) {
+        if let Some(words) = self.words.get_mut(index) {
             *sides(words, self.side).1 |= 1 << (cell % 32);
-            let next = self.next.take().unwrap_or(index..index);
-            self.next = Some(next.start.min(index)..next.end.max(index + 1));
+            self.next = self.next.start.min(index)..self.next.end.max(index + 1);
         }
     }
 
     /// Makes the next frontier the present one, if there is any.
     fn advance(&mut self) -> bool {
         self.side ^= 1;
-        let Some(next) = self.next.take() else { return false };
-        self.frontier = next;
-        true
+        self.frontier = core::mem::replace(&mut self.next, NO_WORDS);
+        !self.frontier.is_empty()
     }
 
     /// It counts as done from now on.
-    fn next_of_frontier(&mut self) -> Option<Pos> {
+    fn next_of_frontier(&mut self) -> Option<usize> {
         while !self.frontier.is_empty() {
             let (present, next) = sides(self.words.get_mut(self.frontier.start)?, self.side);
             let waiting = *present & !*next;
             if waiting != 0 {
                 *next |= waiting & waiting.wrapping_neg();
-                let cell = 32 * self.frontier.start + waiting.trailing_zeros() as usize;
-                return Some(self.size.pos(cell));
+                return Some(32 * self.frontier.start + bits::lowest(waiting) as usize);
             }
             self.frontier.start += 1;
         }

@@ -4,10 +4,11 @@
 //! for both. Each cell holds its distance modulo 3, which is enough to find the way back.
 
 use super::memory::Memory;
-use super::router::Router;
+use super::router::{Router, known_spots, offset};
+use crate::bits;
 use crate::capacity::Capacity;
 use crate::least::least;
-use crate::map::{Direction, Pos, Size};
+use crate::map::{Direction, Pos};
 use crate::view::Viewpoint;
 
 /// Three bits each fill a `u64`.
@@ -71,22 +72,25 @@ impl Reached {
 }
 
 /// 0 for a cell that is unreached, and otherwise 1 more than its distance modulo 3.
-struct Marks<'a>(Size, &'a mut [[u32; 2]]);
+struct Marks<'a>(&'a mut [[u32; 2]]);
 
 impl Marks<'_> {
-    fn get(&self, pos: Pos) -> Option<u32> {
-        let cell = self.0.contains(pos).then(|| self.0.cell(pos))?;
-        let [low, high] = self.1.get(cell / 32)?.map(|word| word >> (cell % 32) & 1);
-        Some(low | high << 1)
+    #[inline(always)]
+    fn get(&self, cell: usize) -> u32 {
+        let Some([low, high]) = self.0.get(cell / 32) else { return 0 };
+        (low >> (cell % 32) & 1) | (high >> (cell % 32) & 1) << 1
     }
 
-    fn set(&mut self, pos: Pos, steps: u32) {
-        let (cell, mark) = (self.0.cell(pos), 1 + steps % 3);
-        if let Some([low, high]) = self.1.get_mut(cell / 32) {
+    fn set(&mut self, cell: usize, mark: u32) {
+        if let Some([low, high]) = self.0.get_mut(cell / 32) {
             *low |= (mark & 1) << (cell % 32);
             *high |= (mark >> 1) << (cell % 32);
         }
     }
+}
+
+const fn mark_for(steps: u32) -> u32 {
+    1 + steps % 3
 }
 
 impl<C: Capacity> Router<C> {
@@ -98,26 +102,28 @@ impl<C: Capacity> Router<C> {
         me: Pos,
         mut handicap: impl FnMut(Reached) -> Option<u32>,
     ) -> Option<Trail> {
-        let mut marks = Marks(view.size(), self.blank(view.size()));
-        let mut frontier = heapless::Deque::<Pos, FRONTIER>::new();
+        let (size, spots) = (view.size(), known_spots::<C>(view));
+        let (mut marks, offsets) =
+            (Marks(self.blank(size)), Direction::ALL.map(|way| offset(size, way)));
+        let mut frontier = heapless::Deque::<u16, FRONTIER>::new();
         let (mut best, mut steps, mut is_at_limit) = (None::<(Reached, u32)>, 0, false);
-        marks.set(me, 0);
-        frontier.push_back(me).ok()?;
-        while let Some(pos) = frontier.pop_front() {
-            steps += u32::from(marks.get(pos) != Some(1 + steps % 3));
+        marks.set(size.cell(me), mark_for(0));
+        frontier.push_back(size.cell(me) as u16).ok()?;
+        while let Some(cell) = frontier.pop_front().map(usize::from) {
+            steps += u32::from(marks.get(cell) != mark_for(steps));
             let least = best.map_or(u32::MAX, |(_, cost)| cost);
             if steps >= least {
                 break;
             }
             is_at_limit |= frontier.len() + Direction::ALL.len() > FRONTIER;
-            let reached = Reached { pos, steps, is_at_limit };
+            let reached = Reached { pos: size.pos(cell), steps, is_at_limit };
             let cost = if steps == 0 { None } else { handicap(reached) };
             let cost = cost.map(|handicap| handicap.saturating_add(steps));
             best = cost.filter(|cost| *cost < least).map(|cost| (reached, cost)).or(best);
-            for next in Direction::ALL.map(|way| pos.step(way)) {
-                if !is_at_limit && marks.get(next) == Some(0) && view.tile(next).is_spot() {
-                    marks.set(next, steps + 1);
-                    frontier.push_back(next).ok()?;
+            for next in offsets.iter().map(|offset| cell.wrapping_add(*offset)) {
+                if !is_at_limit && bits::contains(&spots, next) && marks.get(next) == 0 {
+                    marks.set(next, mark_for(steps + 1));
+                    frontier.push_back(next as u16).ok()?;
                 }
             }
         }
@@ -128,7 +134,8 @@ impl<C: Capacity> Router<C> {
             let behind = |way: usize| {
                 // Each direction's opposite is its neighbour in the list.
                 let back = from.step(*Direction::ALL.get(way ^ 1)?);
-                (marks.get(back) == Some(1 + nearer % 3)).then_some((way, back))
+                (size.contains(back) && marks.get(size.cell(back)) == mark_for(nearer))
+                    .then_some((way, back))
             };
             // Long straight runs can be sprinted.
             (way, from) = behind(way).or_else(|| (0..Direction::ALL.len()).find_map(behind))?;

@@ -95,6 +95,15 @@ impl<C: Capacity> Game<C> {
         rank.map_or(Tile::Rock, |rank| grid.tile_of_rank(rank))
     }
 
+    /// Sets the bit of each cell that `viewer` knows to be a spot.
+    pub(crate) fn mark_known_spots(&self, viewer: Option<Letter>, cells: &mut [u32]) {
+        let start = viewer.map(|letter| self.memory_start(letter));
+        let memories = self.memories.as_slice();
+        self.map
+            .grid()
+            .mark_spots(cells, |rank| start.map_or(!0, |it| bits::window(memories, it + rank)));
+    }
+
     /// Whether there is a tile at `cell` that `letter` hasn't seen.
     pub(super) fn has_yet_to_see(&self, letter: Letter, cell: usize) -> bool {
         let rank = self.map.grid().rank(cell);

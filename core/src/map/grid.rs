@@ -76,6 +76,25 @@ impl Grid<'_> {
         }
     }
 
+    /// Sets the bit of each cell that is a known spot. `known` tells of the 32 tiles from a rank on.
+    pub(crate) fn mark_spots(&self, cells: &mut [u32], known: impl Fn(usize) -> u32) {
+        for (word, strip) in cells.iter_mut().zip(self.strips) {
+            let (mut tiles, rank) = (strip::non_rock(strip), strip::first_rank(strip));
+            let mut known = known(rank);
+            for symbol in self.symbols.get(rank..).unwrap_or_default() {
+                if tiles == 0 || known == 0 {
+                    break;
+                }
+                let later = tiles & (tiles - 1);
+                if known & 1 != 0 && matches!(symbol & !IN_PLAY, b'.' | b'#') {
+                    *word |= tiles ^ later;
+                }
+                tiles = later;
+                known >>= 1;
+            }
+        }
+    }
+
     /// Whether this is a room spot that players can reach.
     pub(crate) fn is_in_play(&self, cell: usize) -> bool {
         self.is_room(cell) && self.symbol(cell) & IN_PLAY != 0

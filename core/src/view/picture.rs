@@ -259,7 +259,15 @@ impl<const CELLS: usize, S: Storage> View<CELLS, S> {
     }
 }
 
-impl<const CELLS: usize, S: Storage> Sealed for View<CELLS, S> {}
+impl<const CELLS: usize, S: Storage> Sealed for View<CELLS, S> {
+    fn mark_spots(&self, cells: &mut [u32]) {
+        for (word, squares) in cells.iter_mut().zip(self.squares.chunks(32)) {
+            for (bit, square) in squares.iter().enumerate() {
+                *word |= u32::from(Square::unpack(*square).tile.is_spot()) << bit;
+            }
+        }
+    }
+}
 
 impl<const CELLS: usize, S: Storage> Viewpoint for View<CELLS, S> {
     fn size(&self) -> Size {

@@ -35,7 +35,11 @@ impl<C: Capacity> Round<C> {
     }
 }
 
-impl<C: Capacity> Sealed for Vantage<'_, C> {}
+impl<C: Capacity> Sealed for Vantage<'_, C> {
+    fn mark_spots(&self, cells: &mut [u32]) {
+        self.round.game.mark_known_spots(self.viewer, cells);
+    }
+}
 
 impl<C: Capacity> Viewpoint for Vantage<'_, C> {
     fn size(&self) -> Size {

@@ -53,7 +53,11 @@ impl Wait {
 }
 
 #[allow(unreachable_pub)]
-pub trait Sealed {}
+pub trait Sealed {
+    /// Sets the bit of each cell that is known to be a spot. That is much cheaper than asking for
+    /// each tile.
+    fn mark_spots(&self, cells: &mut [u32]);
+}
 
 /// What one seat knows and no more: a client's [`View`](super::View), or a
 /// [`Vantage`](super::Vantage) on a round. It will gain methods, so only this crate implements it.
