@@ -217,7 +217,7 @@ impl Host {
                 return Ok(());
             }
             let timers = self.table.poll_at(now).into_iter().chain(self.rounds.poll_at());
-            let due_at = timers.min().map(|at| at + TIMER_SLACK_MS);
+            let due_at = timers.min().map(|at| if at <= now { at } else { at + TIMER_SLACK_MS });
             self.nap(if is_flushed { due_at } else { Some(now + BLOCKED_NAP_MS) })?;
         }
     }

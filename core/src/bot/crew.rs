@@ -34,7 +34,8 @@ struct Member<C: Capacity> {
 /// Up to `BOTS` bots in one [`Round`]. They need no socket, thread or copy of the map.
 #[derive(Clone)]
 pub struct Crew<C: Capacity, const BOTS: usize> {
-    members: heapless::Vec<Member<C>, BOTS>,
+    members: heapless::Vec<Member<C>, BOTS, u8>,
+    last_asked: u8,
 }
 
 impl<C: Capacity, const BOTS: usize> Default for Crew<C, BOTS> {
@@ -46,12 +47,13 @@ impl<C: Capacity, const BOTS: usize> Default for Crew<C, BOTS> {
 impl<C: Capacity, const BOTS: usize> Crew<C, BOTS> {
     /// A crew of nobody.
     pub const fn new() -> Self {
-        Self { members: heapless::Vec::new() }
+        Self { members: heapless::Vec::new(), last_asked: 0 }
     }
 
     /// Lets every bot go, as for a new round.
     pub fn clear(&mut self) {
         self.members.clear();
+        self.last_asked = 0;
     }
 
     /// Adds a bot, if there is room here and `join` gets it a letter. Its name ends in `(bot)`.
@@ -101,7 +103,15 @@ impl<C: Capacity, const BOTS: usize> Crew<C, BOTS> {
         round: &Round<C>,
         router: &mut Router<C>,
     ) -> Option<(Letter, Move)> {
-        for Member { letter, rival, pacer } in &mut self.members {
+        // It goes round, so that no bot starves on a host that can't keep up with them all.
+        for _ in 0..self.members.len() {
+            self.last_asked = if usize::from(self.last_asked) + 1 < self.members.len() {
+                self.last_asked + 1
+            } else {
+                0
+            };
+            let Member { letter, rival, pacer } =
+                self.members.get_mut(usize::from(self.last_asked))?;
             let view = round.vantage(Some(*letter));
             if round.is_over() || round.game.is_waiting() {
                 *pacer = None;

@@ -13,6 +13,10 @@ use crate::time::Millis;
 use crate::view::Viewpoint;
 use core::fmt;
 
+/// On a map with a longer side than this, a bot only steps. One sprint there can take the game a
+/// fifth of a second, in which everyone else would wait.
+const LONGEST_SPRINT: u16 = 1000;
+
 /// How well a [`Rival`] plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -102,11 +106,13 @@ impl<C: Capacity> Rival<C> {
     pub fn key(&mut self, view: &impl Viewpoint, router: &mut Router<C>) -> Option<Move> {
         self.memory.observe(view);
         let (me, (stumbles, sprints)) = (view.me()?, self.skill.habits());
-        let gait = if self.dice.below(100) < sprints { Gait::Sprints } else { Gait::Steps };
+        let is_vast = view.size().rows.max(view.size().columns) > LONGEST_SPRINT;
+        let gait =
+            if self.dice.below(100) < sprints && !is_vast { Gait::Sprints } else { Gait::Steps };
         let is_steady = self.dice.below(100) >= stumbles;
         if let Some((tactics, heist)) = heist::get_mut(&mut self.tactics).zip(view.heist()) {
             let skill = self.skill.in_heist();
-            let may_sprint = self.dice.below(100) < skill.sprints;
+            let may_sprint = self.dice.below(100) < skill.sprints && !is_vast;
             if is_steady
                 && let Some(key) =
                     tactics.key((view, &heist), (&self.memory, router), skill, may_sprint)

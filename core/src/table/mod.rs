@@ -181,7 +181,8 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         self.objection
     }
 
-    /// Lets go of silent clients, and plays each bot and each waiting key whose turn has come.
+    /// Lets go of silent clients, and plays each waiting key and one bot whose turn has come. If
+    /// another's has too, [`Self::poll_at`] says so.
     pub fn handle_timeouts(
         &mut self,
         now: Millis,
@@ -191,8 +192,8 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         self.time_out_classic_players(now, &mut observer);
         self.settle(now, &mut observer);
         self.play_waiting_keys(now, &mut observer);
-        while let Some((bot, key)) = self.crew.poll_move(now, self.server.round(), &mut self.router)
-        {
+        // On a vast map a bot can think for milliseconds, so datagrams get a turn before the next.
+        if let Some((bot, key)) = self.crew.poll_move(now, self.server.round(), &mut self.router) {
             self.server.play(now, Input::Move(bot, key), &mut observer);
         }
         self.settle(now, &mut observer);
