@@ -200,7 +200,21 @@ impl<C: Capacity> Round<C> {
     ///
     /// # Errors
     /// If the map, the rules or the book is refused. The round then counts as over.
+    // Inlined, so that the compiler sees when a program's rules are never a heist's.
+    #[inline(always)]
     pub fn start(
+        &mut self,
+        setup: &Setup<'_, impl MapSource<C> + ?Sized>,
+    ) -> Result<(), SetupError> {
+        let is_heist = setup.rules.is_heist();
+        self.start_race(setup)?;
+        if is_heist {
+            self.mode.start_heist(&mut self.game);
+        }
+        Ok(())
+    }
+
+    fn start_race(
         &mut self,
         setup: &Setup<'_, impl MapSource<C> + ?Sized>,
     ) -> Result<(), SetupError> {
@@ -208,7 +222,7 @@ impl<C: Capacity> Round<C> {
         setup.map.load_into(&mut self.game.map).map_err(SetupError::Map)?;
         self.quests.start_as(setup, &self.game.map)?;
         self.game.start(setup.rules, setup.seed).map_err(SetupError::Rules)?;
-        self.mode.start(&mut self.game);
+        self.mode = Mode::RACE;
         Ok(())
     }
 
