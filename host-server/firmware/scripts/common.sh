@@ -6,7 +6,7 @@ source "${firmware:?}/scripts/targets.sh"
 
 # shellcheck disable=SC2034 # Each script uses only some.
 readonly M0=thumbv6m-none-eabi M3=thumbv7m-none-eabi M4F=thumbv7em-none-eabihf \
-    RISCV=riscv32imc-unknown-none-elf
+    RISCV=riscv32imc-unknown-none-elf WASM=wasm32-unknown-unknown
 
 # The desktop's flags make no sense for a chip, and would override those that find its target.
 unset RUSTFLAGS CARGO_ENCODED_RUSTFLAGS
@@ -50,7 +50,6 @@ choose_machine() {
     case $1 in
         "$M0") qemu=(qemu-system-arm -machine microbit) ;;
         "$M3") qemu=(qemu-system-arm -machine lm3s6965evb) ;;
-        "$RISCV") qemu=(qemu-system-riscv32 -machine virt -bios none) ;;
     esac
     command -v "${qemu[0]}" >/dev/null || fail "${qemu[0]} is missing; install QEMU"
     qemu+=(-display none -monitor none -semihosting-config "enable=on,target=native")
@@ -65,18 +64,29 @@ drop_qemu_noise() {
         -e 'Slirp: Failed to send packet' >&2 || true
 }
 
-# record GAME [MAP] writes a tape and the desktop's digest of it to $scratch/GAME/.
-record() {
-    mkdir "$scratch/$1"
-    firmware_cargo run --package nuggets-firmware-checks --bin record -- \
-        "$1" "$scratch/$1/tape" "${@:2}" >"$scratch/$1/digest"
+# boot TARGET PROGRAM runs a program that ends by itself.
+boot() {
+    choose_machine "$1"
+    timeout 120 "${qemu[@]}" -nic none -kernel "$2" </dev/null
 }
 
-# replay TARGET BINARY GAME [QEMU ARGUMENT...] boots a program that plays a recorded tape.
-replay() {
-    choose_machine "$1"
-    (
-        cd "$scratch/$3" &&
-            timeout 120 "${qemu[@]}" -nic none -kernel "$built/$1/release/$2" "${@:4}" </dev/null
-    ) 2> >(drop_qemu_noise)
+footprint() {
+    cargo run --quiet --locked --manifest-path "$firmware/../../core/footprint/Cargo.toml" -- "$@"
+}
+
+# heading LABEL COLUMN... begins a Markdown table.
+heading() {
+    printf '\n|'
+    printf ' %s |' "$@"
+    printf '\n|---|'
+    printf -- '--:|%.0s' "${@:2}"
+    echo
+}
+
+# row LABEL COLUMNS FLAG... prints the footprint tool's figures, and sets `over` if it fails.
+over=
+row() {
+    printf '| %s |' "$1"
+    # shellcheck disable=SC2034 # It is for the script.
+    footprint --row "${@:2}" || over=1
 }

@@ -1,4 +1,4 @@
-//! What the scripted players of the recorder and of the smoke game have in common.
+//! Scripted players for the games against the images.
 
 use nuggets_core::bot::{Gait, Router};
 use nuggets_core::map::{Direction, Pos};
