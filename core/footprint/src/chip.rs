@@ -101,7 +101,16 @@ impl Chip {
         let gauge = self.build("gauge", game, probe)?;
         probe.keep("tape", &tape)?;
         match self.run(&gauge, probe)? {
-            Some(output) => read_figures(&output, &digest, report)?,
+            Some(output) => {
+                let played = read_figures(&output, report);
+                if game.sends_what_the_desktop_does() {
+                    ensure!(
+                        played == Some(&digest),
+                        "the chip played differently from the desktop, whose digest is {digest}:\n{output}"
+                    );
+                    report.digest = Some(digest);
+                }
+            }
             None => {
                 let qemu = self.qemu.split(' ').next().unwrap_or_default();
                 report.missing.push(format!("stack and instructions: install {qemu}"));
@@ -133,21 +142,19 @@ impl Chip {
     }
 }
 
-fn read_figures(output: &str, digest: &str, report: &mut Report) -> Result<()> {
+/// Adds the gauge's figures to `report`, and gives its digest.
+fn read_figures<'a>(output: &'a str, report: &mut Report) -> Option<&'a str> {
+    let mut digest = None;
     for (name, value) in output.lines().filter_map(|line| line.split_once(' ')) {
         match (name, value.parse()) {
-            ("digest", _) => report.digest = Some(value.into()),
+            ("digest", _) => digest = Some(value),
             ("stack", Ok(bytes)) => report.add_stack(bytes),
             (name, Ok(count)) => report.add(&format!("instructions.{name}"), count),
             // QEMU's own remarks.
             _ => {}
         }
     }
-    ensure!(
-        report.digest.as_deref() == Some(digest),
-        "the chip played the game differently from the desktop, whose digest is {digest}:\n{output}"
-    );
-    Ok(())
+    digest
 }
 
 /// Adds a program's flash and statics to `report`, and gives the size of its vector table.

@@ -161,6 +161,12 @@ impl Game {
         Choices { bots: self.args.bots, has_sync, is_timed: self.args.heist }
     }
 
+    /// A table sends its bots' names, which are cut if there is too little room for them.
+    pub(crate) fn sends_what_the_desktop_does(&self) -> bool {
+        let cuts_names = usize::from(self.args.name_bytes) < "Pyrite (bot)".len();
+        !(self.args.on == Base::Table && self.args.bots > 0 && cuts_names)
+    }
+
     pub(crate) fn cells(&self) -> usize {
         usize::from(self.map.size().rows) * (usize::from(self.map.size().columns) + 1)
     }

@@ -203,11 +203,13 @@ impl Report {
         if self.get("ram").is_none() && self.get("statics").is_some() {
             text += &format!("\n{}", self.line("statics", "Statics", None, before));
         }
-        if let Some(digest) = &self.digest {
+        if self.get("instructions.start").is_some() {
             text += "\nInstructions\n";
             for (name, label) in INSTRUCTIONS {
                 text += &self.line(name, &format!("  {label}"), None, before);
             }
+        }
+        if let Some(digest) = &self.digest {
             text += &format!("\nIt played as the desktop does: {digest}\n");
         }
         for (purpose, line) in &self.capacity {

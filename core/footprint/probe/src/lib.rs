@@ -118,8 +118,9 @@ pub fn play<'a, M: ?Sized + 'a>(
     let mut fits = true;
     if turn.from == Turn::NEW_ROUND {
         let seed = u64::from_le_bytes(buffer.first_chunk().copied().unwrap_or_default());
+        let setup = setup(seed);
         host.time(Work::Start, &mut || {
-            fits = game.start(turn.now, &setup(seed), choices);
+            fits = game.start(turn.now, &setup, choices);
             None
         });
     } else {
