@@ -13,6 +13,7 @@ use crate::map::{Direction, Pos, Size};
 use crate::view::Viewpoint;
 use core::fmt;
 use core::ops::Range;
+use heapless::VecView;
 
 /// Which keys a route may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,10 +63,11 @@ impl<C: Capacity> Router<C> {
         gait: Gait,
         is_goal: &dyn Fn(Pos) -> bool,
     ) -> Option<Route> {
-        let (size, spots) = (view.size(), known_spots::<C>(view));
+        let (size, mut spots) = (view.size(), <C::Cells<u32>>::EMPTY);
         if !size.contains(me) {
             return None;
         }
+        find_spots(view, &mut spots);
         let is_goal = |cell| is_goal(size.pos(cell));
         let goal = self.flood(size, &spots, me).find(gait, &is_goal)?;
         self.first_key(size, &spots, (me, size.pos(goal)), gait)
@@ -82,7 +84,9 @@ impl<C: Capacity> Router<C> {
         if me == goal || !view.size().contains(me) || !view.tile(goal).is_spot() {
             return None;
         }
-        self.first_key(view.size(), &known_spots::<C>(view), (me, goal), gait)
+        let mut spots = <C::Cells<u32>>::EMPTY;
+        find_spots(view, &mut spots);
+        self.first_key(view.size(), &spots, (me, goal), gait)
     }
 
     fn first_key(
@@ -98,20 +102,22 @@ impl<C: Capacity> Router<C> {
         }
 
         // All that is done is nearer to the goal than the player is.
-        let leads_nearer = |key: &Move| {
-            let (step, mut end) = (offset(size, key.direction()), from);
-            while flood.is_spot(end.wrapping_add(step)) {
-                end = end.wrapping_add(step);
-                if end == to || !key.is_sprint() {
-                    break;
+        for is_sprint in [gait == Gait::Sprints, false] {
+            for (way, step) in Direction::ALL.iter().zip(&flood.steps) {
+                let mut end = from;
+                while flood.is_spot(end.wrapping_add(*step)) {
+                    end = end.wrapping_add(*step);
+                    if end == to || !is_sprint {
+                        break;
+                    }
+                }
+                if flood.is_done(end) {
+                    let key = if is_sprint { Move::Sprint(*way) } else { Move::Step(*way) };
+                    return Some(Route { key, goal });
                 }
             }
-            flood.is_done(end)
-        };
-        let sprints = if gait == Gait::Sprints { &Direction::ALL[..] } else { &[] };
-        let steps = Direction::ALL.iter().map(|way| Move::Step(*way));
-        let key = sprints.iter().map(|way| Move::Sprint(*way)).chain(steps).find(leads_nearer)?;
-        Some(Route { key, goal })
+        }
+        None
     }
 
     pub(super) fn blank(&mut self, size: Size) -> &mut [[u32; 2]] {
@@ -121,25 +127,25 @@ impl<C: Capacity> Router<C> {
     }
 
     fn flood<'a>(&'a mut self, size: Size, spots: &'a [u32], start: Pos) -> Flood<'a> {
-        let (steps, words) = (Direction::ALL.map(|way| offset(size, way)), self.blank(size));
+        let (steps, words) = (steps(size), self.blank(size));
         let mut flood = Flood { steps, spots, words, side: 0, frontier: 0..0, next: NO_WORDS };
         flood.reach(size.cell(start));
         flood
     }
 }
 
-/// A bit for each cell.
-pub(super) fn known_spots<C: Capacity>(view: &impl Viewpoint) -> C::Cells<u32> {
-    let mut spots: C::Cells<u32> = Empty::EMPTY;
+/// Fills `spots`, which is empty, with a bit for each cell.
+pub(super) fn find_spots(view: &impl Viewpoint, spots: &mut VecView<u32, u16>) {
     let _fits = spots.resize(view.size().cells().div_ceil(32), 0);
-    view.mark_spots(&mut spots);
-    spots
+    view.mark_spots(spots);
 }
 
-/// What a step adds to a cell, with wrapping. The column of newlines keeps it from changing sides.
-pub(super) fn offset(size: Size, way: Direction) -> usize {
-    let (rows, columns) = way.offset();
-    (isize::from(rows) * size.stride() as isize + isize::from(columns)) as usize
+/// What a step in each of [`Direction::ALL`] adds to a cell, with wrapping. The column of newlines
+/// keeps a step from changing sides.
+pub(super) fn steps(size: Size) -> [usize; 8] {
+    let (left, down) = (usize::MAX, size.stride());
+    let up = down.wrapping_neg();
+    [left, 1, up, down, up.wrapping_sub(1), down + 1, up.wrapping_add(1), down - 1]
 }
 
 impl<C: Capacity> fmt::Debug for Router<C> {
@@ -151,7 +157,6 @@ impl<C: Capacity> fmt::Debug for Router<C> {
 /// A cell with neither bit is unreached, and one with both is done. One with only the bit of `side`
 /// is in the frontier, and one with only the other is in the next frontier.
 struct Flood<'a> {
-    /// The [`offset`] of each direction.
     steps: [usize; 8],
     spots: &'a [u32],
     words: &'a mut [[u32; 2]],
@@ -166,6 +171,8 @@ const NO_WORDS: Range<usize> = Range { start: usize::MAX, end: 0 };
 
 impl Flood<'_> {
     /// The first cell that the flood comes to which `is_goal`.
+    // Not inlined: its frame would otherwise lie on the stack under the second flood.
+    #[cfg_attr(not(target_has_atomic = "8"), inline(never))]
     fn find(&mut self, gait: Gait, is_goal: &impl Fn(usize) -> bool) -> Option<usize> {
         while self.advance() {
             while let Some(from) = self.next_of_frontier() {

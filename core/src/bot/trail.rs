@@ -4,8 +4,9 @@
 //! for both. Each cell holds its distance modulo 3, which is enough to find the way back.
 
 use super::memory::Memory;
-use super::router::{Router, known_spots, offset};
+use super::router::{self, Router, find_spots};
 use crate::bits;
+use crate::buffer::Empty;
 use crate::capacity::Capacity;
 use crate::least::least;
 use crate::map::{Direction, Pos};
@@ -102,9 +103,9 @@ impl<C: Capacity> Router<C> {
         me: Pos,
         mut handicap: impl FnMut(Reached) -> Option<u32>,
     ) -> Option<Trail> {
-        let (size, spots) = (view.size(), known_spots::<C>(view));
-        let (mut marks, offsets) =
-            (Marks(self.blank(size)), Direction::ALL.map(|way| offset(size, way)));
+        let (size, mut spots) = (view.size(), <C::Cells<u32>>::EMPTY);
+        find_spots(view, &mut spots);
+        let (mut marks, offsets) = (Marks(self.blank(size)), router::steps(size));
         let mut frontier = heapless::Deque::<u16, FRONTIER>::new();
         let (mut best, mut steps, mut is_at_limit) = (None::<(Reached, u32)>, 0, false);
         marks.set(size.cell(me), mark_for(0));

@@ -21,6 +21,7 @@ fn message(turn: Turn, buffer: &[u8]) -> &[u8] {
 }
 
 /// Draws the known tiles, lights those in sight, and adds who is there.
+#[inline(never)]
 fn draw<'a>(
     view: &impl Viewpoint,
     standings: impl Iterator<Item = Standing<'a>>,
@@ -34,6 +35,13 @@ fn draw<'a>(
     host.show(last_in_sight);
     view.occupants().for_each(|(pos, it)| host.show(place(pos) ^ u32::from(it.symbol()) << 24));
     standings.for_each(|row| host.show(row.purse.into()));
+}
+
+#[inline(never)]
+fn join<C: Capacity>(round: &mut Round<C>, name: &[u8]) {
+    if let Some(name) = Name::new(name) {
+        round.apply(Input::Join(&name));
+    }
 }
 
 /// A message is one key, `Q` to leave, or else a name to join with.
@@ -55,7 +63,7 @@ impl<C: Capacity, M: MapSource<C> + ?Sized> Game<M> for Round<C> {
                     let key = Move::from_key(key.into())?;
                     return Some((key, self.apply(Input::Move(player, key))));
                 }
-                _ => _ = self.apply(Input::Join(&Name::new(name)?)),
+                _ => join(self, name),
             }
             None
         });

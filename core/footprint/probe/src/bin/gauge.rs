@@ -6,6 +6,7 @@
 #![no_main]
 
 use core::hint::black_box;
+use core::sync::atomic::{Ordering, compiler_fence};
 use nuggets_core::{Move, Outcome};
 use nuggets_probe::chosen::{self, BUFFER_BYTES, CHOICES, Chosen, setup};
 use nuggets_probe::{Digest, Host, Played, Turn, Work, play};
@@ -41,10 +42,12 @@ mod chip {
         timer.enable_counter();
     }
 
-    pub(super) fn ticks(work: &mut dyn FnMut()) -> u32 {
-        let start = SYST::get_current();
-        work();
-        start.wrapping_sub(SYST::get_current()) & LONGEST_COUNT
+    pub(super) fn now() -> u32 {
+        SYST::get_current()
+    }
+
+    pub(super) fn since(start: u32) -> u32 {
+        start.wrapping_sub(now()) & LONGEST_COUNT
     }
 }
 
@@ -55,16 +58,23 @@ mod chip {
 
     pub(super) fn start_clock() {}
 
-    pub(super) fn ticks(work: &mut dyn FnMut()) -> u32 {
-        let start = minstret::read();
-        work();
-        minstret::read().wrapping_sub(start) as u32
+    pub(super) fn now() -> u32 {
+        minstret::read() as u32
+    }
+
+    pub(super) fn since(start: u32) -> u32 {
+        now().wrapping_sub(start)
     }
 }
 
-#[inline(never)]
-fn ticks(work: &mut dyn FnMut()) -> u64 {
-    chip::ticks(black_box(work)).into()
+/// Inlined, so that the game's calls have the frames that they have in any other program.
+#[inline(always)]
+fn ticks(work: impl FnOnce()) -> u32 {
+    let start = chip::now();
+    compiler_fence(Ordering::SeqCst);
+    work();
+    compiler_fence(Ordering::SeqCst);
+    chip::since(start)
 }
 
 macro_rules! four_times {
@@ -106,17 +116,28 @@ struct Gauge {
 }
 
 impl Host for Gauge {
+    #[inline(never)]
     fn send(&mut self, to: u16, datagram: &[u8]) {
         self.digest.send(to, datagram);
     }
 
+    #[inline(never)]
     fn show(&mut self, value: u32) {
         self.digest.show(value);
     }
 
+    #[inline(always)]
     fn time(&mut self, work: Work, call: &mut impl FnMut() -> Played) {
         let mut played = None;
-        let ticks = ticks(&mut || played = call());
+        let ticks = ticks(|| played = call());
+        self.count(work, played, ticks);
+    }
+}
+
+impl Gauge {
+    #[inline(never)]
+    fn count(&mut self, work: Work, played: Played, ticks: u32) {
+        let ticks = ticks.into();
         match (work, played) {
             (Work::Start, _) => return self.starts.add(ticks),
             (Work::Bot, _) => {
@@ -131,14 +152,13 @@ impl Host for Gauge {
             self.in_play.add(ticks);
         }
     }
-}
 
-impl Gauge {
     #[inline(never)]
     fn report(&self) {
-        let total = |work: &mut dyn FnMut()| (0..CALIBRATION_CALLS).map(|_| ticks(work)).sum();
-        let overhead: u64 = total(&mut || {});
-        let nops = total(&mut || four_times!(four_times!(four_times!(four_times!(chip::nop())))));
+        let total = |timed: fn() -> u32| (0..CALIBRATION_CALLS).map(|_| u64::from(timed())).sum();
+        let overhead: u64 = total(|| ticks(|| {}));
+        let nops =
+            total(|| ticks(|| four_times!(four_times!(four_times!(four_times!(chip::nop()))))));
         let instructions = |ticks: u64, calls: u64| {
             let net = (ticks * CALIBRATION_CALLS).saturating_sub(calls * overhead);
             net * CALIBRATION_INSTRUCTIONS / (nops - overhead)
@@ -160,12 +180,18 @@ impl Gauge {
 }
 
 #[inline(never)]
-fn play_tape(gauge: &mut Gauge) {
+fn read_turn(tape: &mut File, buffer: &mut [u8]) -> Option<Turn> {
+    let mut header = [0; 16];
+    tape.read_exact(&mut header).ok()?;
+    let turn = Turn::from_header(header);
+    tape.read_exact(&mut buffer[..turn.len.into()]).expect("the tape is whole");
+    Some(turn)
+}
+
+#[inline(never)]
+fn play_tape(tape: &mut File, gauge: &mut Gauge) {
     let (game, buffer) = (GAME.take(), BUFFER.take());
-    let (mut tape, mut header) = (File::open(c"tape").expect("there is a tape"), [0; 16]);
-    while tape.read_exact(&mut header).is_ok() {
-        let turn = Turn::from_header(header);
-        tape.read_exact(&mut buffer[..turn.len.into()]).expect("the tape is whole");
+    while let Some(turn) = read_turn(tape, buffer) {
         assert!(play(game, (setup, CHOICES), (turn, buffer), gauge), "the game fits");
     }
 }
@@ -191,8 +217,8 @@ fn stack_of(work: &mut dyn FnMut()) -> usize {
 fn main() -> ! {
     black_box(&SIZES);
     chip::start_clock();
-    let mut gauge = Gauge::default();
-    println!("stack {}", stack_of(&mut || play_tape(&mut gauge)));
+    let (mut tape, mut gauge) = (File::open(c"tape").expect("there is a tape"), Gauge::default());
+    println!("stack {}", stack_of(&mut || play_tape(&mut tape, &mut gauge)));
     gauge.report();
     semihosting::process::exit(0)
 }
