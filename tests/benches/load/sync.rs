@@ -58,6 +58,12 @@ impl Crowd {
     }
 
     pub(crate) fn walk_for(&mut self, spell: Duration, interval: Duration) -> Result<()> {
+        // While the other servers had their turns, this one repeated itself to clients that slept.
+        let meter = std::mem::take(&mut self.subject.meter);
+        self.members.iter_mut().for_each(|member| member.next_key_at = Millis::MAX);
+        self.run(Duration::from_millis(400), 0)?;
+        self.subject.meter = meter;
+
         let (now, interval) = (self.now(), interval.as_millis() as Millis);
         for member in self.members.iter_mut().filter(|member| member.client.view().me().is_some()) {
             member.next_key_at = now + self.dice.random_range(..interval);
