@@ -51,7 +51,7 @@ pub(crate) struct Report {
     /// A name with a dot is a part of the figure whose name comes before the dot.
     pub(crate) figures: BTreeMap<String, u64>,
     /// Lines to paste, by what they are for.
-    pub(crate) capacity: Vec<(String, String)>,
+    pub(crate) capacity: BTreeMap<String, String>,
     /// Of the game that QEMU played, which was the desktop's too.
     pub(crate) digest: Option<String>,
     /// What wasn't measured, and what that takes.

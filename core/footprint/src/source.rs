@@ -6,6 +6,7 @@ use crate::game::{Base, Feature, Form, Game, HEIST_SECONDS};
 use crate::probe::Probe;
 use crate::report::Report;
 use anyhow::Result;
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 /// Each capacity, and what it leaves out beyond the one before.
@@ -50,15 +51,15 @@ fn client_arguments(game: &Game) -> String {
 }
 
 /// What the user's own program needs, by what it is for.
-pub(crate) fn lines_to_paste(game: &Game) -> Vec<(String, String)> {
+pub(crate) fn lines_to_paste(game: &Game) -> BTreeMap<String, String> {
     if game.args.on == Base::Client {
-        return vec![("client".into(), format!("Client<{}>", client_arguments(game)))];
+        return [("client".into(), format!("Client<{}>", client_arguments(game)))].into();
     }
     let (map, others) = (map_fields(game), other_fields(game));
-    vec![
+    BTreeMap::from([
         ("text".into(), format!("capacity!(Game {{ {map}, {others} }});")),
         ("baked".into(), format!("capacity!(Game for MAP {{ {others} }});")),
-    ]
+    ])
 }
 
 fn game_type(game: &Game, capacity: &str) -> String {
