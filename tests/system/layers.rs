@@ -8,9 +8,8 @@ use std::path::{Path, PathBuf};
 const LAYERS: &str = "bits buffer divide bytes features least maybe text time form capacity map sight game \
     race heist mode quest round wire view bot server table client logging";
 
-const CRATES: [&str; 8] = [
+const CRATES: [&str; 7] = [
     "core",
-    "core/footprint",
     "host-server",
     "host-server/desktop",
     "host-server/session",

@@ -28,9 +28,9 @@ fn the_state_is_that_of_the_capacity_that_it_prints_and_a_change_can_be_compared
     );
     capacity!(Game {
         rows: 7,
-        columns: 9,
-        tiles: 63,
-        runs: 5,
+        columns: 27,
+        tiles: 140,
+        runs: 8,
         players: 4,
         name_bytes: 8,
         piles: 30
