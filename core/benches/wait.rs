@@ -12,6 +12,8 @@ use std::time::{Duration, Instant};
 
 /// Of play, in virtual time.
 const SPELL_MS: Millis = 20_000;
+/// On a wider map, bots only step.
+const WIDEST_WITH_SPRINTS: (usize, usize) = (65, 1000);
 
 fn longest_call(map: &str, is_heist: bool) -> Duration {
     let (mut table, mut plan) = (Box::<Table<u8>>::default(), Plan::default());
@@ -38,9 +40,12 @@ fn main() {
     if std::env::args().any(|argument| argument == "--bench") {
         println!("| map | a race, ms | a heist, ms |\n|---|--:|--:|");
         for kind in &vast::KINDS {
-            let map = vast::text(kind, kind.sizes[0]);
-            let [race, heist] = [false, true].map(|it| longest_call(&map, it).as_secs_f64() * 1e3);
-            println!("| {} | {race:.0} | {heist:.0} |", kind.name);
+            for size @ (rows, columns) in [kind.sizes[0], WIDEST_WITH_SPRINTS] {
+                let map = vast::text(kind, size);
+                let [race, heist] =
+                    [false, true].map(|it| longest_call(&map, it).as_secs_f64() * 1e3);
+                println!("| {}, {rows}x{columns} | {race:.0} | {heist:.0} |", kind.name);
+            }
         }
     }
 }

@@ -109,6 +109,9 @@ impl Chip {
                         "the chip played differently from the desktop, whose digest is {digest}:\n{output}"
                     );
                     report.digest = Some(digest);
+                } else {
+                    let why = "whether it plays as the desktop does, as the bots' names are cut";
+                    report.missing.push(format!("{why}: give --name-bytes 12"));
                 }
             }
             None => {

@@ -138,7 +138,13 @@ impl Game {
             quests: 16,
             tasks: 64
         });
-        let (mut round, setup) = (Box::<Round<NoPiles>>::default(), self.setup(0));
+        let size = self.map.size();
+        let all_floor = (".".repeat(size.columns.into()) + "\n").repeat(size.rows.into());
+        let (mut round, mut setup) = (Box::<Round<NoPiles>>::default(), self.setup(0));
+        if self.args.any_map {
+            setup.map = all_floor.as_bytes();
+            setup.book = None;
+        }
         let refusal = round.start(&setup).err().context("a game needs a pile")?;
         Ok(round.shortfall(&setup).ok_or(refusal)?.needed)
     }
@@ -200,6 +206,17 @@ impl fmt::Display for Game {
         write!(f, "A {on:?} with a {mode} on {map} ({}x{}), ", size.rows, size.columns)?;
         write!(f, "players: {players}, bots: {bots}, name bytes: {name_bytes}, features: ")?;
         let features: Vec<_> = self.features.iter().map(|feature| feature.name()).collect();
-        f.write_str(&if features.is_empty() { "none".into() } else { features.join(", ") })
+        f.write_str(&if features.is_empty() { "none".into() } else { features.join(", ") })?;
+        write!(f, ", form: {:?}, spectators: {}", self.args.form, self.args.spectators)?;
+        if let Some(book) = self.book {
+            write!(f, ", quests: {}", book.quest_count())?;
+        }
+        let GameArgs { any_map, classic, compact, .. } = self.args;
+        for (is_given, flag) in [(any_map, "any map"), (classic, "classic"), (compact, "compact")] {
+            if is_given {
+                write!(f, ", {flag}")?;
+            }
+        }
+        Ok(())
     }
 }

@@ -32,7 +32,7 @@ struct Cli {
     #[arg(long, value_name = "FILE", conflicts_with = "game", group = "built")]
     program: Option<PathBuf>,
     /// The stack of that program, if you have measured it
-    #[arg(long, value_name = "BYTES", requires = "program")]
+    #[arg(long, value_name = "BYTES", requires = "program", conflicts_with_all = ["game", "target"])]
     stack: Option<u64>,
 
     /// Print JSON
@@ -90,7 +90,7 @@ fn measure(cli: &Cli, probe: &Probe) -> Result<Report> {
         return Ok(report);
     }
     let game = Game::load(&cli.game)?;
-    let source = source::write(&game, probe)?;
+    let names = source::write(&game, probe)?;
     report.subject = game.to_string();
     report.capacity = source::lines_to_paste(&game);
     let sizes = match &cli.target {
@@ -105,7 +105,7 @@ fn measure(cli: &Cli, probe: &Probe) -> Result<Report> {
             probe.sizes_here(&game)?
         }
     };
-    source.add_state(&game, &sizes, &mut report);
+    names.add_state(&game, &sizes, &mut report);
     Ok(report)
 }
 

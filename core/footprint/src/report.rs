@@ -162,14 +162,17 @@ impl Report {
 
     /// One figure, with a bar for its share of `whole`. Nothing if it is and was 0.
     fn line(&self, name: &str, label: &str, whole: Option<u64>, before: Option<&Self>) -> String {
-        let change = before.and_then(|before| self.change(name, before)).unwrap_or(0);
-        let Some(figure) = self.get(name).filter(|figure| *figure > 0 || change != 0) else {
+        let change = before.and_then(|before| self.change(name, before));
+        let Some(figure) = self.get(name) else { return String::new() };
+        if figure == 0 && change.unwrap_or(0) == 0 {
             return String::new();
-        };
+        }
         let mut line = format!("{label:<31}{:>11}", with_commas(figure));
-        if before.is_some() {
+        if let Some(change) = change {
             let sign = ["-", "", "+"][(change.signum() + 1) as usize];
             line += &format!("{:>11}", format!("{sign}{}", with_commas(change.unsigned_abs())));
+        } else if before.is_some() {
+            line += &format!("{:>11}", "new");
         }
         if let Some(whole) = whole {
             let columns = (figure * BAR_COLUMNS).div_ceil(whole.max(1));

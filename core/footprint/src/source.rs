@@ -109,9 +109,9 @@ fn parts(game: &Game, form: &str) -> Vec<(&'static str, String)> {
 }
 
 /// The names of the sizes that the probe gives, in their order.
-pub(crate) struct Source(Vec<String>);
+pub(crate) struct FigureNames(Vec<String>);
 
-pub(crate) fn write(game: &Game, probe: &Probe) -> Result<Source> {
+pub(crate) fn write(game: &Game, probe: &Probe) -> Result<FigureNames> {
     let mut code = String::from(
         "#[allow(unused_imports)]
         use {core::net::SocketAddrV4, nuggets_core::{*, map::*, view::*}};\n",
@@ -184,10 +184,10 @@ pub(crate) fn write(game: &Game, probe: &Probe) -> Result<Source> {
         }}"
     )?;
     probe.keep(Probe::CHOSEN, code.as_bytes())?;
-    Ok(Source(names))
+    Ok(FigureNames(names))
 }
 
-impl Source {
+impl FigureNames {
     pub(crate) fn add_state(&self, game: &Game, sizes: &[u64], report: &mut Report) {
         let own_form = if game.args.form == Form::Text { "state_text" } else { "state_baked" };
         for (name, &size) in self.0.iter().zip(sizes) {

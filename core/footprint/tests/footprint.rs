@@ -60,6 +60,7 @@ fn a_wrong_argument_is_refused_with_its_cause() {
         ("--target avr", "thumbv6m-none-eabi"),
         ("--fits 16K,256K", "--target"),
         ("--target thumbv6m-none-eabi --fits 16K", "such as 16K,256K"),
+        ("--players 4 --stack 9000", "--stack"),
         ("--save ../x", "letters, digits"),
         ("--against never", "--save never"),
         ("--program Cargo.toml", "not an ELF file"),

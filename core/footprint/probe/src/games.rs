@@ -29,7 +29,7 @@ fn draw<'a>(
 ) {
     let place = |pos: Pos| u32::from(pos.row) << 16 | u32::from(pos.column);
     view.size().positions().for_each(|pos| host.show(view.tile(pos).symbol().into()));
-    // A sight table gives the same tiles in another order, and fewer of them twice.
+    // Only the last is shown, as the order and the repeats differ with a sight table.
     let mut last_in_sight = 0;
     view.look(|pos| last_in_sight = place(pos).max(last_in_sight));
     host.show(last_in_sight);

@@ -36,18 +36,33 @@ mod chip {
     const LONGEST_COUNT: u32 = 0x00ff_ffff;
 
     pub(super) fn start_clock() {
-        let mut timer = cortex_m::Peripherals::take().expect("nothing else takes them").SYST;
+        let mut timer = timer();
         timer.set_clock_source(SystClkSource::Core);
         timer.set_reload(LONGEST_COUNT);
         timer.enable_counter();
     }
 
+    #[expect(unsafe_code, reason = "the timer is needed where nothing can be passed in")]
+    fn timer() -> SYST {
+        // SAFETY: there are no interrupts, and no other handle on it is kept.
+        unsafe { cortex_m::Peripherals::steal().SYST }
+    }
+
+    /// It counts down, and at least half of its range is left.
     pub(super) fn now() -> u32 {
+        if timer().has_wrapped() || SYST::get_current() < LONGEST_COUNT / 2 {
+            timer().clear_current();
+        }
         SYST::get_current()
     }
 
     pub(super) fn since(start: u32) -> u32 {
-        start.wrapping_sub(now()) & LONGEST_COUNT
+        let ticks = start.wrapping_sub(SYST::get_current()) & LONGEST_COUNT;
+        assert!(
+            !timer().has_wrapped(),
+            "one call took too many instructions for this chip to count"
+        );
+        ticks
     }
 }
 
