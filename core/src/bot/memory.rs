@@ -81,7 +81,10 @@ impl<C: Capacity> Memory<C> {
         for (pos, _) in view.occupants().filter(|(_, occupant)| *occupant == Occupant::Gold) {
             let index = self.piles.iter().position(|pile| *pile == pos);
             bits::insert(&mut still_there, index.unwrap_or(self.piles.len()));
-            if index.is_none() && self.piles.push(pos).is_ok() {
+            if index.is_none()
+                && self.piles.len() < view.most_piles()
+                && self.piles.push(pos).is_ok()
+            {
                 self.piles_noticed = self.piles_noticed.wrapping_add(1);
             }
         }
@@ -109,8 +112,8 @@ impl<C: Capacity> Memory<C> {
             && Direction::ALL.iter().any(|way| self.is_unchecked(view, pos.step(*way), Tile::Rock))
     }
 
-    /// Whether a tile and its eight neighbours all are. A search asks about every spot that it
-    /// passes, and this settles most of them without a look at the view.
+    /// Whether a tile and its eight neighbours are all checked. A search asks about every spot
+    /// that it passes, and this settles most of them without a look at the view.
     fn is_all_checked_around(&self, pos: Pos) -> bool {
         let (left, row) = (self.size.cell(pos).wrapping_sub(1), self.size.stride());
         let three = |start: usize| bits::window(&self.checked, start);

@@ -15,7 +15,7 @@ use core::fmt;
 
 /// On a map with a longer side than this, a bot only steps. One sprint there can take the game a
 /// fifth of a second, in which everyone else would wait.
-const LONGEST_SPRINT: u16 = 1000;
+const LONGEST_SIDE_FOR_SPRINTS: u16 = 1000;
 
 /// How well a [`Rival`] plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +106,7 @@ impl<C: Capacity> Rival<C> {
     pub fn key(&mut self, view: &impl Viewpoint, router: &mut Router<C>) -> Option<Move> {
         self.memory.observe(view);
         let (me, (stumbles, sprints)) = (view.me()?, self.skill.habits());
-        let is_vast = view.size().rows.max(view.size().columns) > LONGEST_SPRINT;
+        let is_vast = view.size().rows.max(view.size().columns) > LONGEST_SIDE_FOR_SPRINTS;
         let gait =
             if self.dice.below(100) < sprints && !is_vast { Gait::Sprints } else { Gait::Steps };
         let is_steady = self.dice.below(100) >= stumbles;

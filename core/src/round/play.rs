@@ -207,17 +207,14 @@ impl<C: Capacity> Round<C> {
         setup: &Setup<'_, impl MapSource<C> + ?Sized>,
     ) -> Result<(), SetupError> {
         let is_heist = setup.rules.is_heist();
-        self.start_race(setup)?;
+        self.deal(setup)?;
         if is_heist {
             self.mode.start_heist(&mut self.game);
         }
         Ok(())
     }
 
-    fn start_race(
-        &mut self,
-        setup: &Setup<'_, impl MapSource<C> + ?Sized>,
-    ) -> Result<(), SetupError> {
+    fn deal(&mut self, setup: &Setup<'_, impl MapSource<C> + ?Sized>) -> Result<(), SetupError> {
         self.game.clear();
         setup.map.load_into(&mut self.game.map).map_err(SetupError::Map)?;
         self.quests.start_as(setup, &self.game.map)?;

@@ -115,6 +115,7 @@ impl<A: Address, C: Capacity> Default for Server<A, C> {
 
 impl<A: Address, C: Capacity> Server<A, C> {
     /// A length of buffer that is enough for any game that the capacity holds, also at a table.
+    /// To answer a [status](crate::status), a table's host must also be able to receive 1,200 bytes.
     pub const MAX_DATAGRAM: usize =
         longest_datagram::<C>(smaller(32 * C::LIMITS.strips(), MAX_CELLS), feature::IS_ON);
 

@@ -22,6 +22,15 @@ impl<A: Address, C: Capacity> Server<A, C> {
         if !matches!(outcome, Outcome::Refused | Outcome::Full) {
             self.announce_input(now, input, outcome, observer);
         }
+        // A round stays open for all 26 letters, but nobody can join past the capacity.
+        let game = &self.round.game;
+        if C::LIMITS.players < MAX_PLAYERS
+            && matches!(input, Input::Leave(_))
+            && !game.has_letter_left()
+            && game.playing == Letters::NONE
+        {
+            self.play(now, Input::End, observer);
+        }
         outcome
     }
 
@@ -50,14 +59,6 @@ impl<A: Address, C: Capacity> Server<A, C> {
         self.serve_first(number);
         if let Some(letter) = seat.letter() {
             self.play(now, Input::Leave(letter), observer);
-            // The round stays open for all 26 letters, but nobody can join past the capacity.
-            let game = &self.round.game;
-            if C::LIMITS.players < MAX_PLAYERS
-                && !game.has_letter_left()
-                && game.playing == Letters::NONE
-            {
-                self.play(now, Input::End, observer);
-            }
         }
         observer(self, Event::Unseated(seat, why));
         true

@@ -28,6 +28,7 @@
 
 mod admission;
 mod drawn_maps;
+mod local;
 mod pace_limit;
 mod plan;
 mod queue;

@@ -5,7 +5,7 @@ use super::roster::Roster;
 use super::square::{Square, Visibility};
 use super::storage::{Roomy, Storage};
 use super::viewpoint::{Occupant, Sealed, Viewpoint, Wait};
-use crate::capacity::Capacity;
+use crate::capacity::{Capacity, MAX_PILES_ON_MAP};
 use crate::features::heist;
 use crate::game::{Clock, Letter};
 use crate::heist::Briefing;
@@ -266,6 +266,10 @@ impl<const CELLS: usize, S: Storage> Sealed for View<CELLS, S> {
                 *word |= u32::from(Square::unpack(*square).tile.is_spot()) << bit;
             }
         }
+    }
+
+    fn most_piles(&self) -> usize {
+        MAX_PILES_ON_MAP
     }
 }
 

@@ -39,6 +39,11 @@ impl<C: Capacity> Sealed for Vantage<'_, C> {
     fn mark_spots(&self, cells: &mut [u32]) {
         self.round.game.mark_known_spots(self.viewer, cells);
     }
+
+    fn most_piles(&self) -> usize {
+        let game = &self.round.game;
+        game.rules.most_piles(game.map.room_spots(), game.players.len()).unwrap_or(0)
+    }
 }
 
 impl<C: Capacity> Viewpoint for Vantage<'_, C> {
@@ -117,6 +122,14 @@ mod tests {
         format!("{:?}", (Vec::from_iter(tiles), lit, occupants, view.me(), view.purse()))
     }
 
+    fn assert_marks_its_spots(view: &impl Viewpoint) {
+        let (size, mut cells) = (view.size(), [0; 8]);
+        view.mark_spots(&mut cells);
+        for pos in size.positions() {
+            assert_eq!(crate::bits::contains(&cells, size.cell(pos)), view.tile(pos).is_spot());
+        }
+    }
+
     proptest! {
         #![proptest_config(config(100))]
 
@@ -129,6 +142,8 @@ mod tests {
             round.apply(Input::Leave(letter('C')));
             for viewer in [None, Some(letter('A')), Some(letter('B')), Some(letter('C'))] {
                 view.show(&round, viewer);
+                assert_marks_its_spots(&round.vantage(viewer));
+                assert_marks_its_spots(&*view);
                 prop_assert_eq!(all_known(&round.vantage(viewer)), all_known(&*view));
             }
         }

@@ -57,6 +57,9 @@ pub trait Sealed {
     /// Sets the bit of each cell that is known to be a spot. That is much cheaper than asking for
     /// each tile.
     fn mark_spots(&self, cells: &mut [u32]);
+    /// How many piles a player remembers. Every capacity that holds the round has room for so
+    /// many, so that none changes how a bot plays.
+    fn most_piles(&self) -> usize;
 }
 
 /// What one seat knows and no more: a client's [`View`](super::View), or a

@@ -134,3 +134,55 @@ fn a_kicked_guest_is_known_by_their_machine() {
         assert_eq!(objection_to(&mut table, let_in), None);
     }
 }
+
+#[test]
+fn a_small_table_that_is_kept_open_ends_when_its_last_bot_is_kicked() {
+    let mut club = Club::<Three>::with(MINE, plan(Some(1), 2), |rules, _| rules.keep_open = true);
+    club.table.handle(0, plain(0), b"PLAY Ada", |_, _| {});
+    club.table.handle(0, plain(0), b"KEY Q", |_, _| {});
+    assert!(club.table.unseat(0, 1, |_, _| {}) && !club.table.round().is_over());
+    assert!(club.table.unseat(0, 2, |_, _| {}) && club.table.round().is_over());
+}
+
+#[cfg(feature = "heist")]
+#[test]
+fn bots_play_the_same_heist_on_a_capacity_with_no_pile_to_spare() {
+    const ROOMS: &str = "|....###....###....###....|";
+    crate::capacity!(Exact { players: 4, piles: 8 });
+    fn play<C: Capacity<Form = crate::form::TextForm>>(seed: u64) -> String {
+        let (mut table, mut setup) =
+            (Box::<Table<u8, C>>::default(), Setup::new(ROOMS.as_bytes(), seed));
+        setup.rules.heist = true;
+        table.open(plan(Some(1), 3));
+        table.start(0, &setup, Options::default()).unwrap();
+        table.join_locally(0, &name("Ada"), |_, _| {});
+        let mut now = 0;
+        while let Some(next) = table.poll_at(now) {
+            now = next;
+            table.handle_timeouts(now, |_, _| {});
+        }
+        assert_eq!(table.round().clock().unwrap().seconds_left, 0);
+        table.round().summary().to_string()
+    }
+    for seed in 0..20 {
+        assert_eq!(play::<Exact>(seed), play::<Desktop>(seed), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_person_at_the_host_itself_plays_beside_bots_and_cannot_move_anyone_else() {
+    let mut club = Club::<Three>::new("|....................|", plan(None, 1));
+    assert_eq!(club.table.join_locally(0, &name("Ada"), |_, _| {}), Some(letter('A')));
+    club.table.handle(0, plain(0), b"PLAY Bo", |_, _| {});
+    assert_eq!(club.table.join_locally(0, &name("Cy"), |_, _| {}), None);
+
+    let (right, mut moves) = (Move::from_key('l').unwrap(), Vec::new());
+    for who in ['A', 'B', 'C'] {
+        club.table.press_locally(0, letter(who), right, |_, event| {
+            if let Event::Played(Input::Move(mover, _), _) = event {
+                moves.push(mover);
+            }
+        });
+    }
+    assert_eq!(moves, [letter('A')]);
+}

@@ -24,6 +24,7 @@ fn keep_for<V: Viewpoint, C: Capacity>() {
         Pacer::ready_at => (_, &V);
         V::heist => (_);
         V::mark_spots => (_, _);
+        V::most_piles => (_);
         |view: &V| drain(V::occupants(view)) => (_);
         |view: &V, from, key| drain(V::track(view, from, key)) => (_, _, _);
         Router::<C>::nearest => (_, &V, _, _, &dyn Fn(Pos) -> bool);

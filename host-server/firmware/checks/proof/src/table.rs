@@ -29,6 +29,8 @@ where
         Table::<A, C, 3>::is_finished => (_, _);
         Table::<A, C, 3>::hold => (_, _, _, Observer<A, C>);
         Table::<A, C, 3>::grant => (_, _, _, _, Observer<A, C>);
+        Table::<A, C, 3>::join_locally => (_, _, _, Observer<A, C>);
+        Table::<A, C, 3>::press_locally => (_, _, _, _, Observer<A, C>);
         Table::<A, C, 3>::skip => (_, _, Observer<A, C>);
         Table::<A, C, 3>::close => (_, _, Observer<A, C>);
         Table::<A, C, 3>::unseat => (_, _, _, Observer<A, C>);
