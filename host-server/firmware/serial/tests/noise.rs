@@ -6,7 +6,7 @@ use nuggets_core::client::{Ending, Phase, Pilot};
 use nuggets_core::server::Options;
 use nuggets_core::view::Compact;
 use nuggets_core::{Client, Name, Server, Setup};
-use nuggets_serial::{Error, Line, run_client, run_server};
+use nuggets_serial::{Error, Line, Link, run_client, run_server};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Dice;
 use std::collections::VecDeque;
