@@ -1,9 +1,9 @@
-/* What the micro:bit v1 has, which the v2 has too. The stack lies below everything else, so an
-   overflow corrupts nothing. */
+/* What the micro:bit v1 has, which the v2 has too. The game is on the stack, which lies below
+   everything else, so an overflow corrupts nothing. */
 MEMORY {
     FLASH : ORIGIN = 0x00000000, LENGTH = 256K
-    STACK : ORIGIN = 0x20000000, LENGTH = 6K
-    RAM   : ORIGIN = 0x20001800, LENGTH = 10K
+    STACK : ORIGIN = 0x20000000, LENGTH = 16K - 512
+    RAM   : ORIGIN = 0x20000000 + 16K - 512, LENGTH = 512
 }
 
 _stack_end = ORIGIN(STACK);

@@ -1,178 +1,164 @@
-//! What each key does, and when the bots and a walk take their steps.
+//! The table, and the player who holds the board that it is on.
 
 use crate::baked::{self, Fitted};
-use crate::keys::Key;
-use nuggets_core::bot::{Crew, Memory, Pacer, Router, Skill, Walk};
-use nuggets_core::view::{Vantage, Viewpoint};
-use nuggets_core::{Input, Letter, Millis, Move, Name, Round};
+use nuggets_core::bot::{Memory, Router, Skill};
+use nuggets_core::server::Options;
+use nuggets_core::table::Plan;
+use nuggets_core::view::Vantage;
+use nuggets_core::{Letter, Millis, Move, Name, Round, Table};
+use nuggets_serial::{LONGEST_DATAGRAM, Link};
 
-pub(crate) const BOTS: usize = 3;
+pub(crate) const PLAYERS: usize = 4;
 /// The player joins first.
 pub(crate) const ME: Letter = Letter::from_index(0).expect("A is a letter");
-const NOTICE_MS: Millis = 4000;
-const REALLY_QUIT: Notice = Notice::Text("Q again ends this round");
-
-/// What the screen is to show.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Page {
-    Map,
-    Help,
-    QuestLog,
-    Summary,
-}
-
-/// A few words at the right of the status line.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Notice {
-    Text(&'static str),
-    Gold(u32),
-}
+/// The one other board.
+const GUEST_ADDRESS: u8 = 0;
 
 pub(crate) struct Game {
-    pub(crate) round: Round<Fitted>,
-    pub(crate) page: Page,
+    table: Table<u8, Fitted, { PLAYERS - 1 }>,
+    /// For the next round that is dealt.
     pub(crate) skill: Skill,
-    /// Nobody moves before the player does.
+    pub(crate) is_heist: bool,
+    /// What a guest's session derives from. `None` for a player who is alone.
+    pub(crate) secret: Option<[u8; 16]>,
+    /// The bots wait for a lone player's first move, or for the guest.
     pub(crate) has_begun: bool,
-    /// With the time at which it goes.
-    pub(crate) notice: Option<(Notice, Millis)>,
     /// It has always observed the latest view.
     pub(crate) memory: Memory<Fitted>,
-    crew: Crew<Fitted, BOTS>,
-    walk: Option<Walk>,
-    pacer: Pacer,
-    last_key: Key,
+    is_changed: bool,
 }
 
 impl Game {
     pub(crate) const fn new() -> Self {
         Self {
-            round: Round::new(),
-            page: Page::Map,
+            table: Table::new(),
             skill: Skill::Normal,
+            is_heist: false,
+            secret: None,
             has_begun: false,
-            notice: None,
-            crew: Crew::new(),
             memory: Memory::new(),
-            walk: None,
-            pacer: Pacer::new(),
-            last_key: Key::Noise,
+            is_changed: false,
         }
+    }
+
+    pub(crate) fn round(&self) -> &Round<Fitted> {
+        self.table.round()
     }
 
     pub(crate) fn view(&self) -> Vantage<'_, Fitted> {
-        self.round.vantage(Some(ME))
+        self.round().vantage(Some(ME))
+    }
+
+    pub(crate) fn is_dealt(&self) -> bool {
+        self.table.round_number() > 0
+    }
+
+    pub(crate) fn awaits_guest(&self) -> bool {
+        self.secret.is_some() && !self.has_begun
     }
 
     #[inline(never)]
-    pub(crate) fn deal(&mut self, seed: u64) {
-        let Self { round, crew, memory, skill, .. } = self;
-        let started = round.start(&baked::setup(seed));
+    pub(crate) fn deal(&mut self, now: Millis, seed: u64) {
+        let people = if self.secret.is_some() { 2 } else { 1 };
+        let mut plan = Plan::default();
+        plan.rounds = None;
+        plan.interval = None;
+        plan.first_round = self.table.round_number() + 1;
+        plan.bots = PLAYERS as u8 - people;
+        plan.skill = self.skill;
+        self.table.open(plan);
+
+        let (mut setup, mut options) = (baked::setup(seed), Options::default());
+        setup.rules.heist = self.is_heist;
+        setup.rules.wait_for = people;
+        options.secret = self.secret;
+        options.no_classic = self.secret.is_some();
+        options.no_spectators = true;
+        let started = self.table.start(now, &setup, options);
         assert!(started.is_ok(), "the build checked the map");
-        Name::new(b"you").iter().for_each(|name| _ = round.apply(Input::Join(name)));
-        crew.clear();
-        while crew.hire(*skill, seed, |name| round.apply(Input::Join(name))) {}
-        memory.clear();
-        self.page = Page::Map;
+        if let Some(name) = Name::new(b"you") {
+            self.table.join_locally(now, &name, |_, _| {});
+        }
         self.has_begun = false;
-        self.notice = None;
-        self.walk = None;
-        self.settle();
+        self.pause(now, false);
+        self.memory.clear();
+        self.note_change();
     }
 
-    /// Returns whether a new round is wanted.
-    pub(crate) fn press(&mut self, now: Millis, key: Key) -> bool {
-        let last_key = core::mem::replace(&mut self.last_key, key);
-        if matches!(key, Key::Noise | Key::Redraw) {
-            return false;
-        }
-        self.walk = None;
-        let is_asked = self.notice.take_if(|(notice, _)| *notice == REALLY_QUIT).is_some();
-        match (self.page, key) {
-            (Page::Map | Page::Summary, Key::Help) => self.page = Page::Help,
-            (Page::Map | Page::Summary, Key::QuestLog) => self.page = Page::QuestLog,
-            (Page::Help | Page::QuestLog, _) => self.page = Page::Map,
-            (Page::Summary, Key::Enter) => return true,
-            (page, Key::Skill) if page == Page::Summary || !self.has_begun => {
-                self.skill = match self.skill {
-                    Skill::Easy => Skill::Normal,
-                    Skill::Normal => Skill::Hard,
-                    _ => Skill::Easy,
-                };
-                return page == Page::Map;
-            }
-            (Page::Summary, _) | (_, Key::Enter | Key::Escape | Key::SprintNext) => {}
-            (_, Key::Move(key)) => {
-                let sprints = last_key == Key::SprintNext;
-                self.play(now, if sprints { Move::Sprint(key.direction()) } else { key });
-            }
-            (_, Key::Walk(errand)) => self.walk = Some(Walk::new(errand)),
-            // Twice running, so that noise ends no round.
-            (_, Key::Quit) if is_asked && last_key == key => _ = self.round.apply(Input::End),
-            (_, Key::Quit) => self.say(now, REALLY_QUIT),
-            _ => self.say(now, Notice::Text("unknown keystroke")),
-        }
-        self.settle();
-        false
+    /// A win brings harder bots, and the last place easier ones.
+    pub(crate) fn match_skill(&mut self) {
+        let Some(mine) = self.table.results().find(|it| it.standing.letter == ME) else { return };
+        self.skill = match (self.skill, mine.is_win, usize::from(mine.rank)) {
+            (Skill::Easy, true, _) | (Skill::Hard, _, PLAYERS) => Skill::Normal,
+            (_, true, _) => Skill::Hard,
+            (_, _, PLAYERS) => Skill::Easy,
+            (skill, ..) => skill,
+        };
     }
 
-    /// Lets the walk and the bots take the steps that are due.
+    /// Stops the bots and the clock, or lets them go on.
+    pub(crate) fn pause(&mut self, now: Millis, is_paused: bool) {
+        let awaits_first_move = self.secret.is_none() && !self.has_begun;
+        self.table.hold(now, is_paused || awaits_first_move, |_, _| {});
+    }
+
+    pub(crate) fn play(&mut self, now: Millis, key: Move) {
+        self.has_begun = true;
+        self.pause(now, false);
+        self.table.press_locally(now, ME, key, |_, _| {});
+        self.note_change();
+    }
+
+    pub(crate) fn end(&mut self, now: Millis) {
+        self.table.skip(now, |_, _| {});
+        self.note_change();
+    }
+
+    /// Lets the clock and a bot take the step that is due.
     pub(crate) fn advance(&mut self, now: Millis) {
-        self.notice.take_if(|(_, until)| *until <= now);
-        if now >= self.pacer.ready_at(&self.view())
-            && let Some(mut walk) = self.walk.take()
-        {
-            match with_router(|router| walk.step(&self.view(), &self.memory, router)) {
-                Ok(key) => {
-                    self.walk = Some(walk);
-                    self.pacer.pressed(now, &self.round.vantage(Some(ME)), Walk::STEP_MS);
-                    self.play(now, key);
-                }
-                Err(halt) => {
-                    halt.reason().into_iter().for_each(|why| self.say(now, Notice::Text(why)))
-                }
-            }
+        let mut has_news = false;
+        self.table.handle_timeouts(now, |_, _| has_news = true);
+        if has_news {
+            self.note_change();
         }
-        while let Some((bot, key)) = with_router(|r| self.crew.poll_move(now, &self.round, r)) {
-            self.round.apply(Input::Move(bot, key));
-        }
-        self.settle();
     }
 
     pub(crate) fn poll_at(&self, now: Millis) -> Option<Millis> {
-        let walk = self.walk.map(|_| self.pacer.ready_at(&self.view()));
-        let notice = self.notice.map(|(_, until)| until);
-        [self.crew.poll_at(now, &self.round), walk, notice].into_iter().flatten().min()
+        self.table.poll_at(now)
     }
 
-    fn say(&mut self, now: Millis, notice: Notice) {
-        self.notice = Some((notice, now + NOTICE_MS));
-    }
-
-    fn play(&mut self, now: Millis, key: Move) {
-        let purse = self.view().purse();
-        self.has_begun = true;
-        self.round.apply(Input::Hold(false));
-        self.round.apply(Input::Move(ME, key));
-        if let gained @ 1.. = self.view().purse().saturating_sub(purse) {
-            self.say(now, Notice::Gold(gained));
+    /// Takes in a datagram from the guest.
+    pub(crate) fn handle(&mut self, now: Millis, datagram: &[u8]) {
+        let mut has_news = false;
+        self.table.handle(now, GUEST_ADDRESS, datagram, |_, _| has_news = true);
+        if has_news {
+            self.has_begun |= self.table.server().seats().next().is_some();
+            self.note_change();
         }
     }
 
-    /// The bots also wait while a page covers the map.
-    fn settle(&mut self) {
-        self.round.apply(Input::Hold(!self.has_begun || self.page != Page::Map));
-        self.memory.observe(&self.round.vantage(Some(ME)));
-        if self.round.is_over() && self.page == Page::Map {
-            self.page = Page::Summary;
-            self.walk = None;
-            self.notice = None;
+    // Not inlined: the buffer and a bot's search would otherwise share the stack.
+    #[inline(never)]
+    pub(crate) fn transmit(&mut self, now: Millis, link: &mut impl Link) {
+        let mut buffer = [0; LONGEST_DATAGRAM];
+        while let Ok(out) = self.table.poll_transmit(now, &mut buffer) {
+            let _repeated_if_lost = link.send(&buffer[..out.len]);
         }
+    }
+
+    /// Whether anything has happened since the last call.
+    pub(crate) fn take_change(&mut self) -> bool {
+        core::mem::take(&mut self.is_changed)
+    }
+
+    fn note_change(&mut self) {
+        self.is_changed = true;
+        self.memory.observe(&self.table.round().vantage(Some(ME)));
     }
 }
 
 /// The router is only scratch space, so it shares the stack with drawing and dealing.
 #[inline(never)]
-fn with_router<T>(work: impl FnOnce(&mut Router<Fitted>) -> T) -> T {
+pub(crate) fn with_router<T>(work: impl FnOnce(&mut Router<Fitted>) -> T) -> T {
     work(&mut const { Router::new() })
 }

@@ -5,8 +5,8 @@ use cortex_m::interrupt::{self, InterruptNumber, Mutex};
 use cortex_m::peripheral::NVIC;
 use embedded_io::{Read, ReadReady};
 
-/// More than a held Shift and arrow sends while a whole screen is drawn.
-const BYTES: usize = 64;
+/// What the other board can send in 22 ms, which is longer than a guest takes over a datagram.
+const BYTES: usize = 256;
 
 static INBOX: Mutex<RefCell<heapless::Deque<u8, BYTES>>> =
     Mutex::new(RefCell::new(heapless::Deque::new()));

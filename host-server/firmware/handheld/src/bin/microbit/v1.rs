@@ -1,15 +1,13 @@
 //! The micro:bit v1: an nRF51822, whose UART takes a byte at a time.
 
-pub use nrf51_hal as hal;
+pub use microbit::hal::uart::Pins;
 
 use crate::inbox;
 use core::cell::RefCell;
 use cortex_m::interrupt::{Mutex, free};
 use embedded_io::{Write, WriteReady};
-use hal::gpio::{Level, p0};
-use hal::pac::{Interrupt, Peripherals, TIMER0, UART0, interrupt};
-use hal::uart::{Baudrate, Parity, Pins, Uart};
-use hal::{Clocks, Rng, Timer};
+use microbit::hal::uart::{Baudrate, Parity, Uart};
+use microbit::pac::{Interrupt, UART0, interrupt};
 
 pub const ARRIVAL: Interrupt = Interrupt::UART0;
 
@@ -30,14 +28,8 @@ impl Sender {
     }
 }
 
-pub fn start(chip: Peripherals) -> (Sender, Timer<TIMER0>, Rng) {
-    // The internal oscillator is too rough for a UART.
-    Clocks::new(chip.CLOCK).enable_ext_hfosc();
-    let pins = p0::Parts::new(chip.GPIO);
-    let txd = pins.p0_24.into_push_pull_output(Level::High).degrade();
-    let rxd = pins.p0_25.into_floating_input().degrade();
-    let pins = Pins { txd, rxd, cts: None, rts: None };
-    let uart = Uart::new(chip.UART0, pins, Parity::EXCLUDED, Baudrate::BAUD115200);
+pub fn start(uart: UART0, pins: Pins) -> Sender {
+    let uart = Uart::new(uart, pins, Parity::EXCLUDED, Baudrate::BAUD115200);
 
     #[expect(unsafe_code, reason = "registers: the HAL has no call for the UART's interrupt")]
     // SAFETY: nothing uses the UART yet, and any byte may be sent.
@@ -49,7 +41,7 @@ pub fn start(chip: Peripherals) -> (Sender, Timer<TIMER0>, Rng) {
     }
     free(|section| UART.borrow(section).replace(Some(uart)));
     inbox::listen(ARRIVAL);
-    (Sender(()), Timer::new(chip.TIMER0), Rng::new(chip.RNG))
+    Sender(())
 }
 
 #[interrupt]

@@ -5,7 +5,7 @@ use nuggets_core::Letter;
 
 /// The eight colours that every serial terminal has.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Ink {
+pub(super) enum Ink {
     Plain,
     Faint,
     Strong,
@@ -26,11 +26,11 @@ impl Ink {
 }
 
 /// Takes bytes to the terminal, and says whether it could.
-pub(crate) type Line<'a> = &'a mut dyn FnMut(&[u8]) -> bool;
+pub(super) type Line<'a> = &'a mut dyn FnMut(&[u8]) -> bool;
 
 /// It trusts nothing about the terminal from one frame to the next but plain ink, so noise that
 /// moves the cursor spoils only one frame.
-pub(crate) struct Pen<'a> {
+pub(super) struct Pen<'a> {
     line: Line<'a>,
     /// A row and a column, from 0.
     cursor: Option<(u16, u16)>,
@@ -39,15 +39,15 @@ pub(crate) struct Pen<'a> {
 }
 
 impl<'a> Pen<'a> {
-    pub(crate) fn new(line: Line<'a>) -> Self {
+    pub(super) fn new(line: Line<'a>) -> Self {
         Self { line, cursor: None, ink: Ink::Plain, has_written: false }
     }
 
-    pub(crate) fn has_written(&self) -> bool {
+    pub(super) fn has_written(&self) -> bool {
         self.has_written
     }
 
-    pub(crate) fn clear_screen(&mut self) -> fmt::Result {
+    pub(super) fn clear_screen(&mut self) -> fmt::Result {
         // The first two bytes end any sequence or other alphabet that noise began.
         self.write_str("\x18\x0f\x1b(B\x1b[m\x1b[H\x1b[2J")?;
         self.cursor = Some((0, 0));
@@ -56,14 +56,14 @@ impl<'a> Pen<'a> {
     }
 
     /// Blanks a row from `column` on, and leaves the cursor there.
-    pub(crate) fn clear_from(&mut self, row: u16, column: u16) -> fmt::Result {
+    pub(super) fn clear_from(&mut self, row: u16, column: u16) -> fmt::Result {
         self.go_to(row, column)?;
         self.write_str("\x1b[K")?;
         self.cursor = Some((row, column));
         Ok(())
     }
 
-    pub(crate) fn go_to(&mut self, row: u16, column: u16) -> fmt::Result {
+    pub(super) fn go_to(&mut self, row: u16, column: u16) -> fmt::Result {
         let along = |(at, from): (u16, u16)| (at == row).then(|| column as i16 - from as i16);
         match self.cursor.and_then(along) {
             Some(0) => {}
@@ -76,7 +76,7 @@ impl<'a> Pen<'a> {
         Ok(())
     }
 
-    pub(crate) fn dip(&mut self, ink: Ink) -> fmt::Result {
+    pub(super) fn dip(&mut self, ink: Ink) -> fmt::Result {
         let (cursor, old) = (self.cursor, core::mem::replace(&mut self.ink, ink));
         if old != ink {
             let reset = if old == Ink::Plain || ink == Ink::Plain { "" } else { "0;" };
@@ -86,7 +86,7 @@ impl<'a> Pen<'a> {
         Ok(())
     }
 
-    pub(crate) fn put(&mut self, row: u16, column: u16, ink: Ink, symbol: char) -> fmt::Result {
+    pub(super) fn put(&mut self, row: u16, column: u16, ink: Ink, symbol: char) -> fmt::Result {
         self.go_to(row, column)?;
         self.dip(ink)?;
         self.write_char(symbol)?;
@@ -95,7 +95,7 @@ impl<'a> Pen<'a> {
     }
 
     /// Writes in `ink`, and goes back to plain.
-    pub(crate) fn inked(&mut self, ink: Ink, text: impl fmt::Display) -> fmt::Result {
+    pub(super) fn inked(&mut self, ink: Ink, text: impl fmt::Display) -> fmt::Result {
         self.dip(ink)?;
         write!(self, "{text}")?;
         self.dip(Ink::Plain)

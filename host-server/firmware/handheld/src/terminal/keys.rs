@@ -13,7 +13,7 @@ const SEQUENCE_MS: Millis = 150;
 const LONGEST_PARAMETERS: u8 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Key {
+pub(super) enum Key {
     Move(Move),
     /// The next step is a sprint. Many serial terminals send no Shift with an arrow.
     SprintNext,
@@ -21,6 +21,8 @@ pub(crate) enum Key {
     Help,
     QuestLog,
     Skill,
+    /// Between the race and the heist.
+    Mode,
     Redraw,
     Enter,
     Escape,
@@ -42,17 +44,17 @@ enum State {
     },
 }
 
-pub(crate) struct Keyboard {
+pub(super) struct Keyboard {
     state: State,
     heard_at: Millis,
 }
 
 impl Keyboard {
-    pub(crate) const fn new() -> Self {
+    pub(super) const fn new() -> Self {
         Self { state: State::Plain, heard_at: 0 }
     }
 
-    pub(crate) fn feed(&mut self, now: Millis, byte: u8) -> Option<Key> {
+    pub(super) fn feed(&mut self, now: Millis, byte: u8) -> Option<Key> {
         self.heard_at = now;
         let append = |number: u8| number.saturating_mul(10).saturating_add(byte - b'0');
         self.state = match (core::mem::replace(&mut self.state, State::Plain), byte) {
@@ -77,12 +79,12 @@ impl Keyboard {
     }
 
     /// When an unfinished sequence is given up.
-    pub(crate) fn poll_at(&self) -> Option<Millis> {
+    pub(super) fn poll_at(&self) -> Option<Millis> {
         (!matches!(self.state, State::Plain)).then_some(self.heard_at + SEQUENCE_MS)
     }
 
     /// Call this only when no byte is waiting.
-    pub(crate) fn poll(&mut self, now: Millis) -> Option<Key> {
+    pub(super) fn poll(&mut self, now: Millis) -> Option<Key> {
         self.poll_at().filter(|due| *due <= now)?;
         let was_lone = matches!(core::mem::replace(&mut self.state, State::Plain), State::Escaped);
         was_lone.then_some(Key::Escape)
@@ -95,6 +97,10 @@ fn plain(byte: u8) -> Key {
         b'1'..=b'9' => plain(b"bjnh5lyku"[usize::from(byte - b'1')]),
         b'g' | b'G' => Key::Walk(Errand::Gold),
         b'o' | b'O' => Key::Walk(Errand::Explore),
+        b'c' => Key::Walk(Errand::Camp),
+        b'r' => Key::Walk(Errand::Rumour),
+        b't' => Key::Walk(Errand::Chase),
+        b'm' => Key::Mode,
         b'?' => Key::Help,
         b'\t' => Key::QuestLog,
         b's' => Key::Skill,

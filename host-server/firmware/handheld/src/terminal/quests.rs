@@ -1,13 +1,13 @@
 //! Quests in words: a line of news, the log, and what a round earned.
 
+use super::pen::{Ink, Pen};
 use crate::baked::Fitted;
 use crate::game::ME;
-use crate::pen::{Ink, Pen};
 use core::fmt::{self, Write};
 use nuggets_core::Round;
 use nuggets_core::quest::{Achievements, Book, Progress, Status, TaskState};
 
-pub(crate) const TAB_DOES: &str = "quest log";
+pub(super) const TAB_DOES: &str = "quest log";
 /// Between the level and the last row.
 const LOG_ROWS: usize = 21;
 
@@ -16,13 +16,13 @@ fn mine(round: &Round<Fitted>) -> Option<(Book<'static>, &Progress<Fitted>)> {
 }
 
 /// What the line of news has told of.
-pub(crate) struct Announcer(Option<Achievements>);
+pub(super) struct Announcer(Option<Achievements>);
 
 impl Announcer {
-    pub(crate) const NEW: Self = Self(None);
+    pub(super) const NEW: Self = Self(None);
 
     /// Gives the level, and a quest or else a task that has just been completed.
-    pub(crate) fn announce(
+    pub(super) fn announce(
         &mut self,
         round: &Round<Fitted>,
         pen: &mut Pen<'_>,
@@ -49,7 +49,7 @@ impl Announcer {
 }
 
 /// Each quest, those under way first and with their open tasks, for as many rows as there are.
-pub(crate) fn log(round: &Round<Fitted>, pen: &mut Pen<'_>) -> fmt::Result {
+pub(super) fn log(round: &Round<Fitted>, pen: &mut Pen<'_>) -> fmt::Result {
     let Some((book, progress)) = mine(round) else { return Ok(()) };
     let (experience, goal) = (progress.experience(), progress.next_level_at());
     writeln!(pen, "Level {}, {experience}/{goal} xp\n", progress.level())?;
@@ -78,7 +78,7 @@ pub(crate) fn log(round: &Round<Fitted>, pen: &mut Pen<'_>) -> fmt::Result {
     Ok(())
 }
 
-pub(crate) fn earnings(round: &Round<Fitted>, pen: &mut Pen<'_>) -> fmt::Result {
+pub(super) fn earnings(round: &Round<Fitted>, pen: &mut Pen<'_>) -> fmt::Result {
     let Some((book, progress)) = mine(round) else { return Ok(()) };
     write!(pen, "You reached level {}.", progress.level())?;
     for (index, badge) in book.badges(progress.completed()).enumerate() {

@@ -1,67 +1,10 @@
-//! The handheld in virtual time, on a model of a terminal.
+//! The serial terminal.
 
-use embedded_io::{ErrorType, Read, ReadReady, Write};
+use crate::bench::{Bench, terminal};
 use nuggets_core::view::Viewpoint;
 use nuggets_core::{Letter, Millis};
 use nuggets_handheld::{Board, Handheld};
 use rand::{RngExt, SeedableRng};
-use std::collections::VecDeque;
-use std::convert::Infallible;
-
-fn terminal() -> vt100::Parser {
-    vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0)
-}
-
-struct Bench {
-    now: Millis,
-    seed: u64,
-    typed: VecDeque<u8>,
-    terminal: vt100::Parser,
-    bytes_sent: usize,
-}
-
-impl ErrorType for Bench {
-    type Error = Infallible;
-}
-
-impl ReadReady for Bench {
-    fn read_ready(&mut self) -> Result<bool, Infallible> {
-        Ok(!self.typed.is_empty())
-    }
-}
-
-impl Read for Bench {
-    fn read(&mut self, buffer: &mut [u8]) -> Result<usize, Infallible> {
-        Ok(std::io::Read::read(&mut self.typed, buffer).unwrap())
-    }
-}
-
-impl Write for Bench {
-    fn write(&mut self, bytes: &[u8]) -> Result<usize, Infallible> {
-        self.terminal.process(bytes);
-        self.bytes_sent += bytes.len();
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> Result<(), Infallible> {
-        Ok(())
-    }
-}
-
-impl Board for Bench {
-    fn now(&mut self) -> Millis {
-        self.now
-    }
-
-    fn seed(&mut self) -> u64 {
-        self.seed += 1000;
-        self.seed
-    }
-
-    fn sleep_until(&mut self, deadline: Option<Millis>) {
-        self.now = deadline.expect("something is due");
-    }
-}
 
 struct Player {
     handheld: Handheld,
@@ -74,15 +17,14 @@ const ME: Option<Letter> = Letter::from_index(0);
 
 impl Player {
     fn new(seed: u64) -> Self {
-        let terminal = terminal();
-        let bench = Bench { now: 0, seed, typed: VecDeque::new(), terminal, bytes_sent: 0 };
+        let bench = Bench::new(seed);
         let mut player = Self { handheld: Handheld::new(), bench, deadline: None, steps: 0 };
         player.poll();
         player
     }
 
     fn text(&self) -> String {
-        self.bench.terminal.screen().contents()
+        self.bench.text()
     }
 
     /// After every frame, a map on the screen must be the round's own.
@@ -96,15 +38,29 @@ impl Player {
             return;
         }
         let (purse, left) = (view.purse(), round.unclaimed());
-        let status = format!("Player A has {purse} nuggets ({left} nuggets unclaimed).");
+        let (mut status, mut signs) =
+            (format!("Player A has {purse} nuggets ({left} nuggets unclaimed)."), Vec::new());
+        if let Some((heist, clock)) = view.heist().zip(view.clock()) {
+            let load = heist.carried(ME.unwrap());
+            status = format!("Player A has banked {purse}, and carries {load}. {clock}");
+            signs.extend(heist.camps().iter().map(|pos| (*pos, '^')));
+            signs.extend(heist.rumours().iter().map(|(pos, _)| (*pos, '$')));
+            signs.extend(heist.noises().iter().map(|pos| (*pos, '!')));
+        }
         assert!(self.text().starts_with(&status), "{}", self.text());
         let occupants = Vec::from_iter(view.occupants());
         for pos in view.size().positions() {
             let occupant = occupants.iter().find(|(at, _)| *at == pos);
-            let symbol = occupant.map_or(view.tile(pos).symbol(), |(_, who)| who.symbol());
+            let sign = signs.iter().find(|(at, _)| *at == pos).map(|(_, sign)| *sign);
+            let symbol =
+                occupant.map(|(_, who)| who.symbol()).or(sign).unwrap_or(view.tile(pos).symbol());
             let cell = screen.cell(pos.row + 1, pos.column).unwrap();
             assert_eq!(cell.contents().chars().next().unwrap_or(' '), symbol, "{pos:?}");
-            assert_eq!(cell.dim(), symbol != ' ' && !view.is_in_sight(pos), "{pos:?}");
+            assert_eq!(
+                cell.dim(),
+                symbol != ' ' && sign.is_none() && !view.is_in_sight(pos),
+                "{pos:?}"
+            );
             let has_colour = cell.fgcolor() != vt100::Color::Default;
             assert_eq!(has_colour, occupant.is_some() && symbol != '@', "{pos:?}");
         }
@@ -139,7 +95,7 @@ impl Player {
 }
 
 #[test]
-fn whole_rounds_are_drawn_truly_in_about_fifty_bytes_a_step() {
+fn whole_rounds_are_drawn_truly_in_few_bytes_a_step() {
     let (mut bytes, mut steps) = (0, 0);
     for seed in 0..10 {
         let mut player = Player::new(seed);
@@ -223,6 +179,26 @@ fn the_skill_can_be_changed_until_the_first_step() {
     assert!(player.text().contains("unknown keystroke"));
     player.press("QQs");
     assert!(player.text().contains("s: easy bots"));
+}
+
+#[test]
+fn m_changes_to_a_heist_that_is_drawn_truly_until_the_bell_and_back() {
+    let mut player = Player::new(7);
+    player.press("m?");
+    assert!(player.text().contains("walk to the nearest camp"));
+    player.press(" ");
+    assert!(player.text().starts_with("Player A has banked 0, and carries 0. 2:30"));
+    for key in "ogogrgc".chars().cycle() {
+        if player.handheld.round().is_over() {
+            break;
+        }
+        player.press(key.to_string());
+        player.wait(3000);
+    }
+    assert!(player.bench.now >= 150_000 && player.handheld.round().vantage(ME).purse() > 0);
+    assert!(player.text().contains("m: race"), "{}", player.text());
+    player.press("m");
+    assert!(player.text().starts_with("Player A has 0 nuggets (250 nuggets unclaimed)."));
 }
 
 #[cfg(feature = "quests")]
