@@ -6,14 +6,14 @@
 //! It also drops a datagram without a word if it can't fragment it, or if the next overwrites its
 //! fragments. So the server is told when the last frame of each has reached the driver.
 
+use crate::frame::{self, EthernetAddress, Machine};
+use crate::neighbours::Neighbours;
 use core::cell::Cell;
 use core::net::Ipv4Addr;
 use core::task::Context;
 use embassy_net::driver::{Capabilities, Driver, HardwareAddress, LinkState, RxToken, TxToken};
 use embassy_sync::{blocking_mutex::raw::NoopRawMutex, signal::Signal};
 use embassy_time::{Duration, Instant};
-use nuggets_lan::Neighbours;
-use nuggets_lan::frame::{self, EthernetAddress, Frame, Machine};
 
 /// Half of the time for which smoltcp trusts what it knows.
 const BETWEEN_REMINDERS: Duration = Duration::from_secs(30);
@@ -27,11 +27,13 @@ pub struct Watch {
     pub(crate) sent: Signal<NoopRawMutex, ()>,
     /// About how many datagrams are in the socket, which embassy-net doesn't tell.
     pub(crate) waiting: Cell<usize>,
+    /// The server's address, until the LAN has been told of it. Another machine may have had it.
+    pub(crate) unannounced: Cell<Option<Ipv4Addr>>,
 }
 
 impl Watch {
     pub const fn new(port: u16) -> Self {
-        Self { port, sent: Signal::new(), waiting: Cell::new(0) }
+        Self { port, sent: Signal::new(), waiting: Cell::new(0), unannounced: Cell::new(None) }
     }
 }
 
@@ -72,17 +74,26 @@ impl<D: Driver> Driver for Watchful<'_, D> {
     /// smoltcp takes in all that has arrived before it sends, so reminders need no timer.
     fn receive(&mut self, cx: &mut Context) -> Option<(Self::RxToken<'_>, Self::TxToken<'_>)> {
         let Self { driver, watch, clients, remind_at } = self;
+        let HardwareAddress::Ethernet(mac) = driver.hardware_address() else {
+            panic!("the driver is not for Ethernet")
+        };
+        let me = |ip| Machine { mac: EthernetAddress(mac), ip };
+        if let Some(ip) = watch.unannounced.get() {
+            let everyone = Machine { mac: EthernetAddress::BROADCAST, ip };
+            let announce = |bytes: &mut [u8]| frame::emit_is_at(me(ip), everyone, bytes);
+            driver.transmit(cx)?.consume(frame::ARP_BYTES, announce);
+            watch.unannounced.set(None);
+        }
         let known = clients.neighbours.as_slice();
         if Instant::now() >= *remind_at {
             clients.untold = known.len();
             *remind_at = Instant::now() + BETWEEN_REMINDERS;
         }
-        if let (1.., HardwareAddress::Ethernet(mac)) = (clients.untold, driver.hardware_address()) {
+        if clients.untold > 0 {
             let reply = Departure { token: driver.transmit(cx)?, watch };
             let from = known[known.len() - clients.untold];
             clients.untold -= 1;
-            let to = Machine { mac: EthernetAddress(mac), ip: clients.server };
-            return Some((Arrival(Source::Reminder { from, to }), reply));
+            return Some((Arrival(Source::Reminder { from, to: me(clients.server) }), reply));
         }
         let (token, reply) = driver.receive(cx)?;
         let arrival = Arrival(Source::Wire { token, watch, clients });
@@ -118,13 +129,12 @@ impl<T: RxToken> RxToken for Arrival<'_, T> {
     fn consume<R, F: FnOnce(&mut [u8]) -> R>(self, read: F) -> R {
         match self.0 {
             Source::Wire { token, watch, clients } => token.consume(|bytes| {
-                if let Some(Frame::Datagram { from, to, .. }) = Frame::parse(bytes)
+                if let Some((from, to)) = frame::datagram_ends(bytes)
                     && to.port() == watch.port
-                    && !bytes.starts_with(&EthernetAddress::BROADCAST.0)
                 {
                     watch.waiting.update(|count| count + 1);
                     clients.server = *to.ip();
-                    clients.untold = usize::from(clients.neighbours.learn(from.machine));
+                    clients.untold = usize::from(clients.neighbours.learn(from));
                 }
                 read(bytes)
             }),

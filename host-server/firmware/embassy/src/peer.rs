@@ -1,20 +1,19 @@
 //! A client's address, and whether it is on the board's own subnet.
 
 use core::net::SocketAddrV4;
-use embassy_net::Stack;
+use embassy_net::Ipv4Cidr;
 use nuggets_core::server::{Address, Distance};
 
 /// Where a client is. DHCP may put the board on a public subnet, which then counts as nearby.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(target_os = "none", derive(defmt::Format))]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Peer {
     pub address: SocketAddrV4,
     is_on_own_subnet: bool,
 }
 
 impl Peer {
-    pub(crate) fn locate(address: SocketAddrV4, stack: Stack<'_>) -> Self {
-        let subnet = stack.config_v4().map(|config| config.address);
+    pub(crate) fn locate(address: SocketAddrV4, subnet: Option<Ipv4Cidr>) -> Self {
         Self { address, is_on_own_subnet: subnet.is_some_and(|it| it.contains_addr(address.ip())) }
     }
 }

@@ -15,10 +15,11 @@ use embassy_rp::gpio::{Input, Level, Output, Pull};
 use embassy_rp::peripherals::{DMA_CH0, DMA_CH1};
 use embassy_rp::{bind_interrupts, clocks::RoscRng, dma, spi};
 use embedded_hal_bus::spi::ExclusiveDevice;
-use nuggets_embassy::{PORT, Watch, Watchful, serve};
+use nuggets_embassy::{PORT, PolledPin, Watch, Watchful, number, serve};
+use portable_atomic::{AtomicBool, Ordering};
 use static_cell::{ConstStaticCell, StaticCell};
 
-const BOTS: u8 = 3;
+const BOTS: u8 = number(option_env!("NUGGETS_BOTS"), 3) as u8;
 const FLASH_BYTES: usize = 2 << 20;
 
 bind_interrupts!(struct Irqs {
@@ -45,7 +46,7 @@ async fn run_game(stack: Stack<'static>, watch: &'static Watch) -> ! {
 #[embassy_executor::main]
 async fn main(spawner: Spawner) {
     static NETWORK: StaticCell<(Watch, StackResources<2>)> = StaticCell::new();
-    static FRAMES: ConstStaticCell<State<4, 4>> = ConstStaticCell::new(State::new());
+    static FRAMES: ConstStaticCell<State<2, 2>> = ConstStaticCell::new(State::new());
 
     let board = embassy_rp::init(Default::default());
     // The same at each start, so that DHCP gives the same address.
@@ -62,13 +63,13 @@ async fn main(spawner: Spawner) {
         spi::Spi::new(board.SPI0, clock, to_chip, from_chip, sending, receiving, Irqs, config);
     let Ok(bus) =
         ExclusiveDevice::new(bus, Output::new(board.PIN_17, Level::High), embassy_time::Delay);
-    let (ready, reset) =
-        (Input::new(board.PIN_21, Pull::Up), Output::new(board.PIN_20, Level::High));
+    let ready = PolledPin::new(Input::new(board.PIN_21, Pull::Up));
+    let reset = Output::new(board.PIN_20, Level::High);
     let Ok((driver, chip)) =
         embassy_net_wiznet::new::<_, _, W5500, _, _, _>(mac, FRAMES.take(), bus, ready, reset)
             .await
     else {
-        defmt::panic!("no W5500 answers");
+        panic!("no W5500 answers");
     };
 
     let mut dhcp = DhcpConfig::default();
@@ -80,7 +81,13 @@ async fn main(spawner: Spawner) {
     join(chip.run(), runner.run()).await;
 }
 
+/// A server that starts again is better than a dead one.
 #[panic_handler]
 fn panic(info: &core::panic::PanicInfo<'_>) -> ! {
-    defmt::panic!("{}", defmt::Display2Format(info))
+    // Logging panics too, if the first panic came in the middle of a message.
+    static HAS_PANICKED: AtomicBool = AtomicBool::new(false);
+    if !HAS_PANICKED.swap(true, Ordering::Relaxed) {
+        defmt::println!("{}", defmt::Display2Format(info));
+    }
+    cortex_m::peripheral::SCB::sys_reset()
 }
