@@ -44,6 +44,24 @@ build_handheld() {
         build nuggets-handheld microbit "microbit,$2" "$1"
 }
 
+say_building() {
+    echo "Building the image. The first time takes a minute or two." >&2
+}
+
+check_bots() {
+    [[ ${NUGGETS_BOTS-0} =~ ^(1?[0-9]|2[0-5])$ ]] || fail "NUGGETS_BOTS is a number from 0 to 25"
+}
+
+# build_server PACKAGE BINARY FEATURES TARGET
+build_server() (
+    need_targets "$4"
+    NUGGETS_MAP=$(full_path "${NUGGETS_MAP-}")
+    NUGGETS_QUESTS=$(full_path "${NUGGETS_QUESTS-}")
+    export NUGGETS_MAP NUGGETS_QUESTS NUGGETS_BOTS
+    bytes=$(firmware_cargo run --package nuggets-bake)
+    SMOLTCP_FRAGMENTATION_BUFFER_SIZE=$bytes build "$@"
+)
+
 # Sets the array `qemu` to the command that boots a program built for the target.
 choose_machine() {
     local extra

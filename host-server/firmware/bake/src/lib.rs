@@ -38,6 +38,15 @@ impl Image {
 /// Writes `game.rs` for the image to include. It has `setup(seed)`, the capacity `Fitted`, the
 /// map's `ROWS`, `COLUMNS` and `TILES`, and the `MAX_DATAGRAM` of a server.
 pub fn bake(image: &Image) {
+    for variable in ["NUGGETS_MAP", "NUGGETS_QUESTS"] {
+        println!("cargo::rerun-if-env-changed={variable}");
+        if let Ok(name) = env::var(variable)
+            && !name.is_empty()
+            && nuggets_maps::by_name(&name).is_none()
+        {
+            println!("cargo::rerun-if-changed={name}");
+        }
+    }
     if let Err(error) = write_game(image) {
         println!("cargo::error={error:#}");
     }
@@ -46,14 +55,19 @@ pub fn bake(image: &Image) {
 /// Links the package's programs for a chip with `scripts`, and the `memory.x` in `folder`.
 pub fn link(folder: &str, scripts: &[&str]) {
     if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "none") {
-        let package = env::var("CARGO_MANIFEST_DIR").unwrap_or_default();
+        // Only a copy in this folder is found before one that a chip's crate brings.
+        let out = env::var("OUT_DIR").unwrap_or_default();
+        if let Err(error) = fs::copy(format!("{folder}/memory.x"), format!("{out}/memory.x")) {
+            println!("cargo::error={folder}/memory.x: {error}");
+        }
         println!("cargo::rerun-if-changed={folder}/memory.x");
-        println!("cargo::rustc-link-search={package}/{folder}");
+        println!("cargo::rustc-link-search={out}");
         scripts.iter().for_each(|script| println!("cargo::rustc-link-arg-bins=-T{script}"));
     }
 }
 
-fn write_game(image: &Image) -> Result<()> {
+/// The name of the map that `NUGGETS_MAP` chooses, and the map.
+pub fn chosen_map() -> Result<(String, Box<Map>)> {
     let (name, file) = input("NUGGETS_MAP", nuggets_maps::DEFAULT.text)?;
     let mut map = Box::<Map>::default();
     if let Err(error @ MapError::BadCharacter(at)) = map.load(&file) {
@@ -61,7 +75,11 @@ fn write_game(image: &Image) -> Result<()> {
     }
     let mut server = Box::<Server<u8>>::default();
     server.start(&Setup::new(&file, 0), Options::default()).context(name.clone())?;
+    Ok((name, map))
+}
 
+fn write_game(image: &Image) -> Result<()> {
+    let (name, map) = chosen_map()?;
     let Size { rows, columns } = map.size();
     if let Some(Size { rows: most_rows, columns: most_columns }) = image.screen {
         ensure!(
@@ -115,7 +133,6 @@ fn write_game(image: &Image) -> Result<()> {
 
 /// The name and the bytes of the file that a variable names.
 fn input(variable: &str, default: &str) -> Result<(String, Vec<u8>)> {
-    println!("cargo::rerun-if-env-changed={variable}");
     let name = env::var(variable).unwrap_or_default();
     if name.is_empty() {
         return Ok(("built-in".into(), default.into()));
@@ -123,7 +140,6 @@ fn input(variable: &str, default: &str) -> Result<(String, Vec<u8>)> {
     if let Some(map) = nuggets_maps::by_name(&name) {
         return Ok((name, map.text.into()));
     }
-    println!("cargo::rerun-if-changed={name}");
     let bytes = fs::read(&name).context(name.clone())?;
     Ok((name, bytes))
 }

@@ -1,4 +1,4 @@
-//! The Stellaris Ethernet controller, as a smoltcp device.
+//! The Stellaris Ethernet controller, as an embassy-net driver.
 //!
 //! Frames pass through FIFOs a word at a time, each after a 16-bit length.
 
@@ -6,8 +6,9 @@ use super::MAC;
 use super::power::switch_on;
 use super::registers::{MACDATA, MACIA0, MACIA1, MACIACK, MACIM, MACNP};
 use super::registers::{MACRCTL, MACTCTL, MACTR, RCGC2};
-use smoltcp::phy::{self, DeviceCapabilities};
-use smoltcp::time::Instant;
+use core::task::Context;
+use embassy_net::driver::{Capabilities, Driver, HardwareAddress, LinkState, RxToken, TxToken};
+use embassy_sync::waitqueue::AtomicWaker;
 
 const LENGTH_BYTES: usize = 2;
 const HEADER_BYTES: usize = 14;
@@ -16,6 +17,8 @@ const LONGEST_FRAME: usize = HEADER_BYTES + 1500;
 const FIFO_WORDS: usize = (LENGTH_BYTES + LONGEST_FRAME + CRC_BYTES).div_ceil(4);
 
 const FRAME_RECEIVED: u32 = 1;
+
+static READER: AtomicWaker = AtomicWaker::new();
 
 /// Usable after [`start`].
 pub struct Ethernet;
@@ -28,7 +31,7 @@ pub fn start() {
     const FULL_DUPLEX: u32 = 1 << 4;
 
     switch_on(RCGC2, MAC_AND_PHY);
-    let [a, b, c, d, e, f] = MAC.0;
+    let [a, b, c, d, e, f] = MAC;
     MACIA0.write(u32::from_le_bytes([a, b, c, d]));
     MACIA1.write(u32::from_le_bytes([e, f, 0, 0]));
     MACIM.write(FRAME_RECEIVED);
@@ -44,6 +47,13 @@ pub fn has_frame() -> bool {
     MACNP.read() > 0
 }
 
+/// Wakes the network's task, if a frame is waiting for it.
+pub fn wake_reader() {
+    if has_frame() {
+        READER.wake();
+    }
+}
+
 /// Lowers the interrupt until another frame comes.
 pub fn acknowledge() {
     MACIACK.write(FRAME_RECEIVED);
@@ -52,29 +62,39 @@ pub fn acknowledge() {
 /// Leave to read or to write one frame.
 pub struct Token(());
 
-impl phy::Device for Ethernet {
+impl Driver for Ethernet {
     type RxToken<'a> = Token;
     type TxToken<'a> = Token;
 
-    fn receive(&mut self, _: Instant) -> Option<(Token, Token)> {
+    fn receive(&mut self, cx: &mut Context) -> Option<(Token, Token)> {
+        READER.register(cx.waker());
         has_frame().then_some((Token(()), Token(())))
     }
 
-    fn transmit(&mut self, _: Instant) -> Option<Token> {
-        (!is_sending()).then_some(Token(()))
+    /// The token waits for the last frame to leave, which takes 120 µs at most.
+    fn transmit(&mut self, _: &mut Context) -> Option<Token> {
+        Some(Token(()))
     }
 
-    fn capabilities(&self) -> DeviceCapabilities {
-        let mut capabilities = DeviceCapabilities::default();
+    fn link_state(&mut self, _: &mut Context) -> LinkState {
+        LinkState::Up
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        let mut capabilities = Capabilities::default();
         capabilities.max_transmission_unit = LONGEST_FRAME;
         capabilities
     }
+
+    fn hardware_address(&self) -> HardwareAddress {
+        HardwareAddress::Ethernet(MAC)
+    }
 }
 
-impl phy::RxToken for Token {
+impl RxToken for Token {
     // Not inlined, so that the frame is on the stack only while it is needed.
     #[inline(never)]
-    fn consume<R, F: FnOnce(&[u8]) -> R>(self, read: F) -> R {
+    fn consume<R, F: FnOnce(&mut [u8]) -> R>(self, read: F) -> R {
         let mut words = [[0; 4]; FIFO_WORDS];
         words[0] = MACDATA.read().to_le_bytes();
         // This length counts itself and the CRC.
@@ -86,12 +106,12 @@ impl phy::RxToken for Token {
                 *slot = word;
             }
         }
-        let frame = words.as_flattened().get(LENGTH_BYTES..len.saturating_sub(CRC_BYTES));
+        let frame = words.as_flattened_mut().get_mut(LENGTH_BYTES..len.saturating_sub(CRC_BYTES));
         read(frame.unwrap_or_default())
     }
 }
 
-impl phy::TxToken for Token {
+impl TxToken for Token {
     #[inline(never)]
     fn consume<R, F: FnOnce(&mut [u8]) -> R>(self, len: usize, write: F) -> R {
         let mut words = [[0; 4]; FIFO_WORDS];

@@ -4,31 +4,31 @@
 
 mod clock;
 mod ethernet;
+mod executor;
 mod fault;
 mod power;
 mod registers;
 
-pub use clock::Clock;
 pub use ethernet::Ethernet;
 pub use semihosting::{print, println};
 
 use core::net::Ipv4Addr;
+use embassy_executor::Spawner;
+use embassy_net::Ipv4Cidr;
 use semihosting::fs::File;
 use semihosting::io::Read;
-use smoltcp::wire::{EthernetAddress, Ipv4Cidr};
-
-/// The length of `RAM` in `link/memory.x`.
-pub const STATIC_BYTES: usize = 60 * 1024;
 
 // What QEMU's user network expects of its guest.
-pub const MAC: EthernetAddress = EthernetAddress([0x52, 0x54, 0x00, 0x12, 0x34, 0x56]);
+const MAC: [u8; 6] = [0x52, 0x54, 0x00, 0x12, 0x34, 0x56];
 pub const ADDRESS: Ipv4Cidr = Ipv4Cidr::new(Ipv4Addr::new(10, 0, 2, 15), 24);
+pub const ROUTER: Ipv4Addr = Ipv4Addr::new(10, 0, 2, 2);
 
-/// Brings up the processor and the Ethernet.
-pub fn start() -> Clock {
+/// Brings up the processor and the Ethernet, and runs the tasks that `start` spawns.
+pub fn run(start: fn(Spawner)) -> ! {
     power::speed_up();
     ethernet::start();
-    Clock::start()
+    clock::start();
+    executor::run(start)
 }
 
 /// Unguessable bytes. This chip has no generator of its own.

@@ -1,9 +1,0 @@
-/* The Stellaris LM3S6965. The stack lies below everything else, so an overflow corrupts nothing. */
-MEMORY {
-    FLASH : ORIGIN = 0x00000000, LENGTH = 256K
-    STACK : ORIGIN = 0x20000000, LENGTH = 4K
-    RAM   : ORIGIN = 0x20001000, LENGTH = 60K
-}
-
-_stack_end = ORIGIN(STACK);
-_stack_start = ORIGIN(STACK) + LENGTH(STACK);
