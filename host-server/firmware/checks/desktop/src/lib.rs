@@ -1,4 +1,8 @@
-//! Scripted players for the games against the images.
+//! Scripted players for the games against the images, and a reader of their LEDs.
+
+mod scroll;
+
+pub use scroll::ScrollReader;
 
 use nuggets_core::bot::{Gait, Router};
 use nuggets_core::map::{Direction, Pos};

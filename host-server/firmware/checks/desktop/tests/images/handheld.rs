@@ -1,18 +1,23 @@
 //! The handheld on QEMU's micro:bit.
 
 use crate::console::Console;
-use crate::process::{script, turn_to_build};
-use anyhow::{Context, Result};
+use crate::process::{run_to_its_end, script};
+use anyhow::{Context, Result, ensure};
 use rand::{RngExt, SeedableRng};
+use tempfile::NamedTempFile;
+
+/// The v1's image, from the script `hex`.
+pub fn hex_file(flags: &[&str]) -> Result<NamedTempFile> {
+    let file = NamedTempFile::with_suffix(".hex")?;
+    let output = run_to_its_end(script("hex").args(flags).arg("v1").arg(file.path()))?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Ok(file)
+}
 
 #[test]
 fn the_hex_file_plays_a_round_to_its_summary_and_then_another() -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let turn = turn_to_build();
-    assert!(script("hex").arg("v1").current_dir(&folder).output()?.status.success());
-    drop(turn);
-    let file = folder.path().join("nuggets-v1.hex");
-    let mut console = Console::play(&[file.to_str().context("a plain path")?], "")?;
+    let file = hex_file(&[])?;
+    let mut console = Console::play(&[file.path().to_str().context("a plain path")?], "")?;
 
     console.press("?", "Any key goes back.")?;
     console.press("\x1b", "Player A has 0 nuggets (250 nuggets unclaimed).")?;
@@ -22,8 +27,7 @@ fn the_hex_file_plays_a_round_to_its_summary_and_then_another() -> Result<()> {
     assert!(summary.iter().any(|(_, name)| name == "you"));
     console.press("\r", "Player A has 0 nuggets (250 nuggets unclaimed).")?;
 
-    console.press("\x03", "")?;
-    assert!(console.child.wait()?.success());
+    assert!(console.switch_off()?);
     Ok(())
 }
 
@@ -42,9 +46,16 @@ fn no_key_is_lost_behind_redraws_or_noise() -> Result<()> {
 
 #[test]
 fn a_map_too_large_for_the_terminal_fails_the_build() -> Result<()> {
-    let _turn = turn_to_build();
-    let output = script("play").env("NUGGETS_MAP", "citadel").output()?;
+    let output = run_to_its_end(script("play").env("NUGGETS_MAP", "citadel"))?;
     let complaint = "citadel: the map is 42x146, and the screen has room for 21x79";
     assert!(!output.status.success() && String::from_utf8(output.stderr)?.contains(complaint));
+    Ok(())
+}
+
+#[test]
+fn play_shows_the_leds() -> Result<()> {
+    let mut console = Console::play_until(&["--leds"], "", "Up: both")?;
+    console.press("", "██")?;
+    assert!(console.switch_off()?);
     Ok(())
 }

@@ -1,9 +1,10 @@
 //! Runs each image as a user would, and plays against it.
 
 mod console;
-mod embassy;
 mod handheld;
 mod lan;
+mod leds;
+mod pico;
 mod process;
 mod real;
 mod serve;

@@ -24,7 +24,7 @@ pub fn two_real_clients_play(switch: &mut Switch) -> Result<String> {
     // CLIENT may name another build of it, such as an installed one.
     let program = match std::env::var_os("CLIENT") {
         Some(path) => path,
-        None => built("../..", &SELECTION, "")?.0.get_program().to_owned(),
+        None => built(&SELECTION)?,
     };
     let home = tempfile::tempdir()?;
     let mut guests = Vec::new();
@@ -58,7 +58,7 @@ pub fn two_real_clients_play(switch: &mut Switch) -> Result<String> {
 
     let mut summaries = Vec::new();
     for Guest { mut client, .. } in guests {
-        ensure!(client.child.wait()?.success(), "a client failed");
+        ensure!(client.has_succeeded()?, "a client failed");
         summaries.push(client.remaining_output()?.trim_end().to_owned());
     }
     assert_eq!(summaries[0], summaries[1]);

@@ -1,13 +1,12 @@
 //! Runs `serve` as a user would, and plays against the emulated chip over loopback.
 
-use crate::process::{Process, SEED, script, turn_to_build};
+use crate::process::{Process, SEED, run_to_its_end, script};
 use crate::twin::{Twin, Wiring};
 use anyhow::{Context, Result, ensure};
 use nuggets_core::MAX_PLAYERS;
 use nuggets_core::client::Notice;
 use nuggets_core::quest::Status;
 use std::net::{Ipv4Addr, UdpSocket};
-use std::process::Command;
 
 /// A socket for each client, to the port that `serve` printed.
 struct Loopback {
@@ -44,7 +43,7 @@ fn a_full_table_of_both_protocols_plays_the_same_game_as_on_the_desktop() -> Res
     let summary = twin.play_to_the_end()?;
 
     assert!(chip.remaining_output()?.ends_with(&summary));
-    assert!(chip.child.wait()?.success());
+    assert!(chip.has_succeeded()?);
     let mut notices = twin.clients.iter_mut().flat_map(|c| std::iter::from_fn(|| c.poll_notice()));
     assert!(notices.any(|notice| matches!(notice, Notice::Quest(_, Status::Completed))));
     Ok(())
@@ -62,14 +61,28 @@ fn the_largest_built_in_map_fits_and_killing_serve_leaves_no_emulator() -> Resul
     Ok(())
 }
 
+#[test]
+fn its_clock_runs_on_for_longer_than_its_counter() -> Result<()> {
+    // Whenever the chip sleeps, its time jumps ahead. Each round ends when Ada has timed out.
+    let mut serve = script("serve");
+    serve
+        .args(["mine", "7"])
+        .env("NUGGETS_ROUNDS", "0")
+        .env("NUGGETS_QEMU", "-icount shift=0,sleep=off");
+    let (chip, port) = Process::boot(&mut serve, "port")?;
+    for seed in 8..12 {
+        let ada = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
+        ada.send_to(b"PLAY Ada", (Ipv4Addr::LOCALHOST, port.parse()?))?;
+        assert_eq!(chip.read_until("seed")?, seed.to_string());
+    }
+    Ok(())
+}
+
 /// What `serve` says as it fails.
 fn refusal(map: &str, seed: &str) -> Result<String> {
-    let _turn = turn_to_build();
     let mut file = tempfile::NamedTempFile::new()?;
     std::io::Write::write_all(&mut file, map.as_bytes())?;
-    let mut serve = Command::new("timeout");
-    let output =
-        serve.arg("600").arg(script("serve").get_program()).arg(file.path()).arg(seed).output()?;
+    let output = run_to_its_end(script("serve").arg(file.path()).arg(seed))?;
     ensure!(!output.status.success() && output.stdout.is_empty(), "it was served");
     Ok(String::from_utf8(output.stderr)?)
 }

@@ -2,13 +2,13 @@
 //! that carries one Ethernet frame in each datagram.
 
 use crate::twin::Wiring;
-use anyhow::Result;
-use nuggets_lan::frame::{self, Endpoint, Outgoing};
+use anyhow::{Result, ensure};
 use smoltcp::iface::{Config, Interface, SocketHandle, SocketSet};
 use smoltcp::phy::{self, DeviceCapabilities, Medium};
+use smoltcp::socket::icmp;
 use smoltcp::socket::udp::{self, PacketBuffer, PacketMetadata};
 use smoltcp::time::Instant;
-use smoltcp::wire::{EthernetAddress, EthernetFrame, Ipv4Cidr};
+use smoltcp::wire::{EthernetAddress, EthernetFrame, Icmpv4Packet, Icmpv4Repr, Ipv4Cidr};
 use std::collections::VecDeque;
 use std::net::{Ipv4Addr, UdpSocket};
 use std::time::Duration;
@@ -110,17 +110,31 @@ impl Switch {
         Ok(self.uplink.set_nonblocking(true)?)
     }
 
-    /// One datagram arrives from beyond the LAN.
-    pub fn send_from_afar(&self, ip: Ipv4Addr, datagram: &[u8]) {
-        let at = |ip, port| Endpoint {
-            machine: frame::Machine { mac: EthernetAddress([2, 0, 0, 0, 1, 0]), ip },
-            port,
-        };
-        let mut outgoing =
-            Outgoing::new(at(ip, 5), at(CHIP.0, CHIP.1), 0, datagram).expect("short");
-        let mut bytes = vec![0; outgoing.next_len().expect("a frame")];
-        outgoing.emit_next(&mut bytes);
-        self.uplink.send(&bytes).expect("the chip is there");
+    /// One datagram arrives from beyond the LAN, by way of the first machine.
+    pub fn send_from_afar(&mut self, ip: Ipv4Addr, datagram: &[u8]) -> Result<()> {
+        let mut ends = udp::UdpMetadata::from(CHIP);
+        ends.local_address = Some(ip.into());
+        self.machines[0].socket().send_slice(datagram, ends)?;
+        self.carry();
+        Ok(())
+    }
+
+    /// Waits for the chip's answer.
+    pub fn ping(&mut self, client: usize) -> Result<()> {
+        let buffer = || icmp::PacketBuffer::new(vec![icmp::PacketMetadata::EMPTY], vec![0; 64]);
+        let mut socket = icmp::Socket::new(buffer(), buffer());
+        socket.bind(icmp::Endpoint::Ident(1))?;
+        let request = Icmpv4Repr::EchoRequest { ident: 1, seq_no: 0, data: b"ping" };
+        let bytes = socket.send(request.buffer_len(), CHIP.0.into())?;
+        request.emit(&mut Icmpv4Packet::new_unchecked(bytes), &Default::default());
+        let (socket, start) =
+            (self.machines[client].sockets.add(socket), std::time::Instant::now());
+        while !self.machines[client].sockets.get::<icmp::Socket>(socket).can_recv() {
+            ensure!(start.elapsed() < Duration::from_secs(60), "the chip doesn't answer a ping");
+            self.carry();
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        Ok(())
     }
 
     pub fn plug(&mut self, client: usize, is_plugged_in: bool) {
