@@ -14,7 +14,7 @@ const VERSION: u8 = 1;
 /// place, so it takes no RAM, and the code that reads map text stays out of the program.
 ///
 /// With `MAP` made by [`baked!`](crate::baked), `capacity!(Fitted for MAP {})` fits it exactly, and
-/// [`Setup::baked`](crate::Setup::baked) starts a game on it. docs/embedded.md has the format.
+/// [`Setup::baked`](crate::Setup::baked) starts a game on it. docs/firmware.md has the format.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Baked {
     pub(super) size: Size,
