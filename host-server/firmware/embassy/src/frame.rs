@@ -17,19 +17,19 @@ pub(crate) struct Machine {
     pub(crate) ip: Ipv4Addr,
 }
 
-/// The frame and its packet, if that is all or part of a UDP datagram.
-fn udp_packet(bytes: &[u8]) -> Option<(EthernetFrame<&[u8]>, Ipv4Packet<&[u8]>)> {
+/// A frame's packet, if that is all or part of a UDP datagram.
+fn udp_packet(bytes: &[u8]) -> Option<Ipv4Packet<&[u8]>> {
     let frame = EthernetFrame::new_checked(bytes).ok()?;
     let packet = Ipv4Packet::new_checked(frame.payload()).ok()?;
     if frame.ethertype() != EthernetProtocol::Ipv4 || packet.next_header() != IpProtocol::Udp {
         return None;
     }
-    Some((frame, packet))
+    Some(packet)
 }
 
 /// The sender and the destination of a whole, sound datagram from one machine to one other.
 pub(crate) fn datagram_ends(bytes: &[u8]) -> Option<(Machine, SocketAddrV4)> {
-    let (frame, packet) = udp_packet(bytes)?;
+    let (frame, packet) = (EthernetFrame::new_checked(bytes).ok()?, udp_packet(bytes)?);
     let is_whole = !packet.more_frags() && packet.frag_offset() == 0;
     let is_unicast = frame.src_addr().is_unicast() && frame.dst_addr().is_unicast();
     if !is_whole || !is_unicast {
@@ -45,7 +45,7 @@ pub(crate) fn datagram_ends(bytes: &[u8]) -> Option<(Machine, SocketAddrV4)> {
 /// Whether a frame ends a datagram from `port`. Only a first fragment has the port, so any last
 /// fragment counts.
 pub(crate) fn ends_datagram_from(port: u16, bytes: &[u8]) -> bool {
-    let Some((_, packet)) = udp_packet(bytes) else { return false };
+    let Some(packet) = udp_packet(bytes) else { return false };
     let is_ours = packet.frag_offset() > 0 || packet.payload().starts_with(&port.to_be_bytes());
     is_ours && !packet.more_frags()
 }
