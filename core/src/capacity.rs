@@ -75,7 +75,7 @@ pub trait Capacity: Clone {
 /// | `keys` | a classic player's keys that wait for a table's `max_pace`, at most 255 | 0 |
 /// | `drawn_map_bytes` | the map as each classic client of a table knows it, to spare drawing it again | 0 |
 /// | `spectators` | sync spectators, at most 64 (feature `sync`) | 2 |
-/// | `quests`, `tasks` | a quest book, at most 16 and 64 (feature `quests`) | 8, 32 |
+/// | `quests`, `tasks` | those of a book that one round can have, at most 16 and 64 (feature `quests`) | 8, 32 |
 /// | `runs` | unbroken horizontal runs of room spots (feature `quests`) | the worst case |
 /// | `baked` | a [`Baked`](crate::map::Baked) map, in place of map text | `false` |
 /// | `sight_table` | only baked maps with a sight table, which is then used | `false` |

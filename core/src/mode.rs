@@ -5,7 +5,7 @@
 
 use crate::capacity::Capacity;
 use crate::features::heist;
-use crate::game::{Game, Letter, Letters, Move, Step};
+use crate::game::{Game, Letter, Move, Score, Step};
 use crate::heist::Heist;
 use crate::map::Pos;
 use crate::maybe::Maybe;
@@ -19,7 +19,7 @@ struct HeistRules<C: Capacity> {
     joined: fn(&mut Heist<C>, Letter, Pos),
     drop_load: fn(&mut Heist<C>, &mut Game<C>, Letter),
     begin_move: fn(&mut Heist<C>, &Game<C>, Letter, Move) -> Option<Move>,
-    score: fn(&mut Heist<C>, &mut Game<C>, Step) -> Letters,
+    score: fn(&mut Heist<C>, &mut Game<C>, Step) -> Score,
     end_move: fn(&mut Heist<C>, &Game<C>, Letter, u16),
     time_passed: fn(&mut Heist<C>, &mut Game<C>, u32),
 }
@@ -101,13 +101,12 @@ impl<C: Capacity> Mode<C> {
         }
     }
 
-    /// Decides what a step is worth. Returns the players who banked gold in it.
-    pub(crate) fn score(&mut self, game: &mut Game<C>, step: Step) -> Letters {
+    /// Decides what a step is worth.
+    pub(crate) fn score(&mut self, game: &mut Game<C>, step: Step) -> Score {
         if let Some((heist, rules)) = self.heist_and_rules() {
             return (rules.score)(heist, game, step);
         }
-        race::score(game, step);
-        Letters::NONE
+        race::score(game, step)
     }
 
     pub(crate) fn end_move(&mut self, game: &Game<C>, mover: Letter, steps: u16) {

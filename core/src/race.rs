@@ -3,15 +3,16 @@
 //! The house rules that move gold between purses are here too.
 
 use crate::capacity::Capacity;
-use crate::game::{Game, Letter, Step};
+use crate::game::{Game, Letter, Score, Step};
 use crate::least::least;
 
 /// Decides what a step is worth.
-pub(crate) fn score<C: Capacity>(game: &mut Game<C>, step: Step) {
+pub(crate) fn score<C: Capacity>(game: &mut Game<C>, step: Step) -> Score {
+    let mut score = Score::default();
     if let Some(victim) = step.swapped
         && game.rules.steal
     {
-        steal(game, step.mover, victim);
+        score[0].has_robbed = steal(game, step.mover, victim);
     }
     if step.found > 0 {
         credit_mover(game, step.mover, step.found);
@@ -19,15 +20,18 @@ pub(crate) fn score<C: Capacity>(game: &mut Game<C>, step: Step) {
             game.end();
         }
     }
+    score
 }
 
-fn steal<C: Capacity>(game: &mut Game<C>, thief: Letter, victim: Letter) {
-    let Some(victim) = game.player_mut(victim) else { return };
+/// Returns whether the victim had anything.
+fn steal<C: Capacity>(game: &mut Game<C>, thief: Letter, victim: Letter) -> bool {
+    let Some(victim) = game.player_mut(victim) else { return false };
     let loot = victim.purse.div_ceil(4);
     if loot > 0 {
         victim.purse -= loot;
         credit_mover(game, thief, loot);
     }
+    loot > 0
 }
 
 /// Adds to the purse of the player whose key this is, and has the clients told.

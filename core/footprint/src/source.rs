@@ -38,7 +38,8 @@ fn other_fields(game: &Game) -> String {
         args.players, args.name_bytes, game.piles
     );
     if let Some(book) = game.book {
-        fields += &format!(", quests: {}, tasks: {}", book.quest_count(), book.task_count());
+        let [quests, tasks] = book.most_in_a_round();
+        fields += &format!(", quests: {quests}, tasks: {tasks}");
     }
     if game.has(Feature::Sync) && args.on != Base::Round {
         fields += &format!(", spectators: {}", args.spectators);

@@ -34,4 +34,4 @@ pub use rules::{Rules, RulesError};
 pub(crate) use state::Game;
 #[cfg(test)]
 pub(crate) use state::Pile;
-pub(crate) use step::{Step, step_and_swap};
+pub(crate) use step::{Score, Step, Takings, step_and_swap};

@@ -1,6 +1,7 @@
 //! The small records that a player holds about quests. They name quests and tasks by number, and
 //! know nothing of what those ask or pay.
 
+use crate::bits;
 use crate::buffer::Empty;
 use crate::capacity::{Capacity, Desktop};
 
@@ -139,14 +140,13 @@ impl<C: Capacity> Progress<C> {
         open.map(|record| record.code |= COMPLETED).is_some()
     }
 
-    /// Opens or closes a task. A completed one stays as it is.
-    pub(crate) fn set_open(&mut self, task: u8, is_open: bool) {
-        match (self.count(task), is_open) {
-            (None, true) => _ = self.tasks.push(TaskRecord::new(task, false, 0)),
-            (Some(_), false) => {
-                self.tasks.retain(|record| record.task() != task || record.is_completed())
+    /// Opens the tasks in `open`, and closes the rest. A completed one stays as it is.
+    pub(crate) fn set_open(&mut self, open: Achievements) {
+        self.tasks.retain(|record| record.is_completed() || open.has_task(record.task()));
+        for task in bits::members([open.tasks as u32, (open.tasks >> 32) as u32]) {
+            if self.count(task as u8).is_none() {
+                let _has_room = self.tasks.push(TaskRecord::new(task as u8, false, 0));
             }
-            _ => {}
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Steps, sprints and swaps.
 
-use super::letter::{Letter, Letters};
+use super::letter::Letter;
 use super::looking::LookScope;
 use super::moves::Move;
 use super::sprint_sight::SprintSight;
@@ -19,6 +19,18 @@ pub(crate) struct Step {
     /// How far the sprint has come with this step; 0 if it is no sprint.
     pub(crate) sprinted: u16,
 }
+
+/// What the round's mode made of a step, for one of the players in it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Takings {
+    pub(crate) banked: u16,
+    /// The load that they now have.
+    pub(crate) carried: u16,
+    pub(crate) has_robbed: bool,
+}
+
+/// For the mover, and then for whoever was swapped with.
+pub(crate) type Score = [Takings; 2];
 
 /// Puts `mover` on the spot `to`, and whoever stood there on `from`. Returns who that was.
 pub(crate) fn step_and_swap<'a>(
@@ -49,8 +61,8 @@ impl<C: Capacity> Game<C> {
         mover: Letter,
         key: Move,
         reports_meetings: bool,
-        mut score: impl FnMut(&mut Self, Step) -> Letters,
-        mut report: impl FnMut(&mut Self, Step, Letters),
+        mut score: impl FnMut(&mut Self, Step) -> Score,
+        mut report: impl FnMut(&mut Self, Step, Score),
     ) -> u16 {
         let Some(player) = self.player(mover) else { return 0 };
         let (mut from, way) = (player.pos, key.direction());
@@ -67,14 +79,14 @@ impl<C: Capacity> Game<C> {
             steps += 1;
             let sprinted = if key.is_sprint() { steps } else { 0 };
             let step = Step { sprinted, ..self.step(mover, from, to) };
-            let banked = score(self, step);
+            let scored = score(self, step);
             let goes_on = key.is_sprint() && !self.is_over() && self.has_spot_ahead(to, way);
             if goes_on {
                 sprint_sight.look_in_passing(self, mover, way);
             } else {
                 self.look_around(mover, LookScope::Everything);
             }
-            report(self, step, banked);
+            report(self, step, scored);
             if !goes_on {
                 // Those who only saw a sprinter go by have the same view as before.
                 self.mark_views_changed(mover);

@@ -57,7 +57,7 @@ proptest! {
             let (mover, way) = (Letter::from_index(player).unwrap(), Direction::ALL[way % 8]);
             let (mut tiles, mut met) = (known(game, mover), game.player(mover).unwrap().sees);
             let (mut noted, mut quiet) = (met, 0usize);
-            game.make_move(mover, Move::Sprint(way), reports_meetings, |_, _| super::Letters::NONE, |game, _, _| {
+            game.make_move(mover, Move::Sprint(way), reports_meetings, |_, _| Default::default(), |game, _, _| {
                 let (me, light) = (game.player(mover).unwrap(), game.map.grid().light(game.rules.sight_radius));
                 let drawn = game.map.size().positions().filter(|pos| game.map.tile(*pos) != Tile::Rock);
                 let before = tiles.len();

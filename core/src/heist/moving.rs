@@ -4,7 +4,7 @@ use super::briefing::Deed;
 use super::rules::{EARSHOT, HEAVY, NOISE_MS, SAFETY_MS, SLACK_MS, loot_of, rest_after};
 use super::state::{Heist, Noise};
 use crate::capacity::Capacity;
-use crate::game::{Game, Letter, Letters, Move, Step};
+use crate::game::{Game, Letter, Letters, Move, Score, Step};
 
 impl<C: Capacity> Heist<C> {
     /// `None` for a key that comes too soon after the last. With a heavy load, a sprint is a step.
@@ -17,21 +17,24 @@ impl<C: Capacity> Heist<C> {
         Some(if self.is_move_heavy { Move::Step(key.direction()) } else { key })
     }
 
-    /// Returns the players who banked in this step.
-    pub(crate) fn score(&mut self, game: &mut Game<C>, step: Step) -> Letters {
+    pub(crate) fn score(&mut self, game: &mut Game<C>, step: Step) -> Score {
         let Step { mover, swapped, found, .. } = step;
         if found > 0 {
             self.pick_up(game, mover, found);
         }
-        let mut banked = Letters::NONE;
-        for letter in [Some(mover), swapped].into_iter().flatten() {
+        let mut score = Score::default();
+        for (letter, takings) in [mover].into_iter().chain(swapped).zip(&mut score) {
             self.arrive(game, letter);
-            banked.set(letter, self.bank(game, letter));
+            let banked = self.bank(game, letter);
+            // Quests then took no notice of banking, and those recordings must replay.
+            takings.banked = if game.rules.is_before_version_3 { 0 } else { banked };
         }
         if let Some(other) = swapped {
-            self.rob(game, mover, other);
+            score[0].has_robbed = self.rob(game, mover, other);
+            score[1].carried = self.carried(other);
         }
-        if game.rules.is_before_version_3 { Letters::NONE } else { banked }
+        score[0].carried = self.carried(mover);
+        score
     }
 
     pub(crate) fn end_move(&mut self, game: &Game<C>, mover: Letter, steps: u16) {
@@ -67,13 +70,14 @@ impl<C: Capacity> Heist<C> {
         thief.is_sheltered = is_sheltered;
     }
 
-    fn rob(&mut self, game: &mut Game<C>, robber: Letter, victim: Letter) {
+    /// Returns whether anything was taken.
+    fn rob(&mut self, game: &mut Game<C>, robber: Letter, victim: Letter) -> bool {
         let now = game.played();
         let both = self.thieves.get_disjoint_mut([robber.index(), victim.index()]);
-        let Ok([taker, giver]) = both else { return };
+        let Ok([taker, giver]) = both else { return false };
         let loot = loot_of(giver.carried);
         if loot == 0 || taker.is_safe(now) || giver.is_safe(now) {
-            return;
+            return false;
         }
         taker.carried += loot;
         giver.carried -= loot;
@@ -81,20 +85,21 @@ impl<C: Capacity> Heist<C> {
         game.changes.note_collected(loot);
         self.note(robber, Deed::Robbed(victim, loot));
         self.note(victim, Deed::RobbedBy(robber, loot));
+        true
     }
 
-    /// Returns whether the player is at a camp, and had anything to bank.
-    fn bank(&mut self, game: &mut Game<C>, letter: Letter) -> bool {
-        let Some(player) = game.player_mut(letter) else { return false };
-        let Some(thief) = self.thieves.get_mut(letter.index()) else { return false };
+    /// Returns how many nuggets were banked: none unless the player is at a camp.
+    fn bank(&mut self, game: &mut Game<C>, letter: Letter) -> u16 {
+        let Some(player) = game.player_mut(letter) else { return 0 };
+        let Some(thief) = self.thieves.get_mut(letter.index()) else { return 0 };
         if thief.carried == 0 || !self.camps.contains(&player.pos) {
-            return false;
+            return 0;
         }
         let nuggets = core::mem::take(&mut thief.carried);
         player.purse += nuggets;
         game.changes.note_standings();
         self.note(letter, Deed::Banked(nuggets));
-        true
+        nuggets
     }
 
     fn note(&mut self, letter: Letter, deed: Deed) {

@@ -246,3 +246,24 @@ fn banking_starts_and_completes_a_quest_also_for_one_who_is_swapped_onto_the_cam
     game.walk('B', "hh");
     assert_eq!((game.purse('A'), status(&game)), (7, Status::Completed));
 }
+
+#[cfg(feature = "quests")]
+#[test]
+fn quests_count_what_is_carried_robbed_banked_and_won() {
+    use crate::quest::{Book, Mission, Quest, Task};
+    let missions = [Mission::Carry(99), Mission::Rob(9), Mission::Bank(99), Mission::Win];
+    let tasks = missions.map(|mission| Task { mission, ..Task::default() });
+    let book = Book::write(&[Quest::default()], &tasks, vec![0; Book::MAX_BYTES].leak()).unwrap();
+    let mut round = heist_with("^........A*.*B", |setup| setup.book = Some(book));
+    let counts = |round: &Round, player| {
+        [0, 1, 2, 3].map(|task| round.progress(letter(player)).unwrap().count(task))
+    };
+    round.walk('B', "h");
+    round.walk('A', "lll");
+    round.walk('A', "hhhhhhhhhhhh");
+    assert_eq!(counts(&round, 'A'), [Some(12), Some(1), Some(12), Some(0)]);
+    assert_eq!(counts(&round, 'B'), [Some(10), Some(0), Some(0), Some(0)]);
+
+    round.pass(150_000);
+    assert_eq!([counts(&round, 'A')[3], counts(&round, 'B')[3]], [Some(1), Some(0)]);
+}

@@ -1,17 +1,21 @@
 //! The quest book in its compiled form: the same bytes in flash, on the wire and in recordings.
 
-use super::{Mission, Place, Quest, Reward, Task};
+use super::{Mission, Modes, Place, Quest, Reward, Task};
 use crate::bytes::{Reader, Writer};
 use crate::game::Achievements;
 use crate::text;
 use core::fmt;
 
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 const HEADER_BYTES: usize = 3;
 const QUEST_BYTES: usize = 20;
 const TASK_BYTES: usize = 21;
 const FIRST: u8 = 0xff;
 const ERRAND: u8 = 0xfe;
+
+const FIRST_TO_FINISH: u8 = 1;
+const RACE_ONLY: u8 = 2;
+const HEIST_ONLY: u8 = 4;
 
 /// Every quest and task of a game.
 ///
@@ -60,7 +64,7 @@ impl<'a> Book<'a> {
             task.quest < book.quest_count()
                 && !matches!(task.place, Place::After(parent) if !has_parent(parent))
         };
-        let is_sound = matches!(bytes, [VERSION, 0..=16, 0..=64, ..])
+        let is_sound = matches!(bytes, [1..=VERSION, 0..=16, 0..=64, ..])
             && bytes.len() <= Self::MAX_BYTES
             && (0..book.quest_count()).all(|id| book.quest(id).is_some())
             && (0..book.task_count()).all(|id| book.task(id).is_some_and(is_sound_task));
@@ -86,8 +90,12 @@ impl<'a> Book<'a> {
         {
             return Err(BookError::Malformed);
         }
+        // Clients of release 0.1 can show any book that needs nothing newer.
+        let fits_version_1 = quests.iter().all(|quest| quest.modes == Modes::Any)
+            && tasks.iter().all(|task| task.mission.is_in_version_1());
+        let version = if fits_version_1 { 1 } else { VERSION };
         let mut out = Writer::new(buffer);
-        out.bytes(&[VERSION, quests.len() as u8, tasks.len() as u8]);
+        out.bytes(&[version, quests.len() as u8, tasks.len() as u8]);
         let mut text_at = HEADER_BYTES + quests.len() * QUEST_BYTES + tasks.len() * TASK_BYTES;
         let mut common =
             |out: &mut Writer<'_>, title: &str, needs: Achievements, pay: Reward<'_>| {
@@ -99,7 +107,12 @@ impl<'a> Book<'a> {
             };
         for quest in quests {
             common(&mut out, quest.title, quest.needs, quest.reward);
-            out.bytes(&[quest.needs_level, quest.first_to_finish.into()]);
+            let modes = match quest.modes {
+                Modes::Any => 0,
+                Modes::Race => RACE_ONLY,
+                Modes::Heist => HEIST_ONLY,
+            };
+            out.bytes(&[quest.needs_level, modes | u8::from(quest.first_to_finish)]);
             out.u16(quest.needs_purse);
             out.u16(quest.step_budget);
         }
@@ -138,6 +151,19 @@ impl<'a> Book<'a> {
         self.0.get(2).copied().unwrap_or(0)
     }
 
+    /// The most quests, and the most tasks, that one round can have. A [capacity](crate::capacity)
+    /// needs room for so many.
+    pub fn most_in_a_round(&self) -> [usize; 2] {
+        let mut most = [0; 2];
+        for is_heist in [false, true] {
+            let is_played = |quest: &u8| self.modes(*quest).include(is_heist);
+            let quests = (0..self.quest_count()).filter(is_played).count();
+            let owners = (0..self.task_count()).filter_map(|id| Some(self.task_place(id)?.0));
+            most = [most[0].max(quests), most[1].max(owners.filter(is_played).count())];
+        }
+        most
+    }
+
     /// One quest.
     pub fn quest(&self, id: u8) -> Option<Quest<'a>> {
         let mut quest = self.quest_rules(id)?;
@@ -156,11 +182,12 @@ impl<'a> Book<'a> {
     pub(super) fn quest_rules(&self, id: u8) -> Option<Quest<'a>> {
         let mut record = Reader(self.quest_record(id)?);
         let (reward, needs) = read_common(&mut record)?;
-        let [needs_level, first_to_finish] = record.array()?;
+        let [needs_level, flags] = record.array()?;
         let (needs_purse, step_budget) = (record.u16()?, self.step_budget(id)?);
-        let first_to_finish = first_to_finish != 0;
+        let first_to_finish = flags & FIRST_TO_FINISH != 0;
         Some(Quest {
             title: "",
+            modes: self.modes(id),
             needs_level,
             needs_purse,
             needs,
@@ -177,7 +204,7 @@ impl<'a> Book<'a> {
         Some(Task { title: "", quest, place, needs, mission, reward })
     }
 
-    // The next three are called at every step, so each decodes only the fields that it needs.
+    // The next four are called at every step, so each decodes only the fields that it needs.
 
     /// A task's quest, and its place there.
     pub(super) fn task_place(&self, id: u8) -> Option<(u8, Place)> {
@@ -193,6 +220,14 @@ impl<'a> Book<'a> {
     pub(super) fn mission(&self, task: u8) -> Option<Mission> {
         let &[.., kind, a, b, c, d] = self.task_record(task)?;
         Mission::from_fields(kind, u16::from_le_bytes([a, b]), u16::from_le_bytes([c, d]))
+    }
+
+    pub(super) fn modes(&self, quest: u8) -> Modes {
+        match self.quest_record(quest) {
+            Some([.., flags, _, _, _, _]) if flags & RACE_ONLY != 0 => Modes::Race,
+            Some([.., flags, _, _, _, _]) if flags & HEIST_ONLY != 0 => Modes::Heist,
+            _ => Modes::Any,
+        }
     }
 
     pub(super) fn step_budget(&self, quest: u8) -> Option<u16> {

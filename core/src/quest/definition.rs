@@ -9,6 +9,8 @@ use crate::map::Pos;
 pub struct Quest<'a> {
     /// What players call it.
     pub title: &'a str,
+    /// It starts only in these.
+    pub modes: Modes,
     /// It starts only at this level or above.
     pub needs_level: u8,
     /// It starts only with a purse of this or more.
@@ -27,6 +29,26 @@ impl Quest<'_> {
     /// The experience that [`Self::needs_level`] takes.
     pub fn needs_experience(&self) -> u32 {
         experience_for(self.needs_level)
+    }
+}
+
+/// The kinds of round that a quest is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Modes {
+    /// Every round.
+    #[default]
+    Any,
+    /// Only the classic race.
+    Race,
+    /// Only the heist.
+    Heist,
+}
+
+impl Modes {
+    /// Whether a heist is among them, or else whether a race is.
+    pub fn include(self, is_heist: bool) -> bool {
+        self == Self::Any || is_heist == (self == Self::Heist)
     }
 }
 
@@ -109,15 +131,27 @@ pub enum Mission {
     Uncover(u16),
     /// Go this many spots in one sprint while the task is open.
     Sprint(u16),
+    /// Bank this many nuggets at a heist's camps while the task is open.
+    Bank(u16),
+    /// Carry this many nuggets at once in a heist while the task is open.
+    Carry(u16),
+    /// Take gold from a rival this many times while the task is open.
+    Rob(u16),
+    /// Win the round, with the task open.
+    Win,
 }
 
 impl Mission {
     /// The [`count`](super::Progress::count) that completes it.
     pub fn goal(self) -> u16 {
         match self {
-            Self::VisitRoomAt(_) => 1,
+            Self::VisitRoomAt(_) | Self::Win => 1,
             _ => self.to_fields().1,
         }
+    }
+
+    pub(super) fn is_in_version_1(self) -> bool {
+        !matches!(self, Self::Bank(_) | Self::Carry(_) | Self::Rob(_) | Self::Win)
     }
 
     pub(super) fn to_fields(self) -> (u8, u16, u16) {
@@ -132,6 +166,10 @@ impl Mission {
             Self::WalkPassages(goal) => (7, goal, 0),
             Self::Uncover(goal) => (8, goal, 0),
             Self::Sprint(goal) => (9, goal, 0),
+            Self::Bank(goal) => (10, goal, 0),
+            Self::Carry(goal) => (11, goal, 0),
+            Self::Rob(goal) => (12, goal, 0),
+            Self::Win => (13, 0, 0),
         }
     }
 
@@ -147,6 +185,10 @@ impl Mission {
             7 => Self::WalkPassages(first),
             8 => Self::Uncover(first),
             9 => Self::Sprint(first),
+            10 => Self::Bank(first),
+            11 => Self::Carry(first),
+            12 => Self::Rob(first),
+            13 => Self::Win,
             _ => return None,
         })
     }

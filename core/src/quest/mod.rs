@@ -14,6 +14,6 @@ mod tree;
 
 pub use crate::game::{Achievements, Progress, Status};
 pub use book::{Book, BookError};
-pub use definition::{Mission, Place, Quest, Reward, Task};
+pub use definition::{Mission, Modes, Place, Quest, Reward, Task};
 pub(crate) use tracker::Tracker;
 pub use tree::TaskState;

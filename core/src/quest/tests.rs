@@ -268,7 +268,7 @@ fn the_largest_book_fits_exactly_and_unsafe_text_is_refused() {
     assert_eq!((book.as_bytes().len(), book.task(63)), (Book::MAX_BYTES, Some(tasks[63])));
     let escape = Quest { title: "\x1b[2J", ..quest(0) };
     assert_eq!(Book::write(&[escape], &[], &mut [0; 99]), Err(BookError::Malformed));
-    assert_eq!(Book::from_bytes(&[2, 0, 0]), Err(BookError::NewerVersion));
+    assert_eq!(Book::from_bytes(&[3, 0, 0]), Err(BookError::NewerVersion));
 }
 
 #[test]
@@ -320,4 +320,54 @@ proptest! {
         let of_quests: u32 = (0..16).filter(|id| done.has_quest(*id)).filter_map(paid).sum();
         prop_assert_eq!(of(&game, 'A').experience(), of_tasks + of_quests);
     }
+}
+
+#[test]
+fn a_swap_is_a_robbery_only_if_it_takes_gold() {
+    let robberies = |steal| {
+        let book = book(&[quest(0)], &[task(0, Place::First, Mission::Rob(9), 0)]);
+        let mut game = scene_with("A.B4.1", |setup| {
+            setup.book = Some(book);
+            setup.rules.steal = steal;
+        });
+        game.press('A', "llh");
+        game.press('B', "l");
+        game.press('A', "ll");
+        ['A', 'B'].map(|player| of(&game, player).count(0))
+    };
+    assert_eq!((robberies(false), robberies(true)), ([Some(0); 2], [Some(1), Some(0)]));
+}
+
+#[test]
+fn only_the_winner_of_a_round_that_is_played_out_wins() {
+    let statuses = |last: Input<'_>| {
+        let mut game = game("A5.B1", &[quest(0)], &[task(0, Place::First, Mission::Win, 0)]);
+        game.press('A', "l");
+        game.apply(last);
+        ['A', 'B'].map(|player| of(&game, player).status(0))
+    };
+    let last_pile = Input::Move(letter('B'), crate::Move::from_key('l').unwrap());
+    assert_eq!((statuses(last_pile), statuses(Input::End)), ([Completed, Started], [Started; 2]));
+}
+
+#[test]
+fn a_quest_of_the_other_mode_never_starts_and_takes_no_room() {
+    let quests = [Modes::Race, Modes::Heist, Modes::Any].map(|modes| Quest { modes, ..quest(0) });
+    let tasks = [0, 1, 1, 2].map(|quest| task(quest, Place::First, Mission::Swap(1), 0));
+    let game = game("A.1", &quests, &tasks);
+    assert_eq!([0, 1, 2].map(|id| of(&game, 'A').status(id)), [Started, NotStarted, Started]);
+    assert_eq!(game.book().unwrap().most_in_a_round(), [2, 3]);
+    assert_eq!(game.book().unwrap().quest(1), Some(quests[1]));
+}
+
+#[test]
+fn a_book_is_of_version_1_unless_it_needs_more() {
+    let version = |modes, mission| {
+        book(&[Quest { modes, ..quest(0) }], &[task(0, Place::First, mission, 0)]).as_bytes()[0]
+    };
+    assert_eq!(version(Modes::Any, Mission::Sprint(2)), 1);
+    assert_eq!(
+        (version(Modes::Race, Mission::Sprint(2)), version(Modes::Any, Mission::Win)),
+        (2, 2)
+    );
 }

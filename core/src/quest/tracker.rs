@@ -4,7 +4,7 @@ use super::{Book, BookError, Mission, Status};
 use crate::bits;
 use crate::buffer::Empty;
 use crate::capacity::Capacity;
-use crate::game::{Game, Letter, Letters, Step};
+use crate::game::{Game, Letter, Letters, Score, Step, Takings};
 use crate::map::{Map, Tile};
 
 /// What missions ask about a player that the game doesn't keep.
@@ -26,6 +26,8 @@ struct Activity {
     swapped: bool,
     took_pile: bool,
     sprinted: u16,
+    takings: Takings,
+    has_won: bool,
 }
 
 #[derive(Clone)]
@@ -50,9 +52,8 @@ impl<C: Capacity> Tracker<C> {
         self.visits.clear();
         self.book = book;
         let Some(book) = book else { return Ok(()) };
-        if usize::from(book.quest_count()) > C::LIMITS.quests
-            || usize::from(book.task_count()) > C::LIMITS.tasks
-        {
+        let [quests, tasks] = book.most_in_a_round();
+        if quests > C::LIMITS.quests || tasks > C::LIMITS.tasks {
             return Err(BookError::OverCapacity);
         }
         let is_astray = |mission| matches!(mission, Mission::VisitRoomAt(pos) if map.room_at(pos).is_none() || map.is_cut_off(pos));
@@ -109,20 +110,37 @@ impl<C: Capacity> Tracker<C> {
         }
     }
 
-    /// The mover goes first, so a tie in a first-to-finish quest is theirs. `banked` are those
-    /// whose purse grew at a heist's camp.
-    pub(crate) fn stepped(&mut self, game: &mut Game<C>, step: Step, banked: Letters) {
+    /// The mover goes first, so a tie in a first-to-finish quest is theirs.
+    pub(crate) fn stepped(&mut self, game: &mut Game<C>, step: Step, [takings, others]: Score) {
         let activity =
             Activity { arrived: true, swapped: step.swapped.is_some(), ..Activity::default() };
         let (took_pile, sprinted) = (step.found > 0, step.sprinted);
-        let own = Activity { stepped: true, took_pile, sprinted, ..activity };
-        let may_be_richer = took_pile || activity.swapped || banked.contains(step.mover);
+        let own = Activity { stepped: true, took_pile, sprinted, takings, ..activity };
+        let may_be_richer = took_pile || activity.swapped || takings.banked > 0;
         self.update_player(game, step.mover, own, may_be_richer);
         if let Some(other) = step.swapped {
-            self.update_player(game, other, activity, banked.contains(other));
+            self.update_player(
+                game,
+                other,
+                Activity { takings: others, ..activity },
+                others.banked > 0,
+            );
             self.update_onlookers(game, other);
         }
         self.update_onlookers(game, step.mover);
+    }
+
+    pub(crate) fn won(&mut self, game: &mut Game<C>, winner: Letter) {
+        // With any other book, a round must end just as its older recordings do.
+        if self.book.is_some_and(|it| it.all_tasks().any(|(_, task)| task.mission == Mission::Win))
+        {
+            self.update_player(
+                game,
+                winner,
+                Activity { has_won: true, ..Activity::default() },
+                false,
+            );
+        }
     }
 
     /// Updates the players who have just seen `seen` for the first time, even without moving.
@@ -213,6 +231,10 @@ impl<C: Capacity> Updater<'_, C> {
                     (usize::from(player.tiles_known) * 100).checked_div(map.grid().tiles())? as u16
                 }
                 Mission::Sprint(_) => record.count.max(activity.sprinted),
+                Mission::Bank(_) => record.count.saturating_add(activity.takings.banked),
+                Mission::Carry(_) => record.count.max(activity.takings.carried),
+                Mission::Rob(_) => plus(activity.takings.has_robbed),
+                Mission::Win => plus(activity.has_won),
             }
             .min(mission.goal());
             if record.count != count {
@@ -244,7 +266,11 @@ impl<C: Capacity> Updater<'_, C> {
         let Some(player) = self.game.player(self.letter) else { return };
         let (level, purse) = (player.progress.level(), player.purse);
         let (book, completed) = (self.book, player.progress.completed());
-        for (id, quest) in book.all_quests() {
+        for id in 0..book.quest_count() {
+            if !book.modes(id).include(self.game.rules.is_heist()) {
+                continue;
+            }
+            let Some(quest) = book.quest_rules(id) else { continue };
             let may_start = level >= quest.needs_level
                 && purse >= quest.needs_purse
                 && completed.includes(quest.needs);

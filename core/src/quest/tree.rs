@@ -99,8 +99,6 @@ impl<'a> Book<'a> {
                 }
             }
         }
-        for id in 0..self.task_count() {
-            progress.set_open(id, open.has_task(id));
-        }
+        progress.set_open(open);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::play::{Input, Outcome, Round};
 use crate::capacity::Capacity;
-use crate::game::{Letter, Move, Name};
+use crate::game::{Letter, Letters, Move, Name};
 
 impl<C: Capacity> Round<C> {
     /// Plays one input.
@@ -35,6 +35,7 @@ impl<C: Capacity> Round<C> {
                 let before = self.game.played();
                 self.game.set_clock(millis);
                 self.mode.time_passed(&mut self.game, before);
+                self.tell_quests_of_winners();
             }
             _ => return Outcome::Refused,
         }
@@ -62,13 +63,28 @@ impl<C: Capacity> Round<C> {
             key,
             quests.has_book(),
             |game, step| mode.score(game, step),
-            |game, step, banked| quests.stepped(game, step, banked),
+            |game, step, score| quests.stepped(game, step, score),
         );
         if steps == 0 {
             return Outcome::Blocked;
         }
         mode.end_move(game, mover, steps);
+        self.tell_quests_of_winners();
         Outcome::Done
+    }
+
+    /// For after a move or a tick of the clock, which are what can play a round out.
+    fn tell_quests_of_winners(&mut self) {
+        if !self.quests.has_book() || !self.is_over() {
+            return;
+        }
+        let mut winners = Letters::NONE;
+        for row in self.players() {
+            winners.set(row.letter, row.has_won(self.players()));
+        }
+        for winner in winners.iter() {
+            self.quests.won(&mut self.game, winner);
+        }
     }
 
     fn take_over(&mut self, letter: Letter, name: &Name) -> Outcome {

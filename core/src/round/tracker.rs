@@ -24,8 +24,7 @@ mod chosen {
     impl<M: ?Sized> Setup<'_, M> {
         /// Its quests and its tasks.
         pub(crate) fn book_counts(&self) -> [usize; 2] {
-            self.book
-                .map_or([0; 2], |book| [book.quest_count(), book.task_count()].map(usize::from))
+            self.book.map_or([0; 2], |book| book.most_in_a_round())
         }
     }
 }
@@ -33,7 +32,7 @@ mod chosen {
 #[cfg(not(feature = "quests"))]
 mod chosen {
     use super::*;
-    use crate::game::{Game, Letter, Letters, Step};
+    use crate::game::{Game, Letter, Score, Step};
     use core::marker::PhantomData;
 
     #[derive(Clone)]
@@ -66,7 +65,9 @@ mod chosen {
 
         pub(crate) fn granted(&mut self, _: &mut Game<C>, _: Letter, _: u32) {}
 
-        pub(crate) fn stepped(&mut self, _: &mut Game<C>, _: Step, _: Letters) {}
+        pub(crate) fn stepped(&mut self, _: &mut Game<C>, _: Step, _: Score) {}
+
+        pub(crate) fn won(&mut self, _: &mut Game<C>, _: Letter) {}
     }
 
     impl<M: ?Sized> Setup<'_, M> {

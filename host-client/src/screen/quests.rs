@@ -28,6 +28,11 @@ fn measure(mission: Mission, count: Option<u16>, map: Size) -> String {
         Mission::WalkPassages(_) => format!("{so_far}{goal} passage spot{plural}"),
         Mission::Uncover(_) => format!("{so_far}{goal}% of the map"),
         Mission::Sprint(_) => format!("{so_far}{goal} spot{plural} in a sprint"),
+        Mission::Bank(_) => format!("{so_far}{goal} nugget{plural} banked"),
+        Mission::Carry(_) => format!("{so_far}{goal} nugget{plural} in one load"),
+        Mission::Rob(1) => format!("{so_far}1 robbery"),
+        Mission::Rob(_) => format!("{so_far}{goal} robberies"),
+        Mission::Win => "win the round".into(),
         _ => String::new(),
     }
 }
@@ -191,7 +196,7 @@ pub(super) fn log(view: &View, theme: Theme) -> Vec<Line<'static>> {
         Some(_) => level(log.progress).into(),
         None => "Follow a player with f to see their progress.".into(),
     }];
-    for (id, quest) in log.quests() {
+    for (id, quest) in log.quests().filter(|(_, it)| it.modes.include(view.heist().is_some())) {
         lines.push(Line::default());
         lines.extend(log.heading(id, &quest));
         let mut own = log.tasks().map(|(_, task)| task).filter(|task| task.quest == id);

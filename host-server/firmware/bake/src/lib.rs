@@ -101,8 +101,7 @@ fn write_game(image: &Image) -> Result<()> {
         let (name, toml) = input("NUGGETS_QUESTS", nuggets_maps::QUESTS)?;
         let compiled = nuggets_map_tools::compile_quests(&name, &toml, &map)?;
         let book = Book::from_bytes(&compiled)?;
-        quests = book.quest_count();
-        tasks = book.task_count();
+        [quests, tasks] = book.most_in_a_round();
         add_book =
             format!("setup.book = nuggets_core::quest::Book::from_bytes(&{compiled:?}).ok();");
     }

@@ -9,6 +9,8 @@ use std::collections::HashSet;
 pub(super) struct Bounds {
     pub(super) gold: u16,
     pub(super) piles: u16,
+    pub(super) is_heist: bool,
+    has_robbery: bool,
     terrain: Option<Terrain>,
 }
 
@@ -32,6 +34,8 @@ impl Bounds {
         Self {
             gold: rules.gold.saturating_add(vein_gold),
             piles,
+            is_heist: rules.heist,
+            has_robbery: rules.heist || rules.steal,
             terrain: map.map(Terrain::survey),
         }
     }
@@ -40,7 +44,13 @@ impl Bounds {
     pub(super) fn obstacle(&self, mission: Mission) -> Option<String> {
         let (goal, gold) = (mission.goal(), self.gold);
         match (mission, &self.terrain) {
-            (Mission::Hold(_), _) if goal > gold => {
+            (Mission::Bank(_) | Mission::Carry(_), _) if !self.is_heist => {
+                Some("it takes a heist; write mode = \"heist\" under its [[quest]]".into())
+            }
+            (Mission::Rob(_), _) if !self.has_robbery => Some(
+                "it takes a heist, or --steal; write mode = \"heist\" under its [[quest]]".into(),
+            ),
+            (Mission::Hold(_) | Mission::Bank(_) | Mission::Carry(_), _) if goal > gold => {
                 Some(format!("it takes {goal} nuggets, and the game has {gold} (see --gold)"))
             }
             (Mission::VisitRooms(_), Some(map)) if goal > map.rooms => {

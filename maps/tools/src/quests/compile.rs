@@ -7,7 +7,7 @@ use super::source::Entry;
 use super::value::Value;
 use nuggets_core::Name;
 use nuggets_core::map::{Map, Pos};
-use nuggets_core::quest::{Book, Mission, Place, Quest, Reward, Task};
+use nuggets_core::quest::{Book, Mission, Modes, Place, Quest, Reward, Task};
 
 /// A book's definitions, with the way back to where each was written.
 pub(super) struct Plan<'a> {
@@ -71,6 +71,7 @@ impl<'a> Compiler<'a, '_> {
         }
         let mut quest = Quest::default();
         quest.title = self.title(entry);
+        quest.modes = self.modes(entry);
         quest.needs = self.ids.needs(entry, self.faults);
         quest.needs_level = entry.number("needs-level") as u8;
         quest.needs_purse = entry.number("needs-purse");
@@ -78,6 +79,21 @@ impl<'a> Compiler<'a, '_> {
         quest.first_to_finish = entry.flag("first-to-finish");
         quest.reward = self.reward(entry);
         quest
+    }
+
+    fn modes(&mut self, entry: &Entry) -> Modes {
+        let Some(At { line, value }) = entry.text("mode") else { return Modes::Any };
+        match value.trim().to_lowercase().as_str() {
+            "race" | "classic" => Modes::Race,
+            "heist" => Modes::Heist,
+            _ => {
+                let advice = "for a quest in both, leave it out";
+                let typed = quoted(value);
+                self.faults
+                    .add(line, format!("mode is \"race\" or \"heist\", not {typed}; {advice}"));
+                Modes::Any
+            }
+        }
     }
 
     /// With `all = true` every task is an errand, and one more task needs them all.
@@ -136,6 +152,7 @@ impl<'a> Compiler<'a, '_> {
             Value::Spot { line, column } => {
                 Some((key.name, Mission::VisitRoomAt(self.room_spot(written.line, line, column))))
             }
+            Value::Flag(false) => None,
             _ => Some((key.name, key.mission?(entry.number(key.name)))),
         });
         match missions.collect::<Vec<_>>()[..] {

@@ -64,6 +64,7 @@ pub(super) const KEYS: &[Key] = &[
     key("experience", Kind::Number(0, ANY), BOTH, &["xp", "exp", "reward", "points"]),
     key("badge", Kind::Text, BOTH, &[]),
     key("all", Kind::Flag, QUEST, &["all-of", "all-tasks", "require-all"]),
+    key("mode", Kind::Text, QUEST, &["modes", "game", "only-in"]),
     key("needs-level", Kind::Number(1, 255), QUEST, &["level", "min-level"]),
     key("needs-purse", Kind::Number(0, ANY), QUEST, &["purse", "needs-gold"]),
     key("steps", Kind::Number(1, ANY), QUEST, &["max-steps", "step-limit", "time-limit", "moves"]),
@@ -79,6 +80,10 @@ pub(super) const KEYS: &[Key] = &[
     counted("walk-passages", ANY, Mission::WalkPassages, &["passages", "walk"]),
     counted("uncover", 100, Mission::Uncover, &["explore", "reveal"]),
     counted("sprint", ANY, Mission::Sprint, &["run", "dash"]),
+    counted("bank", ANY, Mission::Bank, &["deposit", "banked"]),
+    counted("carry", ANY, Mission::Carry, &["load", "haul"]),
+    counted("rob", ANY, Mission::Rob, &["steal", "robberies"]),
+    Key { mission: Some(|_| Mission::Win), ..key("win", Kind::Flag, TASK, &["victory", "won"]) },
     key("visit-room-at", Kind::Spot, TASK, &["go-to"]),
 ];
 

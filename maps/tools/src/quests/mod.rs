@@ -16,7 +16,6 @@ mod warnings;
 
 use crate::report::{Report, Severity, count};
 use anyhow::Result;
-use bounds::Bounds;
 use compile::Plan;
 use fault::{At, Faults};
 use ids::Ids;
@@ -52,7 +51,7 @@ pub fn compile_quests(file_name: &str, file: &[u8], map: &Map) -> Result<Vec<u8>
 pub fn load_book(path: &Path, map: &Map, rules: &Rules) -> Result<(Vec<u8>, Vec<String>)> {
     let name = path.display().to_string();
     let compiled = compile(&files::read(path)?, Some(map), |plan, bytes| {
-        let warnings = warnings::warnings(plan, &Bounds::new(Some(map), rules));
+        let warnings = warnings::warnings(plan, Some(map), rules);
         (bytes, located(&format!("warning: {name}"), &warnings))
     });
     Ok(compiled.map_err(|faults| ErrorList(located(&name, &faults)))?)
@@ -83,7 +82,7 @@ pub(crate) fn check_book(
         };
         report.measures =
             Some(format!("{}, {}{place}", count(plan.quests.len(), "quest"), count(tasks, "task")));
-        warnings::warnings(plan, &Bounds::new(on, rules))
+        warnings::warnings(plan, on, rules)
     });
     let (severity, faults) = match compiled {
         Ok(warnings) => (Severity::Warning, warnings),

@@ -5,6 +5,8 @@ use super::bounds::Bounds;
 use super::compile::Plan;
 use super::fault::At;
 use super::order::Milestone;
+use nuggets_core::Rules;
+use nuggets_core::map::Map;
 use nuggets_core::quest::{Mission, Place};
 use std::collections::{HashMap, HashSet};
 
@@ -36,7 +38,20 @@ impl Effort {
     }
 }
 
-pub(super) fn warnings(plan: &Plan<'_>, bounds: &Bounds) -> Vec<At<String>> {
+/// A quest for the other mode is judged by the same rules in that mode, as a host can switch.
+pub(super) fn warnings(plan: &Plan<'_>, map: Option<&Map>, rules: &Rules) -> Vec<At<String>> {
+    let mut other_rules = rules.for_heist();
+    other_rules.heist = !rules.heist;
+    let is_played = |quest: u8| plan.quests[usize::from(quest)].modes.include(rules.heist);
+    let mut warnings = survey(plan, &Bounds::new(map, rules), &is_played);
+    if !(0..plan.quests.len() as u8).all(is_played) {
+        warnings.extend(survey(plan, &Bounds::new(map, &other_rules), &|quest| !is_played(quest)));
+    }
+    warnings.sort_by_key(|warning| warning.line);
+    warnings
+}
+
+fn survey(plan: &Plan<'_>, bounds: &Bounds, is_wanted: &dyn Fn(u8) -> bool) -> Vec<At<String>> {
     let mut survey = Survey { plan, bounds, efforts: HashMap::new(), reached: HashSet::new() };
     for task in 0..plan.tasks.len() as u8 {
         survey.measure(task);
@@ -44,10 +59,11 @@ pub(super) fn warnings(plan: &Plan<'_>, bounds: &Bounds) -> Vec<At<String>> {
     survey.reach_all();
     let mut warnings = Vec::new();
     for milestone in plan.starts_and_tasks().filter(|at| !survey.reached.contains(at)) {
-        let line = plan.ids.of(milestone.number()).line;
-        warnings.extend(survey.warning(milestone).map(|value| At { line, value }));
+        if is_wanted(survey.quest_of(milestone)) {
+            let line = plan.ids.of(milestone.number()).line;
+            warnings.extend(survey.warning(milestone).map(|value| At { line, value }));
+        }
     }
-    warnings.sort_by_key(|warning| warning.line);
     warnings
 }
 
@@ -105,6 +121,9 @@ impl Survey<'_> {
     }
 
     fn is_in_reach(&self, milestone: Milestone) -> bool {
+        if !self.is_played(milestone) {
+            return false;
+        }
         let Milestone::Finish(quest) = milestone else {
             return self.missing(milestone).is_none() && self.obstacle(milestone).is_none();
         };
@@ -119,14 +138,25 @@ impl Survey<'_> {
         self.plan.prerequisites(milestone).into_iter().find(|before| !self.reached.contains(before))
     }
 
-    /// A task that is impossible only because of another in its quest gets no warning of its own.
-    fn warning(&self, milestone: Milestone) -> Option<String> {
-        let quest_of = |at| match at {
+    fn quest_of(&self, milestone: Milestone) -> u8 {
+        match milestone {
             Milestone::Start(quest) | Milestone::Finish(quest) => quest,
             Milestone::Task(task) => self.plan.task(task).quest,
-        };
+        }
+    }
+
+    fn is_played(&self, milestone: Milestone) -> bool {
+        let quest = &self.plan.quests[usize::from(self.quest_of(milestone))];
+        quest.modes.include(self.bounds.is_heist)
+    }
+
+    /// A task that is impossible only because of another in its quest gets no warning of its own.
+    fn warning(&self, milestone: Milestone) -> Option<String> {
         let cause = match self.missing(milestone) {
-            Some(before) if quest_of(before) != quest_of(milestone) => {
+            Some(before) if !self.is_played(before) => {
+                format!("it needs {}, which is for the other mode", self.plan.name(before))
+            }
+            Some(before) if self.quest_of(before) != self.quest_of(milestone) => {
                 format!("it needs {}, which can't be done", self.plan.name(before))
             }
             Some(Milestone::Task(_)) => {
@@ -171,6 +201,8 @@ impl Survey<'_> {
             Some(format!(
                 "{it} takes {piles} piles, and the game has {most_piles} at most (see --max-piles)"
             ))
+        } else if let Some(win) = self.win_before(number) {
+            Some(format!("it opens only after {}, and a win ends the round", self.plan.name(win)))
         } else if let Some(rival) = self.always_done_first(number) {
             let rival = self.plan.name(Milestone::Task(rival));
             Some(format!(
@@ -181,12 +213,24 @@ impl Survey<'_> {
         }
     }
 
+    /// After a win there is no step left, so only what is counted without one can still be met.
+    fn win_before(&self, number: u8) -> Option<Milestone> {
+        use Mission::{Bank, Carry, PickUp, Rob, Sprint, Swap, WalkPassages, Win};
+        let takes_a_step = matches!(
+            self.plan.task(number).mission,
+            PickUp(_) | Swap(_) | WalkPassages(_) | Sprint(_) | Bank(_) | Carry(_) | Rob(_) | Win
+        );
+        let is_win = |at: &Milestone| matches!(*at, Milestone::Task(it) if self.plan.task(it).mission == Win);
+        let before = self.plan.prerequisites(Milestone::Task(number));
+        if takes_a_step { before.into_iter().find(is_win) } else { None }
+    }
+
     /// An alternative with an easier goal of the same kind closes this task on the way.
     fn always_done_first(&self, number: u8) -> Option<u8> {
         let task = self.plan.task(number);
         let rises_by_one = matches!(
             task.mission,
-            Mission::PickUp(_) | Mission::Swap(_) | Mission::WalkPassages(_)
+            Mission::PickUp(_) | Mission::Swap(_) | Mission::WalkPassages(_) | Mission::Rob(_)
         );
         self.plan.tasks_at(task.quest, task.place).into_iter().find(|other| {
             let rival = self.plan.task(*other);

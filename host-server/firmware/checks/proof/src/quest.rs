@@ -4,7 +4,7 @@ use crate::{drain, keep_value};
 use core::fmt::Display;
 use nuggets_core::map::Map;
 use nuggets_core::quest::{Achievements, Book, BookError, Mission, Progress, Quest, Status};
-use nuggets_core::quest::{Task, TaskState};
+use nuggets_core::quest::{Modes, Task, TaskState};
 use nuggets_core::{Capacity, Round};
 
 /// The whole `quest` module, and the ways to it.
@@ -23,6 +23,7 @@ pub fn keep_all<C: Capacity>() {
         Book::as_bytes => (_);
         Book::quest_count => (_);
         Book::task_count => (_);
+        Book::most_in_a_round => (_);
         Book::quest => (_, _);
         Book::task => (_, _);
         Book::task_state::<C> => (_, _, _);
@@ -30,6 +31,7 @@ pub fn keep_all<C: Capacity>() {
         BookError::fmt => (_, _);
         Quest::needs_experience => (_);
         Task::is_checklist => (_);
+        Modes::include => (_, _);
         Mission::goal => (_);
 
         Progress::<C>::clone => (_);

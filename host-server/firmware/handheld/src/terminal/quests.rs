@@ -5,7 +5,7 @@ use crate::baked::Fitted;
 use crate::game::ME;
 use core::fmt::{self, Write};
 use nuggets_core::Round;
-use nuggets_core::quest::{Achievements, Book, Progress, Status, TaskState};
+use nuggets_core::quest::{Achievements, Book, Progress, Quest, Status, TaskState};
 
 pub(super) const TAB_DOES: &str = "quest log";
 /// Between the level and the last row.
@@ -61,7 +61,11 @@ pub(super) fn log(round: &Round<Fitted>, pen: &mut Pen<'_>) -> fmt::Result {
         (Status::Failed, Ink::Faint, "failed"),
     ] {
         for id in (0..book.quest_count()).filter(|id| progress.status(*id) == status) {
-            let Some((quest, _)) = book.quest(id).zip(rows.next()) else { break };
+            let is_played = |quest: &Quest<'_>| quest.modes.include(round.rules().heist);
+            let Some(quest) = book.quest(id).filter(is_played) else { continue };
+            if rows.next().is_none() {
+                break;
+            }
             pen.inked(ink, quest.title)?;
             match quest.step_budget.saturating_sub(progress.steps(id)) {
                 left @ 1.. if status == Status::Started => writeln!(pen, " ({left} steps left)")?,

@@ -58,7 +58,7 @@ fn every_way_of_saving_gives_the_same_book() {
 fn the_built_in_book_fits_a_chip_and_any_map() {
     let bytes = compiled(nuggets_maps::QUESTS).unwrap();
     let book = Book::from_bytes(&bytes).unwrap();
-    assert!((6..=8).contains(&book.quest_count()) && book.task_count() <= 32);
+    assert!(matches!(book.most_in_a_round(), [6..=8, ..=32]));
 }
 
 #[test]

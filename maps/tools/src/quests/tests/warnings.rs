@@ -1,6 +1,6 @@
 //! A warning comes exactly when something can't be done.
 
-use super::super::{bounds::Bounds, compile, warnings::warnings};
+use super::super::{compile, warnings::warnings};
 use nuggets_core::Rules;
 use nuggets_core::map::Map;
 
@@ -13,9 +13,8 @@ fn warned(quests: &str, map: Option<&str>, rules: &Rules) -> Vec<String> {
         map.load(text.as_bytes()).unwrap();
         map
     });
-    let bounds = Bounds::new(map.as_deref(), rules);
     let found = compile(format!("quest = [{quests}]").as_bytes(), map.as_deref(), |plan, _| {
-        warnings(plan, &bounds)
+        warnings(plan, map.as_deref(), rules)
     });
     found.unwrap().into_iter().map(|warning| warning.value).collect()
 }
@@ -141,4 +140,28 @@ fn the_built_in_book_can_be_done_on_the_default_map() {
         &Rules::CLASSIC,
     );
     assert!(report.passes(true), "{report}");
+}
+
+#[test]
+fn a_quest_is_judged_in_its_own_mode() {
+    let (mut heist, mut steal) = (Rules::CLASSIC, Rules::CLASSIC);
+    heist.heist = true;
+    steal.steal = true;
+    let count = |book: &str| [Rules::CLASSIC, steal, heist].map(|it| warned(book, None, &it).len());
+    assert_eq!(count("{ id = 'q', task = [{ id = 't', bank = 9 }] }"), [1, 1, 0]);
+    assert_eq!(count("{ id = 'q', task = [{ id = 't', rob = 1 }] }"), [1, 0, 0]);
+    assert_eq!(count("{ id = 'q', mode = 'heist', task = [{ id = 't', carry = 300 }] }"), [0; 3]);
+    assert_eq!(count("{ id = 'q', mode = 'race', task = [{ id = 't', hold = 300 }] }"), [1; 3]);
+
+    let across = "{ id = 'a', mode = 'race', task = [{ id = 's', hold = 1 }] },
+        { id = 'b', mode = 'heist', needs = ['a'], task = [{ id = 't', bank = 1 }] }";
+    assert!(warned(across, None, &heist)[0].ends_with("which is for the other mode"));
+}
+
+#[test]
+fn nothing_that_takes_a_step_can_follow_a_win() {
+    let book = "{ id = 'q', task = [{ id = 'w', win = true }, { id = 't', after = 'w', NEXT }] }";
+    let after = |next| warned(&book.replace("NEXT", next), None, &Rules::CLASSIC);
+    assert_eq!(after("hold = 100"), [""; 0]);
+    assert!(after("swap = 1")[0].ends_with("a win ends the round"));
 }
