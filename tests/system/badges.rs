@@ -3,14 +3,18 @@
 
 use nuggets_core::bot::{Gait, Memory, Rival, Router, Skill};
 use nuggets_core::map::{Direction, Pos, Tile};
-use nuggets_core::quest::Progress;
+use nuggets_core::quest::{Achievements, Book, Modes};
 use nuggets_core::view::{Occupant, Viewpoint};
 use nuggets_core::{Input, Letter, Millis, Move, Name};
 use nuggets_server::{GameArgs, Rota};
-use nuggets_tests::stand_in::{EXPERT, StandIn};
+use nuggets_tests::heist::{Strategy, achievements};
+use nuggets_tests::stand_in::{LEARNER, StandIn};
 use std::collections::BTreeMap;
 
 const ROUNDS: u32 = 100;
+const HEISTS: u32 = 20;
+/// What is done later in a race doesn't count.
+const LONGEST_RACE_MS: Millis = 40_000;
 /// Enough to open every quest.
 const EXPERIENCE: u32 = 1000;
 
@@ -37,7 +41,7 @@ struct Hunter {
 
 impl Hunter {
     fn new(aim: Aim) -> Self {
-        let (chaser, memory) = (StandIn::new(EXPERT), Memory::default());
+        let (chaser, memory) = (StandIn::new(LEARNER), Memory::default());
         Self { aim, chaser, memory, has_dashed: false, longest_sprint: 0 }
     }
 
@@ -77,7 +81,7 @@ impl Hunter {
             }
             Aim::Gold | Aim::Passages => return self.chaser.turn(view, router),
         };
-        (key, if matches!(key, Some(Move::Step(_))) { EXPERT.step_ms } else { EXPERT.thought_ms })
+        (key, if matches!(key, Some(Move::Step(_))) { LEARNER.step_ms } else { LEARNER.thought_ms })
     }
 }
 
@@ -85,7 +89,7 @@ fn rota() -> Rota {
     GameArgs::default().load(&["mine"], 0).unwrap()
 }
 
-fn play(rota: &Rota, number: u32, aim: Aim) -> Progress {
+fn play(rota: &Rota, number: u32, aim: Aim) -> (Achievements, Millis) {
     let (game, mut router) = (rota.game(number), Router::new());
     let (mut round, mut hunter) = (game.start().unwrap(), Hunter::new(aim));
     let mut seats = [0, 1, 2, 3].map(|seat| {
@@ -94,8 +98,10 @@ fn play(rota: &Rota, number: u32, aim: Aim) -> Progress {
     });
     let ada = seats[0].1;
     round.apply(Input::Grant(ada, EXPERIENCE));
-    while !round.is_over() {
+    let mut now = 0;
+    while !round.is_over() && now < LONGEST_RACE_MS {
         let (due_at, letter, rival) = seats.iter_mut().min_by_key(|seat| seat.0).unwrap();
+        now = *due_at;
         let view = round.vantage(Some(*letter));
         let (key, pause) = if *letter == ada {
             hunter.turn(&view, &mut router)
@@ -105,34 +111,64 @@ fn play(rota: &Rota, number: u32, aim: Aim) -> Progress {
         key.into_iter().for_each(|key| _ = round.apply(Input::Move(*letter, key)));
         *due_at += pause;
     }
-    round.progress(ada).unwrap().clone()
+    (round.progress(ada).unwrap().completed(), now)
+}
+
+fn book() -> Book<'static> {
+    rota().game(0).book.unwrap()
 }
 
 /// In how many rounds each badge is earned.
-fn earned(aim: Aim) -> BTreeMap<String, u32> {
-    let (rota, mut badges, mut experience) = (rota(), BTreeMap::new(), 0);
-    let book = rota.game(0).book.unwrap();
-    for progress in (0..ROUNDS).map(|number| play(&rota, number, aim)) {
-        experience += progress.experience() - EXPERIENCE;
-        book.badges(progress.completed()).for_each(|it| *badges.entry(it.into()).or_default() += 1);
+type Tally = BTreeMap<&'static str, u32>;
+
+fn tally(model: String, rounds: impl Iterator<Item = Achievements>) -> Tally {
+    let (book, mut tally) = (book(), Tally::new());
+    rounds.flat_map(|it| book.badges(it)).for_each(|badge| *tally.entry(badge).or_default() += 1);
+    println!("{model}: {tally:?}");
+    tally
+}
+
+fn races(aim: Aim) -> Tally {
+    let rota = rota();
+    let rounds = Vec::from_iter((0..ROUNDS).map(|number| play(&rota, number, aim)));
+    let seconds = rounds.iter().map(|round| round.1).sum::<Millis>() / Millis::from(ROUNDS) / 1000;
+    tally(format!("{aim:?}, {seconds} s a round"), rounds.into_iter().map(|round| round.0))
+}
+
+#[track_caller]
+fn assert_each_is_earned(modes: Modes, least: u32, tallies: &[Tally]) {
+    let book = book();
+    let quests = (0..book.quest_count()).map(|id| (id, book.quest(id).unwrap().reward.badge));
+    let tasks = (0..book.task_count()).map(|id| book.task(id).unwrap());
+    for (quest, badge) in quests.chain(tasks.map(|task| (task.quest, task.reward.badge))) {
+        if book.quest(quest).unwrap().modes == modes && !badge.is_empty() {
+            let is_earned = |tally: &Tally| tally.get(badge).is_some_and(|count| *count >= least);
+            assert!(tallies.iter().any(is_earned), "{badge}: {tallies:?}");
+        }
     }
-    println!("{aim:?}: {} experience a round; {badges:?}", experience / ROUNDS);
-    badges
 }
 
 #[test]
 fn no_badge_comes_often_to_someone_who_only_chases_gold() {
-    let badges = earned(Aim::Gold);
+    let badges = races(Aim::Gold);
     assert!(badges.len() > 2 && badges.values().all(|count| *count <= ROUNDS / 3), "{badges:?}");
 }
 
 #[test]
-fn every_badge_can_be_earned() {
-    let tallies = [Aim::Gold, Aim::Passages, Aim::Straights, Aim::Rooms, Aim::Rivals].map(earned);
-    let book = rota().game(0).book.unwrap();
-    let quests = (0..book.quest_count()).map(|id| book.quest(id).unwrap().reward.badge);
-    let tasks = (0..book.task_count()).map(|id| book.task(id).unwrap().reward.badge);
-    for badge in quests.chain(tasks).filter(|badge| !badge.is_empty()) {
-        assert!(tallies.iter().any(|tally| tally.contains_key(badge)), "{badge}: {tallies:?}");
-    }
+fn every_badge_of_the_race_can_be_earned_within_forty_seconds() {
+    let aims = [Aim::Gold, Aim::Passages, Aim::Straights, Aim::Rooms, Aim::Rivals];
+    assert_each_is_earned(Modes::Race, ROUNDS / 5, &aims.map(races));
+}
+
+#[test]
+fn every_badge_of_the_heist_can_be_earned() {
+    let (map, book) = (nuggets_maps::DEFAULT.text, book());
+    let tallies =
+        [Strategy::Masher, Strategy::Cautious, Strategy::Greedy, Strategy::Robber].map(|it| {
+            tally(
+                format!("{it:?}"),
+                (0..HEISTS).map(|seed| achievements(map, book, it, seed.into())),
+            )
+        });
+    assert_each_is_earned(Modes::Heist, 3, &tallies);
 }

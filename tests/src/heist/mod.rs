@@ -9,3 +9,4 @@ mod tournament;
 pub use figures::{STRATEGIES, Series, Share};
 pub use player::Strategy;
 pub use start::Start;
+pub use tournament::achievements;

@@ -3,6 +3,7 @@
 use super::player::{Person, Strategy};
 use super::start::{Start, starts};
 use nuggets_core::bot::{Crew, Pacer, Router, Skill};
+use nuggets_core::quest::{Achievements, Book};
 use nuggets_core::view::Viewpoint;
 use nuggets_core::{Desktop, Input, Letter, Millis, Name, Outcome, Round, Setup};
 use rand::seq::SliceRandom;
@@ -23,6 +24,7 @@ pub(super) struct Played {
     /// Whether the lead in banked gold passed to someone else in the last third.
     pub(super) lead_changed_late: bool,
     pub(super) robberies: u32,
+    pub(super) round: Box<Round>,
 }
 
 impl Played {
@@ -46,10 +48,28 @@ fn banked(round: &Round) -> Vec<u16> {
 
 /// One heist of the usual length. The seed decides the order of joining too.
 pub(super) fn play(map: &str, table: &[Entrant], seed: u64) -> Played {
+    play_with_quests(map, table, seed, None)
+}
+
+/// What a person completes of `book` in a heist against three normal bots, with every quest open.
+pub fn achievements(map: &str, book: Book<'static>, strategy: Strategy, seed: u64) -> Achievements {
+    let (person, bot) = (Entrant::Person(strategy), Entrant::Bot(Skill::Normal));
+    let played = play_with_quests(map, &[person, bot, bot, bot], seed, Some(book));
+    let place = played.entrants.iter().position(|it| *it == person).unwrap();
+    played.round.progress(Letter::from_index(place).unwrap()).unwrap().completed()
+}
+
+fn play_with_quests(
+    map: &str,
+    table: &[Entrant],
+    seed: u64,
+    book: Option<Book<'static>>,
+) -> Played {
     let (mut round, mut router) = (Box::<Round>::default(), Router::new());
     let (mut setup, mut dice) =
         (Setup::new(map.as_bytes(), seed), crate::Dice::seed_from_u64(seed));
     setup.rules.heist = true;
+    setup.book = book;
     round.start(&setup).unwrap();
     let (mut crew, mut people) = (Box::<Crew<Desktop, 8>>::default(), Vec::new());
     let mut entrants = table.to_vec();
@@ -62,6 +82,7 @@ pub(super) fn play(map: &str, table: &[Entrant], seed: u64) -> Played {
                 let Outcome::Joined(letter) = join(&Name::new(b"model").unwrap()) else {
                     panic!("no room")
                 };
+                round.apply(Input::Grant(letter, 1000));
                 let first_at: Millis = dice.random_range(100..300);
                 people.push((first_at, letter, Person::new(strategy, letter), Pacer::new()));
             }
@@ -107,5 +128,5 @@ pub(super) fn play(map: &str, table: &[Entrant], seed: u64) -> Played {
                 before.is_some() && before != leader && clock.seconds_left * 3 <= clock.seconds;
         }
     }
-    Played { entrants, starts, banked: banked(&round), lead_changed_late, robberies }
+    Played { entrants, starts, banked: banked(&round), lead_changed_late, robberies, round }
 }
