@@ -41,13 +41,14 @@
 //! | `sync` | the protocol for bad networks, beside the classic one |
 //! | `quests` | the `quest` module |
 //! | `heist` | rounds with a clock, and the heist |
+//! | `lobby` | a table's lobby, chat, bans and ladder; it turns `sync` and `heist` on |
 //! | `defmt` | `defmt::Format` for events, errors and small values |
 
 #![no_std]
 #![forbid(unsafe_code)]
 // What only one feature uses needs no switch of its own. The full build still finds dead code.
 #![cfg_attr(
-    not(all(feature = "heist", feature = "quests", feature = "sync")),
+    not(all(feature = "lobby", feature = "quests")),
     allow(dead_code, unreachable_pub, unused_imports)
 )]
 #![deny(
@@ -103,6 +104,8 @@ pub use round::{
 pub use server::Server;
 pub use table::Table;
 pub use time::Millis;
+#[cfg(feature = "lobby")]
+pub use wire::lobby;
 pub use wire::{BufferTooSmall, recording, status};
 
 /// The largest UDP payload, and so the largest message.

@@ -26,6 +26,7 @@ pub(crate) enum Base {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub(crate) enum Feature {
     Heist,
+    Lobby,
     Quests,
     Sync,
 }
@@ -111,6 +112,9 @@ impl Game {
         let mut features = args.features.clone();
         features.extend(args.heist.then_some(Feature::Heist));
         features.extend(args.quests.is_some().then_some(Feature::Quests));
+        if features.contains(&Feature::Lobby) {
+            features.extend([Feature::Heist, Feature::Sync]);
+        }
         features.sort();
         features.dedup();
 

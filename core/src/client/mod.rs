@@ -4,6 +4,8 @@ mod classic;
 mod controls;
 mod interval;
 mod last_key;
+#[cfg_attr(not(feature = "lobby"), path = "no_lobby.rs")]
+mod lobby;
 mod notice;
 mod pilot;
 mod scene;
@@ -17,6 +19,8 @@ mod updates;
 
 pub use controls::Controls;
 pub use last_key::LastKey;
+#[cfg(feature = "lobby")]
+pub use lobby::NotSaid;
 pub use notice::{Ending, Line, Notice, Phase};
 pub use pilot::Pilot;
 
@@ -33,6 +37,7 @@ use crate::wire::BufferTooSmall;
 use core::convert::Infallible;
 use core::fmt;
 use last_key::KeyTracker;
+use lobby::LobbyLink;
 use session::SyncState;
 
 /// How many keys can wait to be sent or acknowledged.
@@ -73,6 +78,7 @@ pub struct Client<const CELLS: usize = MAX_CELLS, S: Storage = Roomy> {
     notices: S::Notices<Notice>,
     explanation: S::Explanation,
     link: Field<SyncState>,
+    lobby: LobbyLink,
 }
 
 impl Client {
@@ -115,6 +121,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             notices: Empty::EMPTY,
             explanation: Empty::EMPTY,
             link: feature::field(SyncState::NONE),
+            lobby: LobbyLink::new(),
         }
     }
 
@@ -127,6 +134,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         self.give_up_at = None;
         self.own_ending = Maybe::Nothing;
         self.link = feature::field(SyncState::NONE);
+        self.lobby = LobbyLink::new();
         self.forget_round();
     }
 
@@ -139,6 +147,9 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     /// Takes in one datagram from the server, of any size or content.
     pub fn handle(&mut self, now: Millis, datagram: &[u8]) {
+        if self.handle_lobby(now, datagram) {
+            return;
+        }
         // In a session nothing else counts, so that nobody without the token can send a `QUIT`.
         if self.is_synced() {
             self.handle_sync(now, datagram);
@@ -178,6 +189,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
 
     /// Asks to leave, after the keys that are waiting.
     pub fn leave(&mut self, now: Millis) {
+        self.leave_lobby();
         if let (Some(ending), Phase::Ended(_)) = (self.stop_staying(), self.phase) {
             self.phase = Phase::Ended(ending);
         }
@@ -220,13 +232,14 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         } else {
             self.emit_classic(now, &mut out)
         }
+        self.emit_lobby(now, &mut out);
         if out.len() > 0 { Ok(out.len()) } else { Err(nb::Error::WouldBlock) }
     }
 
     /// When to call [`Self::poll_transmit`] if nothing happens first.
     pub fn poll_at(&self, now: Millis) -> Option<Millis> {
         let due = if self.is_synced() { self.sync_due_at() } else { self.classic_due_at() };
-        let timers = [due, self.deadline(), self.interval_due_at()];
+        let timers = [self.or_lobby_timer(due), self.deadline(), self.interval_due_at()];
         timers.into_iter().flatten().min().map(|at| at.max(now))
     }
 

@@ -209,6 +209,8 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             Dismissal::NoSpectators => (Ending::SentAway, classic::NO_SPECTATORS),
             Dismissal::AlreadyOver => (Ending::TooLate, classic::ALREADY_OVER),
             Dismissal::Removed => (Ending::SentAway, classic::REMOVED),
+            #[cfg(feature = "lobby")]
+            Dismissal::Banned => (Ending::SentAway, classic::BANNED),
             Dismissal::NotPrivate => {
                 (Ending::GaveUp, "This server needs a password, but the link to it isn't private.")
             }
@@ -269,7 +271,14 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         let Some(intro) = session.intro else {
             let name = self.name.as_ref().map(|name| name.as_str().as_bytes());
             let cookie = session.cookie.unwrap_or_default();
-            return Join { ticket, cookie, name }.emit(&token, out);
+            return Join {
+                ticket,
+                cookie,
+                name,
+                #[cfg(feature = "lobby")]
+                member: self.lobby.member(),
+            }
+            .emit(&token, out);
         };
         let question = if is_over { None } else { session.doubts.question(&self.view) };
         let room = Receipt::MOST - question.as_ref().map_or(0, |_| Question::IN_RECEIPTS);

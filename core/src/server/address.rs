@@ -43,7 +43,7 @@ pub enum PasswordCheck {
 }
 
 /// Whether both are plain, or both have the same caller. Only then may a seat pass between them.
-pub(super) fn is_same_caller<A: Address>(one: A, other: A) -> bool {
+pub(crate) fn is_same_caller<A: Address>(one: A, other: A) -> bool {
     one.caller().map(|caller| caller.key) == other.caller().map(|caller| caller.key)
 }
 

@@ -85,7 +85,7 @@ impl<A: Address, C: Capacity> Server<A, C> {
     }
 
     /// A classic join can be forged, and would aim a stream of displays at whoever it names.
-    pub(super) fn check_classic(&self, from: A) -> Result<(), Objection> {
+    pub(crate) fn check_classic(&self, from: A) -> Result<(), Objection> {
         if self.policy.no_classic {
             Err(Objection::NoClassic)
         } else if from.distance() == Distance::Far {
@@ -124,6 +124,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
             Objection::NoPassword => Dismissal::NoPassword,
             Objection::WrongPassword => Dismissal::WrongPassword,
             Objection::Removed => Dismissal::Removed,
+            #[cfg(feature = "lobby")]
+            Objection::Banned => Dismissal::Banned,
             Objection::Idle => Dismissal::Idle,
             _ => Dismissal::Full,
         };
@@ -132,6 +134,11 @@ impl<A: Address, C: Capacity> Server<A, C> {
             self.forget_joins();
         }
         self.answer_sync(to, HandshakeReply::Dismiss(join.ticket, dismissal));
+    }
+
+    #[cfg(feature = "lobby")]
+    pub(crate) fn takes_spectators(&self) -> bool {
+        !self.policy.no_spectators
     }
 
     pub(crate) fn has_spectator_seat(&self) -> bool {

@@ -30,6 +30,8 @@ pub use options::{Departure, Event, Options, Seat, Transmit};
 pub use rate_limit::RateLimit;
 pub(crate) use request::{Applicant, Command, Request, Role};
 pub(crate) use sync_settings::Schedule;
+#[cfg(feature = "lobby")]
+pub(crate) use {address::is_same_caller, request::Protocol};
 
 use crate::buffer::take_first;
 use crate::bytes::Writer;

@@ -31,6 +31,8 @@ pub enum Objection {
     Idle,
     SeatGone,
     Stale,
+    #[cfg(feature = "lobby")]
+    Banned,
 }
 
 impl Objection {
@@ -49,6 +51,8 @@ impl Objection {
             Self::Far => "Classic clients must be nearby.",
             Self::NextRound => classic::NEXT_ROUND,
             Self::Removed => classic::REMOVED,
+            #[cfg(feature = "lobby")]
+            Self::Banned => classic::BANNED,
             _ => "unknown message",
         }
     }
@@ -78,6 +82,8 @@ impl fmt::Display for Objection {
             Self::NoPassword => "the client has no password",
             Self::WrongPassword => "the password is wrong",
             Self::Removed => "the host has removed this player from the round",
+            #[cfg(feature = "lobby")]
+            Self::Banned => "the host has banned this credential, or guests at this address",
             Self::Far => "a classic client can't prove its address, and this one isn't nearby",
             Self::NextRound => "no letter is left, so the next round is brought forward",
             Self::SeatGone => "this session no longer has a seat",

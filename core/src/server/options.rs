@@ -97,6 +97,9 @@ pub enum Event<'a, A> {
     Unseated(Seat<A>, Departure),
     /// An input that a recording needs.
     Played(Input<'a>, Outcome),
+    /// A line of chat. It is no part of the round.
+    #[cfg(feature = "lobby")]
+    Said(&'a crate::wire::lobby::ChatLine),
 }
 
 /// Why a seat is empty.
@@ -115,6 +118,9 @@ pub enum Departure {
     NoLongerAdmitted,
     /// An idle player, who was only watching, has pressed a key, and is about to join again.
     Woke,
+    /// The host banned it.
+    #[cfg(feature = "lobby")]
+    Banned,
 }
 
 /// A datagram to send, which is at the front of the host's buffer.

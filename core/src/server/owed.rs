@@ -126,6 +126,8 @@ impl Owed {
 pub(super) fn goodbye(why: Option<Departure>, is_player: bool) -> &'static str {
     match why {
         Some(Departure::Removed) => classic::REMOVED,
+        #[cfg(feature = "lobby")]
+        Some(Departure::Banned) => classic::BANNED,
         Some(Departure::Replaced) => classic::REPLACED,
         Some(Departure::TimedOut) => classic::TIMED_OUT,
         Some(Departure::NoLongerAdmitted) => classic::NO_LONGER_ADMITTED,

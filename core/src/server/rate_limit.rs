@@ -16,6 +16,8 @@ pub struct RateLimit<const BURST: u32, const INTERVAL_MS: u32> {
 }
 
 impl<const BURST: u32, const INTERVAL_MS: u32> RateLimit<BURST, INTERVAL_MS> {
+    pub(crate) const UNUSED: Self = Self { whole_at: 0 };
+
     /// Whether one more may pass now.
     pub fn take(&mut self, now: Millis) -> bool {
         let window = const { BURST * INTERVAL_MS };
@@ -45,7 +47,7 @@ const HOST_GROUP_BITS: u32 = 3;
 pub(super) struct Limiter([[RateLimit<200, 50>; 1 << HOST_GROUP_BITS]; KINDS]);
 
 impl Limiter {
-    pub(super) const UNUSED: Self = Self([[RateLimit { whole_at: 0 }; _]; _]);
+    pub(super) const UNUSED: Self = Self([[RateLimit::UNUSED; _]; _]);
 
     pub(super) fn allows(&mut self, now: Millis, kind: Limited, address: impl Address) -> bool {
         let group = address.host().wrapping_mul(0x9e37_79b1) >> (32 - HOST_GROUP_BITS);

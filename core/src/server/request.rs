@@ -7,6 +7,8 @@ use super::{Address, Objection, Server};
 use crate::capacity::Capacity;
 use crate::game::{Letter, Move, Name};
 use crate::wire::classic;
+#[cfg(feature = "lobby")]
+use crate::wire::lobby::{self, LadderPage};
 use crate::wire::status::Status;
 use crate::wire::sync::{Cookie, Join, NoSession, Offer, Report, ToServer};
 
@@ -24,6 +26,12 @@ pub(crate) enum Request<'a> {
     Handshake(HandshakeReply),
     /// Asks a table for its status, with this nonce.
     Status([u8; 8]),
+    /// Asks a table for its ladder, with this nonce, from this rung on.
+    #[cfg(feature = "lobby")]
+    Ladder([u8; 8], u8),
+    /// From a client in a table's lobby.
+    #[cfg(feature = "lobby")]
+    Lobby(lobby::Report<'a>),
     /// It gets no answer.
     Ignored(Objection),
 }
@@ -86,6 +94,10 @@ impl<A: Address, C: Capacity> Server<A, C> {
         if let Some(nonce) = Status::parse_request(datagram) {
             return Request::Status(nonce);
         }
+        #[cfg(feature = "lobby")]
+        if let Some(request) = self.parse_for_lobby(datagram) {
+            return request;
+        }
         let (text, extension) = classic::split(datagram);
         let message = classic::Request::parse(text);
         if let Some(seat) = self.classic_seat(from) {
@@ -147,6 +159,17 @@ impl<A: Address, C: Capacity> Server<A, C> {
                 }
             }
         }
+    }
+
+    #[cfg(feature = "lobby")]
+    fn parse_for_lobby<'a>(&self, datagram: &'a [u8]) -> Option<Request<'a>> {
+        // Without the sync protocol, the host's buffer may be too small for a page of the ladder.
+        self.sync_settings()?;
+        if let Some((nonce, first)) = LadderPage::parse_request(datagram) {
+            return Some(Request::Ladder(nonce, first));
+        }
+        let report = lobby::Report::parse(datagram)?;
+        self.token(&report.ticket)?.has_sealed(datagram).then_some(Request::Lobby(report))
     }
 
     fn classic_seat(&self, address: A) -> Option<u8> {

@@ -89,6 +89,18 @@ impl<A: Address, C: Capacity> Server<A, C> {
         sync::get(&self.sync_settings).filter(|sync_settings| sync_settings.has_secret())
     }
 
+    #[cfg(feature = "lobby")]
+    pub(crate) fn token(&self, ticket: &Ticket) -> Option<crate::wire::sync::Key> {
+        Some(self.sync_settings()?.token(ticket))
+    }
+
+    /// Differs for each secret, and each restart.
+    #[cfg(feature = "lobby")]
+    pub(crate) fn run(&self) -> u32 {
+        let digest = self.sync_settings().map(|it| it.derive(b'r', &[0; 8], it.restarts));
+        u64::from_le_bytes(digest.unwrap_or_default()) as u32
+    }
+
     pub(super) fn answer_sync(&mut self, to: A, answer: HandshakeReply) {
         self.answer(to, super::OneOffReply::Sync(sync::field(answer)));
     }
@@ -158,6 +170,8 @@ impl<A: Address, C: Capacity> Server<A, C> {
                 dismiss(Dismissal::NoSpectators)
             }
             Departure::NoLongerAdmitted => dismiss(Dismissal::NotPrivate),
+            #[cfg(feature = "lobby")]
+            Departure::Banned => dismiss(Dismissal::Banned),
             Departure::Woke => HandshakeReply::JoinAgain(ticket),
             Departure::Quit | Departure::Replaced => dismiss(Dismissal::Left),
         };

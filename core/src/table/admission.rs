@@ -36,9 +36,16 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             if !is_expected {
                 self.server.limit_joins(now, from, applicant)?;
             }
+            if let Admission::NewLetter(name) = admission
+                && is_expected
+                && self.put_off_seating(from, applicant, name, identity)
+            {
+                return Ok(());
+            }
             let entrant = Entrant { address: from, applicant, idle_rounds: self.queue.idle(from) };
             self.seat(now, entrant, (admission, identity), observer)
         });
+        self.enter_lobby(now, from, applicant, identity, result);
         let Err(why) = result else { return Ok(()) };
         if why != Objection::TooOften && (is_expected || self.server.may_answer(now, from)) {
             self.server.refuse(from, applicant, why);
@@ -61,6 +68,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         applicant: &'a Applicant<'_>,
         identity: Option<Identity>,
     ) -> Result<Admission<'a>, Objection> {
+        self.check_bans(from, applicant)?;
         // A table with a password has told its server to turn classic clients away.
         if applicant.join().is_some() {
             self.check_password(from)?;

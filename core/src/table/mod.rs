@@ -28,6 +28,8 @@
 
 mod admission;
 mod drawn_maps;
+#[cfg_attr(not(feature = "lobby"), path = "no_lobby.rs")]
+mod lobby;
 mod local;
 mod pace_limit;
 mod plan;
@@ -39,6 +41,8 @@ mod stages;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "lobby")]
+pub use lobby::{Ban, MOST_BANS, Visitor};
 pub use plan::{Placing, Plan};
 
 use crate::bot::{Crew, Router};
@@ -51,6 +55,7 @@ use crate::time::Millis;
 use crate::wire::BufferTooSmall;
 use core::fmt;
 use drawn_maps::DrawnMaps;
+use lobby::Lobby;
 use pace_limit::PaceLimit;
 use queue::Queue;
 use registry::Registry;
@@ -69,6 +74,7 @@ pub struct Table<A: Address, C: Capacity = Desktop, const BOTS: usize = 25> {
     pace: PaceLimit<C>,
     drawn_maps: DrawnMaps<C>,
     registry: Registry<C>,
+    lobby: Lobby<A, C>,
     map_name: Option<Name>,
     /// Who is owed the status, and their nonces.
     inquirers: heapless::Deque<(A, [u8; 8]), 2>,
@@ -102,6 +108,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             pace: PaceLimit::new(),
             drawn_maps: DrawnMaps::new(),
             registry: Registry::new(),
+            lobby: Lobby::new(),
             map_name: None,
             inquirers: heapless::Deque::new(),
             plan: Plan::ZERO,
@@ -215,9 +222,10 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         }
         let schedule = self.schedule(now);
         let drawn_maps = &mut self.drawn_maps;
-        self.server.transmit(now, buffer, schedule, |game, viewer, text| {
+        let of_the_game = self.server.transmit(now, buffer, schedule, |game, viewer, text| {
             drawn_maps.draw_known(game, viewer, text)
-        })
+        });
+        of_the_game.or_else(|nothing| self.emit_lobby(now, buffer).ok_or(nothing))
     }
 
     /// When to look at the table again if no datagram comes first.
@@ -230,7 +238,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         };
         let timeout = self.server.seats().filter_map(|it| self.classic_time_left(now, it)).min();
         let timers = [
-            own,
+            self.or_lobby_timer(now, own),
             timeout.map(|left| now.saturating_add(left.into())),
             self.early_end_at(),
             self.pace.poll_at(),
@@ -245,7 +253,8 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         !self.has_rounds_left() && self.server.is_finished(now) && self.closing_at(now).is_none()
     }
 
-    /// Stops everyone from moving in this round, or lets them again.
+    /// Stops everyone from moving in this round, or lets them again. With the feature `lobby`, it
+    /// also stops the wait for the next round.
     pub fn hold(
         &mut self,
         now: Millis,
@@ -296,6 +305,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         if let Some(letter) = on_map {
             self.play(now, Input::Kick(letter), &mut observer);
         }
+        self.leave_lobby(number);
         let had_client = self.server.unseat(now, number, &mut observer);
         if let (Some(bot), false) = (on_map, had_client) {
             self.server.play(now, Input::Leave(bot), &mut observer);

@@ -27,6 +27,7 @@ impl<A: Copy + Eq, C: Capacity> Queue<A, C> {
         self.0.clear();
     }
 
+    #[cfg(not(feature = "lobby"))]
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

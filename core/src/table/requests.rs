@@ -26,6 +26,10 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
                     && self.inquirers.push_back((from, nonce)).is_ok();
                 if is_taken { Ok(()) } else { Err(Objection::TooOften) }
             }
+            #[cfg(feature = "lobby")]
+            Request::Ladder(nonce, first) => self.take_ladder_request(now, from, nonce, first),
+            #[cfg(feature = "lobby")]
+            Request::Lobby(ref report) => self.take_report(now, from, report, observer),
             Request::Classic(seat, command) => {
                 if let Some(letter) = Letter::from_index(seat.into()) {
                     self.registry.hear(now, letter);
@@ -92,6 +96,8 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             stage,
             unclaimed: round.unclaimed(),
             has_password: self.plan.has_password,
+            #[cfg(feature = "lobby")]
+            info: Some(self.round_info()),
             players: crate::bytes::Reader(&[]),
         };
         let listed = if status.has_password { 0 } else { usize::MAX };

@@ -40,17 +40,18 @@ pub(super) enum Stage {
 impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
     /// Brings the stage, the bots and the hold into line with who is there.
     pub(super) fn settle(&mut self, now: Millis, observer: Observer<'_, A, C>) {
-        let has_person = self.round().game.people() != Letters::NONE;
         if let Stage::Gathering { until } = self.stage {
             self.server.seats().for_each(|seat| self.queue.remove(seat.address));
-            if self.queue.is_empty() || now >= until {
-                self.queue.clear();
+            if self.has_gathered() || now >= until {
                 self.stage = Stage::AwaitingPerson;
+                self.seat_gathered(now, observer);
+                self.queue.clear();
             }
         }
+        let has_person = self.round().game.people() != Letters::NONE;
         if self.stage == Stage::AwaitingPerson && has_person {
             self.stage = Stage::Playing;
-            self.hire_bots(now, observer);
+            while self.hire_bot(now, observer) {}
         }
         self.follow_bots();
 
@@ -59,28 +60,33 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         if is_abandoned || self.early_end_at().is_some_and(|at| at <= now) {
             self.server.play(now, Input::End, observer);
         }
-        let game = &self.server.round().game;
-        self.pace.follow(now, game.players.len(), game.is_waiting());
-        let is_gathering = matches!(self.stage, Stage::Gathering { .. });
-        let is_held = self.is_held_by_host || is_gathering || has_only_bots;
-        if is_held != game.is_held {
-            self.server.play(now, Input::Hold(is_held), observer);
-        }
         if self.round().is_over() && !matches!(self.stage, Stage::Empty | Stage::Over { .. }) {
             self.begin_interval(now);
         }
+        self.tend_lobby(now);
+        let game = &self.server.round().game;
+        self.pace.follow(now, game.players.len(), game.is_waiting());
+        let is_gathering = matches!(self.stage, Stage::Gathering { .. });
+        let is_held =
+            self.is_held_by_host || is_gathering || has_only_bots || self.is_held_for_lobby();
+        if is_held != game.is_held {
+            self.server.play(now, Input::Hold(is_held), observer);
+        }
     }
 
-    fn hire_bots(&mut self, now: Millis, observer: Observer<'_, A, C>) {
-        for number in self.registry.bots_hired.into()..usize::from(self.plan.bots).min(BOTS) {
-            let Some(name) = bot_name(number) else { return };
-            let Outcome::Joined(letter) = self.server.play(now, Input::Join(&name), observer)
-            else {
-                return;
-            };
-            self.registry.begin(letter);
-            self.play(now, Input::MarkBot(letter), observer);
+    /// Returns whether one more was wanted, and there was room for it.
+    pub(super) fn hire_bot(&mut self, now: Millis, observer: Observer<'_, A, C>) -> bool {
+        let number = usize::from(self.registry.bots_hired);
+        if number >= usize::from(self.plan.bots).min(BOTS) {
+            return false;
         }
+        let Some(name) = bot_name(number) else { return false };
+        let Outcome::Joined(letter) = self.server.play(now, Input::Join(&name), observer) else {
+            return false;
+        };
+        self.registry.begin(letter);
+        self.play(now, Input::MarkBot(letter), observer);
+        true
     }
 
     /// Has the crew play just those letters that the round says are bots'.
@@ -99,6 +105,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         let next_at = self.plan.interval.map(|interval| now.saturating_add(interval));
         self.stage = Stage::Over { since: now, next_at };
         self.queue.clear();
+        self.reopen_lobby(now);
         if !self.has_rounds_left() {
             return;
         }
@@ -126,7 +133,8 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
 
     /// How long until the classic player in this seat times out. `None` for any other seat.
     pub(super) fn classic_time_left(&self, now: Millis, seat: Seat<A>) -> Option<u32> {
-        if seat.ticket.is_some() || !self.plan.lasts() || self.round().is_over() {
+        let is_idle_time = self.round().is_over() || self.is_everyone_kept_waiting();
+        if seat.ticket.is_some() || !self.plan.lasts() || is_idle_time {
             return None;
         }
         let heard_at = self.registry.heard_at(seat.letter()?)?;

@@ -2,6 +2,8 @@
 
 pub(crate) mod bulletin;
 pub(crate) mod classic;
+#[cfg(feature = "lobby")]
+pub mod lobby;
 pub mod recording;
 pub(crate) mod screens;
 pub mod status;

@@ -16,6 +16,8 @@
 //! # Ok::<(), nuggets_core::SetupError>(())
 //! ```
 
+#[cfg(feature = "lobby")]
+use super::lobby::RoundInfo;
 use super::sync::MAX_DATAGRAM;
 use crate::bytes::{Reader, Writer};
 use crate::capacity::{Capacity, smaller};
@@ -29,6 +31,8 @@ const NAME_BYTES: usize = 36;
 /// It is also longer than any one-line classic message.
 pub(crate) const fn longest_status<C: Capacity>() -> usize {
     let head = 1 + 8 + 5 + 2 + 2 + (1 + Name::MAX_BYTES) + 2;
+    #[cfg(feature = "lobby")]
+    let head = head + RoundInfo::RULES_BYTES;
     head + C::LIMITS.players * (5 + smaller(C::LIMITS.name_bytes, NAME_BYTES))
 }
 
@@ -74,6 +78,9 @@ pub struct Status<'a> {
     pub unclaimed: u16,
     /// Such a table doesn't tell its players.
     pub has_password: bool,
+    /// The rules in play, if the table has the feature `lobby`.
+    #[cfg(feature = "lobby")]
+    pub info: Option<RoundInfo>,
     pub(crate) players: Reader<'a>,
 }
 
@@ -103,7 +110,16 @@ impl<'a> Status<'a> {
         let stage = *[Stage::Waiting, Stage::Playing, Stage::Over].get(usize::from(stage))?;
         let (map, len) = (Name::recorded(fields.counted()?), fields.u16()?);
         let players = Reader(fields.bytes(len.into())?);
-        Some(Self { map, round, stage, unclaimed, has_password: flags & 1 != 0, players })
+        Some(Self {
+            #[cfg(feature = "lobby")]
+            info: RoundInfo::parse_rules(map.clone(), &mut fields),
+            map,
+            round,
+            stage,
+            unclaimed,
+            has_password: flags & 1 != 0,
+            players,
+        })
     }
 
     /// Richest first.
@@ -148,5 +164,9 @@ impl<'a> Status<'a> {
         let len = out.len().wrapping_sub(len_at + 2);
         out.patch(len_at, len as u8);
         out.patch(len_at + 1, (len >> 8) as u8);
+        #[cfg(feature = "lobby")]
+        if let Some(info) = &self.info {
+            info.emit_rules(out);
+        }
     }
 }

@@ -167,7 +167,7 @@ mod sync {
             let receipts = read.receipts.clone();
             prop_assert_eq!(read, Report { seat, counter, newest_update, is_ping, is_leaving, switches, follows, cookie, first_key, keys, receipts, question: question.clone() });
 
-            let join = Join { ticket: [seat; 8], cookie: [switches; 8], name: is_ping.then_some(keys) };
+            let join = Join { ticket: [seat; 8], cookie: [switches; 8], name: is_ping.then_some(keys), #[cfg(feature = "lobby")] member: is_leaving.then_some([seat; 8]) };
             let joining = emitted(|out| join.emit(&TOKEN, out));
             prop_assert_eq!(ToServer::parse(&joining), Some(ToServer::Join(join)));
             for mut bytes in [report, joining] {

@@ -225,5 +225,7 @@ fn a_small_game_needs_only_a_small_buffer_and_nothing_is_cut_to_fit_it() {
     }
     let hall = format!("{}\n", ".".repeat(30)).repeat(12);
     assert_eq!(sent::<Small>(&hall, 0), (380, sent::<Small>(&hall, 2000).1));
-    assert_eq!(sent::<Tiny>("........", 0), (89, sent::<Tiny>("........", 2000).1));
+    // With a lobby, the status also tells the rules.
+    let tiniest = if cfg!(feature = "lobby") { 99 } else { 89 };
+    assert_eq!(sent::<Tiny>("........", 0), (tiniest, sent::<Tiny>("........", 2000).1));
 }

@@ -1,6 +1,8 @@
 //! Short stories in virtual time, in which each party is woken only when it asks to be.
 
 mod classic;
+#[cfg(feature = "lobby")]
+mod lobby;
 mod seats;
 #[cfg(feature = "sync")]
 mod sync;
@@ -50,6 +52,8 @@ struct Club<C: Capacity = Desktop> {
     summaries: Vec<String>,
     /// All that has been delivered to the first client.
     heard_by_first: Vec<Vec<u8>>,
+    /// Says, for each datagram in turn, whether it is lost.
+    is_lost: Box<dyn FnMut() -> bool>,
 }
 
 crate::capacity!(Three { players: 3 });
@@ -82,6 +86,7 @@ impl<C: Capacity<Form = crate::form::TextForm>> Club<C> {
             callers,
             summaries,
             heard_by_first,
+            is_lost: Box::new(|| false),
         };
         club.run(0);
         club
@@ -116,6 +121,9 @@ impl<C: Capacity<Form = crate::form::TextForm>> Club<C> {
             while let Some(client) = &mut self.clients[address]
                 && let Ok(len) = client.poll_transmit(now, &mut buffer)
             {
+                if (self.is_lost)() {
+                    continue;
+                }
                 let from = Peer(address as u16, self.callers.get(&address).copied());
                 self.table.handle(now, from, &buffer[..len], |_, _| {});
                 self.deliver(&mut buffer);
@@ -128,6 +136,9 @@ impl<C: Capacity<Form = crate::form::TextForm>> Club<C> {
         let now = self.now;
         while let Ok(Transmit { to, len }) = self.table.poll_transmit(now, buffer) {
             let Some(Some(client)) = self.clients.get_mut(usize::from(to.0)) else { continue };
+            if (self.is_lost)() {
+                continue;
+            }
             client.handle(now, &buffer[..len]);
             self.heard_by_first.extend((to.0 == 0).then(|| buffer[..len].to_vec()));
             if let Phase::Ended(Ending::GameOver { has_next_round: true }) = client.phase() {

@@ -4,16 +4,16 @@ use crate::testing::screen;
 use crate::view::Wait;
 use crate::wire::sync::Invite;
 
-fn caller(credential: u8, password: PasswordCheck) -> Caller {
+pub(super) fn caller(credential: u8, password: PasswordCheck) -> Caller {
     Caller { key: [credential; 16], is_guest: false, password }
 }
 
 impl<C: Capacity<Form = crate::form::TextForm>> Club<C> {
-    fn arrive(&mut self, player: &str) {
+    pub(super) fn arrive(&mut self, player: &str) {
         self.arrive_with(player, None);
     }
 
-    fn arrive_with(&mut self, player: &str, caller: Option<Caller>) {
+    pub(super) fn arrive_with(&mut self, player: &str, caller: Option<Caller>) {
         let mut client = Box::<Client>::default();
         client.call_with_offer(self.now, Some(name(player)), [self.clients.len() as u8; 8]);
         self.callers.extend(caller.map(|caller| (self.clients.len(), caller)));
@@ -21,11 +21,11 @@ impl<C: Capacity<Form = crate::form::TextForm>> Club<C> {
         self.run(300);
     }
 
-    fn arrive_as(&mut self, player: &str, credential: u8) {
+    pub(super) fn arrive_as(&mut self, player: &str, credential: u8) {
         self.arrive_with(player, Some(caller(credential, PasswordCheck::Missing)));
     }
 
-    fn letters(&self) -> String {
+    pub(super) fn letters(&self) -> String {
         let letter = |client: &Option<Box<Client>>| {
             let playing = client.as_ref().filter(|client| client.phase() == Phase::Playing);
             playing.and_then(|client| client.view().letter()).map_or('-', Letter::to_char)
@@ -33,7 +33,7 @@ impl<C: Capacity<Form = crate::form::TextForm>> Club<C> {
         self.clients.iter().map(letter).collect()
     }
 
-    fn press(&mut self, address: usize, keys: &str) {
+    pub(super) fn press(&mut self, address: usize, keys: &str) {
         keys.chars()
             .for_each(|key| self.client(address).press(Move::from_key(key).unwrap()).unwrap());
     }

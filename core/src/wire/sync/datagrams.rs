@@ -5,7 +5,7 @@ use super::list::{self, Items};
 use super::parts::{Part, Receipt};
 
 use super::questions::Question;
-use super::seal::{self, Key};
+use super::seal::{Key, sealed_body};
 use crate::bytes::{Reader, Writer};
 use crate::game::Letter;
 
@@ -21,6 +21,9 @@ const LEAVE: u8 = 2;
 const HAS_COOKIE: u8 = 4;
 const NOBODY: u8 = 0xff;
 
+/// The extension of a Join.
+#[cfg(feature = "lobby")]
+const MEMBER: u8 = 1;
 /// The extension of a Dismiss.
 const NEXT_ROUND: u8 = 1;
 
@@ -49,6 +52,9 @@ pub(crate) struct Join<'a> {
     pub(crate) cookie: Cookie,
     /// `None` to spectate.
     pub(crate) name: Option<&'a [u8]>,
+    /// The client's id in the lobby, if it wants to be there.
+    #[cfg(feature = "lobby")]
+    pub(crate) member: Option<[u8; 8]>,
 }
 
 impl<'a> Join<'a> {
@@ -56,7 +62,13 @@ impl<'a> Join<'a> {
         let (ticket, cookie) = (fields.array()?, fields.array()?);
         let name = if fields.u8()? == 0 { None } else { Some(fields.counted()?) };
         let [VERSION] = fields.array()? else { return None };
-        Some(Self { ticket, cookie, name })
+        Some(Self {
+            ticket,
+            cookie,
+            name,
+            #[cfg(feature = "lobby")]
+            member: list::extension(*fields, MEMBER).and_then(|mut id| id.array()),
+        })
     }
 
     pub(crate) fn emit(&self, token: &Key, out: &mut Writer<'_>) {
@@ -68,6 +80,11 @@ impl<'a> Join<'a> {
             out.counted(name);
         }
         out.u8(VERSION);
+        #[cfg(feature = "lobby")]
+        if let Some(member) = self.member {
+            out.u8(MEMBER);
+            out.counted(&member);
+        }
         token.seal(out);
     }
 }
@@ -140,7 +157,7 @@ pub(crate) enum ToServer<'a> {
 impl<'a> ToServer<'a> {
     /// Doesn't check the seal, as only the contents say which token to check it with.
     pub(crate) fn parse(datagram: &'a [u8]) -> Option<Self> {
-        let mut fields = Reader(seal::body(datagram)?);
+        let mut fields = Reader(sealed_body(datagram)?);
         match fields.u8()? {
             JOIN => Join::parse(&mut fields).map(Self::Join),
             REPORT => Report::parse(&mut fields).map(Self::Report),
@@ -164,12 +181,14 @@ pub(crate) enum Dismissal {
     Idle,
     NoPassword,
     WrongPassword,
+    #[cfg(feature = "lobby")]
+    Banned,
     /// A reason from a later release.
     Other,
 }
 
 impl Dismissal {
-    pub(crate) const ALL: [Self; 11] = [
+    pub(crate) const ALL: &[Self] = &[
         Self::Left,
         Self::TimedOut,
         Self::Full,
@@ -181,6 +200,8 @@ impl Dismissal {
         Self::Idle,
         Self::NoPassword,
         Self::WrongPassword,
+        #[cfg(feature = "lobby")]
+        Self::Banned,
     ];
 }
 
@@ -215,7 +236,7 @@ impl ToClient {
         datagram: &'a [u8],
         token: &Key,
     ) -> Option<(Self, impl Iterator<Item = Part<'a>> + use<'a>)> {
-        let mut fields = Reader(seal::body(datagram)?);
+        let mut fields = Reader(sealed_body(datagram)?);
         if !token.has_sealed(datagram) {
             return None;
         }

@@ -17,5 +17,5 @@ pub(crate) use list::Items;
 pub(crate) use no_session::NoSession;
 pub(crate) use parts::{Page, Part, Receipt};
 pub(crate) use questions::{Question, SightAnswer};
-pub(crate) use seal::{Key, MAX_DATAGRAM, SEAL_BYTES};
+pub(crate) use seal::{Key, MAX_DATAGRAM, SEAL_BYTES, sealed_body};
 pub(crate) use topics::{Intro, Topic};

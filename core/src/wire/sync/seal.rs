@@ -36,7 +36,7 @@ impl Key {
 }
 
 /// What comes before the seal.
-pub(super) fn body(datagram: &[u8]) -> Option<&[u8]> {
+pub(crate) fn sealed_body(datagram: &[u8]) -> Option<&[u8]> {
     let (body, _) = datagram.split_last_chunk::<SEAL_BYTES>()?;
     (datagram.len() <= MAX_DATAGRAM).then_some(body)
 }

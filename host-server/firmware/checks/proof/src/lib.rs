@@ -20,6 +20,8 @@ macro_rules! keep {
 pub mod bot;
 pub mod client;
 pub mod game;
+#[cfg(feature = "lobby")]
+pub mod lobby;
 #[cfg(feature = "quests")]
 pub mod quest;
 pub mod server;

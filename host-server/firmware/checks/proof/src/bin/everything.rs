@@ -23,6 +23,8 @@ extern "C" fn _start() {
     bot::keep_all::<{ 21 * 80 }, Chip>();
     client::keep_all::<{ 21 * 80 }, Roomy, Chip>();
     client::keep_all::<{ 21 * 80 }, Compact, Chip>();
+    #[cfg(feature = "lobby")]
+    nuggets_proof::lobby::keep_all::<SocketAddrV4, Chip, { 21 * 80 }, Roomy>();
     #[cfg(feature = "quests")]
     nuggets_proof::quest::keep_all::<Chip>();
     #[cfg(any(feature = "plant-allocation", feature = "plant-panic"))]
