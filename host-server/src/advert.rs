@@ -12,20 +12,32 @@ pub const SERVICE_TYPE: &str = "_nuggets._udp.local.";
 const TITLE_BYTES: usize = 50;
 const GOODBYE_PATIENCE: Duration = Duration::from_secs(2);
 
-/// For clap.
-pub(crate) fn parse_title(text: &str) -> Result<String, String> {
+/// Checks an advert's title, for clap.
+///
+/// # Errors
+/// If it is too long.
+pub fn parse_title(text: &str) -> Result<String, String> {
     if text.len() > TITLE_BYTES {
         return Err(format!("a title is at most {TITLE_BYTES} bytes"));
     }
     Ok(text.into())
 }
 
-/// A thread answers questions until this is dropped, which withdraws it.
-pub(crate) struct Advert(ServiceDaemon);
+/// Lets `nuggets find` list a game. A thread answers until this is dropped, which withdraws it.
+pub struct Advert(ServiceDaemon);
+
+impl std::fmt::Debug for Advert {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Advert").finish_non_exhaustive()
+    }
+}
 
 impl Advert {
     /// `bind` is the address that the server listens on, if not all.
-    pub(crate) fn publish(title: &str, bind: Option<IpAddr>, port: u16) -> Result<Self> {
+    ///
+    /// # Errors
+    /// If multicast DNS can't be started.
+    pub fn publish(title: &str, bind: Option<IpAddr>, port: u16) -> Result<Self> {
         // A name of its own, so it clashes neither with another game nor with the machine's.
         let label = format!("nuggets-{:08x}", u32::from_le_bytes(random_bytes()?));
         Self::register(&label, title, bind, port).context("can't advertise the game")

@@ -1,6 +1,7 @@
 //! How the owner talks to a running server: datagrams on loopback, with a token from a file in the
 //! state folder that only they can read. That works alike on every system.
 
+use crate::house_rules::RuleChanges;
 use crate::state::{self, CONTROL};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use nuggets_core::MAX_DATAGRAM;
@@ -9,19 +10,35 @@ use nuggets_desktop::private;
 use nuggets_desktop::random::random_bytes;
 use serde::{Deserialize, Serialize};
 use std::net::{Ipv4Addr, UdpSocket};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
+/// A request can hold a path, and so much besides.
+const LONGEST_REQUEST: usize = 8192;
+
 #[derive(Debug, Deserialize, Serialize)]
 pub(crate) enum Request {
     Who,
-    /// A letter, a seat's number or a name.
-    Kick(String),
-    /// A letter or a seat's number, whatever anyone is called.
-    KickSeat(String),
+    Kick(Whom),
+    Ban { whom: Whom, by_address: bool },
+    Unban(String),
+    Say(String),
+    Pause(bool),
+    Start,
     Next,
+    ChangeNext { map: Option<PathBuf>, changes: RuleChanges },
+    ReadLadderAgain,
+}
+
+/// How the owner names someone.
+#[derive(Debug, Deserialize, Serialize)]
+pub(crate) enum Whom {
+    /// A letter, a seat's number or a name.
+    Anyone(String),
+    /// A letter or a seat's number, whatever anyone is called.
+    Seat(String),
 }
 
 /// Text for the owner, or why not.
@@ -44,7 +61,7 @@ pub(crate) fn listen(
     private::overwrite(&path, &toml::to_string(&key)?, private::SECTOR_BYTES)
         .map_err(|error| anyhow!("can't write {}: {error}", path.display(),))?;
     std::thread::spawn(move || {
-        let mut datagram = [0; 512];
+        let mut datagram = [0; LONGEST_REQUEST];
         loop {
             let Ok((len, from)) = socket.recv_from(&mut datagram) else { continue };
             // Compared as one number, so the time taken says nothing of how much was right.
@@ -53,7 +70,9 @@ pub(crate) fn listen(
             {
                 let answer = match serde_json::from_slice(json) {
                     Ok(request) => serve(request),
-                    Err(_) => Some(Err("the server doesn't know that request".into())),
+                    Err(_) => Some(Err(
+                        "the server doesn't know that request; it may be of another release".into(),
+                    )),
                 };
                 let Some(answer) = answer else { return };
                 let _ = socket.send_to(&serde_json::to_vec(&answer).unwrap_or_default(), from);
@@ -69,7 +88,9 @@ pub(crate) fn ask(folder: &Path, request: &Request) -> Result<String> {
     let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
     socket.connect((Ipv4Addr::LOCALHOST, key.port))?;
     socket.set_read_timeout(Some(PATIENCE))?;
-    socket.send(&[&key.token[..], &serde_json::to_vec(request)?].concat())?;
+    let datagram = [&key.token[..], &serde_json::to_vec(request)?].concat();
+    ensure!(datagram.len() <= LONGEST_REQUEST, "that is far too long");
+    socket.send(&datagram)?;
     let mut answer = vec![0; MAX_DATAGRAM];
     let Ok(len) = socket.recv(&mut answer) else { bail!("the server doesn't answer") };
     serde_json::from_slice::<Answer>(&answer[..len])?.map_err(|why| anyhow!(why))

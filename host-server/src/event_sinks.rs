@@ -2,7 +2,7 @@
 
 use crate::log::Log;
 use crate::net::Peer;
-use crate::recording::Recorder;
+use crate::recording::{Recorder, Transcript};
 use nuggets_core::server::Event;
 use nuggets_core::{Millis, Server, Table};
 use nuggets_session::Via;
@@ -10,6 +10,7 @@ use nuggets_session::Via;
 pub(crate) struct EventSinks {
     pub(crate) log: Log,
     pub(crate) recorder: Option<Recorder>,
+    pub(crate) transcript: Option<Transcript>,
 }
 
 impl EventSinks {
@@ -20,6 +21,9 @@ impl EventSinks {
         move |server, event| {
             if let Some(recorder) = &mut self.recorder {
                 recorder.observe(now, server.round(), event);
+            }
+            if let (Some(transcript), Event::Played(input, _)) = (&mut self.transcript, event) {
+                transcript.played(now, input, server.round());
             }
             self.log.event(now, server.round(), event);
         }

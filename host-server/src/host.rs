@@ -1,8 +1,9 @@
 //! The run loop: carries datagrams between a socket and the core's table.
 
-use crate::control::{Answer, Request};
 use crate::log::Log;
 use crate::net::{Endpoint, FLOOD_WINDOW_MS, Neighbours, Peer};
+use crate::owner::Owner;
+use crate::remote::{Command, Order, Remote};
 use crate::rota::Rota;
 use crate::rounds::Rounds;
 use crate::settings::Settings;
@@ -26,58 +27,6 @@ const TIMER_SLACK_MS: Millis = 12;
 
 /// A round that can't be resumed is ended, and its standings have this long to be acknowledged.
 const SUSPEND_GRACE_MS: Millis = 2000;
-
-/// What another thread can tell a running [`Host`].
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Command {
-    /// Stop everyone from moving, or let them.
-    Hold(bool),
-    /// Give a player experience, such as what they earned in earlier rounds.
-    Grant(nuggets_core::Letter, u32),
-    /// End the round, or the interval.
-    Skip,
-    /// End the round, and make it the last.
-    Close,
-    /// Return from `run` after this long at most.
-    StopWithin(Millis),
-    /// Make the rounds from the next on heists, or not.
-    Heist(bool),
-}
-
-#[derive(Debug)]
-pub(crate) enum Order {
-    Command(Command),
-    Ask(Request, mpsc::Sender<Answer>),
-    /// Return from `run`, and leave the round to be resumed. One that can't be is ended first.
-    Suspend,
-}
-
-/// Sends [`Command`]s. Each takes effect before any datagram that is sent after it.
-#[derive(Clone, Debug)]
-pub struct Remote {
-    orders: mpsc::Sender<Order>,
-    waker: Arc<mio::Waker>,
-}
-
-impl Remote {
-    /// Does nothing if the host is gone.
-    pub fn send(&self, command: Command) {
-        self.order(Order::Command(command));
-    }
-
-    pub(crate) fn order(&self, order: Order) {
-        let _ = self.orders.send(order);
-        let _ = self.waker.wake();
-    }
-
-    /// `None` if the host is gone.
-    pub(crate) fn ask(&self, request: Request) -> Option<Answer> {
-        let (asker, answer) = mpsc::channel();
-        self.order(Order::Ask(request, asker));
-        answer.recv().ok()
-    }
-}
 
 /// A table on a socket.
 pub struct Host {
@@ -189,7 +138,7 @@ impl Host {
                 continue;
             }
             self.table.handle_timeouts(now, self.rounds.sinks.at(now));
-            self.rounds.commit(now, &self.table);
+            self.rounds.commit(now, &mut self.table);
             let is_flushed = self.transmit(now)?;
             sent_at = now;
 
@@ -202,7 +151,7 @@ impl Host {
             if self.round().is_over() {
                 let is_stuck = stuck_since.is_some_and(|since| now > since + FLUSH_PATIENCE_MS);
                 if must_stop || is_stuck || (is_flushed && self.table.server().is_finished(now)) {
-                    self.rounds.finish(now, &self.table);
+                    self.rounds.finish(now, &mut self.table);
                     let has_rounds_left = self.table.has_rounds_left();
                     let is_suspending = has_rounds_left && self.stop_at.is_some();
                     if self.table.is_finished(now)
@@ -236,8 +185,9 @@ impl Host {
     fn receive(&mut self, now: Millis) -> bool {
         let Some((from, datagram, is_flood)) = self.endpoint.inbox.take(now) else { return false };
         let from = self.neighbours.locate(now, from);
+        let in_lobby = self.table.visitors(now).filter(|it| it.is_here).map(|it| it.address);
         let Incoming { reply, message } =
-            self.gate.receive(now, from, &datagram, self.table.addresses());
+            self.gate.receive(now, from, &datagram, self.table.addresses().chain(in_lobby));
         let sinks = &mut self.rounds.sinks;
         sinks.log.message(now, "from", from, &datagram);
         if let Some(reply) = reply {
@@ -247,7 +197,7 @@ impl Host {
         if let Some((sender, message)) = message {
             self.table.handle(now, sender, &message, sinks.at(now));
             sinks.log.objection(now, from, self.table.objection());
-            self.rounds.commit(now, &self.table);
+            self.rounds.commit(now, &mut self.table);
         }
         is_flood
     }
@@ -264,10 +214,15 @@ impl Host {
             match order {
                 Order::Command(command) => self.carry_out(now, command),
                 Order::Ask(request, asker) => {
-                    let observer = self.rounds.sinks.at(now);
-                    let answer = crate::owner::serve(request, now, &mut self.table, observer);
-                    self.rounds.commit(now, &self.table);
+                    let mut owner = Owner { now, table: &mut self.table, rounds: &mut self.rounds };
+                    let answer = owner.serve(request).map_err(|error| format!("{error:#}"));
+                    self.rounds.commit(now, &mut self.table);
                     let _asker_is_gone = asker.send(answer);
+                }
+                Order::Recording(asker) => {
+                    let transcript = self.rounds.sinks.transcript.as_ref();
+                    let _asker_is_gone =
+                        asker.send(transcript.and_then(|it| it.finish(self.round())));
                 }
                 Order::Suspend if self.rounds.can_suspend(&self.table) => {
                     return ControlFlow::Break(());
@@ -289,7 +244,8 @@ impl Host {
             Command::Skip => table.skip(now, sinks.at(now)),
             Command::Close => table.close(now, sinks.at(now)),
             Command::StopWithin(grace) => self.stop_at = Some(now + grace),
-            Command::Heist(is_heist) => self.rounds.choose_heist(is_heist),
+            Command::Heist(is_heist) => self.rounds.choose_heist(now, table, is_heist),
+            Command::Begin => _ = table.begin_now(now, sinks.at(now)),
         }
     }
 

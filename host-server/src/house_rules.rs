@@ -1,15 +1,18 @@
 //! The flags that change the rules of a game.
 
-use clap::{ArgGroup, Args};
+use anyhow::{Result, anyhow};
+use clap::{ArgGroup, Args, Command, FromArgMatches};
 use nuggets_core::Rules;
+use nuggets_core::lobby::RoundInfo;
 use nuggets_desktop::cli::whole_number;
+use serde::{Deserialize, Serialize};
 
 /// Their heading in `--help`.
 pub(crate) const HOUSE_RULES: &str = "House rules";
 
 // Flags that make no sense for a new game, such as `--resume`, conflict with the group "game".
 // `--plain` and `--daily` refuse each rule in the group "not_classic".
-#[derive(Args, Clone, Debug, Default)]
+#[derive(Args, Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[group(id = "game")]
 #[command(group = ArgGroup::new("not_classic").multiple(true))]
 pub(crate) struct HouseRules {
@@ -44,18 +47,72 @@ pub(crate) struct HouseRules {
 
 impl HouseRules {
     pub(crate) fn rules(&self) -> Rules {
-        let mut rules = Rules::default();
+        self.over(Rules::default())
+    }
+
+    /// `rules`, but for those that a flag was given for.
+    fn over(&self, mut rules: Rules) -> Rules {
+        if self.heist {
+            rules = rules.for_heist();
+        }
         rules.gold = self.gold.unwrap_or(rules.gold);
-        rules.min_piles = self.min_piles;
-        rules.max_piles = self.max_piles;
-        rules.sight_radius = self.sight_radius;
-        rules.steal = self.steal;
-        rules.drop_on_quit = self.drop_on_quit;
-        rules.wait_for = self.wait_for.unwrap_or(0);
-        rules.seconds = self.time;
-        rules.heist = self.heist;
+        rules.min_piles = self.min_piles.or(rules.min_piles);
+        rules.max_piles = self.max_piles.or(rules.max_piles);
+        rules.sight_radius = self.sight_radius.or(rules.sight_radius);
+        rules.steal |= self.steal;
+        rules.drop_on_quit |= self.drop_on_quit;
+        rules.wait_for = self.wait_for.unwrap_or(rules.wait_for);
+        rules.seconds = self.time.or(rules.seconds);
         rules
     }
+}
+
+/// How one round, or each round on one map, differs from the server's usual rules.
+#[derive(Clone, Debug, Default, Args, Deserialize, PartialEq, Serialize)]
+pub(crate) struct RuleChanges {
+    #[command(flatten)]
+    house_rules: HouseRules,
+    /// The classic race, where it would be a heist
+    #[arg(long, conflicts_with = "heist", help_heading = HOUSE_RULES)]
+    race: bool,
+}
+
+impl RuleChanges {
+    /// From what follows a map's name, as in `heist+time=90`.
+    pub(crate) fn from_words(words: &str) -> Result<Self> {
+        let flags =
+            words.split('+').map(|word| format!("--{}", word.trim().trim_start_matches('-')));
+        let command = Command::new("rules").no_binary_name(true).disable_help_flag(true);
+        let matches = Self::augment_args(command).try_get_matches_from(flags);
+        matches.and_then(|matches| Self::from_arg_matches(&matches)).map_err(|error| {
+            let error = error.to_string();
+            let cause = error.lines().next().unwrap_or_default().trim_start_matches("error: ");
+            anyhow!("{cause}; a map's rules are house rules, as in temple+heist+time=90")
+        })
+    }
+
+    pub(crate) fn apply(&self, mut rules: Rules) -> Rules {
+        rules.heist &= !self.race;
+        self.house_rules.over(rules)
+    }
+}
+
+/// A round's rules, under the names that results and `nuggets status` give them.
+pub fn rules_as_json(info: &RoundInfo) -> serde_json::Value {
+    let rules = &info.rules;
+    serde_json::json!({
+        "gold": rules.gold,
+        "min_piles": rules.min_piles,
+        "max_piles": rules.max_piles,
+        "sight_radius": rules.sight_radius,
+        "steal": rules.steal,
+        "drop_on_quit": rules.drop_on_quit,
+        "wait_for": rules.wait_for,
+        "keep_open": rules.keep_open,
+        "time": info.seconds(),
+        "heist": rules.heist,
+        "quests": info.has_quests,
+    })
 }
 
 /// The flags that give these rules, except `--wait-for`.
@@ -85,7 +142,6 @@ pub fn house_rule_flags(rules: &Rules) -> Vec<String> {
 mod tests {
     use super::*;
     use crate::GameArgs;
-    use clap::{Command, FromArgMatches};
 
     #[test]
     fn every_flag_sets_a_rule_that_gives_the_flag_back_and_plain_refuses_all_but_the_amounts() {

@@ -29,6 +29,7 @@ mod owner;
 mod printer;
 mod program;
 mod recording;
+mod remote;
 mod rota;
 mod rounds;
 mod serve;
@@ -36,13 +37,14 @@ mod settings;
 mod state;
 mod tools;
 
-pub use advert::SERVICE_TYPE;
+pub use advert::{Advert, SERVICE_TYPE, parse_title};
 pub use game::Game;
-pub use host::{Command, Host, Remote};
-pub use house_rules::house_rule_flags;
+pub use host::Host;
+pub use house_rules::{house_rule_flags, rules_as_json};
 pub use net::AddressRange;
 #[doc(hidden)]
 pub use program::main;
 pub use recording::{Recording, Timeline};
+pub use remote::{Command, Remote};
 pub use rota::{GameArgs, Rota};
-pub use settings::{FAIR_PACE, Settings};
+pub use settings::{FAIR_PACE, Lobby, Settings};

@@ -3,6 +3,7 @@
 use crate::game::Game;
 use crate::net::Peer;
 use crate::printer::Printer;
+use nuggets_core::lobby::{ChatLine, Speaker};
 use nuggets_core::server::{Departure, Event, Objection, RateLimit};
 use nuggets_core::{Input, Millis, Outcome, Round};
 use nuggets_desktop::printable;
@@ -103,6 +104,8 @@ impl Log {
             Event::Unseated(seat, Departure::TimedOut) => (seat, "left (silent for too long)"),
             Event::Unseated(seat, Departure::Replaced) => (seat, "left (replaced)"),
             Event::Unseated(seat, Departure::Removed) => (seat, "left (removed)"),
+            Event::Unseated(seat, Departure::Banned) => (seat, "left (banned)"),
+            Event::Said(line) => return self.chat(now, line),
             Event::Unseated(seat, Departure::NoLongerAdmitted) => {
                 (seat, "left (today's flags or password turn them away)")
             }
@@ -115,6 +118,16 @@ impl Log {
             None => "a spectator".into(),
         };
         self.note(now, format_args!("{}: {who} {what}", seat.address));
+    }
+
+    /// Names and words are quoted, so that neither can pass for the other, or for another line.
+    fn chat(&mut self, now: Millis, line: &ChatLine) {
+        let who = match &line.speaker {
+            Speaker::Player(name) => format!("{:?}", name.as_str()),
+            Speaker::Spectator(number) => format!("spectator {number}"),
+            _ => "the host".into(),
+        };
+        self.note(now, format_args!("chat: {who} says {:?}", line.text()));
     }
 
     /// Shows no sync datagram's contents, as an invite holds a token.

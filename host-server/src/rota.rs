@@ -1,10 +1,12 @@
 //! From command-line choices to the games that will be played.
 
 use crate::game::{Game, keep_book};
-use crate::house_rules::{HOUSE_RULES, HouseRules};
+use crate::house_rules::{HOUSE_RULES, HouseRules, RuleChanges};
 use crate::recording::refuse_to_overwrite;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
+use nuggets_core::Name;
+use nuggets_core::lobby::RoundInfo;
 use nuggets_core::quest::{Book, Mission};
 use nuggets_desktop::random::random_bytes;
 use nuggets_map_tools::{
@@ -67,14 +69,24 @@ pub struct Rota {
     games: Vec<(Game, bool)>,
     seeds: Seeds,
     pub(crate) record: Option<PathBuf>,
-    /// The mode of the games that it gives, which may change between rounds.
-    pub is_heist: bool,
+    /// Whether every game is now a heist, if the host has chosen since the start.
+    is_heist: Option<bool>,
+    /// A game that the owner has put in the place of one, and the rounds before it.
+    substitute: Option<(u32, Game)>,
+    /// These rounds took no turn from the maps.
+    rounds_called_off: u32,
     warnings: Vec<String>,
 }
 
 impl GameArgs {
+    /// Whether `--record` was given.
+    pub fn is_recorded(&self) -> bool {
+        self.record.is_some()
+    }
+
     /// Reads the book and the maps, which are played in turn; with none, the default map. With a
-    /// `seed`, each round takes the number after the last. With `None`, each has a random one.
+    /// `seed`, each round takes the number after the last. With `None`, each has a random one. A
+    /// map may be followed by rules of its own, as in `temple+heist+time=90`.
     ///
     /// # Errors
     /// If a file is refused, the rules don't suit a map, or the recording would replace a file.
@@ -83,16 +95,19 @@ impl GameArgs {
             Some(first) => Seeds::Counted(first),
             None => Seeds::Keyed(random_bytes()?),
         };
-        let rules = self.house_rules.rules();
         let mut rota = Rota {
             games: Vec::new(),
             seeds,
             record: self.record.clone(),
-            is_heist: rules.heist,
+            is_heist: None,
+            substitute: None,
+            rounds_called_off: 0,
             warnings: Vec::new(),
         };
         let default = maps.is_empty().then_some(Path::new(nuggets_maps::DEFAULT.name));
         for name in maps.iter().map(AsRef::as_ref).chain(default) {
+            let (name, changes) = split_rules(name)?;
+            let rules = changes.apply(self.house_rules.rules());
             let seed = seeds.after(rota.games.len() as u32);
             let map = load_map(name, seed)?;
             let book = match &self.quests {
@@ -114,8 +129,8 @@ impl GameArgs {
                 )?),
             };
             let book = book.as_deref().map(keep_book).transpose()?;
-            let short = name.file_name().unwrap_or_default().to_string_lossy().into();
-            let game = Game { name: short, map: clean_text(&map).into(), seed, rules, book };
+            let game =
+                Game { name: short_name(name), map: clean_text(&map).into(), seed, rules, book };
             match game.start() {
                 Err(error) if maps.len() > 1 => bail!("{}: {error}", name.display()),
                 started => started?,
@@ -128,15 +143,84 @@ impl GameArgs {
     }
 }
 
+/// A file that has a `+` in its name is still that file.
+fn split_rules(entry: &Path) -> Result<(&Path, RuleChanges)> {
+    let text = entry.to_str().unwrap_or_default();
+    let is_map = |name: &str| {
+        let path = Path::new(name);
+        path.is_file() || is_random(path) || nuggets_maps::by_name(name).is_some()
+    };
+    let mut splits = text.rmatch_indices('+').map(|(at, _)| (&text[..at], &text[at + 1..]));
+    match splits.find(|(name, _)| is_map(name)) {
+        Some((name, words)) if !entry.exists() => {
+            Ok((Path::new(name), RuleChanges::from_words(words).context(text.to_owned())?))
+        }
+        _ => Ok((entry, RuleChanges::default())),
+    }
+}
+
+fn short_name(map: &Path) -> String {
+    map.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
 impl Rota {
+    /// Makes every later game a heist, or a race.
+    pub fn choose_heist(&mut self, is_heist: bool) {
+        self.is_heist = Some(is_heist);
+    }
+
+    /// What round `rounds_before + 1` is to be, and whether it gets a new map when it is dealt.
+    fn planned(&self, rounds_before: u32) -> (Game, bool) {
+        if let Some((round, game)) = &self.substitute
+            && *round == rounds_before
+        {
+            return (game.clone(), false);
+        }
+        let turn = rounds_before.saturating_sub(self.rounds_called_off);
+        let (first, is_random) = &self.games[turn as usize % self.games.len()];
+        let mut game = Game { seed: self.seeds.after(rounds_before), ..first.clone() };
+        match self.is_heist {
+            Some(true) => game.rules = game.rules.for_heist(),
+            Some(false) => game.rules.heist = false,
+            None => {}
+        }
+        (game, *is_random)
+    }
+
+    /// What players are told of round `rounds_before + 1`.
+    pub fn info(&self, rounds_before: u32) -> RoundInfo {
+        let (game, _) = self.planned(rounds_before);
+        RoundInfo::new(Name::new(game.name.as_bytes()), game.rules, game.book.is_some())
+    }
+
+    /// Makes round `rounds_before + 1` like `game`, but on `map` and with `changes`.
+    pub(crate) fn substitute(
+        &mut self,
+        rounds_before: u32,
+        mut game: Game,
+        map: Option<&Path>,
+        changes: &RuleChanges,
+    ) -> Result<Game> {
+        game.seed = self.seeds.after(rounds_before);
+        game.rules = changes.apply(game.rules);
+        if let Some(map) = map {
+            // Reading a pipe or a device could stop the game.
+            ensure!(map.is_file() || !map.exists(), "{} is not a file", map.display());
+            game.map = clean_text(&*load_map(map, game.seed)?).into();
+            game.name = short_name(map);
+        }
+        game.start()?;
+        self.substitute = Some((rounds_before, game.clone()));
+        Ok(game)
+    }
+
+    pub(crate) fn note_called_off(&mut self) {
+        self.rounds_called_off += 1;
+    }
+
     /// The set-up of round `rounds_before + 1`.
     pub fn game(&self, rounds_before: u32) -> Game {
-        let (first, is_random) = &self.games[rounds_before as usize % self.games.len()];
-        let mut game = Game { seed: self.seeds.after(rounds_before), ..first.clone() };
-        game.rules.heist = false;
-        if self.is_heist {
-            game.rules = game.rules.for_heist();
-        }
+        let (game, is_random) = self.planned(rounds_before);
         let map = is_random.then(|| load_map(Path::new(&game.name), game.seed).ok()).flatten();
         let fresh = map.map(|map| Game { map: clean_text(&map).into(), ..game.clone() });
         // A new map may be too small for the rules, but the one made at the start was not.
@@ -179,6 +263,29 @@ mod tests {
         assert!(games[0].map == games[2].map && games[1].map != games[3].map);
         let copy = |game: &Game| game.book.unwrap().as_bytes().as_ptr();
         assert!(games.iter().all(|game| copy(game) == copy(&games[0])));
+    }
+
+    #[test]
+    fn each_map_may_have_rules_of_its_own() {
+        let load = |maps: &[&str]| GameArgs::default().load(maps, 7);
+        let rota = load(&["mine", "temple+heist+time=90", "mine+steal"]).unwrap();
+        let flags = [0, 1, 2, 3].map(|it| crate::house_rule_flags(&rota.game(it).rules).join(" "));
+        assert_eq!(flags, ["", "--time 90 --heist", "--steal", ""]);
+        assert_eq!(rota.game(1).name, "temple");
+
+        let refusal = |map| format!("{:#}", load(&[map]).unwrap_err());
+        assert!(refusal("mine+hiest").starts_with("mine+hiest: unexpected argument '--hiest'"));
+        assert!(refusal("mine+time=0").contains("from 1 to 65535"));
+    }
+
+    #[test]
+    fn a_file_with_a_plus_in_its_name_is_a_map() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("c++.txt");
+        std::fs::write(&path, nuggets_maps::DEFAULT.text).unwrap();
+        let with_rules = PathBuf::from(format!("{}+heist", path.display()));
+        let rota = GameArgs::default().load(&[path, with_rules], 7).unwrap();
+        assert_eq!([0, 1].map(|round| rota.game(round).rules.heist), [false, true]);
     }
 
     #[test]

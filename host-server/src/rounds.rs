@@ -2,13 +2,14 @@
 
 use crate::event_sinks::EventSinks;
 use crate::game::Game;
+use crate::house_rules::RuleChanges;
 use crate::log::Log;
 use crate::net::{Neighbours, Peer};
-use crate::recording::{self, Interrupted, Recorder, Secrets};
+use crate::recording::{self, Interrupted, Recorder, Secrets, Transcript};
 use crate::rota::Rota;
-use crate::settings::Settings;
-use crate::state::{RoundResult, State};
-use anyhow::Result;
+use crate::settings::{Lobby, Settings};
+use crate::state::{Bans, RoundResult, State};
+use anyhow::{Context, Result};
 use nuggets_core::server::Seat;
 use nuggets_core::{Millis, Name, Table};
 use nuggets_desktop::random::random_bytes;
@@ -22,6 +23,7 @@ const RETRY_MS: Millis = 1000;
 pub(crate) struct Rounds {
     pub(crate) sinks: EventSinks,
     pub(crate) settings: Settings,
+    pub(crate) bans: Bans,
     state: Option<State>,
     /// `None` for a resumed game that has no next round.
     rota: Option<Rota>,
@@ -46,11 +48,19 @@ impl Rounds {
         }
         settings.options.secret = Some(random_bytes()?);
         settings.plan.has_password = settings.password.is_some();
+        let bans = match &state {
+            Some(state) => Bans::load(state.folder())?,
+            None => Bans::default(),
+        };
+        // Before any seat is restored: until its client is heard from, each looks like a guest's.
+        for ban in bans.all() {
+            table.ban(0, ban, |_, _| {});
+        }
         let interrupted = state.as_mut().and_then(|it| it.recover(table, &mut settings, &mut log));
         if interrupted.is_none() {
             table.open(settings.plan);
         }
-        Ok(Self { state, rota: Some(rota), ..Self::with(settings, interrupted, log) })
+        Ok(Self { bans, state, rota: Some(rota), ..Self::with(settings, interrupted, log) })
     }
 
     /// For the one game that was being recorded to `path`.
@@ -68,8 +78,9 @@ impl Rounds {
 
     fn with(settings: Settings, interrupted: Option<Interrupted>, log: Log) -> Self {
         Self {
-            sinks: EventSinks { log, recorder: None },
+            sinks: EventSinks { log, recorder: None, transcript: None },
             settings,
+            bans: Bans::default(),
             state: None,
             rota: None,
             unconcluded: None,
@@ -78,8 +89,68 @@ impl Rounds {
         }
     }
 
-    pub(crate) fn choose_heist(&mut self, is_heist: bool) {
-        self.rota.iter_mut().for_each(|rota| rota.is_heist = is_heist);
+    pub(crate) fn choose_heist(
+        &mut self,
+        now: Millis,
+        table: &mut Table<Via<Peer>>,
+        is_heist: bool,
+    ) {
+        self.rota.iter_mut().for_each(|rota| rota.choose_heist(is_heist));
+        if table.is_lobby_open() {
+            self.call_off(now, table);
+        }
+        self.announce(table);
+    }
+
+    /// Changes the first round that has yet to begin, and returns what it now is.
+    pub(crate) fn change_next(
+        &mut self,
+        now: Millis,
+        table: &mut Table<Via<Peer>>,
+        map: Option<&Path>,
+        changes: &RuleChanges,
+    ) -> Result<Game> {
+        let has_next = table.has_rounds_left() || table.has_yet_to_begin();
+        let rota = self.rota.as_mut().filter(|_| has_next).context("there is no other round")?;
+        let game = match &self.unconcluded {
+            Some(dealt) if table.has_yet_to_begin() => dealt.clone(),
+            _ => rota.game(table.round_number()),
+        };
+        let game = rota.substitute(table.round_number(), game, map, changes)?;
+        self.call_off(now, table);
+        self.announce(table);
+        Ok(game)
+    }
+
+    /// Does nothing to a round that has begun.
+    fn call_off(&mut self, now: Millis, table: &mut Table<Via<Peer>>) {
+        if !table.call_off(now, self.sinks.at(now)) {
+            return;
+        }
+        self.rota.iter_mut().for_each(Rota::note_called_off);
+        if let Some(state) = &mut self.state {
+            state.saved.counting_from = state.saved.counting_from.map(|first| first + 1);
+            state.commit(&mut self.sinks.log);
+        }
+    }
+
+    fn announce(&self, table: &mut Table<Via<Peer>>) {
+        if let Some(rota) = &self.rota {
+            table.announce(rota.info(table.round_number()));
+        }
+    }
+
+    /// For when the owner has changed the ladder's files.
+    pub(crate) fn read_ladder_again(&mut self, table: &mut Table<Via<Peer>>) -> Result<()> {
+        self.state.iter_mut().try_for_each(State::read_ladder_again)?;
+        self.post_ladder(table);
+        Ok(())
+    }
+
+    fn post_ladder(&self, table: &mut Table<Via<Peer>>) {
+        if let Some(state) = &self.state {
+            table.post_ladder(state.ladder.for_players());
+        }
     }
 
     /// Begins the first round, or goes on with the one that was cut off.
@@ -90,6 +161,12 @@ impl Rounds {
         neighbours: &mut Neighbours,
     ) -> Result<()> {
         self.settings.port = port;
+        match self.settings.lobby {
+            Lobby::Off => {}
+            Lobby::Countdown(millis) => table.open_lobby(Some(millis)),
+            Lobby::Untimed => table.open_lobby(None),
+        }
+        self.post_ladder(table);
         if let Some(state) = &mut self.state {
             state.saved.port = port;
             state.commit(&mut self.sinks.log);
@@ -112,6 +189,7 @@ impl Rounds {
                 return Err(error);
             }
         }
+        self.announce(table);
         // A round that is over is concluded later, as its summary must follow the line with the port.
         self.sinks.commit(table, true);
         Ok(())
@@ -168,6 +246,10 @@ impl Rounds {
         let game = rota.game(table.round_number());
         table.start(now, &game.setup(), self.settings.options)?;
         table.name_map(Name::new(game.name.as_bytes()));
+        self.announce(table);
+        if self.settings.keeps_recording {
+            self.sinks.transcript = Some(Transcript::begin(now, &game, table.round()));
+        }
         self.sinks.log.round(table.round_number(), &game);
         self.unconcluded = Some(game);
         Ok(())
@@ -191,7 +273,7 @@ impl Rounds {
     }
 
     /// Writes all that has happened. Call it before anyone hears of that.
-    pub(crate) fn commit(&mut self, now: Millis, table: &Table<Via<Peer>>) {
+    pub(crate) fn commit(&mut self, now: Millis, table: &mut Table<Via<Peer>>) {
         let may_retry = now >= self.retry_at;
         if may_retry {
             self.retry_at = now + RETRY_MS;
@@ -216,7 +298,7 @@ impl Rounds {
     }
 
     /// Keeps the result of a round that is over, once.
-    fn conclude(&mut self, table: &Table<Via<Peer>>) {
+    fn conclude(&mut self, table: &mut Table<Via<Peer>>) {
         let Some(game) = self.unconcluded.take() else { return };
         let was_played = table.results().next().is_some();
         if let Some(state) = &mut self.state
@@ -224,6 +306,7 @@ impl Rounds {
         {
             state.add(&RoundResult::of(table, &game, SystemTime::now()));
             state.commit(&mut self.sinks.log);
+            self.post_ladder(table);
         }
         if was_played || !table.has_rounds_left() {
             self.sinks.log.summary(table.round());
@@ -231,7 +314,7 @@ impl Rounds {
     }
 
     /// Everyone has the summary, or has had their chance.
-    pub(crate) fn finish(&mut self, now: Millis, table: &Table<Via<Peer>>) {
+    pub(crate) fn finish(&mut self, now: Millis, table: &mut Table<Via<Peer>>) {
         self.commit(now, table);
         let log = &mut self.sinks.log;
         if let Some(recorder) = self.sinks.recorder.take()

@@ -2,12 +2,13 @@
 
 use crate::advert::{Advert, parse_title};
 use crate::control;
-use crate::host::{Command, Host, Order};
+use crate::host::Host;
 use crate::log::Log;
 use crate::net::AddressRange;
 use crate::printer::Printer;
+use crate::remote::{Command, Order};
 use crate::rota::GameArgs;
-use crate::settings::{FAIR_PACE, Settings};
+use crate::settings::{FAIR_PACE, Lobby, Settings};
 use crate::state::State;
 use anyhow::{Result, bail};
 use clap::Args;
@@ -24,6 +25,7 @@ use std::time::Duration;
 /// How long a reader of stdout who has stopped can hold up the start, or the end after a signal.
 const READER_PATIENCE: Duration = Duration::from_secs(1);
 
+const LOBBY_SECONDS: u16 = 60;
 const LASTING: &str = "A server that lasts";
 
 #[derive(Args)]
@@ -72,11 +74,16 @@ pub(crate) struct ServeArgs {
     /// How many rounds to play [default: 1, or one for each of --maps]
     #[arg(long, value_name = "N|forever", allow_negative_numbers = true, help_heading = LASTING)]
     rounds: Option<cli::Rounds>,
-    /// The time between two rounds [default: 10]
+    /// The time between two rounds, if nobody is in the lobby [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = whole_number(0_u16, 3600))]
     #[arg(allow_negative_numbers = true, help_heading = LASTING)]
     interval: Option<u16>,
-    /// The maps to play in turn, with commas between them
+    /// The longest that a round waits for its players to be ready; 0 asks nobody [default: --interval
+    /// if given, else 60 if the server lasts, else 0]
+    #[arg(long, value_name = "SECONDS", value_parser = whole_number(0_u16, 3600))]
+    #[arg(allow_negative_numbers = true, help_heading = LASTING)]
+    lobby: Option<u16>,
+    /// The maps to play in turn, each with any rules of its own: mine,temple+heist+time=90
     #[arg(long, value_name = "A,B,...", value_delimiter = ',', conflicts_with = "map", help_heading = LASTING)]
     maps: Vec<PathBuf>,
     /// How many bots join each round, up to 25
@@ -131,6 +138,10 @@ impl ServeArgs {
         plan.is_lasting = plan.rounds != Some(1) || self.state.is_some();
         let usual_pace = if plan.is_lasting { FAIR_PACE } else { 0 };
         plan.max_pace = self.max_pace.unwrap_or(usual_pace).try_into().ok();
+        let usual_wait = if plan.is_lasting { self.interval.unwrap_or(LOBBY_SECONDS) } else { 0 };
+        if let seconds @ 1.. = self.lobby.unwrap_or(usual_wait) {
+            settings.lobby = Lobby::Countdown(u64::from(seconds) * 1000);
+        }
         settings
     }
 }
@@ -156,7 +167,7 @@ pub(crate) fn start(args: &ServeArgs, choices: &GameArgs, is_verbose: bool) -> R
     if let Some(folder) = &args.state {
         let remote = host.remote();
         if let Err(error) = control::listen(folder, move |request| remote.ask(request)) {
-            host.log().warn(format_args!("warning: {error:#}; who, kick and next won't work"));
+            host.log().warn(format_args!("warning: {error:#}; who, kick and the like won't work"));
         }
     }
     let publish = |title| Advert::publish(title, args.bind, host.port());

@@ -1,6 +1,7 @@
 //! What a program tells a host before it starts.
 
 use crate::net::AddressRange;
+use nuggets_core::Millis;
 use nuggets_core::server::Options;
 use nuggets_core::table::Plan;
 use nuggets_session::Password;
@@ -27,4 +28,21 @@ pub struct Settings {
     pub plan: Plan,
     /// Whether each round waits for [`Command::Hold`](crate::Command::Hold) to let it begin.
     pub starts_held: bool,
+    /// Whether each round waits for its players to be ready.
+    pub lobby: Lobby,
+    /// Whether each round is also recorded in memory, for [`Remote::recording`](crate::Remote::recording).
+    pub keeps_recording: bool,
+}
+
+/// How long a round waits for its players to be ready. There is chat in any case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Lobby {
+    /// Nobody is asked.
+    #[default]
+    Off,
+    /// At most so long.
+    Countdown(Millis),
+    /// Until they are, or the host says.
+    Untimed,
 }

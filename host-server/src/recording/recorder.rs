@@ -128,10 +128,12 @@ impl Recorder {
     }
 
     pub(crate) fn observe(&mut self, now: Millis, round: &Round, event: Event<'_, Via<Peer>>) {
-        if let Event::Played(input, _) = event {
-            self.journal.played(now, input, round, |bytes| self.unwritten.extend(bytes));
-        } else {
-            self.have_seats_changed = true;
+        match event {
+            Event::Played(input, _) => {
+                self.journal.played(now, input, round, |bytes| self.unwritten.extend(bytes));
+            }
+            Event::Said(_) => {}
+            _ => self.have_seats_changed = true,
         }
     }
 

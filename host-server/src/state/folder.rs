@@ -1,5 +1,7 @@
 //! Holds the state folder for one server, numbers its rounds, and keeps it within its limit.
 
+use super::bans::BANS;
+use super::ladder::Ladder;
 use super::merges::MERGES;
 use super::result::RoundResult;
 use super::results::{self, Numbers, OLD_RESULTS, RESERVE, RESULTS, TOTALS, read_ladder};
@@ -32,6 +34,7 @@ pub(crate) struct State {
     /// The size of each round's recording. It is 0 for one that was moved away from its secrets.
     pub(super) recordings: BTreeMap<u32, u64>,
     results: Numbers,
+    pub(crate) ladder: Ladder,
     /// Lines that have yet to reach `results.jsonl`, and their rounds.
     unwritten: VecDeque<(u32, String)>,
     /// How many of those the reserve holds. `None` unless it is known to be there, at full length.
@@ -70,7 +73,7 @@ fn take(folder: &Path) -> io::Result<File> {
     lock.try_lock()?;
     // Keep others out: recordings show where the gold is, and anyone who can open the lock file can
     // lock the server out.
-    let ours = [LOCK, ROUNDS, TABLE, CONTROL, RESULTS, OLD_RESULTS, RESERVE, TOTALS, MERGES];
+    let ours = [LOCK, ROUNDS, TABLE, CONTROL, RESULTS, OLD_RESULTS, RESERVE, TOTALS, MERGES, BANS];
     for path in ours.map(|name| folder.join(name)).iter().filter(|path| path.exists()) {
         private::restrict(path)?;
     }
@@ -80,6 +83,10 @@ fn take(folder: &Path) -> io::Result<File> {
         let _belongs_to_another_user = private::restrict(folder);
     }
     Ok(lock)
+}
+
+pub(super) fn recording_in(folder: &Path, round: u32) -> PathBuf {
+    folder.join(ROUNDS).join(format!("{round:06}.nuggets"))
 }
 
 fn list_recordings(folder: &Path) -> io::Result<BTreeMap<u32, u64>> {
@@ -129,10 +136,20 @@ impl State {
             written,
             recordings: list_recordings(folder).map_err(cant)?,
             results: reading.rounds,
+            ladder: reading.ladder,
             unwritten: reading.unwritten.into(),
             in_reserve: None,
             is_behind: false,
         })
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub(crate) fn read_ladder_again(&mut self) -> Result<()> {
+        self.ladder = read_ladder(&self.folder)?.ladder;
+        Ok(())
     }
 
     /// The highest number that a round has had.
@@ -145,7 +162,7 @@ impl State {
     }
 
     pub(super) fn recording(&self, round: u32) -> PathBuf {
-        self.folder.join(ROUNDS).join(format!("{round:06}.nuggets"))
+        recording_in(&self.folder, round)
     }
 
     /// A quarter of the limit is for the recording under way, and half for the others.
@@ -186,6 +203,7 @@ impl State {
         if !self.has_result(result.round) {
             self.results.insert(result.round);
             self.unwritten.push_back((result.round, result.to_line()));
+            result.add_to(&mut self.ladder);
         }
     }
 
@@ -226,7 +244,9 @@ impl State {
         let cant = || format!("can't write a result in {}", path.display());
         // The totals claim every round up to their last, so no earlier result may be unwritten.
         let is_in_order = self.unwritten.len() == 1 && self.unwritten[0].0 == self.results.last();
-        if is_in_order && path.metadata().is_ok_and(|file| file.len() > self.limit / 16) {
+        let needs_room =
+            is_in_order && path.metadata().is_ok_and(|file| file.len() > self.limit / 16);
+        if needs_room {
             let waiting = self.results.last();
             self.results = results::make_room(&self.folder, self.limit / 32).with_context(cant)?;
             self.results.insert(waiting);
@@ -239,7 +259,8 @@ impl State {
                 self.in_reserve = None;
             }
         }
-        Ok(())
+        // The totals keep only so many rungs.
+        if needs_room { self.read_ladder_again() } else { Ok(()) }
     }
 
     /// The reserve keeps its length, so that it can be written when the disk is full.

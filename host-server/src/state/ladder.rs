@@ -1,6 +1,7 @@
 //! Adds results up, player by player.
 
 use anyhow::{Result, bail};
+use nuggets_core::{Name, lobby};
 use nuggets_desktop::names::look_of;
 use nuggets_desktop::printable;
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,8 @@ use std::fmt;
 
 /// How many characters of an id the ladder shows.
 const SHOWN_ID: usize = 8;
+/// Of the rungs that players are told, so many can be bots'.
+const BOTS_TOLD: usize = 10;
 
 /// Two players of one name differ in `id`. Those without one share a rung by name, apart from all
 /// who have one.
@@ -62,6 +65,8 @@ pub(crate) struct Ladder {
     rungs: BTreeMap<Who, Rung>,
     /// By key too: whose rung a player's results go to instead of their own.
     merged: BTreeMap<Who, Who>,
+    /// By key too: the last round that no longer counts for a player.
+    forgotten: BTreeMap<Who, u32>,
 }
 
 impl Ladder {
@@ -71,6 +76,19 @@ impl Ladder {
         if from.key() != into.key() {
             self.merged.insert(from.key(), into);
         }
+    }
+
+    /// Do this, too, before anything is counted.
+    pub(super) fn forget(&mut self, who: &Who, through_round: u32) {
+        for key in self.merged.keys().chain([&who.key()]) {
+            if self.resolve(key.clone()).key() == who.key() {
+                self.forgotten.insert(key.clone(), through_round);
+            }
+        }
+    }
+
+    fn is_forgotten(&self, who: &Who, round: u32) -> bool {
+        self.forgotten.get(&who.key()).is_some_and(|through_round| round <= *through_round)
     }
 
     fn resolve(&self, mut who: Who) -> Who {
@@ -106,7 +124,7 @@ impl Ladder {
     /// Of several guests who share a rung, only the best counts.
     pub(super) fn count(&mut self, round: u32, scores: impl Iterator<Item = (Who, Score)>) {
         let mut best = BTreeMap::new();
-        for (who, score) in scores {
+        for (who, score) in scores.filter(|(who, _)| !self.is_forgotten(who, round)) {
             let who = self.resolve(who);
             let (_, so_far) = best.entry(who.key()).or_insert((who, score));
             *so_far = score.max(*so_far);
@@ -118,7 +136,14 @@ impl Ladder {
         }
     }
 
-    pub(super) fn add(&mut self, Rung { who, record: more }: Rung) {
+    /// Takes in a rung of the totals.
+    pub(super) fn carry_over(&mut self, rung: Rung) {
+        if !self.is_forgotten(&rung.who, rung.record.last_round) {
+            self.add(rung);
+        }
+    }
+
+    fn add(&mut self, Rung { who, record: more }: Rung) {
         let who = self.resolve(who);
         let rung = self.rungs.entry(who.key()).or_insert(Rung { who, record: Record::default() });
         let record = &mut rung.record;
@@ -142,6 +167,23 @@ impl Ladder {
         rungs.sort_by_key(|Rung { record: it, .. }| Reverse((it.wins, it.gold, it.last_round)));
         rungs.truncate(most);
         rungs
+    }
+
+    /// The best people, and then the best bots.
+    pub(crate) fn for_players(&self) -> impl Iterator<Item = lobby::Rung> {
+        let (bots, people): (Vec<_>, Vec<_>) = self.rungs().into_iter().partition(|it| it.who.bot);
+        let people = people.into_iter().take(lobby::MOST_RUNGS - BOTS_TOLD);
+        let short = |number: u64| number.try_into().unwrap_or(u32::MAX);
+        people.chain(bots.into_iter().take(BOTS_TOLD)).filter_map(move |Rung { who, record }| {
+            Some(lobby::Rung {
+                name: Name::new(who.name.as_bytes())?,
+                is_bot: who.bot,
+                wins: short(record.wins),
+                rounds: short(record.rounds),
+                gold: short(record.gold),
+                best: record.best,
+            })
+        })
     }
 
     pub(crate) fn to_json(&self) -> serde_json::Result<String> {
@@ -189,6 +231,19 @@ mod tests {
         ladder.count(1, namesakes.into_iter());
         ladder.count(2, [guest("Jose\u{301}", false, 10)].into_iter());
         assert_eq!(rows(&ladder.rungs()), [("José", 2, 1, 100)]);
+    }
+
+    #[test]
+    fn a_rung_is_forgotten_with_all_that_was_merged_into_it_but_counts_afresh_later() {
+        let who = |name| guest(name, false, 0).0;
+        let mut ladder = Ladder::default();
+        ladder.merge(who("Old"), who("Pest"));
+        ladder.forget(&who("Pest"), 2);
+        ladder.merge(who("Ada"), who("Pest"));
+        for (round, name) in [(1, "Old"), (2, "Pest"), (2, "Ada"), (3, "Pest")] {
+            ladder.count(round, [guest(name, true, 10)].into_iter());
+        }
+        assert_eq!(rows(&ladder.rungs()), [("Pest", 2, 2, 20)]);
     }
 
     #[test]

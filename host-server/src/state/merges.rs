@@ -1,7 +1,6 @@
-//! `merges.jsonl`: the rungs that the owner has joined. Results stay as they were written.
+//! `merges.jsonl`: the rungs that the owner has joined or taken off. Results stay as they were written.
 
-use super::VERSION;
-use super::ladder::Who;
+use super::ladder::{Ladder, Who};
 use anyhow::{Result, anyhow};
 use nuggets_desktop::private;
 use serde::{Deserialize, Serialize};
@@ -10,16 +9,33 @@ use std::path::Path;
 
 pub(super) const MERGES: &str = "merges.jsonl";
 
-/// All that `from` has won, or ever wins, counts for `into`.
 #[derive(Deserialize, Serialize)]
-pub(super) struct Merge {
-    version: u32,
-    pub(super) from: Who,
-    pub(super) into: Who,
+#[serde(untagged)]
+pub(super) enum Change {
+    /// All that `from` has won, or ever wins, counts for `into`.
+    Merge {
+        version: u32,
+        from: Who,
+        into: Who,
+    },
+    Forget {
+        version: u32,
+        forget: Who,
+        through_round: u32,
+    },
 }
 
-pub(super) fn append(folder: &Path, from: Who, into: Who) -> Result<()> {
-    let line = serde_json::to_string(&Merge { version: VERSION, from, into })?;
+impl Change {
+    pub(super) fn apply(self, ladder: &mut Ladder) {
+        match self {
+            Self::Merge { from, into, .. } => ladder.merge(from, into),
+            Self::Forget { forget, through_round, .. } => ladder.forget(&forget, through_round),
+        }
+    }
+}
+
+pub(super) fn append(folder: &Path, change: &Change) -> Result<()> {
+    let line = serde_json::to_string(change)?;
     let path = folder.join(MERGES);
     let write = || -> io::Result<()> {
         let (mut file, mut before) = (private::open(&path)?, Vec::new());

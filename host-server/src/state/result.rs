@@ -3,8 +3,11 @@
 use super::VERSION;
 use super::ladder::{Ladder, Score, Who};
 use crate::game::Game;
+use crate::house_rules::rules_as_json;
+use nuggets_core::lobby::RoundInfo;
 use nuggets_core::server::Address;
 use nuggets_core::{RoundEnd, Table};
+use nuggets_desktop::printable;
 use serde::{Deserialize, Serialize};
 use std::time::SystemTime;
 
@@ -36,10 +39,16 @@ struct Player {
     badges: Vec<String>,
 }
 
+impl Player {
+    fn has_won(&self) -> bool {
+        self.won.unwrap_or(self.rank == 1 && self.gold > 0)
+    }
+}
+
 impl RoundResult {
     /// Of the round that is over at `table`.
     pub(crate) fn of(table: &Table<impl Address>, game: &Game, when: SystemTime) -> Self {
-        let (round, rules) = (table.round(), table.round().rules());
+        let round = table.round();
         let players = table.results().map(|placing| {
             let row = placing.standing;
             let id = placing.identity.map(|id| format!("{:016x}", u64::from_be_bytes(id)));
@@ -70,19 +79,7 @@ impl RoundResult {
             seed: game.seed,
             ended: Some(ended.into()),
             counts: Some(round.end().is_some_and(RoundEnd::is_played_out)),
-            rules: serde_json::json!({
-                "gold": rules.gold,
-                "min_piles": rules.min_piles,
-                "max_piles": rules.max_piles,
-                "sight_radius": rules.sight_radius,
-                "steal": rules.steal,
-                "drop_on_quit": rules.drop_on_quit,
-                "wait_for": rules.wait_for,
-                "keep_open": rules.keep_open,
-                "time": round.clock().map(|clock| clock.seconds),
-                "heist": rules.heist,
-                "quests": round.book().is_some(),
-            }),
+            rules: rules_as_json(&RoundInfo::new(None, round.rules(), round.book().is_some())),
             players: players.collect(),
         }
     }
@@ -91,15 +88,33 @@ impl RoundResult {
         serde_json::to_string(self).expect("every key is text") + "\n"
     }
 
-    pub(super) fn add_to(self, ladder: &mut Ladder) {
+    pub(super) fn add_to(&self, ladder: &mut Ladder) {
         if self.counts == Some(false) {
             return;
         }
-        let scores = self.players.into_iter().map(|player| {
-            let is_win = player.won.unwrap_or(player.rank == 1 && player.gold > 0);
+        let scores = self.players.iter().map(|player| {
             let gold = if player.left { 0 } else { player.gold };
-            (player.who, Score { is_win, gold })
+            (player.who.clone(), Score { is_win: player.has_won(), gold })
         });
         ladder.count(self.round, scores);
+    }
+
+    pub(super) const HEADING: &str =
+        "round  ended                 mode   map           recording              winner\n";
+
+    /// Names come last, where their width can't move a column.
+    pub(super) fn to_row(&self, recording: &str) -> String {
+        let winners = self.players.iter().filter(|player| player.has_won());
+        let winners = Vec::from_iter(winners.map(|it| format!("{} ({})", it.who.name, it.gold)));
+        let outcome = match &self.ended {
+            Some(ended) if self.counts == Some(false) => format!("- ({ended})"),
+            _ if winners.is_empty() => "-".into(),
+            _ => winners.join(", "),
+        };
+        let mode = if self.rules["heist"] == true { "heist" } else { "race" };
+        let Self { round, when, map, .. } = self;
+        printable(&format!(
+            "{round:>5}  {when:<20}  {mode:<5}  {map:<12}  {recording:<21}  {outcome}"
+        )) + "\n"
     }
 }

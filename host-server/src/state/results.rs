@@ -2,8 +2,8 @@
 //! lines wait while the disk is full.
 
 use super::VERSION;
-use super::ladder::{Ladder, Rung, Who};
-use super::merges::{self, MERGES, Merge};
+use super::ladder::{Ladder, Rung};
+use super::merges::{Change, MERGES};
 use super::result::RoundResult;
 use anyhow::{Context, Result, anyhow, ensure};
 use nuggets_desktop::private;
@@ -63,7 +63,7 @@ pub(crate) struct Reading {
 }
 
 /// The outer error is for a newer version, and the inner one for damage.
-fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<serde_json::Result<T>> {
+pub(super) fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<serde_json::Result<T>> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
@@ -82,7 +82,7 @@ fn is_torn(line: &[u8]) -> bool {
     serde_json::from_slice::<serde::de::IgnoredAny>(written).is_err_and(|error| error.is_eof())
 }
 
-fn open(path: &Path) -> Result<Option<File>> {
+pub(super) fn open(path: &Path) -> Result<Option<File>> {
     match File::open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         opened => opened.map(Some).map_err(|error| anyhow!("{}: {error}", path.display(),)),
@@ -92,17 +92,20 @@ fn open(path: &Path) -> Result<Option<File>> {
 pub(crate) fn read_ladder(folder: &Path) -> Result<Reading> {
     // A result moves from the reserve to the lines, and on to the totals. Opening them in that
     // order misses none that a running server moves meanwhile.
-    let reserve = fs::read(folder.join(RESERVE)).unwrap_or_default();
+    let waiting = in_reserve(folder);
     let mut reading = read_written(folder)?;
-    for line in reserve.split(|byte| *byte == b'\n') {
-        if let Ok(Ok(result)) = parse::<RoundResult>(line)
-            && !reading.rounds.contains(result.round)
-        {
+    for result in waiting {
+        if !reading.rounds.contains(result.round) {
             reading.unwritten.push((result.round, result.to_line()));
-            reading.count(result);
+            reading.count(&result);
         }
     }
     Ok(reading)
+}
+
+pub(super) fn in_reserve(folder: &Path) -> Vec<RoundResult> {
+    let reserve = fs::read(folder.join(RESERVE)).unwrap_or_default();
+    reserve.split(|byte| *byte == b'\n').filter_map(|line| parse(line).ok()?.ok()).collect()
 }
 
 fn read_written(folder: &Path) -> Result<Reading> {
@@ -114,20 +117,41 @@ fn read_written(folder: &Path) -> Result<Reading> {
         reading.read_totals(totals).with_context(|| totals_path.display().to_string())?;
     }
     if let Some(lines) = lines {
-        reading.read_lines(lines, &lines_path)?;
+        let warnings = read_lines(lines, &lines_path, |result| {
+            if result.round > reading.rounds.in_totals {
+                reading.count(&result);
+            }
+        })?;
+        reading.warnings.extend(warnings);
     }
     Ok(reading)
 }
 
-/// Joins two rungs, whether or not a server is running. Gives a line for the owner.
-pub(crate) fn merge(folder: &Path, from: &str, into: &str) -> Result<String> {
-    let ladder = read_ladder(folder)?.ladder;
-    let (from, into) = (ladder.find(from)?, ladder.find(into)?);
-    ensure!(from != into, "those are one rung already");
-    let describe = |who: &Who| format!("\"{}\" ({})", who.name, who.label());
-    let done = format!("{} now counts for {}.", describe(&from), describe(&into));
-    merges::append(folder, from, into)?;
-    Ok(done)
+/// Gives each result to `take`. Returns a warning for each line that is damaged.
+pub(super) fn read_lines(
+    file: File,
+    path: &Path,
+    mut take: impl FnMut(RoundResult),
+) -> Result<Vec<String>> {
+    let (mut lines, mut warnings) = (BufReader::new(file), Vec::new());
+    for number in 1.. {
+        let (mut line, place) = (Vec::new(), || format!("{}:{number}", path.display()));
+        lines.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).with_context(place)?;
+        ensure!(line.len() as u64 != LONGEST_LINE, "{}: the line is over 1 MiB", place());
+        if !line.ends_with(b"\n") && is_torn(&line) {
+            break;
+        }
+        match parse(&line).with_context(place)? {
+            Ok(result) => take(result),
+            Err(_) => warnings.extend(damage(&line, &place())),
+        }
+    }
+    Ok(warnings)
+}
+
+fn damage(line: &[u8], place: &str) -> Option<String> {
+    let is_blank = line.trim_ascii().is_empty();
+    (!is_blank).then(|| format!("warning: {place}: this line is damaged, and left out"))
 }
 
 impl Reading {
@@ -136,48 +160,24 @@ impl Reading {
         for (number, line) in (1..).zip(BufReader::new(file).split(b'\n')) {
             let place = || format!("{}:{number}", path.display());
             let line = line.with_context(place)?;
-            match parse::<Merge>(&line).with_context(place)? {
-                Ok(merge) => self.ladder.merge(merge.from, merge.into),
-                Err(_) => self.note_damage(&line, &place()),
+            match parse::<Change>(&line).with_context(place)? {
+                Ok(change) => change.apply(&mut self.ladder),
+                Err(_) => self.warnings.extend(damage(&line, &place())),
             }
         }
         Ok(())
-    }
-
-    fn note_damage(&mut self, line: &[u8], place: &str) {
-        if !line.trim_ascii().is_empty() {
-            self.warnings.push(format!("warning: {place}: this line is damaged, and left out"));
-        }
     }
 
     fn read_totals(&mut self, mut file: File) -> Result<()> {
         let mut json = Vec::new();
         file.read_to_end(&mut json)?;
         let totals: Totals = parse(&json)??;
-        totals.players.into_iter().for_each(|rung| self.ladder.add(rung));
+        totals.players.into_iter().for_each(|rung| self.ladder.carry_over(rung));
         self.rounds.in_totals = totals.through_round;
         Ok(())
     }
 
-    fn read_lines(&mut self, file: File, path: &Path) -> Result<()> {
-        let mut lines = BufReader::new(file);
-        for number in 1.. {
-            let (mut line, place) = (Vec::new(), || format!("{}:{number}", path.display()));
-            lines.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).with_context(place)?;
-            ensure!(line.len() as u64 != LONGEST_LINE, "{}: the line is over 1 MiB", place());
-            if !line.ends_with(b"\n") && is_torn(&line) {
-                break;
-            }
-            match parse::<RoundResult>(&line).with_context(place)? {
-                Ok(result) if result.round > self.rounds.in_totals => self.count(result),
-                Ok(_) => {}
-                Err(_) => self.note_damage(&line, &place()),
-            }
-        }
-        Ok(())
-    }
-
-    fn count(&mut self, result: RoundResult) {
+    fn count(&mut self, result: &RoundResult) {
         self.rounds.insert(result.round);
         result.add_to(&mut self.ladder);
     }
