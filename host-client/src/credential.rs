@@ -15,6 +15,12 @@ const SLOTS: u32 = 32;
 /// A client that takes longer to say that it is running is frozen.
 const ANSWER_TIME: Duration = Duration::from_secs(2);
 
+/// Where this user's client keeps what isn't worth a backup.
+pub(crate) fn state_folder() -> Option<PathBuf> {
+    let base = etcetera::choose_base_strategy().ok()?;
+    Some(base.state_dir().unwrap_or(base.data_dir()).join("nuggets"))
+}
+
 /// Two clients that run at once under one name, at one server, hold different ones.
 pub(crate) struct Credential {
     pub(crate) secret: [u8; 16],
@@ -24,8 +30,7 @@ pub(crate) struct Credential {
 impl Credential {
     /// `None` if the folder can't be used. The player then plays without one.
     pub(crate) fn take(name: &Name, server: &[SocketAddr]) -> Option<Self> {
-        let base = etcetera::choose_base_strategy().ok()?;
-        let folder = base.state_dir().unwrap_or(base.data_dir()).join("nuggets").join("seats");
+        let folder = state_folder()?.join("seats");
         // The least, so that a host's name and its IPv4 address are one server.
         Self::take_in(&folder, name, *server.iter().min()?).ok()
     }

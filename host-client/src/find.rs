@@ -80,7 +80,7 @@ impl Game {
     fn entry(&self, nonce: [u8; 8]) -> String {
         let mut reply = vec![0; MAX_DATAGRAM];
         let answer = self.addresses.iter().cycle().take(ATTEMPTS).find_map(|address| {
-            let len = status::ask(*address, nonce, &mut reply).ok()?;
+            let len = status::ask(*address, &Status::request(nonce), &mut reply).ok()?;
             Some((*address, describe(&Status::parse(nonce, &reply[..len])?)))
         });
         let silence = "it doesn't answer; a firewall may be closing its port";

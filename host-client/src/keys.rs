@@ -8,12 +8,12 @@ use nuggets_core::map::Direction;
 const LAST_LATIN: char = '\u{24f}';
 
 /// What a person did at a front end.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Gesture {
     Key(KeyEvent),
     Mouse(MouseEvent),
     /// Its text is never keys.
-    Paste,
+    Paste(String),
     /// No more input will come.
     End,
 }
@@ -30,6 +30,13 @@ pub(crate) enum Action {
     Follow(isize),
     Help,
     QuestLog,
+    ChatHistory,
+    Ladder,
+    Ready,
+    /// For the host of an open game, as is the next.
+    Start,
+    Pause,
+    Save,
     Confirm,
     Dismiss,
     Quit,
@@ -62,6 +69,12 @@ pub(crate) fn action(key: KeyEvent) -> Action {
         KeyCode::Char('r' | 'R') => return Action::Walk(Errand::Rumour),
         KeyCode::Char('t' | 'T') => return Action::Walk(Errand::Chase),
         KeyCode::Char('m') => return Action::OtherGame,
+        KeyCode::Char('v') => return Action::ChatHistory,
+        KeyCode::Char('w') => return Action::Ladder,
+        KeyCode::Char(' ') => return Action::Ready,
+        KeyCode::Char('S') => return Action::Start,
+        KeyCode::Char('p') => return Action::Pause,
+        KeyCode::Char('s') => return Action::Save,
         KeyCode::Char('f') => return Action::Follow(1),
         KeyCode::Char('F') => return Action::Follow(-1),
         KeyCode::Char('?') | KeyCode::F(1) => return Action::Help,

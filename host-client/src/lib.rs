@@ -16,6 +16,8 @@ mod play;
 mod program;
 mod remote;
 mod replay;
+mod saving;
+mod scores;
 mod screen;
 mod solo;
 mod status;

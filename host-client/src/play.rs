@@ -3,12 +3,14 @@
 use crate::app::{App, Audience, Farewell, OwnGame};
 use crate::connection::Connection;
 use crate::console::{print_lines, warn};
+use crate::credential::state_folder;
 use crate::keys::Gesture;
 use crate::screen::{ending, standings};
 use crate::terminal::{self, Terminal, printed_width};
 use anyhow::{Result, bail};
 use nuggets_core::Millis;
 use ratatui::text::Line;
+use std::fs;
 use std::process::ExitCode;
 
 const FRAME_MS: Millis = 10;
@@ -21,16 +23,29 @@ pub(crate) fn play(mut connection: Connection, own_game: Option<OwnGame>) -> Res
         is_looking: terminal.is_screen,
         is_spectator: connection.is_spectator(),
     };
-    let mut app = App::new(audience, terminal::theme(), own_game);
+    if audience.is_typing && own_game.as_ref().is_none_or(|own_game| own_game.has_lobby) {
+        connection.enter_lobby();
+    }
+    let marker = state_folder().map(|folder| folder.join("knows-the-heist"));
+    let knew_heist = marker.as_ref().is_some_and(|marker| marker.exists());
+    let mut app = App::new(audience, terminal::theme(), own_game, knew_heist);
     let played = run(&mut app, &mut terminal, &mut connection);
     let exit_code = terminal.exit_code();
     // The screen is back before any wait for the server.
     drop(terminal);
 
+    if let Some(marker) = marker
+        && app.knows_heist()
+        && !knew_heist
+    {
+        let _or_else_it_is_taught_again = marker.parent().map(fs::create_dir_all);
+        let _or_else_it_is_taught_again = fs::write(&marker, "");
+    }
     let (farewell, warnings, own_game) = app.close();
     warnings.iter().for_each(|warning| warn(warning));
     let said = played.and_then(|()| farewell.map_or(Ok(()), say));
     if let Some(mut own_game) = own_game {
+        print_lines(&own_game.keepsakes.join("\n"));
         own_game.career.print_warnings();
     }
     said.map(|()| exit_code)
@@ -53,8 +68,9 @@ fn run(app: &mut App, terminal: &mut Terminal, connection: &mut Connection) -> R
         while app.wants_gesture(now, client)
             && let Some(gesture) = terminal.gesture()
         {
+            let is_last = matches!(gesture, Gesture::End);
             app.handle(now, client, gesture);
-            if matches!(gesture, Gesture::End) {
+            if is_last {
                 break;
             }
         }

@@ -3,7 +3,7 @@
 use crate::remote::{self, RemoteArgs};
 use crate::replay;
 use crate::solo::{self, SoloArgs};
-use clap::{Parser, Subcommand};
+use clap::{Args, Parser, Subcommand};
 use nuggets_core::bot::Skill;
 use nuggets_desktop::cli::parse_skill;
 use nuggets_server::GameArgs;
@@ -15,6 +15,7 @@ const USAGE: &str = "nuggets [OPTIONS]                play against bots
        nuggets HOST PORT                watch a server
        nuggets find                     list the games on this network
        nuggets status HOST PORT         see who plays there
+       nuggets scores HOST PORT         see its ladder
        nuggets career                   your level, badges and records
        nuggets replay FILE [--summary]  watch a recording";
 
@@ -45,18 +46,10 @@ enum Tool {
         #[arg(value_parser = nuggets_desktop::cli::whole_number(1_u8, 60))]
         wait: u8,
     },
-    /// Show a server's map, round and players, without taking a seat
-    Status {
-        /// The server's name or address
-        #[arg(value_parser = remote::parse_host)]
-        host: String,
-        /// The port that the server printed
-        #[arg(value_parser = remote::parse_port, allow_negative_numbers = true)]
-        port: u16,
-        /// Print it as JSON
-        #[arg(long)]
-        json: bool,
-    },
+    /// Show a server's map, rules and players, without taking a seat
+    Status(Inquiry),
+    /// Show a server's ladder
+    Scores(Inquiry),
     /// Show your level, badges and records
     Career,
     /// Watch a recorded game
@@ -69,11 +62,25 @@ enum Tool {
     },
 }
 
+#[derive(Args)]
+struct Inquiry {
+    /// The server's name or address
+    #[arg(value_parser = remote::parse_host)]
+    host: String,
+    /// The port that the server printed
+    #[arg(value_parser = remote::parse_port, allow_negative_numbers = true)]
+    port: u16,
+    /// Print it as JSON
+    #[arg(long)]
+    json: bool,
+}
+
 /// Runs `nuggets`.
 pub fn main() -> ExitCode {
     nuggets_desktop::cli::run(|cli: Cli| match cli.tool {
         Some(Tool::Find { wait }) => crate::find::run(wait),
-        Some(Tool::Status { host, port, json }) => crate::status::run(&host, port, json),
+        Some(Tool::Status(it)) => crate::status::run(&it.host, it.port, it.json),
+        Some(Tool::Scores(it)) => crate::scores::run(&it.host, it.port, it.json),
         Some(Tool::Career) => crate::career::show(),
         Some(Tool::Replay { file, summary }) => replay::run(&file, summary),
         None if cli.remote.is_given() => remote::run(cli.remote, cli.skill),

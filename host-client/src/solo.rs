@@ -13,7 +13,10 @@ use nuggets_core::bot::Skill;
 use nuggets_core::{Millis, Name};
 use nuggets_desktop::cli::{parse_seed, password, whole_number};
 use nuggets_desktop::printable;
-use nuggets_server::{AddressRange, Command, FAIR_PACE, GameArgs, Host, Remote, Settings};
+use nuggets_server::{
+    AddressRange, Advert, Command, FAIR_PACE, GameArgs, Host, Lobby, Remote, Settings, parse_title,
+};
+use std::io::IsTerminal;
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -52,6 +55,10 @@ pub(crate) struct SoloArgs {
     #[arg(long = "port", value_name = "N", requires = "open", help_heading = HEADING)]
     #[arg(value_parser = whole_number(0, u16::MAX), allow_negative_numbers = true)]
     open_port: Option<u16>,
+    /// With --open, let `nuggets find` list this game on the local network
+    #[arg(long, value_name = "TITLE", value_parser = parse_title, requires = "open", help_heading = HEADING)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    advertise: Option<String>,
     /// With --open, take classic clients from here too, and not only from nearby
     #[arg(long, value_name = "RANGE|anywhere", value_delimiter = ',', requires = "open", help_heading = HEADING)]
     classic_from: Vec<AddressRange>,
@@ -75,7 +82,12 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
     let mut settings = Settings::default();
     settings.bind = (!args.open).then_some(Ipv4Addr::LOCALHOST.into());
     settings.port = args.open_port.unwrap_or(0);
-    settings.starts_held = true;
+    // A script can't say that it is ready, so its first move starts the round.
+    let has_lobby = args.open && std::io::stdin().is_terminal();
+    settings.lobby = if has_lobby { Lobby::Untimed } else { Lobby::Off };
+    settings.starts_held = !has_lobby;
+    let may_save = !args.open && !choices.is_recorded();
+    settings.keeps_recording = may_save;
     settings.classic_from = args.classic_from.clone();
     settings.password = password();
     let plan = &mut settings.plan;
@@ -86,12 +98,25 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
     plan.max_pace = if args.open { FAIR_PACE.try_into().ok() } else { None };
     let (mut host, warnings) = Host::new(rota.clone(), settings)?;
     let (port, remote) = (host.port(), host.remote());
+    let publish = |title: &str| Advert::publish(title, None, port);
+    let _advert = args.advertise.as_deref().map(publish).transpose()?;
     let invitation = args.open.then(|| format!("nuggets {} {port} NAME", address_for_friends()));
     let mut server =
         ServerThread { remote: remote.clone(), thread: Some(thread::spawn(move || host.run())) };
 
     let flags = chosen_flags(&chosen);
-    let own_game = OwnGame { remote, invitation, warnings, rota, rounds_before: 0, flags, career };
+    let own_game = OwnGame {
+        remote,
+        invitation,
+        warnings,
+        rota,
+        rounds_before: 0,
+        flags,
+        career,
+        has_lobby,
+        may_save,
+        keepsakes: Vec::new(),
+    };
     let name = args.own_name.clone().unwrap_or_else(login_name);
     let connection = Connection::new(Server::loopback(port), Some(name), true, None)?;
     let exit_code = play(connection, Some(own_game));

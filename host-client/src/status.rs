@@ -2,11 +2,14 @@
 
 use crate::connection::{Server, explain};
 use crate::console::print_lines;
+use crate::screen::rules;
 use crate::screen::standings::shown_name;
 use anyhow::{Result, bail};
 use nuggets_core::status::{Stage, Status};
 use nuggets_core::{MAX_DATAGRAM, Name};
 use nuggets_desktop::printable;
+use nuggets_desktop::random::random_bytes;
+use nuggets_server::rules_as_json;
 use serde_json::json;
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
@@ -17,21 +20,31 @@ const ATTEMPTS: usize = 6;
 const PATIENCE: Duration = Duration::from_millis(700);
 
 pub(crate) fn run(host: &str, port: u16, as_json: bool) -> Result<ExitCode> {
-    let (server, nonce) = (Server::find(host, port)?, nuggets_desktop::random::random_bytes()?);
+    let (server, nonce) = (Server::find(host, port)?, random_bytes()?);
+    let write = if as_json { to_json } else { to_text };
+    let read = |reply: &[u8]| Status::parse(nonce, reply).map(|status| write(&status));
+    print_lines(&inquire(&server, "status", &Status::request(nonce), read)?);
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Sends `request` until a reply comes that `read` takes. `what` names it in the error.
+pub(crate) fn inquire<T>(
+    server: &Server,
+    what: &str,
+    request: &[u8],
+    read: impl Fn(&[u8]) -> Option<T>,
+) -> Result<T> {
     let (mut reply, mut trouble) = (vec![0; MAX_DATAGRAM], None);
     for address in server.addresses.iter().cycle().take(ATTEMPTS) {
-        match ask(*address, nonce, &mut reply).map(|len| Status::parse(nonce, &reply[..len])) {
-            Ok(Some(status)) => {
-                print_lines(&if as_json { to_json(&status) } else { to_text(&status) });
-                return Ok(ExitCode::SUCCESS);
-            }
+        match ask(*address, request, &mut reply).map(|len| read(&reply[..len])) {
+            Ok(Some(answer)) => return Ok(answer),
             Err(error) if !matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
                 trouble.get_or_insert(explain(&error, &server.name).to_string());
             }
             _ => {
                 let name = &server.name;
                 trouble = Some(format!(
-                    "no status from {name}; it may be down, or a server that has none to give"
+                    "no {what} from {name}; it may be down, or a server that has none to give"
                 ));
             }
         }
@@ -39,13 +52,13 @@ pub(crate) fn run(host: &str, port: u16, as_json: bool) -> Result<ExitCode> {
     bail!(trouble.unwrap_or_default())
 }
 
-pub(crate) fn ask(server: SocketAddr, nonce: [u8; 8], reply: &mut [u8]) -> io::Result<usize> {
+pub(crate) fn ask(server: SocketAddr, request: &[u8], reply: &mut [u8]) -> io::Result<usize> {
     let any: IpAddr =
         if server.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
     let socket = UdpSocket::bind((any, 0))?;
     socket.connect(server)?;
     socket.set_read_timeout(Some(PATIENCE))?;
-    socket.send(&Status::request(nonce))?;
+    socket.send(request)?;
     socket.recv(reply)
 }
 
@@ -83,6 +96,7 @@ fn to_text(status: &Status<'_>) -> String {
     } else if lines.len() == 1 {
         lines.push("Nobody is playing.".into());
     }
+    lines.extend(status.info.as_ref().map(|info| printable(&rules::in_words(info))));
     lines.join("\n")
 }
 
@@ -102,6 +116,7 @@ fn to_json(status: &Status<'_>) -> String {
         "stage": stage(status),
         "unclaimed": status.unclaimed,
         "password": status.has_password,
+        "rules": status.info.as_ref().map(rules_as_json),
         "players": players.collect::<Vec<_>>(),
     });
     status.to_string()

@@ -1,12 +1,38 @@
-//! A heist's events in words.
+//! A heist's events in words, and when its rules are shown.
 
-use crate::screen::Theme;
-
+use crate::keys::Action;
+use crate::screen::standings::name_of;
+use crate::screen::{Screen, Theme};
 use nuggets_core::client::Notice;
 use nuggets_core::map::Pos;
 use nuggets_core::view::{Deed, View};
-
 use ratatui::style::Style;
+
+/// The heist's rules open by themselves until they have been read, but never over a running clock.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum HeistLesson {
+    Unread,
+    Open,
+    Read,
+}
+
+impl HeistLesson {
+    /// `is_awaited` says that the coming round is a heist, and has not begun.
+    pub(super) fn follow(&mut self, is_awaited: bool, screen: &mut Screen) {
+        match *self {
+            Self::Unread if is_awaited && !screen.has_page() => {
+                screen.turn_page(Action::Help);
+                *self = Self::Open;
+            }
+            Self::Open if !screen.has_page() => *self = Self::Read,
+            Self::Open if !is_awaited => {
+                screen.turn_page(Action::Dismiss);
+                *self = Self::Unread;
+            }
+            _ => {}
+        }
+    }
+}
 
 /// A heist's notice in words; `None` for any other.
 pub(super) fn words(notice: &Notice, view: &View, theme: Theme) -> Option<(String, Style)> {
@@ -14,10 +40,10 @@ pub(super) fn words(notice: &Notice, view: &View, theme: Theme) -> Option<(Strin
         Notice::Deed(Deed::Found(nuggets)) => (format!("Found {nuggets}."), theme.gold()),
         Notice::Deed(Deed::Banked(nuggets)) => (format!("Banked {nuggets}!"), theme.good()),
         Notice::Deed(Deed::Robbed(victim, nuggets)) => {
-            (format!("You robbed {victim} of {nuggets}!"), theme.good())
+            (format!("You robbed {} of {nuggets}!", name_of(view, victim)), theme.good())
         }
         Notice::Deed(Deed::RobbedBy(robber, nuggets)) => {
-            (format!("{robber} robbed you of {nuggets}!"), theme.bad())
+            (format!("{} robbed you of {nuggets}!", name_of(view, robber)), theme.bad())
         }
         Notice::Vein(centre, nuggets) => {
             let way = view.me().map(|me| format!(", {}", bearing(me, centre))).unwrap_or_default();

@@ -4,8 +4,10 @@
 //! after each exchange calls [`App::update`], [`App::handle`] for each gesture, [`App::advance`]
 //! and [`App::draw`].
 
+mod chat;
 mod heist;
 mod intermission;
+mod lobby;
 mod news;
 mod own_game;
 mod playing;
@@ -18,6 +20,8 @@ pub(crate) use shared::{Audience, LinkStatus};
 
 use crate::keys::Gesture;
 use crate::screen::{Content, Screen, Theme};
+use chat::Chat;
+use heist::HeistLesson;
 use intermission::Intermission;
 use nuggets_core::client::{Ending, Phase};
 use nuggets_core::view::View;
@@ -50,13 +54,19 @@ pub(crate) struct App {
 
 impl App {
     /// `own_game` is `None` for a guest on someone else's server.
-    pub(crate) fn new(audience: Audience, theme: Theme, own_game: Option<OwnGame>) -> Self {
+    pub(crate) fn new(
+        audience: Audience,
+        theme: Theme,
+        own_game: Option<OwnGame>,
+        knows_heist: bool,
+    ) -> Self {
         let shared = Shared {
             audience,
             screen: Screen::new(theme),
             own_game,
             is_newcomer: true,
-            has_learned_heist: false,
+            heist_lesson: if knows_heist { HeistLesson::Read } else { HeistLesson::Unread },
+            chat: Chat::new(theme),
             warnings: Vec::new(),
         };
         Self { shared, stage: Stage::Playing(Box::default()), farewell: None }
@@ -64,11 +74,32 @@ impl App {
 
     /// Takes in what the client has heard, which may end a round or begin one.
     pub(crate) fn update(&mut self, now: Millis, client: &mut Client) {
+        self.shared.chat.listen(now, client);
+        self.follow_phase(now, client);
+        let is_heist_awaited = match &self.stage {
+            Stage::Playing(playing) => playing.is_heist_awaited(client),
+            Stage::Intermission(it) => {
+                it.shows_lobby(now, client) && client.board().is_some_and(lobby::is_heist_next)
+            }
+            Stage::Switching | Stage::Done => false,
+        };
+        let Shared { audience, heist_lesson, screen, chat, .. } = &mut self.shared;
+        if audience.is_typing && !audience.is_spectator && !chat.is_open() {
+            heist_lesson.follow(is_heist_awaited, screen);
+        }
+    }
+
+    /// Whether the player has read the heist's rules, now or before.
+    pub(crate) fn knows_heist(&self) -> bool {
+        self.shared.heist_lesson == HeistLesson::Read
+    }
+
+    fn follow_phase(&mut self, now: Millis, client: &mut Client) {
         match (&mut self.stage, client.phase()) {
             (Stage::Done, _) | (Stage::Switching | Stage::Intermission(_), Phase::Interval) => {}
             (Stage::Playing(playing), Phase::Ended(ending)) => {
-                let is_switching = playing.is_switching;
-                self.stage = self.end_round(now, client, ending, is_switching);
+                let playing = std::mem::take(playing);
+                self.stage = self.end_round(now, client, ending, &playing);
             }
             (Stage::Playing(playing), _) => playing.update(now, client, &mut self.shared),
             (_, Phase::Ended(Ending::GameOver { .. } | Ending::TooLate)) => {
@@ -77,7 +108,7 @@ impl App {
             // There is a next round to play, or a refusal to hear.
             _ => {
                 self.stage = Stage::Playing(Box::default());
-                self.update(now, client);
+                self.follow_phase(now, client);
             }
         }
     }
@@ -87,16 +118,18 @@ impl App {
         now: Millis,
         client: &mut Client,
         ending: Ending,
-        is_switching: bool,
+        playing: &Playing,
     ) -> Stage {
         let is_game_over = matches!(ending, Ending::GameOver { .. });
-        let mut gains = Vec::new();
+        let (mut gains, mut to_share) = (Vec::new(), None);
         if let Some(own_game) = &mut self.shared.own_game {
-            if is_switching && is_game_over {
+            if playing.is_switching && is_game_over {
                 own_game.next_round();
                 client.stay(now);
                 return Stage::Switching;
             }
+            to_share = own_game.career.line_to_share(client.view());
+            own_game.keepsakes.extend(to_share.clone());
             gains = own_game.round_ended(client.view());
         }
         self.farewell = Some(Farewell {
@@ -107,7 +140,14 @@ impl App {
         // A script wants its summary, but can wait for a round to begin.
         let may_stay = self.shared.audience.is_typing || ending == Ending::TooLate;
         if may_stay && client.stay(now) {
-            Stage::Intermission(Intermission::new(gains, client, &mut self.shared))
+            let was_played = playing.has_begun || (is_game_over && client.view().is_played_out());
+            Stage::Intermission(Intermission::new(
+                now,
+                (gains, to_share),
+                was_played,
+                client,
+                &mut self.shared,
+            ))
         } else {
             Stage::Done
         }
@@ -132,6 +172,10 @@ impl App {
     }
 
     pub(crate) fn handle(&mut self, now: Millis, client: &mut Client, gesture: Gesture) {
+        let Shared { chat, own_game, .. } = &mut self.shared;
+        if chat.is_open() && !matches!(gesture, Gesture::End) {
+            return chat.handle(now, client, own_game.as_ref(), &gesture);
+        }
         match &mut self.stage {
             Stage::Playing(playing) => playing.handle(now, client, &mut self.shared, gesture),
             Stage::Intermission(intermission) => {
@@ -156,12 +200,16 @@ impl App {
         if self.is_at_last_frame(client) {
             return Some(now);
         }
-        match &mut self.stage {
+        let own = match &mut self.stage {
             Stage::Playing(playing) => playing.advance(now, client, &mut self.shared),
-            Stage::Intermission(_) => intermission::next_second(now, client),
+            Stage::Intermission(intermission) => intermission.poll_at(now),
             Stage::Switching => None,
             Stage::Done => Some(now),
-        }
+        };
+        [own, intermission::next_second(now, client), self.shared.chat.poll_at(now)]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     pub(crate) fn draw(
@@ -174,7 +222,9 @@ impl App {
         let shared = &mut self.shared;
         match &self.stage {
             Stage::Playing(playing) => playing.draw(now, client, shared, link, frame),
-            Stage::Intermission(intermission) => intermission.draw(now, client, shared, frame),
+            Stage::Intermission(intermission) => {
+                intermission.draw(now, client, shared, link, frame)
+            }
             Stage::Switching | Stage::Done => {
                 shared.screen.draw(&Content::new(client.view(), false), frame);
             }

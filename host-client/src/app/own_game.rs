@@ -2,7 +2,10 @@
 //! keep a career.
 
 use crate::career::CareerTracker;
+use crate::saving;
+use anyhow::{Context, Result};
 use nuggets_core::Letter;
+use nuggets_core::lobby::RoundInfo;
 use nuggets_core::view::View;
 use nuggets_server::{Command, Remote, Rota, house_rule_flags};
 use std::sync::mpsc;
@@ -18,6 +21,12 @@ pub(crate) struct OwnGame {
     /// The flags that chose the map and the bots.
     pub(crate) flags: Vec<String>,
     pub(crate) career: CareerTracker,
+    /// If not, each round is held until the player's first move.
+    pub(crate) has_lobby: bool,
+    /// Whether the end of a round offers to save its recording.
+    pub(crate) may_save: bool,
+    /// Lines to print once the screen is gone.
+    pub(crate) keepsakes: Vec<String>,
 }
 
 impl OwnGame {
@@ -26,9 +35,9 @@ impl OwnGame {
         self.remote.send(Command::Skip);
     }
 
-    /// The rounds after the one in `view` are to be of the other mode.
-    pub(super) fn switch_mode(&self, view: &View) {
-        self.remote.send(Command::Heist(view.heist().is_none()));
+    /// For the rounds that have yet to begin.
+    pub(super) fn choose_heist(&self, is_heist: bool) {
+        self.remote.send(Command::Heist(is_heist));
     }
 
     pub(super) fn call_off_round(&self) {
@@ -48,7 +57,17 @@ impl OwnGame {
 
     pub(super) fn first_key(&mut self) {
         self.career.note_move();
-        self.remote.send(Command::Hold(false));
+        if !self.has_lobby {
+            self.remote.send(Command::Hold(false));
+        }
+    }
+
+    /// Returns the file's name.
+    pub(super) fn save_recording(&mut self) -> Result<String> {
+        let recording = self.remote.recording().context("it is too long")?;
+        let name = saving::save(&recording)?;
+        self.keepsakes.push(format!("Watch the round that you saved: nuggets replay {name}"));
+        Ok(name)
     }
 
     /// Bots wait while the player reads a page, but friends aren't made to.
@@ -58,11 +77,16 @@ impl OwnGame {
         }
     }
 
+    /// What the round in `view` is played on, and by.
+    pub(super) fn info(&mut self, view: &View) -> RoundInfo {
+        self.rota.choose_heist(view.heist().is_some());
+        self.rota.info(self.rounds_before)
+    }
+
     /// The flags that would deal the round in `view` again.
-    pub(super) fn flags_to_repeat(&self, view: &View) -> String {
-        let mut rota = self.rota.clone();
-        rota.is_heist = view.heist().is_some();
-        let game = rota.game(self.rounds_before);
+    pub(super) fn flags_to_repeat(&mut self, view: &View) -> String {
+        self.rota.choose_heist(view.heist().is_some());
+        let game = self.rota.game(self.rounds_before);
         let mut flags = self.flags.clone();
         flags.extend(house_rule_flags(&game.rules));
         flags.push(format!("--seed {}", game.seed));

@@ -3,12 +3,13 @@
 use super::news::News;
 use super::quitting::Quitting;
 use super::shared::{LinkStatus, Shared};
-use super::{heist, prompts};
+use super::{heist, lobby, prompts};
 use crate::keys::{Action, Gesture, action};
 use crate::screen::{Content, draw_line, next_viewer};
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use nuggets_core::bot::{Errand, Memory, Router};
 use nuggets_core::client::{Controls, Notice, Phase};
+use nuggets_core::lobby::{RoundInfo, Stage};
 use nuggets_core::map::Direction;
 use nuggets_core::{Client, Millis, Move};
 use ratatui::buffer::Buffer;
@@ -31,6 +32,10 @@ pub(super) struct Playing {
     sprints_next: bool,
     /// Whether this round has been called off for the other mode.
     pub(super) is_switching: bool,
+    /// Whether anyone has been free to move.
+    pub(super) has_begun: bool,
+    /// Of one's own game, where no lobby tells them.
+    own_rules: Option<RoundInfo>,
 }
 
 impl Playing {
@@ -48,14 +53,35 @@ impl Playing {
         if !client.is_idle() {
             self.memory.observe(client.view());
         }
-        // The first heist opens with its rules.
-        if client.view().heist().is_some() && !shared.has_learned_heist {
-            shared.has_learned_heist = true;
-            let audience = shared.audience;
-            if audience.is_typing && !audience.is_spectator && !shared.screen.has_page() {
-                shared.screen.turn_page(Action::Help);
-            }
+        let view = client.view();
+        if view.size().rows == 0 {
+            return;
         }
+        self.has_begun |= view.wait().is_none() && view.standings().next().is_some();
+        match (&mut shared.own_game, client.board()) {
+            (Some(own_game), Some(board)) if self.has_begun && board.stage == Stage::Closed => {
+                own_game.rounds_before = board.round.saturating_sub(1)
+            }
+            (Some(own_game), None)
+                if self
+                    .own_rules
+                    .as_ref()
+                    .is_none_or(|it| it.rules.heist != view.heist().is_some()) =>
+            {
+                self.own_rules = Some(own_game.info(view));
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn is_heist_awaited(&self, client: &Client) -> bool {
+        client.view().heist().is_some() && client.view().wait().is_some() && !self.has_begun
+    }
+
+    /// A round that no interval led to is dealt first, and held for its lobby.
+    fn shows_lobby(&self, client: &Client) -> bool {
+        let is_open = client.board().is_some_and(|board| board.stage == Stage::Open);
+        is_open && !self.has_begun && !client.is_idle() && client.phase() == Phase::Playing
     }
 
     fn take_news(&mut self, now: Millis, client: &mut Client, shared: &mut Shared) {
@@ -100,7 +126,7 @@ impl Playing {
         match gesture {
             Gesture::Key(key) => self.act(now, client, shared, action(key)),
             Gesture::Mouse(mouse) => self.click(now, client, shared, mouse),
-            Gesture::Paste => self.say(now, shared, "pasted text is ignored"),
+            Gesture::Paste(_) => self.say(now, shared, "pasted text is ignored"),
             // Each key is answered first, so that a script is shown where its keys led.
             Gesture::End if awaits_answers && !shared.audience.is_typing => {}
             Gesture::End => client.leave(now),
@@ -117,11 +143,14 @@ impl Playing {
     fn act(&mut self, now: Millis, client: &mut Client, shared: &mut Shared, action: Action) {
         let stopped = self.controls.stop_walk();
         let sprints = std::mem::take(&mut self.sprints_next);
-        if shared.audience.is_typing && self.quitting.holds_back(action, client.view(), shared) {
+        if shared.audience.is_typing && self.quitting.holds_back(action, client, shared) {
             shared.screen.turn_page(Action::Dismiss);
             return;
         }
-        if shared.screen.turn_page(action) {
+        if shared.screen.turn_page(action) || lobby::act(client, shared, action) {
+            return;
+        }
+        if self.shows_lobby(client) && action != Action::Quit {
             return;
         }
         let is_heist = client.view().heist().is_some();
@@ -148,7 +177,7 @@ impl Playing {
                 if self.may_switch(shared)
                     && let Some(own_game) = &shared.own_game =>
             {
-                own_game.switch_mode(client.view());
+                own_game.choose_heist(!is_heist);
                 own_game.call_off_round();
                 self.is_switching = true;
             }
@@ -181,7 +210,10 @@ impl Playing {
         {
             return;
         }
-        if screen.turn_page(Action::Dismiss) || shared.audience.is_spectator {
+        if screen.turn_page(Action::Dismiss)
+            || shared.audience.is_spectator
+            || self.shows_lobby(client)
+        {
             return;
         }
         self.controls.stop_walk();
@@ -264,6 +296,15 @@ impl Playing {
         if matches!(client.phase(), Phase::Calling | Phase::Joining) {
             return draw_line(&prompts::connecting(link), frame);
         }
+        if self.shows_lobby(client) {
+            return lobby::draw(
+                now,
+                (client, link),
+                shared,
+                (self.quitting.question(), false),
+                frame,
+            );
+        }
         let (theme, audience) = (shared.screen.theme, shared.audience);
         let alarm = prompts::alarm(now, client, link).map(|text| Span::styled(text, theme.bad()));
         let prompt = self.prompt(client, shared).map(|[full, short]| {
@@ -281,6 +322,9 @@ impl Playing {
             invitation: own_game.and_then(|own_game| own_game.invitation.as_deref()),
             is_exposed: audience.is_looking && !link.is_private,
             last_seen: if marks_gold { self.memory.piles() } else { &[] },
+            rules: client.board().map(|board| &board.current).or(self.own_rules.as_ref()),
+            chat: shared.chat.pane(now, client),
+            ladder: client.ladder().ok(),
             ..Content::new(client.view(), audience.is_spectator || client.is_idle())
         };
         shared.screen.draw(&content, frame);

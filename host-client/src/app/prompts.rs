@@ -1,5 +1,6 @@
 //! The words that tell a player what to do next, or what is wrong.
 
+use super::heist::HeistLesson;
 use super::shared::{LinkStatus, Shared};
 use nuggets_core::client::Phase;
 use nuggets_core::view::Wait;
@@ -29,11 +30,15 @@ pub(super) fn connecting(link: &LinkStatus) -> String {
 pub(super) fn prompt(client: &Client, shared: &Shared, has_moved: bool) -> Option<[String; 2]> {
     let (view, is_host) = (client.view(), shared.own_game.is_some());
     let is_newcomer = shared.is_newcomer && !shared.audience.is_spectator;
+    let is_paused = client.board().is_some_and(|board| board.is_paused);
+    let has_lobby = shared.own_game.as_ref().is_some_and(|own_game| own_game.has_lobby);
     let (full, short): (&str, &str) = match (view.wait(), shared.invitation()) {
         _ if client.is_idle() => (
             "You were idle for two rounds, and only watch. Press a key to play.",
             "Press a key to play again.",
         ),
+        _ if is_paused && is_host => ("Paused. Press p to go on.", "Paused; p goes on."),
+        _ if is_paused => ("The host has paused the game.", "Paused by the host."),
         (Some(Wait::ForPlayers(count)), Some(command)) => {
             (&format!("Waiting for {count} more. Friends join with: {command}"), command)
         }
@@ -41,6 +46,7 @@ pub(super) fn prompt(client: &Client, shared: &Shared, has_moved: bool) -> Optio
             &format!("Waiting for {count} more to join. Press ? for help."),
             &format!("Waiting for {count} more. ? for help."),
         ),
+        (Some(_), _) if has_lobby => return None,
         (Some(_), _) if has_moved && is_host && shared.screen.has_page() => ("Paused.", "Paused."),
         // The view can still show a hold that the host has just lifted.
         (Some(_), _) if has_moved && is_host => return None,
@@ -62,6 +68,16 @@ pub(super) fn prompt(client: &Client, shared: &Shared, has_moved: bool) -> Optio
             "You are @. Collect the gold (*). Arrows move; press ? for help.",
             "You are @. Arrows move; ? for help.",
         ),
+        (None, _)
+            if is_newcomer
+                && shared.audience.is_typing
+                && shared.heist_lesson != HeistLesson::Read =>
+        {
+            (
+                "A heist! You are @. Carry gold (*) to a camp (^). Press ? for the rules.",
+                "Carry * to ^. ? has the rules.",
+            )
+        }
         (None, _) => return None,
     };
     Some([full.into(), short.into()])
@@ -82,6 +98,7 @@ pub(super) fn hint(
             Span::styled(format!("{count} warnings: ? shows them"), theme.bad())
         }
         _ if is_daily => Span::styled("today's game, the same for all", theme.gold()),
+        _ if own_game.has_lobby => Span::styled("p pauses; /kick NAME in the chat", theme.faint()),
         _ if !may_switch => return None,
         _ if client.view().heist().is_some() => {
             Span::styled("m: the classic race instead", theme.faint())

@@ -2,7 +2,8 @@
 
 use super::shared::Shared;
 use crate::keys::Action;
-use nuggets_core::view::View;
+use nuggets_core::Client;
+use nuggets_core::lobby::{Board, Presence};
 
 #[derive(Default)]
 pub(super) struct Quitting {
@@ -12,9 +13,10 @@ pub(super) struct Quitting {
 
 impl Quitting {
     /// Takes in every key. Returns whether this one is held back, to ask first.
-    pub(super) fn holds_back(&mut self, action: Action, view: &View, shared: &Shared) -> bool {
-        let others = view.standings().filter(|row| Some(row.letter) != view.letter());
-        let friends = others.filter(|row| row.is_playing && !row.is_bot).count();
+    pub(super) fn holds_back(&mut self, action: Action, client: &Client, shared: &Shared) -> bool {
+        let rows = client.board().map_or(&[][..], Board::rows).iter();
+        let friends =
+            rows.filter(|it| !it.is_me && !it.is_bot && it.presence != Presence::Away).count();
         let must_ask = action == Action::Quit && shared.invitation().is_some() && friends > 0;
         self.asked = if must_ask && self.asked.is_none() { Some(friends) } else { None };
         self.asked.is_some()

@@ -1,5 +1,7 @@
 //! What lasts from one round to the next, and what a front end tells of itself.
 
+use super::chat::Chat;
+use super::heist::HeistLesson;
 use super::own_game::OwnGame;
 use crate::screen::Screen;
 
@@ -28,7 +30,8 @@ pub(super) struct Shared {
     pub(super) own_game: Option<OwnGame>,
     /// Whether the player has yet to make a move.
     pub(super) is_newcomer: bool,
-    pub(super) has_learned_heist: bool,
+    pub(super) heist_lesson: HeistLesson,
+    pub(super) chat: Chat,
     pub(super) warnings: Vec<String>,
 }
 

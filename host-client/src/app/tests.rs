@@ -8,7 +8,7 @@ use ratatui::layout::Rect;
 
 fn app() -> App {
     let audience = Audience { is_typing: true, is_looking: true, is_spectator: false };
-    App::new(audience, Theme::with_colours(0), None)
+    App::new(audience, Theme::with_colours(0), None, false)
 }
 
 fn frame(app: &mut App, now: Millis, client: &mut Client, width: u16) -> String {

@@ -1,7 +1,7 @@
 //! The UTC day, which decides the daily game.
 
 use serde::{Deserialize, Serialize};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 /// Days since the start of 1970.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -16,6 +16,12 @@ impl Day {
         Self((time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() / 86_400) as u32)
     }
 
+    /// As in 2027-01-31.
+    pub(crate) fn date(self) -> String {
+        let midnight = UNIX_EPOCH + Duration::from_secs(u64::from(self.0) * 86_400);
+        humantime::format_rfc3339_seconds(midnight).to_string()[..10].into()
+    }
+
     /// Seeds are 10,000 apart: later rounds take the next ones, and mustn't reveal tomorrow's game.
     pub(crate) fn seed(self) -> u64 {
         u64::from(self.0) * 10_000
@@ -25,7 +31,6 @@ impl Day {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::time::Duration;
 
     #[test]
     fn the_seed_changes_at_midnight_utc() {

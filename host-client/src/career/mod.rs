@@ -106,6 +106,21 @@ impl CareerTracker {
         self.daily.is_some()
     }
 
+    /// A line to send to friends, if the round in `view` was the daily game, and was played out.
+    pub(crate) fn line_to_share(&self, view: &View) -> Option<String> {
+        let Some(Course::Daily(day)) = self.daily else { return None };
+        if !self.has_moved || !view.is_played_out() {
+            return None;
+        }
+        let (purse, players) = (view.purse(), view.standings().count());
+        let place = 1 + view.standings().filter(|row| u32::from(row.purse) > purse).count();
+        let ending = ["st", "nd", "rd"].get(place - 1).unwrap_or(&"th");
+        let flag = if view.heist().is_some() { " --heist" } else { "" };
+        let result =
+            format!("{place}{ending} of {players} with {}", history::counted(purse, "nugget"));
+        Some(format!("Nuggets {}: {result}. Beat it: nuggets --daily{flag}", day.date()))
+    }
+
     /// Returns the experience that the player starts with.
     pub(crate) fn begin_round(&mut self) -> u32 {
         let career = self.with_file(|file, warnings| file.load(warnings));
@@ -175,5 +190,33 @@ impl CareerTracker {
         if !self.warnings.contains(warning) {
             self.warnings.push(warning.clone());
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use nuggets_core::{Input, Letter, Move, Name};
+
+    #[test]
+    fn only_a_daily_game_that_is_played_out_has_a_line_to_share() {
+        let mut game = GameArgs::default().load(&["closet"], 1).unwrap().game(0);
+        game.map = b"...\n".into();
+        game.rules.max_piles = Some(1);
+        let daily = Some(Day(20_819));
+        let choices = Choices { map: None, bots: USUAL_BOTS, skill: Skill::Normal, daily };
+        let (mut career, mut round) =
+            (CareerTracker::new(&game, &choices).unwrap(), game.start().unwrap());
+        let (ada, mut view) = (Letter::from_char('A').unwrap(), Box::<View>::default());
+        (0..2).for_each(|_| _ = round.apply(Input::Join(&Name::new(b"Ada").unwrap())));
+        career.note_move();
+        view.show(&round, Some(ada));
+        assert_eq!(career.line_to_share(&view), None);
+
+        "HL".chars()
+            .for_each(|key| _ = round.apply(Input::Move(ada, Move::from_key(key).unwrap())));
+        view.show(&round, Some(ada));
+        let line = "Nuggets 2027-01-01: 1st of 2 with 250 nuggets. Beat it: nuggets --daily";
+        assert_eq!(career.line_to_share(&view).unwrap(), line);
     }
 }

@@ -51,6 +51,7 @@ pub(crate) struct Connection {
     name: Option<Name>,
     /// `None` to speak only the classic protocol.
     offer: Option<Offer>,
+    wants_lobby: bool,
     /// Holds the credential's lock.
     _credential: Option<Credential>,
     /// The first is the one that counts. Any others are being tried, or being left.
@@ -80,6 +81,7 @@ impl Connection {
             server_name: server.name,
             name,
             offer: if offers_sync { Some(Offer::new(credential.as_ref())?) } else { None },
+            wants_lobby: false,
             _credential: credential,
             links: Vec::new(),
             untried: server.addresses.into(),
@@ -96,6 +98,14 @@ impl Connection {
             bail!(explain(&error, &connection.server_name).to_string());
         }
         Ok(connection)
+    }
+
+    /// For a person, who can chat and say when they are ready. Call it before the first exchange.
+    pub(crate) fn enter_lobby(&mut self) {
+        self.wants_lobby = self.offer.is_some();
+        if self.wants_lobby {
+            self.client_mut().enter_lobby();
+        }
     }
 
     /// Ends a [`Self::wait`] from another thread.
@@ -153,6 +163,9 @@ impl Connection {
         match &self.offer {
             Some(offer) => {
                 client.call_with_offer(now, name, offer.nonce);
+                if self.wants_lobby {
+                    client.enter_lobby();
+                }
                 link.channel = Channel::new(offer.credential.clone(), password(), offer.challenge);
             }
             None => client.call(now, name),

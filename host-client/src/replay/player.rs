@@ -61,7 +61,7 @@ pub(super) fn watch(timeline: Timeline) -> Result<ExitCode> {
                     player.press(key)
                 }
                 Gesture::Mouse(mouse) => player.click(mouse),
-                Gesture::Paste => {}
+                Gesture::Paste(_) => {}
                 _ => return Ok(ExitCode::SUCCESS),
             }
         }

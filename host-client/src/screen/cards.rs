@@ -45,7 +45,7 @@ impl Card {
                 });
                 ("Quests", std::iter::once(head).chain(lines).collect())
             }
-            Self::Legend => ("Legend", help::legend(view, theme)),
+            Self::Legend => ("Legend", help::legend(view.heist().is_some(), theme)),
             Self::Keys(keys) => ("Keys", help::briefly(keys, view, theme)),
         }
     }

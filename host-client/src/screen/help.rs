@@ -1,7 +1,7 @@
 //! The pages behind `?`.
 
 use super::panel::TWO_COLUMNS;
-use super::{Theme, heist};
+use super::{Content, Theme, heist};
 use nuggets_core::Letter;
 use nuggets_core::view::{Occupant, View};
 use nuggets_desktop::printable;
@@ -43,6 +43,12 @@ pub(crate) const REPLAY: Keys = &[
     ("Q, Ctrl-C", "leave", "leave"),
 ];
 
+/// On a server that has chat.
+const TALK: Keys = &[
+    ("Enter, v", "chat, its history", "chat (/help has more), and all that has been said"),
+    ("w", "ladder", "the ladder"),
+];
+
 /// While we have the mouse, the terminal selects text only if a key is held.
 pub(super) const HOW_TO_COPY: &str =
     if cfg!(target_os = "macos") { "Fn- or Option-drag to copy" } else { "Shift-drag to copy" };
@@ -65,8 +71,8 @@ pub(super) fn briefly(keys: Keys, view: &View, theme: Theme) -> Vec<Line<'static
     keys.into_iter().map(|(key, does, _)| key_line(key, does, theme)).collect()
 }
 
-pub(super) fn legend(view: &View, theme: Theme) -> Vec<Line<'static>> {
-    if view.heist().is_some() {
+pub(super) fn legend(is_heist: bool, theme: Theme) -> Vec<Line<'static>> {
+    if is_heist {
         return heist::legend(theme);
     }
     let other = Letter::from_char('B').map_or(Occupant::Me, Occupant::Player);
@@ -86,18 +92,23 @@ pub(super) fn legend(view: &View, theme: Theme) -> Vec<Line<'static>> {
     symbols.map(line).into()
 }
 
-pub(super) fn page(keys: Keys, view: &View, theme: Theme, width: usize) -> Vec<Line<'static>> {
-    let goal = match (view.heist(), view.clock()) {
-        (Some(_), _) => "A heist: whoever carries the most gold to a camp before the bell wins.",
-        (_, Some(_)) => "Collect the most gold. The game ends with the last pile, or at the bell.",
-        _ => "Collect the most gold. The game ends when the last pile is taken.",
+pub(super) fn page(content: &Content<'_>, theme: Theme, width: usize) -> Vec<Line<'static>> {
+    let is_timed =
+        content.rules.map_or(content.view.clock().is_some(), |it| it.seconds().is_some());
+    let goal = if content.is_heist() {
+        "A heist: whoever carries the most gold to a camp before the bell wins."
+    } else if is_timed {
+        "Collect the most gold. The game ends with the last pile, or at the bell."
+    } else {
+        "Collect the most gold. The game ends when the last pile is taken."
     };
     let mut lines = vec![Line::from(goal), Line::default()];
-    for (key, briefly, in_full) in keys {
+    let talk = if content.chat.is_some() { TALK } else { &[] };
+    for (key, briefly, in_full) in content.keys.iter().chain(talk) {
         lines.push(key_line(key, if width >= TWO_COLUMNS { in_full } else { briefly }, theme));
     }
     lines.push(Line::default());
-    for pair in legend(view, theme).chunks(if width >= TWO_COLUMNS { 2 } else { 1 }) {
+    for pair in legend(content.is_heist(), theme).chunks(if width >= TWO_COLUMNS { 2 } else { 1 }) {
         let mut line = pair[0].clone();
         if let Some(right) = pair.get(1) {
             line.push_span(" ".repeat(37usize.saturating_sub(line.width())));

@@ -3,12 +3,16 @@
 mod board;
 mod cards;
 pub(crate) mod cells;
+pub(crate) mod chat;
 pub(crate) mod ending;
 mod heist;
 pub(crate) mod help;
+pub(crate) mod ladder;
 mod layout;
+pub(crate) mod lobby;
 mod panel;
 pub(crate) mod quests;
+pub(crate) mod rules;
 pub(crate) mod standings;
 #[cfg(test)]
 mod tests;
@@ -20,9 +24,11 @@ pub(crate) use theme::Theme;
 use crate::keys::Action;
 use board::Camera;
 use cards::Card;
+use chat::ChatPane;
 use crossterm::event::{MouseEvent, MouseEventKind};
 use ending::Summary;
 use layout::Layout;
+use nuggets_core::lobby::{RoundInfo, Rung};
 use nuggets_core::map::Pos;
 use nuggets_core::view::View;
 use nuggets_core::{Letter, Move};
@@ -40,9 +46,11 @@ const LEAST_NOTICE: u16 = 20;
 const RANKING: (u16, u16) = (38, 8);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Page {
+pub(crate) enum Page {
     Help,
     QuestLog,
+    ChatHistory,
+    Ladder,
 }
 
 /// What one frame shows.
@@ -66,6 +74,12 @@ pub(crate) struct Content<'a> {
     pub(crate) last_seen: &'a [Pos],
     /// Rows at the bottom that the caller draws.
     pub(crate) reserved_rows: u16,
+    /// Of the round that is on, or that the lobby leads to.
+    pub(crate) rules: Option<&'a RoundInfo>,
+    /// `None` on a server without chat.
+    pub(crate) chat: Option<ChatPane<'a>>,
+    /// `None` until it has come, and then as [`ladder::lines`] takes it.
+    pub(crate) ladder: Option<Option<&'a [Rung]>>,
 }
 
 impl<'a> Content<'a> {
@@ -84,7 +98,14 @@ impl<'a> Content<'a> {
             ending: None,
             last_seen: &[],
             reserved_rows: 0,
+            rules: None,
+            chat: None,
+            ladder: None,
         }
+    }
+
+    fn is_heist(&self) -> bool {
+        self.rules.map_or(self.view.heist().is_some(), |info| info.rules.heist)
     }
 
     fn status(&self, theme: Theme) -> Line<'static> {
@@ -149,6 +170,11 @@ impl Screen {
         self.page.is_some()
     }
 
+    pub(crate) fn open(&mut self, page: Page) {
+        self.page = Some(page);
+        self.scroll = if page == Page::ChatHistory { u16::MAX } else { 0 };
+    }
+
     /// Returns whether it was the wheel.
     pub(crate) fn scroll_with_wheel(&mut self, mouse: MouseEvent) -> bool {
         match mouse.kind {
@@ -186,7 +212,17 @@ impl Screen {
     pub(crate) fn draw(&mut self, content: &Content<'_>, frame: &mut Buffer) {
         let (view, theme) = (content.view, self.theme);
         let Some(height) = frame.area.height.checked_sub(content.reserved_rows + 1) else { return };
-        let body = Rect { y: 1, height, ..frame.area };
+        let mut body = Rect { y: 1, height, ..frame.area };
+        if let Some(chat) = content.chat.as_ref().filter(|_| self.page.is_none()) {
+            let spare = height.saturating_sub(view.size().rows);
+            let mut rows = chat.rows(spare, body.width).min(height);
+            if content.ending.is_some() {
+                // The keys that leave the end screen need a row.
+                rows = rows.min(spare.saturating_sub(1).max(1));
+            }
+            body.height -= rows;
+            chat.draw(theme, Rect { y: body.bottom(), height: rows, ..body }, frame);
+        }
         let layout = Layout::new(body, view.size(), view.standings().count() as u16);
         Block::bordered().border_style(theme.faint()).render(layout.border, frame);
         self.camera.draw(view, content.last_seen, theme, &layout, frame);
@@ -286,15 +322,20 @@ impl Screen {
             message = heist::reminder(view, theme);
         }
         lines.push(
-            message.unwrap_or_else(|| self.reminder(view, unshown.contains(&Card::Quests), width)),
+            message
+                .unwrap_or_else(|| self.reminder(content, unshown.contains(&Card::Quests), width)),
         );
         lines
     }
 
     /// The first open task, if no card shows it, and the keys for quests, help and quitting.
-    fn reminder(&self, view: &View, shows_task: bool, width: u16) -> Line<'static> {
-        let keys =
-            if view.book().is_some() { "Tab quests  ? help  Q quit" } else { "? help  Q quit" };
+    fn reminder(&self, content: &Content<'_>, shows_task: bool, width: u16) -> Line<'static> {
+        let view = content.view;
+        let keys = match (&content.chat, view.book()) {
+            (Some(_), _) => "Enter chat  ? help  Q quit",
+            (None, Some(_)) => "Tab quests  ? help  Q quit",
+            (None, None) => "? help  Q quit",
+        };
         let task =
             quests::in_hand(view, self.theme).and_then(|(_, tasks)| tasks.into_iter().next());
         let mut line = match task {
@@ -313,15 +354,27 @@ impl Screen {
         let width = usize::from(width.saturating_sub(panel::FRAME.0));
         let (title, lines, footer) = match (self.page, &content.ending) {
             (Some(Page::Help), _) => {
-                let (title, mut lines, footer) = match view.heist() {
-                    Some(_) if !content.is_spectator => {
-                        ("The heist", heist::page(theme, width), "Enter closes, ? opens")
-                    }
-                    _ => ("Help", help::page(content.keys, view, theme, width), "Esc closes"),
+                let (title, mut lines, footer) = if content.is_heist() && !content.is_spectator {
+                    ("The heist", heist::page(theme, width), "Enter closes, ? opens")
+                } else {
+                    ("Help", help::page(content, theme, width), "Esc closes")
                 };
+                lines.extend(
+                    content.rules.map(|it| Line::styled(rules::in_words(it), theme.gold())),
+                );
                 lines.splice(..0, help::warnings(content.warnings, theme));
                 lines.extend(content.invitation.iter().flat_map(|it| help::invitation(it, theme)));
                 (title, lines, footer)
+            }
+            (Some(Page::ChatHistory), _) => (
+                "Chat",
+                content.chat.as_ref().map(ChatPane::history).unwrap_or_default(),
+                "Esc closes",
+            ),
+            (Some(Page::Ladder), _) => {
+                let lines =
+                    content.ladder.map_or(vec!["Asking the server...".into()], ladder::lines);
+                ("Ladder", lines.into_iter().map(Line::from).collect(), "Esc closes")
             }
             (_, None) => ("Quests", quests::log(view, theme), "Tab closes"),
             (page, Some(ending)) => {

@@ -1,8 +1,8 @@
 //! Names and purses: as a table of any shape, and at the end.
 
 use super::{Theme, heist};
-use nuggets_core::Standing;
 use nuggets_core::view::View;
+use nuggets_core::{Letter, Standing};
 use nuggets_desktop::names::look_of;
 use ratatui::buffer::CellWidth;
 use ratatui::style::Style;
@@ -21,12 +21,17 @@ fn glyphs(name: &str) -> Vec<(String, usize)> {
         .collect()
 }
 
+/// Other people's text, as every terminal lays it out alike.
+pub(super) fn steady(text: &str) -> String {
+    glyphs(text).into_iter().map(|glyph| glyph.0).collect()
+}
+
 fn columns(name: &str) -> usize {
     glyphs(name).iter().map(|glyph| glyph.1).sum()
 }
 
 /// `name` cut or padded to exactly `width` columns. Under 6 columns, a cut gets no ellipsis.
-fn fit(name: &str, width: usize) -> [String; 2] {
+pub(super) fn fit(name: &str, width: usize) -> [String; 2] {
     let mark = usize::from(columns(name) > width && width > 5);
     let (mut text, mut free) = (String::new(), width - mark);
     for (glyph, columns) in glyphs(name) {
@@ -46,6 +51,15 @@ pub(crate) fn shown_name(mut name: &str, is_bot: bool) -> &str {
         name = before.trim_end();
     }
     name
+}
+
+/// A player as a message names them: briefly, and with their letter if another has that name.
+pub(crate) fn name_of(view: &View, letter: Letter) -> String {
+    let Some(own) = rows(view).find(|row| row.letter == letter) else { return letter.to_string() };
+    let name = without_aside(own.name);
+    let shown = fit(name, 16).concat().trim_end().to_owned();
+    let is_shared = rows(view).filter(|row| without_aside(row.name) == name).count() > 1;
+    if is_shared { format!("{shown} ({letter})") } else { shown }
 }
 
 /// The standings, with each name as it is shown.

@@ -95,7 +95,7 @@ impl Terminal {
                     }
                 },
                 Ok(Event::Mouse(mouse)) => return Some(Gesture::Mouse(mouse)),
-                Ok(Event::Paste(_)) => return Some(Gesture::Paste),
+                Ok(Event::Paste(text)) => return Some(Gesture::Paste(text)),
                 Ok(Event::Resize(..)) => self.shown = None,
                 Ok(_) => {}
                 Err(TryRecvError::Empty) => return None,

@@ -13,6 +13,8 @@ const BELL: u8 = 0x07;
 const PASTE: (&[u8], &[u8]) = (b"\x1b[200~", b"\x1b[201~");
 /// Of a longer sequence only the two ends are kept, as it is no key.
 const LONGEST: usize = 64;
+/// Likewise. Half of it is still more than a line of chat.
+const LONGEST_PASTE: usize = 1024;
 
 /// How long nothing has been read.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -119,8 +121,9 @@ impl Decoder {
             }
             _ => self.sequence.push(byte),
         }
-        if self.sequence.len() > LONGEST {
-            self.sequence.remove(LONGEST / 2);
+        let longest = if self.sequence.starts_with(PASTE.0) { LONGEST_PASTE } else { LONGEST };
+        if self.sequence.len() > longest {
+            self.sequence.remove(longest / 2);
         }
         if is_whole(&self.sequence) {
             self.events.extend(parse(&self.sequence));
@@ -151,7 +154,11 @@ fn is_whole(sequence: &[u8]) -> bool {
 
 fn parse(sequence: &[u8]) -> Option<Event> {
     let event = match *sequence {
-        _ if sequence.starts_with(PASTE.0) => return Some(Event::Paste(String::new())),
+        _ if let Some(pasted) = sequence.strip_prefix(PASTE.0) => {
+            return Some(Event::Paste(
+                String::from_utf8_lossy(pasted.strip_suffix(PASTE.1)?).into(),
+            ));
+        }
         [ESC, b'[', b'M' | b'[', ..] => terminput::Event::parse_from(sequence),
         [ESC, kind @ (b'[' | b'O'), ref numbers @ .., last] => {
             let standard = standard(kind == b'O', str::from_utf8(numbers).ok()?, last.into())?;
