@@ -25,7 +25,7 @@ impl Club {
         Self { state: folder.path("club"), map: folder.file("map.txt", map), folder }
     }
 
-    fn on_mine() -> Self {
+    pub(crate) fn on_mine() -> Self {
         Self::on(nuggets_maps::DEFAULT.text)
     }
 
@@ -42,15 +42,15 @@ impl Club {
         self.start_after("", flags)
     }
 
-    fn ask(&self, line: &str) -> Ended {
+    pub(crate) fn ask(&self, line: &str) -> Ended {
         Program::server(words(&line.replace("DIR", &self.state))).finish()
     }
 
-    fn who(&self) -> String {
+    pub(crate) fn who(&self) -> String {
         self.ask("who DIR").succeeded().stdout
     }
 
-    fn result(&self, round: usize) -> Value {
+    pub(crate) fn result(&self, round: usize) -> Value {
         eventually(|| results(&self.state).get(round - 1).cloned()).expect("the round ends")
     }
 }
@@ -194,7 +194,7 @@ fn one_user_is_the_same_player_as_ever_on_two_servers_with_one_port() {
 fn spectators_see_no_piles_where_a_ladder_is_kept_and_players_see_how_many_watch() {
     for (flags, has_piles) in [("", false), ("--open-spectators", true)] {
         let club = Club::on_mine();
-        let (_server, port) = club.start(flags);
+        let (_server, port) = club.start(&format!("--lobby 0 {flags}"));
         let ada = Terminal::joining(port, &["Ada"]);
         ada.shows("Player A");
         let mut classic = Peer::client(port);

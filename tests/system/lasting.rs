@@ -58,7 +58,7 @@ fn a_fault_in_any_map_of_the_rotation_is_found_at_the_start() {
 fn the_interval_shows_the_standings_and_a_countdown_and_takes_newcomers() {
     let folder = Folder::new();
     let (state, line) =
-        (folder.path("state"), "--maps closet,temple --interval 600 --bots 1 --state");
+        (folder.path("state"), "--maps closet,temple --interval 600 --lobby 0 --bots 1 --state");
     let (_server, port) = serve(&[&words(line)[..], &[&state]].concat());
     let ada = Terminal::joining(port, &["Ada"]);
     ada.shows("B Flint (bot)");
@@ -196,12 +196,15 @@ fn status_shows_the_game_and_takes_no_seat() {
         Program::client([&["status", "127.0.0.1", &port.to_string()], flags].concat()).finish()
     };
     let heading = "Round 1 on temple: waiting, 250 nuggets unclaimed.\n";
-    assert_eq!(status(&[]).succeeded().stdout, format!("{heading}Nobody is playing.\n"));
+    let rules = "A race on temple: 250 nuggets, quests.\n";
+    assert_eq!(status(&[]).succeeded().stdout, format!("{heading}Nobody is playing.\n{rules}"));
     let _ada = Peer::player(port, "Ada\x1b");
-    assert_eq!(status(&[]).stdout, format!("{heading}A      0 Ada_\n"));
+    assert_eq!(status(&[]).stdout, format!("{heading}A      0 Ada_\n{rules}"));
     let ada = json!({ "letter": "A", "name": "Ada_", "gold": 0, "playing": true, "bot": false });
+    let mut status: Value = serde_json::from_str(&status(&["--json"]).stdout).unwrap();
+    assert_eq!(status.as_object_mut().unwrap().remove("rules").unwrap()["wait_for"], 2);
     assert_eq!(
-        serde_json::from_str::<Value>(&status(&["--json"]).stdout).unwrap(),
+        status,
         json!({ "map": "temple", "round": 1, "stage": "waiting", "unclaimed": 250, "password": false, "players": [ada] })
     );
 }

@@ -10,6 +10,8 @@ mod club;
 mod deployed;
 #[cfg(target_os = "linux")]
 mod disk;
+#[cfg(unix)]
+mod evening;
 mod foreign_servers;
 #[cfg(unix)]
 mod hardships;

@@ -34,6 +34,8 @@ fn a_table_that_lasts_keeps_every_promise() {
         tally.flags_changed,
         tally.ghosts_timed_out,
         tally.idlers_benched,
+        tally.lines_heard,
+        tally.bans,
     ];
     assert!(counts.iter().all(|count| *count > 20), "the batch missed something: {tally:?}");
 }

@@ -99,18 +99,21 @@ fn friends_join_an_open_game_and_are_carried_into_the_next_round() {
     let screen = ada.until(|screen| screen.contains(" NAME") && screen.contains("B Flint"));
     let command =
         screen.lines().find_map(|row| row.split_once("Friends join with: nuggets ")).unwrap().1;
-    let grace = Terminal::joining(command.split(' ').nth(1).unwrap().parse().unwrap(), &["Grace"]);
-    grace.shows("Waiting for the host to start.");
-    ada.press("k");
-    grace.shows("Waiting for the host to start another round.");
-    ada.shows("Enter: another round");
-    ada.press("\r");
-    ada.until(|screen| screen.contains("Move to start") && screen.contains("Grace"));
-    grace.shows("Waiting for the host to start.");
+    let mut grace =
+        Terminal::joining(command.split(' ').nth(1).unwrap().parse().unwrap(), &["Grace"]);
+    for player in [&mut grace, &mut ada] {
+        player.shows("Press Space");
+        player.press(" ");
+    }
+    for player in [&mut grace, &mut ada] {
+        player.shows("Space: lobby");
+        player.press(" ");
+        player.until(|screen| screen.contains("Round 2 starts") && screen.contains("C Grace"));
+    }
     ada.press("Q");
     ada.shows("End the game for your friend too?");
     ada.press("\x1b");
-    ada.shows("Move to start");
+    ada.shows("Press Space");
     ada.press("Q");
     ada.shows("End the game for your friend too?");
     ada.press("Q");

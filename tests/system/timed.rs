@@ -53,10 +53,9 @@ fn the_keys_of_a_heist_find_gold_and_bank_it() {
     let (_server, port) =
         serve_map(".........\n", &["1", "--heist", "--max-piles", "1", "--no-quests"]);
     let mut ada = Terminal::joining(port, &["Ada"]);
-    ada.shows("The heist");
-    ada.press("\r");
-    ada.shows("r rumour");
+    assert!(!ada.shows("Press ? for the rules.").contains("The heist"), "the clock is running");
     ada.press("g");
+    ada.shows("r rumour");
     ada.shows("carrying 250 HEAVY");
     ada.press("c");
     ada.shows("A banked 250, carrying 0");

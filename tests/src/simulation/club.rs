@@ -1,7 +1,8 @@
 //! A table that lasts, on a bad network: rounds and bots, clients that crash and come back, an owner
-//! who kicks and skips, ghosts, visitors and idlers, and a server that is killed and comes back with
+//! who kicks, bans and skips, a lobby with chat, ghosts, visitors and idlers, and a server that is killed and comes back with
 //! other flags.
 
+use super::chat::ChatJudge;
 use super::network::{Address, Datagram, Network};
 use super::station::Station;
 use crate::Dice;
@@ -11,7 +12,7 @@ use nuggets_core::bot::{Rival, Router, Skill};
 use nuggets_core::client::{Ending, Phase, Pilot};
 use nuggets_core::recording::{Journal, Playback, RecordedSetup};
 use nuggets_core::server::{Departure, Event, Objection, Options};
-use nuggets_core::table::Plan;
+use nuggets_core::table::{Ban, Plan};
 use nuggets_core::{Input, Letter, MAX_DATAGRAM, Millis, Name, Server, Table};
 use nuggets_server::{GameArgs, Rota};
 use nuggets_session::{Credential, Gate, Incoming, Password, Via};
@@ -36,6 +37,8 @@ pub struct Evenings {
     pub ghosts_timed_out: u64,
     pub idlers_benched: u64,
     pub screens_agreed: u64,
+    pub lines_heard: u64,
+    pub bans: u64,
 }
 
 struct Member {
@@ -47,6 +50,8 @@ struct Member {
     /// `None` while they only watch their screen.
     pilot: Option<Pilot>,
     turn_at: Option<Millis>,
+    /// A script doesn't.
+    enters_lobby: bool,
 }
 
 /// What the judge and the host's files keep of one round.
@@ -60,6 +65,7 @@ struct Minutes {
     kicked: BTreeSet<usize>,
     /// When each classic client was last heard of, or the server restarted.
     ghosts: BTreeMap<Address, Millis>,
+    was_waiting: bool,
     /// Since when each person's keys are counted, and how many.
     keys: BTreeMap<Letter, (Millis, u64)>,
 }
@@ -80,6 +86,10 @@ struct Club<'a> {
     router: Box<Router>,
     buffer: Vec<u8>,
     has_new_password: bool,
+    countdown: Option<Millis>,
+    chat: ChatJudge,
+    /// Each with its member.
+    bans: Vec<(usize, Ban)>,
     tally: &'a mut Evenings,
 }
 
@@ -92,10 +102,18 @@ pub(super) fn run(seed: u64, tally: &mut Evenings) {
     }
     club.network.heal();
     club.come_to_agree();
+    club.have_everyone_speak();
     club.leave_all_idle();
     club.members.clear();
     club.run_for(200_000);
     assert_eq!(club.table.poll_at(club.now), None, "an empty table sleeps");
+}
+
+fn open(table: &mut Table<Via<Address>>, plan: Plan, countdown: Option<Millis>) {
+    table.open(plan);
+    if countdown.is_some() {
+        table.open_lobby(countdown);
+    }
 }
 
 impl<'a> Club<'a> {
@@ -117,6 +135,9 @@ impl<'a> Club<'a> {
             gate: Gate::new(&options.secret.unwrap(), password.clone(), dice.random()),
             password,
             network: Network::new(weather, dice.random_range(0.0..0.1)),
+            countdown: dice.random_bool(0.6).then(|| dice.random_range(0..4000)),
+            chat: ChatJudge::default(),
+            bans: Vec::new(),
             dice,
             table: Box::default(),
             plan,
@@ -130,7 +151,7 @@ impl<'a> Club<'a> {
             has_new_password: false,
             tally,
         };
-        club.table.open(plan);
+        open(&mut club.table, plan, club.countdown);
         for index in 0..club.dice.random_range(1..6) {
             club.members.push(Member {
                 name: Name::new(format!("P{index}").as_bytes()).unwrap(),
@@ -140,6 +161,7 @@ impl<'a> Club<'a> {
                 rival: Box::new(Rival::new(Skill::Hard, 0)),
                 pilot: Some(Pilot::new(club.dice.random_range(0..300), club.dice.random())),
                 turn_at: None,
+                enters_lobby: club.dice.random_bool(0.8),
             });
             club.start_client(index);
         }
@@ -152,12 +174,44 @@ impl<'a> Club<'a> {
         self.next_address += 1;
         let secrets = (Some(Credential::kept(member.credential)), self.password.clone());
         member.client.offer(self.now, Some(member.name.clone()), secrets, &mut self.dice);
+        if member.enters_lobby {
+            member.client.enter_lobby();
+        }
+    }
+
+    fn use_lobby(&mut self) {
+        for Member { client, .. } in self.members.iter_mut().filter(|it| it.enters_lobby) {
+            client.set_ready(self.dice.random());
+            for _ in 0..self.dice.random_range(0..3) {
+                let _may_be_too_fast = client.say(&self.chat.new_line());
+            }
+        }
+    }
+
+    fn ban(&mut self, index: usize) {
+        let (now, address) = (self.now, self.members[index].address);
+        let Some(ban) = self.table.addresses().find(|it| it.address == address).map(Ban::of) else {
+            return;
+        };
+        // After a restart, a seat isn't known to have a credential until its client is heard from.
+        if matches!(ban, Ban::Credential(_)) {
+            self.bans.push((index, ban));
+            self.with_table(|table, observer| assert!(table.ban(now, ban, observer)));
+            self.tally.bans += 1;
+        }
+    }
+
+    fn lift_bans(&mut self) {
+        self.bans.drain(..).for_each(|(_, ban)| self.table.unban(ban));
     }
 
     fn befall(&mut self) {
+        self.use_lobby();
         let (now, index) = (self.now, self.dice.random_range(..self.members.len()));
         let name = self.members[index].name.as_str().to_owned();
-        match self.dice.random_range(0..14) {
+        match self.dice.random_range(0..16) {
+            14 => self.ban(index),
+            15 => self.lift_bans(),
             10 => self.let_strangers_in(false),
             11 => self.let_strangers_in(true),
             12 => {
@@ -254,6 +308,10 @@ impl<'a> Club<'a> {
     fn tend(&mut self, index: usize) {
         let (now, Member { client, rival, pilot, turn_at, address, .. }) =
             (self.now, &mut self.members[index]);
+        while let Some(line) = client.poll_chat() {
+            self.chat.hear(*address, line.text());
+            self.tally.lines_heard += 1;
+        }
         if let Phase::Ended(ending) = client.phase() {
             let said = client.explanation();
             match ending {
@@ -261,7 +319,7 @@ impl<'a> Club<'a> {
                     assert!(self.summaries.contains(said), "made up: {said}")
                 }
                 Ending::SentAway => {
-                    let may_be = ["removed you", "full", "silent for too long"];
+                    let may_be = ["removed you", "banned you", "full", "silent for too long"];
                     assert!(may_be.iter().any(|cause| said.contains(cause)), "kept out: {said}")
                 }
                 Ending::GaveUp => assert!(said.contains("password"), "{said}"),
@@ -295,6 +353,7 @@ impl<'a> Club<'a> {
                 recording,
                 kicked: BTreeSet::new(),
                 ghosts: BTreeMap::new(),
+                was_waiting: false,
                 keys: BTreeMap::new(),
             });
             self.tally.rounds += 1;
@@ -309,7 +368,9 @@ impl<'a> Club<'a> {
             &mut dyn FnMut(&Server<Via<Address>>, Event<'_, Via<Address>>),
         ),
     ) {
-        let Self { now, table, minutes: Some(minutes), tally, plan, summaries, .. } = self else {
+        let Self { now, table, minutes: Some(minutes), tally, plan, summaries, chat, bans, .. } =
+            self
+        else {
             return;
         };
         let now = *now;
@@ -326,11 +387,13 @@ impl<'a> Club<'a> {
                 Event::Seated(seat) if let Some(letter) = seat.letter() => {
                     let member = name_of(letter)[1..2].parse().unwrap();
                     assert!(!minutes.kicked.contains(&member), "kicked, and back");
+                    assert!(bans.iter().all(|(banned, _)| *banned != member), "banned, and back");
                     let namesakes = round.standings().filter(|row| row.name == name_of(letter));
                     assert_eq!(namesakes.count(), 1, "one credential has two letters");
                     tally.seats_regained += u64::from(minutes.keys.contains_key(&letter));
                     minutes.keys.entry(letter).or_insert((now, 0));
                 }
+                Event::Said(line) => chat.publish(line.text()),
                 Event::Played(input, _) => {
                     minutes.model.follow(input, round);
                     minutes
@@ -360,8 +423,13 @@ impl<'a> Club<'a> {
         }
     }
 
-    fn check_seats(&self) {
-        let (round, Some(minutes)) = (self.table.round(), &self.minutes) else { return };
+    fn check_seats(&mut self) {
+        let (round, Some(minutes)) = (self.table.round(), &mut self.minutes) else { return };
+        // Silence doesn't count while nobody can move.
+        let is_waiting = self.table.is_lobby_open() || self.table.is_paused();
+        if std::mem::replace(&mut minutes.was_waiting, is_waiting) {
+            minutes.ghosts.values_mut().for_each(|heard_at| *heard_at = self.now);
+        }
         for seat in self.table.server().seats().filter(|seat| seat.ticket.is_none()) {
             assert!(!self.options.no_classic && !self.plan.has_password, "an old flag holds");
             let silence = self.now - minutes.ghosts[&seat.address.address];
@@ -400,7 +468,9 @@ impl<'a> Club<'a> {
         drop(std::mem::take(&mut self.table));
         self.plan.first_round = minutes.number;
         self.options.restarts += 1;
-        self.table.open(self.plan);
+        open(&mut self.table, self.plan, self.countdown);
+        self.bans.iter().for_each(|(_, ban)| assert!(self.table.ban(self.now, *ban, |_, _| {})));
+        self.chat.restart();
         self.table.start(self.now, &ROTA.game(minutes.number - 1).setup(), self.options).unwrap();
         let mut playback =
             Playback::open(&minutes.recording, &mut vec![0; RecordedSetup::MAX_BYTES]).unwrap().0;
@@ -421,6 +491,7 @@ impl<'a> Club<'a> {
 
     /// Once nobody moves and all are back, everyone must be in the round and see it truly.
     fn come_to_agree(&mut self) {
+        self.lift_bans();
         for index in 0..self.members.len() {
             self.members[index].pilot = None;
             // They are told today's password.
@@ -454,6 +525,29 @@ impl<'a> Club<'a> {
             truth.retain(|symbol| *symbol != b'\n');
             assert!(shown == truth && view.standings().eq(round.standings()), "{name:?} is misled");
             self.tally.screens_agreed += 1;
+        }
+    }
+
+    fn have_everyone_speak(&mut self) {
+        // Lines that were waiting go first.
+        self.run_for(10_000);
+        let mut lines = Vec::new();
+        for member in self.members.iter_mut().filter(|member| member.enters_lobby) {
+            let line = self.chat.new_line();
+            member.client.say(&line).unwrap();
+            lines.push(line);
+        }
+        self.run_for(5000);
+        for member in self.members.iter().filter(|member| member.enters_lobby) {
+            assert!(
+                lines.iter().all(|line| self.chat.has_heard(member.address, line)),
+                "{:?} is deaf",
+                member.name
+            );
+            let rows = member.client.board().unwrap().rows();
+            let is_listed = |other: &Member| rows.iter().any(|row| row.name == other.name);
+            let people = rows.iter().filter(|row| !row.is_bot).count();
+            assert!(people == 26 || self.members.iter().all(is_listed), "{rows:?}");
         }
     }
 

@@ -3,6 +3,7 @@
 //! A run has a storm, in which people play and anything may go wrong; a calm, after which every
 //! screen must be true; a spell in which only news may be sent; and the end of the game.
 
+mod chat;
 mod club;
 mod judge;
 mod network;
