@@ -73,6 +73,36 @@ pub(crate) struct Socket {
     pub(crate) has_unread: bool,
 }
 
+/// Those of `inodes` that are in the kernel's table of UDP sockets.
+///
+/// The table is read a page at a time, and skips a line when another process closes a socket in
+/// between. So a socket is taken to be of another kind only when several readings lack it.
+fn udp_sockets(mut inodes: Vec<String>, mut read_table: impl FnMut() -> String) -> Vec<Socket> {
+    const READINGS: usize = 5;
+    let mut sockets = Vec::new();
+    for _ in 0..READINGS {
+        if inodes.is_empty() {
+            break;
+        }
+        for (inode, socket) in read_table().lines().filter_map(parse_socket) {
+            if inodes.iter().any(|wanted| wanted == inode) {
+                inodes.retain(|wanted| wanted != inode);
+                sockets.push(socket);
+            }
+        }
+    }
+    sockets
+}
+
+/// With its inode.
+fn parse_socket(line: &str) -> Option<(&str, Socket)> {
+    let fields: Vec<_> = line.split_whitespace().collect();
+    let inode = fields.get(9)?;
+    let hex = |index: usize| u32::from_str_radix(fields[index].split_once(':')?.1, 16).ok();
+    let port = hex(1)? as u16;
+    Some((inode, Socket { port, is_connected: hex(2)? != 0, has_unread: hex(4)? != 0 }))
+}
+
 /// The leader of a session, and its descendants.
 pub(super) struct Family {
     leader: i32,
@@ -120,23 +150,26 @@ impl Family {
             Some(target.to_str()?.strip_prefix("socket:[")?.strip_suffix(']')?.to_owned())
         };
         let inodes: Vec<_> = files.filter_map(inode).collect();
-        let socket = |line: &str| {
-            let fields: Vec<_> = line.split_whitespace().collect();
-            inodes.iter().find(|inode| fields.get(9) == Some(&inode.as_str()))?;
-            let hex = |index: usize| u32::from_str_radix(fields[index].split_once(':')?.1, 16).ok();
-            Some(Socket {
-                port: hex(1)? as u16,
-                is_connected: hex(2)? != 0,
-                has_unread: hex(4)? != 0,
-            })
-        };
-        let tables = ["udp", "udp6"].into_iter().filter(|_| !inodes.is_empty());
-        let tables = tables.filter_map(|name| fs::read_to_string(format!("/proc/net/{name}")).ok());
-        tables.collect::<String>().lines().filter_map(socket).collect()
+        udp_sockets(inodes, || {
+            let read = |name| fs::read_to_string(format!("/proc/net/{name}")).unwrap_or_default();
+            read("udp") + &read("udp6")
+        })
     }
 
     pub(super) fn kill(&mut self) {
         self.refresh();
         self.members.iter().copied().for_each(kill);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_socket_that_one_reading_skips_is_found_by_the_next() {
+        let line = |inode| format!("7: 0100007F:9C40 00000000:0000 07 0:300 00:0 0 0 0 {inode}\n");
+        let mut readings = [line(11), line(11) + &line(22)].into_iter();
+        let inodes = vec!["22".into(), "33".into()];
+        let found = super::udp_sockets(inodes, || readings.next().unwrap_or_default());
+        assert!(matches!(&found[..], [only] if only.port == 40_000 && only.has_unread));
     }
 }
