@@ -2,6 +2,7 @@
 
 use crate::plain;
 use crate::rules::Rule;
+use crate::trust::Belief;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
@@ -24,30 +25,53 @@ pub(crate) struct Fault {
     pub(crate) detail: String,
     /// Faults of one rule are one finding, unless this differs.
     pub(crate) cause: &'static str,
-    /// If one of these is broken too, it is the root, and this is only its effect.
-    pub(crate) effect_of: &'static [Rule],
+    /// It counts only if no other fault has shaken these.
+    pub(crate) rests_on: Vec<Belief>,
+    /// A belief that it shakes, beyond those that its rule does.
+    pub(crate) also_shakes: Option<Belief>,
+    /// The rule holds in the main, and is broken only in a corner case.
+    pub(crate) is_slight: bool,
     pub(crate) symptom: Option<Symptom>,
     pub(crate) picture: Vec<String>,
 }
 
 impl Fault {
     pub(crate) fn new(rule: Rule, detail: impl Into<String>) -> Self {
-        let detail = detail.into();
-        Self { rule, detail, cause: "", effect_of: &[], symptom: None, picture: Vec::new() }
+        Self {
+            rule,
+            detail: detail.into(),
+            cause: "",
+            rests_on: Vec::new(),
+            also_shakes: None,
+            is_slight: false,
+            symptom: None,
+            picture: Vec::new(),
+        }
     }
 
     /// Whether it says all that `other` would.
-    pub(crate) fn is_like(&self, other: &Self) -> bool {
+    pub(crate) fn covers(&self, other: &Self) -> bool {
         (self.rule, self.cause) == (other.rule, other.cause)
-            && (self.effect_of.is_empty() || self.effect_of == other.effect_of)
+            && (other.also_shakes.is_none() || other.also_shakes == self.also_shakes)
+            && (other.is_slight || !self.is_slight)
+            && self.rests_on.iter().all(|belief| other.rests_on.contains(belief))
+    }
+
+    pub(crate) fn shakes(&self, belief: Belief) -> bool {
+        belief.is_shaken_by(self.rule, self.is_slight) || self.also_shakes == Some(belief)
     }
 
     pub(crate) fn caused_by(self, cause: &'static str) -> Self {
         Self { cause, ..self }
     }
 
-    pub(crate) fn maybe_effect_of(self, effect_of: &'static [Rule]) -> Self {
-        Self { effect_of, ..self }
+    pub(crate) fn resting_on(mut self, beliefs: &[Belief]) -> Self {
+        self.rests_on.extend(beliefs);
+        self
+    }
+
+    pub(crate) fn slight_if(self, is_slight: bool) -> Self {
+        Self { is_slight, ..self }
     }
 
     pub(crate) fn showing(self, picture: Vec<String>) -> Self {
@@ -81,6 +105,12 @@ pub(crate) enum Stop {
 
 pub(crate) type Outcome<T = ()> = Result<T, Stop>;
 
+impl From<Rule> for Stop {
+    fn from(rule: Rule) -> Self {
+        Self::Broken(rule, "")
+    }
+}
+
 impl From<std::io::Error> for Stop {
     fn from(error: std::io::Error) -> Self {
         Self::Unjudged(format!("the referee itself failed: {error}"))
@@ -105,6 +135,11 @@ impl Transcript {
             self.bytes -= self.lines.pop_front().map_or(0, |line| line.len());
             self.dropped += 1;
         }
+    }
+
+    pub(crate) fn append(&mut self, later: Self) {
+        self.dropped += later.dropped;
+        later.lines.into_iter().for_each(|line| self.push(line));
     }
 
     pub(crate) fn text(&self) -> String {

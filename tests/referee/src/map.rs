@@ -132,9 +132,22 @@ pub(crate) struct Map {
 }
 
 impl Map {
-    /// One room with all the gold in plain sight, and a passage round it along the grid's edge.
+    /// One room with all the gold in plain sight, and a passage round it.
     pub(crate) fn hall() -> Self {
-        Self::built_in("hall.txt", include_str!("../maps/hall.txt"))
+        Self { name: "hall.txt".into(), ..Self::edge().with_margin() }
+    }
+
+    /// The hall, with its passage along the edge of the grid.
+    pub(crate) fn edge() -> Self {
+        Self::built_in("edge.txt", include_str!("../maps/hall.txt"))
+    }
+
+    /// With rock all round, so that a fault at the edge of the grid spoils nothing else.
+    pub(crate) fn with_margin(self) -> Self {
+        let (rows, columns) = (self.tiles.rows + 2, self.tiles.columns + 2);
+        let larger = Grid::<u8> { rows, columns, cells: Vec::new() };
+        let tiles = larger.same_size(|pos| self.tile(at(pos.row - 1, pos.column - 1)));
+        Self { tiles, ..self }
     }
 
     /// A concave room with holes, full of lines that graze a corner.
@@ -201,6 +214,11 @@ impl Map {
         Ok(())
     }
 
+    /// Rows and columns, as in a `GRID`.
+    pub(crate) fn size(&self) -> (i64, i64) {
+        (self.tiles.rows.into(), self.tiles.columns.into())
+    }
+
     /// Beyond the edge is rock.
     pub(crate) fn tile(&self, pos: Pos) -> u8 {
         self.tiles.get(pos).unwrap_or(ROCK)
@@ -212,6 +230,10 @@ impl Map {
 
     pub(crate) fn is_spot(&self, pos: Pos) -> bool {
         matches!(self.tile(pos), ROOM | PASSAGE)
+    }
+
+    pub(crate) fn is_on_edge(&self, pos: Pos) -> bool {
+        pos.neighbours().iter().any(|other| self.tiles.get(*other).is_none())
     }
 
     pub(crate) fn spots(&self) -> impl Iterator<Item = Pos> {
@@ -267,7 +289,7 @@ mod tests {
 
     #[test]
     fn a_ragged_file_with_crlf_becomes_a_rectangle() {
-        let hall = Map::hall().tiles;
+        let hall = Map::edge().tiles;
         let windows = include_str!("../maps/hall.txt").replace('\n', "\r\n");
         assert_eq!(Map::parse("", windows.as_bytes()).unwrap().tiles, hall);
         assert_eq!(hall.text().len(), 12 * 22);

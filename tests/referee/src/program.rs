@@ -3,8 +3,10 @@
 use crate::cli::{Cli, DEFAULT_JOBS, DEFAULT_TIME_LIMIT, Options, Task};
 use crate::map::Map;
 use crate::process::{INTERRUPTION, system};
+use crate::progress::Progress;
 use crate::trial::Trial;
-use crate::verdict::{self, FORMAT, Report, Run, Status, Verdict};
+use crate::verdict::{FORMAT, Report, Run, Status, Verdict};
+use crate::weighing::Weighing;
 use crate::{client, plain, report, server};
 use anyhow::{Context, Result, bail, ensure};
 use clap::{CommandFactory, Parser};
@@ -85,7 +87,8 @@ fn run(task: Task) -> Result<Status> {
 /// Each gets a name that no other map has, as they are copied into one folder.
 fn own_maps(paths: &[PathBuf]) -> Result<Vec<Map>> {
     let mut maps = paths.iter().map(|path| Map::load(path)).collect::<Result<Vec<_>>>()?;
-    let mut names = vec![Map::hall().name, Map::pillars().name, Map::doors().name];
+    let mut names =
+        vec![Map::hall().name, Map::edge().name, Map::pillars().name, Map::doors().name];
     for map in &mut maps {
         while names.contains(&map.name) {
             map.name.insert_str(0, "own-");
@@ -148,8 +151,10 @@ fn judge_all(options: &Options, judge: Judge, repeat: Repeat) -> Result<Status> 
 
     let folders: Vec<_> = options.each.iter().map(|folder| Some(folder.as_path())).collect();
     let mut programs = Vec::new();
-    for folder in if folders.is_empty() { vec![None] } else { folders } {
-        let verdict = judge_one(options, folder, judge, repeat)?;
+    let folders = if folders.is_empty() { vec![None] } else { folders };
+    let progress = Progress::start(folders.len(), options.quiet);
+    for (index, folder) in folders.into_iter().enumerate() {
+        let verdict = judge_one(options, (index, folder), &progress, judge, repeat)?;
         ensure!(INTERRUPTION.load(Ordering::Relaxed) == 0, "interrupted");
         if on_stdout == 0 && (folder.is_some() || verdict.error.is_none()) {
             print(&report::text(&verdict))?;
@@ -178,7 +183,8 @@ fn judge_all(options: &Options, judge: Judge, repeat: Repeat) -> Result<Status> 
 
 fn judge_one(
     options: &Options,
-    folder: Option<&Path>,
+    (index, folder): (usize, Option<&Path>),
+    progress: &Progress,
     judge: Judge,
     repeat: Repeat,
 ) -> Result<Verdict> {
@@ -201,12 +207,15 @@ fn judge_one(
         deadline: start + time_limit,
         only: options.only.clone(),
         jobs: options.jobs.into(),
-        is_quiet: options.quiet,
+        index,
+        progress,
+        has_played: false.into(),
+        familiar: Default::default(),
     };
-    trial.show_progress("starting");
+    progress.show_stage(index, &trial.name, "starting");
     let runs = judge(&trial);
     system::kill_orphans();
-    trial.show_progress("");
+    progress.clear();
 
     let repeat = |check: &str| {
         let mut words = [vec!["nuggets-referee".into()], repeat(check)].concat();
@@ -220,15 +229,18 @@ fn judge_one(
         words.extend(folder_name.iter().flat_map(|name| ["--each".into(), name.clone()]));
         format!("{} -- {command}", plain::escaped(shell_words::join(words)))
     };
-    let (checks, findings) =
-        verdict::weigh(runs.as_deref().unwrap_or_default(), &options.allow, repeat);
+    let weighing = Weighing::new(runs.as_deref().unwrap_or_default(), &options.allow);
+    let (checks, rules, findings) =
+        (weighing.checks(), weighing.rules(), weighing.findings(repeat));
     Ok(Verdict {
         name: trial.name,
         status: checks.iter().map(|check| check.status).max().unwrap_or(Status::NotJudged),
         error: runs.err().map(|error| format!("{error:#}")),
         seconds: (start.elapsed().as_secs_f64() * 10.0).round() / 10.0,
         command,
+        can_play: trial.has_played.into_inner(),
         checks,
+        rules,
         findings,
     })
 }

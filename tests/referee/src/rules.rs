@@ -46,6 +46,16 @@ macro_rules! rules {
     };
 }
 
+impl Rule {
+    /// Whether it is broken by a program that stops, whatever it was doing.
+    pub(crate) fn is_death(self) -> bool {
+        matches!(self, Self::Crash | Self::Hang | Self::EarlyExit)
+    }
+}
+
+/// What a scenario with malformed messages vouches for.
+pub(crate) const ROBUSTNESS: &[Rule] = &[Rule::Obeyed, Rule::Crash, Rule::Hang, Rule::EarlyExit];
+
 rules! {
     // Either program
     Crash "crash" Failure "" "Server, Client, Malformed messages"
@@ -109,9 +119,9 @@ rules! {
     Spectate "spectate" Failure "spectator" "Spectator to server"
         "A spectator is sent GRID, GOLD and DISPLAY."
     SpectatorView "spectator-view" Failure "spectator" "Spectator to server"
-        "The spectator sees every tile, player and pile, and is not on the map."
+        "The spectator sees every tile, player and pile, hears of each change, and is not on the map."
     SpectatorGold "spectator-gold" Failure "spectator" "Server to clients"
-        "The spectator's GOLD begins with 0 0."
+        "The spectator's GOLD has 0, 0 and the nuggets that are left."
     Replacement "replacement" Failure "spectator" "Spectator to server"
         "A new spectator takes the place of the old one, who is sent QUIT and then forgotten."
     Step "step" Failure "keys" "Client interface"
@@ -122,6 +132,8 @@ rules! {
         "A key that means nothing is ignored."
     MoveUpdate "update-on-move" Failure "keys" "Player to server"
         "After a move, every client is sent a DISPLAY."
+    Stale "stale-display" Failure "keys" "the overview, Player to server"
+        "A display shows the game as it is now, also to a player who hasn't moved."
     SparedUpdate "spared-update" Note "keys" "Player to server"
         "After a move, the course sends a DISPLAY even to those who see no change."
     Tiles "tiles" Failure "keys" "Client interface"
@@ -142,6 +154,8 @@ rules! {
         "Stepping on a pile takes it off the map, and every client is sent GOLD."
     GoldSum "gold-sum" Failure "gold" "Server to clients"
         "In GOLD n p r, n is what this client just took, p is its purse, and r is what is left."
+    LastGold "last-gold" Note "ending" "Player to server"
+        "Every client is sent GOLD for each pile, which may be taken to include the last."
     Sight "sight" Failure "sight" "Visibility"
         "A tile is in sight unless the line to it hits a tile, or passes between two, with no room \
          spot there."
@@ -197,8 +211,10 @@ rules! {
         "Each key is sent at once, as KEY, a space and the key."
     KeyWithheld "key-withheld" Note "keys" "Client"
         "Since 2023 the course sends every key, even one that means nothing. Before, it was open."
+    Watching "watching" Failure "spectator" "Client, Client interface"
+        "A spectator is shown the status line and the map, and can quit."
     Window "window" Failure "window" "Client interface"
-        "In a window that is too small, the client says so, and waits for a larger one."
+        "If the window is too small, and only then, the client says so and waits for a larger one."
     WindowSize "window-size" Note "window" "Client interface"
         "The user should be told what size is needed."
     ErrorShown "error-shown" Failure "error" "Malformed messages"

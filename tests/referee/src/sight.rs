@@ -66,6 +66,18 @@ pub(crate) fn is_visible(map: &Map, from: Pos, to: Pos) -> bool {
     is_clear(from, to, |pos| map.is_room(pos))
 }
 
+/// Whether it is in sight with nothing near the line, so that no likely slip could hide it.
+pub(crate) fn is_plainly_visible(map: &Map, from: Pos, to: Pos) -> bool {
+    let is_open = |crossing: Crossing| crossing.tiles.iter().all(|pos| map.is_room(*pos));
+    !map.is_on_edge(to) && crossings(from, to).all(is_open)
+}
+
+/// Whether it and its neighbours would be out of sight even if passages let sight through.
+pub(crate) fn is_plainly_hidden(map: &Map, from: Pos, to: Pos) -> bool {
+    let is_hidden = |target| !is_clear(from, target, |pos| map.is_spot(pos));
+    is_hidden(to) && to.neighbours().into_iter().all(is_hidden)
+}
+
 /// Walks the line in words, up to whatever blocks it. Long stretches of open floor are summed up.
 pub(crate) fn walk(map: &Map, from: Pos, to: Pos) -> Vec<String> {
     let mut all: Vec<_> = crossings(from, to).collect();

@@ -2,39 +2,47 @@
 
 use super::scene::{self, LOOPBACK, PLAYER, SPECTATOR, judge_message, seated};
 use super::session::{self, Session};
+use super::showing;
+use crate::case::Case;
 use crate::finding::{Fault, Outcome, Stop, Symptom};
 use crate::plain::quoted;
 use crate::process::{Process, Setup, Stopwatch};
 use crate::rules::Rule;
-use crate::trial::Case;
+use crate::scenario::Scenario;
 use std::time::Duration;
 
 const SUMMARY: &str = "GAME OVER:\nK        180 Ada Lovelace\nB         70 Grace";
-/// A client that has a socket, and has slept for this long, is waiting for a game.
+/// A client that has a socket, and has had this long, is waiting for a game.
 const SETTLED: Duration = Duration::from_secs(2);
 
-pub(super) fn arguments(case: &Case) {
-    case.attempt(|| {
-        let (_sockets, port) = session::listen()?;
-        let mistakes: [(&[&str], _, _); 3] = [
-            (&[LOOPBACK], "no port", Rule::Defaults),
-            (&[LOOPBACK, "seven", "Ada"], "a port that is no number", Rule::Arguments),
-            (&[LOOPBACK, &port, "Ada", "Lovelace"], "too many arguments", Rule::Arguments),
-        ];
-        for (arguments, what, if_started) in mistakes {
+pub(super) fn arguments() -> Vec<Scenario<'static>> {
+    const PORT: &str = "PORT";
+    let mistakes: [(&[&str], _, _); 3] = [
+        (&[LOOPBACK], "no port", Rule::Defaults),
+        (&[LOOPBACK, "seven", "Ada"], "a port that is no number", Rule::Arguments),
+        (&[LOOPBACK, PORT, "Ada", "Lovelace"], "too many arguments", Rule::Arguments),
+    ];
+    let scenario = |(arguments, what, if_started): (&'static [&str], _, _)| {
+        let play = move |case: &Case| {
+            let (_sockets, port) = session::listen()?;
+            let arguments: Vec<_> =
+                arguments.iter().map(|it| if *it == PORT { &*port } else { it }).collect();
             let has_started = |process: &mut Process, watch: &Stopwatch| {
-                watch.asleep > SETTLED && !process.sockets().is_empty()
+                watch.has_passed(SETTLED) && !process.sockets().is_empty()
             };
-            case.attempt(|| case.expect_refusal(arguments, what, if_started, has_started));
-        }
-        Ok(())
-    });
+            case.expect_refusal(&arguments, what, if_started, has_started)
+        };
+        Scenario::new(&[Rule::Arguments], play).without_game()
+    };
+    mistakes.map(scenario).into()
 }
 
-pub(super) fn handshake(case: &Case) {
-    for (host, name) in [(LOOPBACK, PLAYER), ("localhost", SPECTATOR)] {
-        case.attempt(|| scene::call(case, host, name, &Setup::default()).map(drop));
-    }
+pub(super) fn handshake(window: Setup) -> Vec<Scenario<'static>> {
+    let scenario = |(host, name)| {
+        Scenario::new(&[Rule::Join], move |case| scene::call(case, host, name, &window).map(drop))
+            .without_game()
+    };
+    [(LOOPBACK, PLAYER), ("localhost", SPECTATOR)].map(scenario).into()
 }
 
 fn sent_keys<'a>(session: &'a Session) -> impl Iterator<Item = &'a Vec<u8>> {
@@ -43,7 +51,7 @@ fn sent_keys<'a>(session: &'a Session) -> impl Iterator<Item = &'a Vec<u8>> {
 }
 
 /// Returns what it sent, if anything.
-fn type_key(session: &mut Session, key: u8) -> Outcome<Option<Vec<u8>>> {
+pub(super) fn type_key(session: &mut Session, key: u8) -> Outcome<Option<Vec<u8>>> {
     session.press(key);
     session.eventually(|session| sent_keys(session).next().is_some())?;
     Ok(sent_keys(session).next().cloned())
@@ -58,34 +66,43 @@ fn expect_key(session: &mut Session, key: u8) -> Outcome {
     Ok(())
 }
 
-pub(super) fn keys(case: &Case) {
-    case.attempt(|| {
-        let (mut session, is_drawn) = seated(case, PLAYER)?;
+pub(super) fn keys(window: Setup) -> Vec<Scenario<'static>> {
+    vec![Scenario::new(&[Rule::KeySent, Rule::KeyWithheld], move |case| {
+        let (mut session, mut is_drawn) = seated(case, PLAYER, window)?;
         for (number, key) in (1..).zip(*b"hjklyubnHJKLYUBN") {
             expect_key(&mut session, key)?;
             // A server answers a move, and by the time that shows, any repeat of the key is here.
-            if is_drawn {
-                scene::redraw(&mut session, 2 * number, PLAYER)?;
-            }
+            is_drawn = is_drawn && scene::redraw(&mut session, 2 * number, PLAYER)?;
         }
         if type_key(&mut session, b'x')?.is_none() {
             session.record(Fault::new(Rule::KeyWithheld, "It sent nothing for `x`."));
         }
         expect_key(&mut session, b'Q')
-    });
-    case.attempt(|| expect_key(&mut seated(case, SPECTATOR)?.0, b'Q'));
+    })]
 }
 
-pub(super) fn eof(case: &Case) {
-    case.attempt(|| {
-        let setup = Setup { has_piped_input: true, ..Setup::default() };
+pub(super) fn spectator(window: Setup) -> Vec<Scenario<'static>> {
+    vec![Scenario::new(&[Rule::Watching], move |case| {
+        let (mut session, is_drawn) = seated(case, SPECTATOR, window)?;
+        if !is_drawn || !scene::redraw(&mut session, 1, SPECTATOR)? {
+            return Err(Rule::Watching.into());
+        }
+        showing::follow_gold(&mut session, SPECTATOR, [[0, 0, 233], [0, 0, 8]])?;
+        expect_key(&mut session, b'Q')
+    })]
+}
+
+pub(super) fn eof(window: Setup) -> Vec<Scenario<'static>> {
+    vec![Scenario::new(&[Rule::EndOfInput], move |case| {
+        let setup = Setup { has_piped_input: true, ..window };
         let mut session = Session::start(case, LOOPBACK, PLAYER.as_slice(), &setup)?;
         let picture = scene::picture(0, PLAYER);
         if session.has_called()? {
             scene::welcome(&mut session, PLAYER)?;
             session.settles(|session| session.screen.find(&picture).is_some())?;
         }
-        if session.process.ending.is_some() || session.cause == "starting" {
+        let is_stuck = session.process.has_unread_datagram() || session.cause == "starting";
+        if session.process.ending.is_some() || is_stuck {
             return Err(Stop::Unjudged("it won't play with a pipe for its input".into()));
         }
         session.end_input();
@@ -102,26 +119,27 @@ pub(super) fn eof(case: &Case) {
         detail += if session.process.ending.is_some() { ", and exited." } else { "." };
         let crash = session.process.crash(session.cause);
         Err(session.record(crash.unwrap_or(Fault::new(Rule::EndOfInput, detail))))
-    });
+    })]
 }
 
-pub(super) fn ending(case: &Case) {
-    case.attempt(|| quit(&mut seated(case, PLAYER)?.0, SUMMARY, "QUIT"));
-    case.attempt(|| {
-        let mut session = scene::call(case, LOOPBACK, PLAYER, &Setup::default())?;
-        quit(
-            &mut session,
-            "Game is full: no more players can join.",
-            "a QUIT in place of the welcome",
-        )
-    });
+pub(super) fn ending(window: Setup) -> Vec<Scenario<'static>> {
+    vec![
+        Scenario::new(&[Rule::ClientExit, Rule::Explanation, Rule::Terminal], move |case| {
+            quit(&mut seated(case, PLAYER, window)?.0, SUMMARY, "QUIT")
+        }),
+        Scenario::new(&[], move |case| {
+            let mut session = scene::call(case, LOOPBACK, PLAYER, &window)?;
+            let full = "Game is full: no more players can join.";
+            quit(&mut session, full, "a QUIT in place of the welcome")
+        }),
+    ]
 }
 
 fn quit(session: &mut Session, explanation: &str, cause: &'static str) -> Outcome {
     session.send(&format!("QUIT {explanation}"), cause)?;
     if !session.await_exit()? {
         let fault = Fault::new(Rule::ClientExit, "It still runs.").with_symptom(Symptom::Hang);
-        return Err(session.show(fault));
+        return Err(session.record(fault.slight_if(explanation != SUMMARY)));
     }
     let state = session.screen.state();
     let disorder = [
@@ -137,11 +155,14 @@ fn quit(session: &mut Session, explanation: &str, cause: &'static str) -> Outcom
     let has_all = |text: &str| explanation.lines().all(|line| text.contains(line));
     // The message module logs all that arrives, which is not the client's doing.
     let is_on_stderr = has_all(&stderr) && !stderr.contains("message_loop");
-    let wrong = |detail| Fault::new(Rule::Explanation, detail).maybe_effect_of(&[Rule::Terminal]);
-    if !has_all(&screen) && !is_on_stderr {
-        session.show(wrong("It exited, and the explanation is not on the screen."));
+    let wrong = |detail| Fault::new(Rule::Explanation, detail);
+    if state.alternate_screen() {
+        session.case.leave_unjudged(Rule::Explanation, Rule::Terminal.into());
+    } else if !has_all(&screen) && !is_on_stderr {
+        let fault = wrong("It exited, and the explanation is not on the screen.");
+        session.show(fault.slight_if(explanation != SUMMARY));
     } else if has_all(&screen) && state.cursor_position().1 != 0 {
-        session.show(wrong("It printed no newline after the explanation."));
+        session.show(wrong("It printed no newline after the explanation.").slight_if(true));
     } else if screen.contains("QUIT ") {
         session.show(Fault::new(Rule::QuitWord, "It printed the whole message."));
     }

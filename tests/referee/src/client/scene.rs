@@ -1,11 +1,11 @@
 //! The game that the referee pretends to run for a client.
 
 use super::session::Session;
+use crate::case::Case;
 use crate::finding::{Fault, Outcome, Symptom};
 use crate::plain::{self, quoted};
 use crate::process::Setup;
 use crate::rules::Rule;
-use crate::trial::Case;
 
 /// As wide as the course's main map, since some clients cut the status line to the map's width.
 pub(super) const COLUMNS: usize = 79;
@@ -75,34 +75,50 @@ pub(super) fn welcome(session: &mut Session, name: Option<&str>) -> Outcome {
     ok.iter().chain(&rest).try_for_each(|message| session.send(message, "the welcome"))
 }
 
-/// Whether the picture comes to be shown.
-pub(super) fn expect_picture(
+/// What is wrong if the picture doesn't come to be shown.
+pub(super) fn await_picture(
     session: &mut Session,
     number: usize,
     name: Option<&str>,
-) -> Outcome<bool> {
+) -> Outcome<Option<Fault>> {
     let picture = picture(number, name);
-    let is_shown = session.eventually(|session| session.screen.find(&picture).is_some())?;
-    if !is_shown {
-        let sent = plain::lines(picture.as_bytes()).into_iter().map(|row| format!(": {row}"));
-        let both = ["It was sent:".into()].into_iter().chain(sent).chain(session.screen.picture());
-        session.record(
-            Fault::new(Rule::MapShown, "The screen doesn't have the picture.")
-                .showing(both.collect()),
-        );
+    if session.eventually(|session| session.screen.find(&picture).is_some())? {
+        return Ok(None);
     }
-    Ok(is_shown)
+    let sent = plain::lines(picture.as_bytes()).into_iter().map(|row| format!(": {row}"));
+    let both = ["It was sent:".into()].into_iter().chain(sent).chain(session.screen.picture());
+    let has_own_row = picture.lines().nth(2).is_some_and(|row| session.screen.find(row).is_some());
+    Ok(Some(
+        Fault::new(Rule::MapShown, "The screen doesn't have the picture.")
+            .slight_if(has_own_row)
+            .showing(both.collect()),
+    ))
+}
+
+/// Whether the picture comes to be shown.
+fn expect_picture(session: &mut Session, number: usize, name: Option<&str>) -> Outcome<bool> {
+    let Some(fault) = await_picture(session, number, name)? else { return Ok(true) };
+    session.record(fault);
+    Ok(false)
+}
+
+pub(super) fn send_picture(session: &mut Session, number: usize, name: Option<&str>) -> Outcome {
+    session.send(&format!("DISPLAY\n{}", picture(number, name)), session.cause)
 }
 
 /// Sends a new picture. A client takes messages in order, so once it shows, all before are done.
 pub(super) fn redraw(session: &mut Session, number: usize, name: Option<&str>) -> Outcome<bool> {
-    session.send(&format!("DISPLAY\n{}", picture(number, name)), session.cause)?;
+    send_picture(session, number, name)?;
     expect_picture(session, number, name)
 }
 
 /// A client in a game, and whether it shows the map.
-pub(super) fn seated<'a>(case: &'a Case, name: Option<&str>) -> Outcome<(Session<'a>, bool)> {
-    let mut session = call(case, LOOPBACK, name, &Setup::default())?;
+pub(super) fn seated<'a>(
+    case: &'a Case,
+    name: Option<&str>,
+    window: Setup,
+) -> Outcome<(Session<'a>, bool)> {
+    let mut session = call(case, LOOPBACK, name, &window)?;
     welcome(&mut session, name)?;
     let is_drawn = expect_picture(&mut session, 0, name)?;
     Ok((session, is_drawn))

@@ -1,20 +1,21 @@
 //! A client in its window, with the referee as its server and its user.
 
 use super::screen::Screen;
+use crate::case::Case;
 use crate::finding::{Fault, Observation, Outcome, Stop, Symptom};
 use crate::plain;
 use crate::process::{Process, Setup, Stopwatch, system};
-use crate::trial::Case;
+use crate::rules::Rule;
+use crate::trust::Belief;
 use rustix::termios::{LocalModes, tcgetattr};
 use std::io::Write;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::time::Duration;
 
-/// How long a client may sleep, with nothing left to read, before it is taken to be done.
+/// How long a client may take, with nothing left to read, before it is taken to be done.
 const QUIET: Duration = Duration::from_millis(1500);
 const HANG: Duration = Duration::from_secs(4);
 const MOST_HEARD: usize = 500;
-const MOST_SHOWN: usize = 14;
 
 pub(super) struct Session<'a> {
     /// Before the sockets, so that it is dead by the time that their ports are free for others.
@@ -25,11 +26,12 @@ pub(super) struct Session<'a> {
     pub(super) heard: Vec<Vec<u8>>,
     /// What a crash would be blamed on.
     pub(super) cause: &'static str,
+    is_spectator: bool,
     sockets: Vec<UdpSocket>,
     client: Option<(usize, SocketAddr)>,
     exchange: Vec<String>,
-    /// The longest that it has slept, and then done as it should.
-    longest_sleep: Duration,
+    /// The longest that it has taken, and then done as it should.
+    longest_wait: Duration,
 }
 
 impl<'a> Session<'a> {
@@ -49,10 +51,11 @@ impl<'a> Session<'a> {
             screen: Screen::new(setup.rows, setup.columns),
             heard: Vec::new(),
             cause: "starting",
+            is_spectator: more.is_empty(),
             sockets,
             client: None,
             exchange: Vec::new(),
-            longest_sleep: Duration::ZERO,
+            longest_wait: Duration::ZERO,
         };
         session.tell(format!("{command}    (in {} rows of {} columns)", setup.rows, setup.columns));
         Ok(session)
@@ -156,8 +159,9 @@ impl<'a> Session<'a> {
             if self.process.ending.is_some() {
                 return Ok(false);
             }
-            let is_quiet = watch.asleep > QUIET + 3 * self.longest_sleep && !watch.was_busy;
-            let is_overdue = watch.has_passed(HANG + 10 * self.longest_sleep);
+            // Some clients never sleep, as they poll the keyboard.
+            let is_quiet = watch.has_passed(QUIET + 3 * self.longest_wait);
+            let is_overdue = watch.has_passed(HANG + 10 * self.longest_wait);
             if is_quiet || is_overdue {
                 let has_unread = self.process.has_unread_datagram();
                 if !has_unread || is_overdue {
@@ -167,7 +171,7 @@ impl<'a> Session<'a> {
             }
             self.pump(&mut watch)?;
         }
-        self.longest_sleep = self.longest_sleep.max(watch.asleep);
+        self.longest_wait = self.longest_wait.max(watch.asleep + watch.working);
         Ok(true)
     }
 
@@ -176,6 +180,12 @@ impl<'a> Session<'a> {
         if self.settles(&holds)? {
             return Ok(true);
         }
+        self.expect_alive()?;
+        Ok(holds(self))
+    }
+
+    /// It must take the messages that wait for it, and go on running.
+    pub(super) fn expect_alive(&mut self) -> Outcome {
         let mut watch = Stopwatch::start();
         while self.process.ending.is_none() && self.process.has_unread_datagram() {
             if watch.has_passed(QUIET) {
@@ -183,7 +193,7 @@ impl<'a> Session<'a> {
             }
             self.pump(&mut watch)?;
         }
-        self.process.death(self.cause).map_or(Ok(holds(self)), |death| Err(self.record(death)))
+        self.process.death(self.cause).map_or(Ok(()), |death| Err(self.record(death)))
     }
 
     /// Whether it ends by itself. It may pause first, so that its last screen can be read.
@@ -200,21 +210,35 @@ impl<'a> Session<'a> {
     /// Lets it finish what it is doing.
     pub(super) fn rest(&mut self) -> Outcome {
         let mut watch = Stopwatch::start();
-        while (watch.asleep < QUIET / 15 || watch.was_busy) && !watch.has_passed(QUIET) {
+        while (watch.asleep < QUIET / 15 || watch.was_busy) && !watch.has_passed(QUIET / 3) {
             self.pump(&mut watch)?;
         }
         Ok(())
     }
 
+    /// What fails only for a spectator is one fault, however it shows.
+    fn as_spectators(&self, fault: Fault) -> Fault {
+        let belief = match (fault.rule, fault.symptom) {
+            _ if !self.is_spectator => return fault,
+            (Rule::MapShown, _) => Belief::PlayerMap,
+            (Rule::Status, _) => Belief::PlayerStatus,
+            (Rule::KeySent, Some(Symptom::Silence)) => Belief::PlayerKeys,
+            _ => return fault,
+        };
+        Fault { rule: Rule::Watching, ..fault }.resting_on(&[belief])
+    }
+
     pub(super) fn record(&self, fault: Fault) -> Stop {
-        if self.screen.is_unsure() && !fault.picture.is_empty() {
-            return self.case.give_up("it draws with codes that the referee's terminal lacks");
+        let mut fault = self.as_spectators(fault);
+        if fault.symptom == Some(Symptom::Hang) {
+            fault.picture = self.screen.picture();
+        } else if self.screen.is_unsure() && !fault.picture.is_empty() {
+            let stop =
+                Stop::Unjudged("it draws with codes that the referee's terminal lacks".into());
+            self.case.leave_unjudged(fault.rule, stop.clone());
+            return stop;
         }
-        let mut exchange = self.exchange.clone();
-        if exchange.len() > MOST_SHOWN + 1 {
-            let middle = MOST_SHOWN / 2..exchange.len() - MOST_SHOWN / 2;
-            exchange.splice(middle.clone(), [format!("({} more lines)", middle.len())]);
-        }
+        let exchange = self.exchange.clone();
         let last_output = match fault.symptom {
             Some(Symptom::Exit | Symptom::Crash) if !self.screen.state().alternate_screen() => {
                 let screen = self.screen.text();

@@ -1,12 +1,13 @@
 //! What the client shows: the status line, the map, errors, and a window that is too small.
 
-use super::scene::{self, COLUMNS, LETTER, LOOPBACK, PLAYER, ROWS, SPECTATOR, redraw, seated};
+use super::scene::{self, COLUMNS, LETTER, LOOPBACK, PLAYER, ROWS, redraw, seated};
 use super::session::Session;
+use crate::case::Case;
 use crate::finding::{Fault, Outcome, Stop};
 use crate::plain::{self, quoted};
 use crate::process::Setup;
-use crate::rules::Rule;
-use crate::trial::Case;
+use crate::rules::{ROBUSTNESS, Rule};
+use crate::scenario::Scenario;
 
 fn status_line(name: Option<&str>, purse: i64, left: i64) -> String {
     match name {
@@ -21,33 +22,42 @@ fn has_status(line: &str, name: Option<&str>, purse: i64, left: i64) -> bool {
     has(left) && (name.is_none() || has(purse) && plain::words(line).any(|word| word == LETTER))
 }
 
-pub(super) fn status(case: &Case) {
-    let steps = [(PLAYER, [[17, 17, 233], [0, 17, 8]]), (SPECTATOR, [[0, 0, 233], [0, 0, 8]])];
-    for (name, golds) in steps {
-        case.attempt(|| {
-            let (mut session, _) = seated(case, name)?;
-            expect_status(&mut session, name, 0, 250)?;
-            for (number, [taken, purse, left]) in (1..).zip(golds) {
-                session.send(&format!("GOLD {taken} {purse} {left}"), "GOLD")?;
-                let late = Fault::new(Rule::StatusAtOnce, "The status changed only when a DISPLAY followed.");
-                let is_prompt = case.knows(&late)
-                    || session.eventually(|s| has_status(&s.screen.status(), name, purse, left))?;
-                let late = late.showing(session.screen.picture());
-                let says_taken = |line: &String| plain::numbers(line).filter(|n| *n == taken).count() > 1;
-                let has_said = session.screen.status_lines.iter().any(says_taken);
-                session.send(&format!("DISPLAY\n{}", scene::picture(2 * number, name)), "GOLD")?;
-                expect_status(&mut session, name, purse, left)?;
-                if !is_prompt {
-                    session.record(late);
-                }
-                if taken > 0 && !has_said && !session.eventually(|s| s.screen.status_lines.iter().any(says_taken))? {
-                    let detail = format!("After `GOLD {taken} {purse} {left}`, it never said `GOLD received: {taken}`.");
-                    session.show(Fault::new(Rule::Received, detail));
-                }
-            }
-            Ok(())
-        });
+pub(super) fn status(window: Setup) -> Vec<Scenario<'static>> {
+    let rules = &[Rule::Status, Rule::StatusAtOnce, Rule::StatusWords, Rule::Received];
+    vec![Scenario::new(rules, move |case| {
+        follow_gold(&mut seated(case, PLAYER, window)?.0, PLAYER, [[17, 17, 233], [0, 17, 8]])
+    })]
+}
+
+/// The status line must be right at the start, and after each `GOLD`.
+pub(super) fn follow_gold(
+    session: &mut Session,
+    name: Option<&str>,
+    golds: [[i64; 3]; 2],
+) -> Outcome {
+    expect_status(session, name, 0, 250)?;
+    for (number, [taken, purse, left]) in (1..).zip(golds) {
+        let gold = format!("GOLD {taken} {purse} {left}");
+        session.send(&gold, "GOLD")?;
+        let late =
+            Fault::new(Rule::StatusAtOnce, "The status changed only when a DISPLAY followed.");
+        let is_prompt = session.case.knows(&late)
+            || session.eventually(|it| has_status(&it.screen.status(), name, purse, left))?;
+        let late = late.showing(session.screen.picture());
+        let says_taken = |line: &String| plain::numbers(line).filter(|n| *n == taken).count() > 1;
+        let has_said = |session: &Session| session.screen.status_lines.iter().any(says_taken);
+        let had_said = has_said(session);
+        scene::send_picture(session, 2 * number, name)?;
+        expect_status(session, name, purse, left)?;
+        if !is_prompt {
+            session.record(late);
+        }
+        if taken > 0 && !had_said && !session.eventually(has_said)? {
+            let detail = format!("After `{gold}`, it never said `GOLD received: {taken}`.");
+            session.show(Fault::new(Rule::Received, detail));
+        }
     }
+    Ok(())
 }
 
 fn expect_status(session: &mut Session, name: Option<&str>, purse: i64, left: i64) -> Outcome {
@@ -67,48 +77,49 @@ fn expect_status(session: &mut Session, name: Option<&str>, purse: i64, left: i6
     Ok(())
 }
 
-pub(super) fn map(case: &Case) {
-    for name in [PLAYER, SPECTATOR] {
-        case.attempt(|| {
-            let (mut session, is_drawn) = seated(case, name)?;
-            let place = session.screen.find(&scene::picture(0, name));
-            if let Some((row, column)) = place.filter(|place| *place != (1, 0)) {
-                let detail = format!("It begins on line {}, in column {}.", row + 1, column + 1);
-                session.show(Fault::new(Rule::MapPlace, detail));
-            }
-            session.cause = "DISPLAY";
-            if is_drawn && redraw(&mut session, 1, name)? {
-                redraw(&mut session, 2, name)?;
-            }
-            Ok(())
-        });
-    }
+pub(super) fn map(window: Setup) -> Vec<Scenario<'static>> {
+    vec![Scenario::new(&[Rule::MapShown, Rule::MapPlace], move |case| {
+        let (mut session, is_drawn) = seated(case, PLAYER, window)?;
+        let place = session.screen.find(&scene::picture(0, PLAYER));
+        if let Some((row, column)) = place.filter(|place| *place != (1, 0)) {
+            let detail = format!("It begins on line {}, in column {}.", row + 1, column + 1);
+            session.show(Fault::new(Rule::MapPlace, detail));
+        }
+        session.cause = "DISPLAY";
+        if is_drawn && redraw(&mut session, 1, PLAYER)? {
+            redraw(&mut session, 2, PLAYER)?;
+        }
+        Ok(())
+    })]
 }
 
-pub(super) fn window(case: &Case) {
-    let (too_short, too_narrow) = ((ROWS as u16 - 1, 100), (30, COLUMNS as u16 - 9));
-    for (rows, columns) in [too_short, too_narrow] {
-        case.attempt(|| small_window(case, &Setup { rows, columns, ..Setup::default() }));
-    }
+pub(super) fn window(enough: Setup) -> Vec<Scenario<'static>> {
+    let too_short = Setup { rows: ROWS as u16 - 1, ..Setup::default() };
+    let too_narrow = Setup { columns: COLUMNS as u16 - 9, ..Setup::default() };
+    let scenario =
+        |small| Scenario::new(&[Rule::Window], move |case| small_window(case, &small, enough));
+    [too_short, too_narrow].map(scenario).into()
 }
 
-fn small_window(case: &Case, setup: &Setup) -> Outcome {
+pub(super) fn is_about_size(line: &str) -> bool {
+    let hints =
+        ["window", "screen", "terminal", "size", "large", "small", "big", "wide", "col", "expand"];
+    hints.iter().any(|hint| line.to_lowercase().contains(hint))
+}
+
+fn small_window(case: &Case, setup: &Setup, enough: Setup) -> Outcome {
     let mut session = scene::call(case, LOOPBACK, PLAYER, setup)?;
     scene::welcome(&mut session, PLAYER)?;
     session.cause = "a small window";
-    let is_about_size = |line: &&str| {
-        let hints = [
-            "window", "screen", "terminal", "size", "large", "small", "big", "wide", "col",
-            "expand",
-        ];
-        hints.iter().any(|hint| line.to_lowercase().contains(hint))
-    };
     // It may speak before it starts curses, on either stream.
     let said = |session: &Session| {
         let (screen, stderr) = (session.screen.text(), session.process.stderr.text());
         let below_status =
             screen.lines().filter(|line| !line.contains("unclaimed") || is_about_size(line));
-        below_status.chain(stderr.lines().filter(is_about_size)).collect::<Vec<_>>().join("\n")
+        below_status
+            .chain(stderr.lines().filter(|line| is_about_size(line)))
+            .collect::<Vec<_>>()
+            .join("\n")
     };
     let names_size = |session: &Session| {
         let needed = if usize::from(setup.rows) < ROWS { ROWS } else { COLUMNS } as i64;
@@ -128,26 +139,32 @@ fn small_window(case: &Case, setup: &Setup) -> Outcome {
         session.show(Fault::new(Rule::WindowSize, "Its message doesn't name the size."));
     }
 
-    let Setup { rows, columns, .. } = Setup::default();
-    session.resize(rows, columns)?;
+    session.resize(enough.rows, enough.columns)?;
+    let is_drawn = |session: &Session| {
+        session.screen.text().contains('@') && session.screen.text().contains("#####")
+    };
     // The course leaves open how the user says that it is done. Most clients ask for Enter.
     for (number, key) in (1..).zip(*b"\r\r c") {
         session.rest()?;
+        if let Some(death) = session.process.death(session.cause) {
+            return Err(session.record(death));
+        } else if number > 1 && is_drawn(&session) {
+            return Ok(());
+        }
         session.press(key);
         session.rest()?;
-        let picture = scene::picture(2 * number, PLAYER);
-        session.send(&format!("DISPLAY\n{picture}"), "a resize")?;
-        if session.settles(|session| session.screen.find(&picture).is_some())? {
-            return Ok(());
-        } else if let Some(death) = session.process.death(session.cause) {
-            return Err(session.record(death));
-        }
+        session.cause = "a resize";
+        scene::send_picture(&mut session, 2 * number, PLAYER)?;
     }
-    Err(Stop::Unjudged("it didn't go on in a larger window; try that by hand".into()))
+    if session.settles(is_drawn)? {
+        return Ok(());
+    }
+    let unjudged = Stop::Unjudged("it didn't go on in a larger window; try that by hand".into());
+    Err(session.process.death(session.cause).map_or(unjudged, |death| session.record(death)))
 }
 
-/// Sends a message that the status line should tell of, and then a picture, which shows that the
-/// client plays on. If it doesn't, that is the finding.
+/// Sends a message that the status line should tell of, and then a picture, in case it waits for
+/// one.
 fn expect_note(
     session: &mut Session,
     (message, cause): (&str, &'static str),
@@ -158,7 +175,9 @@ fn expect_note(
     session.send(message, cause)?;
     let is_prompt = session.eventually(has_note)?;
     let screen = session.screen.picture();
-    redraw(session, 38, PLAYER)?;
+    scene::send_picture(session, 38, PLAYER)?;
+    // If the client has died or hung, that is the finding.
+    scene::await_picture(session, 38, PLAYER)?;
     if !is_prompt {
         let late = Fault::new(Rule::StatusAtOnce, "The note came only when a DISPLAY followed.");
         session.record(if has_note(session) { late } else { if_missing }.showing(screen));
@@ -166,55 +185,69 @@ fn expect_note(
     Ok(())
 }
 
-pub(super) fn error(case: &Case) {
-    case.attempt(|| {
+pub(super) fn error(window: Setup) -> Vec<Scenario<'static>> {
+    vec![Scenario::new(&[Rule::ErrorShown], move |case| {
         let missing = Fault::new(Rule::ErrorShown, "The first line never had `no way through`.");
         let is_note = |line: &String| line.contains("no way through");
-        expect_note(
-            &mut seated(case, PLAYER)?.0,
-            ("ERROR no way through", "ERROR"),
-            is_note,
-            missing,
-        )
-    });
+        let (mut session, _) = seated(case, PLAYER, window)?;
+        expect_note(&mut session, ("ERROR no way through", "ERROR"), is_note, missing)
+    })]
 }
 
-pub(super) fn malformed(case: &Case) {
+pub(super) fn malformed(window: Setup) -> Vec<Scenario<'static>> {
     let long = "long ".repeat(280);
-    // Two are enough to tell whether it makes notes.
-    let groups: [(_, &[&str], _); 4] = [
-        ("an unknown message", &["BANANA split", "QUITE so", "%s%s %s%s%n", &long], true),
-        ("a malformed GOLD", &["GOLD x", "GOLD 3 4"], true),
-        ("a malformed GRID", &["GRID x"], false),
-        ("a message of one word or none", &["", "BANANA", "DISPLAY"], false),
+    let groups: [(_, &[&str]); 4] = [
+        ("an unknown message", &["BANANA split", "QUITE so", "%s%s %s%s%n", &long]),
+        ("a malformed GOLD", &["GOLD x", "GOLD 3 4"]),
+        ("a malformed GRID", &["GRID x"]),
+        ("a message of one word or none", &["", "BANANA", "DISPLAY"]),
     ];
-    for (cause, messages, wants_note) in groups {
-        case.attempt(|| {
-            let (mut session, is_drawn) = seated(case, PLAYER)?;
+    let mut scenarios = Vec::new();
+    for (cause, messages) in groups {
+        let messages: Vec<String> = messages.iter().map(|message| (*message).into()).collect();
+        let play = move |case: &Case| ignore_all(case, window, &messages, cause);
+        scenarios.push(Scenario::new(ROBUSTNESS, play));
+    }
+    // Two are enough to tell whether it makes notes. Many clients don't survive the second.
+    scenarios.push(Scenario::new(&[Rule::Noted], move |case| {
+        for (message, cause) in
+            [("BANANA split", "an unknown message"), ("GOLD x", "a malformed GOLD")]
+        {
+            let (mut session, _) = seated(case, PLAYER, window)?;
             session.rest()?;
             let before = session.screen.status();
-            for (index, message) in messages.iter().enumerate() {
-                if wants_note && index == 0 {
-                    let detail =
-                        format!("After {}, the first line stayed as it was.", quoted(message));
-                    let is_note = |line: &String| !before.contains(line.trim());
-                    expect_note(
-                        &mut session,
-                        (message, cause),
-                        is_note,
-                        Fault::new(Rule::Noted, detail),
-                    )?;
-                } else {
-                    session.send(message, cause)?;
-                }
-                if !is_drawn || !redraw(&mut session, 2 * index + 2, PLAYER)? {
-                    return Err(Stop::Broken(Rule::MapShown, ""));
-                }
-                expect_same_status(&mut session, &before, message)?;
+            let detail = format!("After {}, the first line stayed as it was.", quoted(message));
+            let is_note = |line: &String| !before.contains(line.trim());
+            let missing = Fault::new(Rule::Noted, detail);
+            if !case.knows(&missing) {
+                expect_note(&mut session, (message, cause), is_note, missing)?;
             }
-            Ok(())
-        });
+            case.rules_are_judged();
+        }
+        Ok(())
+    }));
+    scenarios
+}
+
+/// It must play on after each message, as well as it did before.
+fn ignore_all(case: &Case, window: Setup, messages: &[String], cause: &'static str) -> Outcome {
+    let (mut session, is_drawn) = seated(case, PLAYER, window)?;
+    let is_map_trusted = is_drawn && redraw(&mut session, 36, PLAYER)?;
+    session.rest()?;
+    let before = session.screen.status();
+    for (number, message) in (1..).zip(messages) {
+        session.send(message, cause)?;
+        scene::send_picture(&mut session, 2 * number, PLAYER)?;
+        if !is_map_trusted {
+            session.rest()?;
+            session.expect_alive()?;
+        } else if let Some(fault) = scene::await_picture(&mut session, 2 * number, PLAYER)? {
+            let detail = format!("After {}, it no longer shows the map.", quoted(message));
+            return Err(session.record(Fault::new(Rule::Obeyed, detail).showing(fault.picture)));
+        }
+        expect_same_status(&mut session, &before, message)?;
     }
+    Ok(())
 }
 
 /// A note may take the whole line, so only a line that is still a status is judged.

@@ -43,6 +43,7 @@ pub(crate) struct Stopwatch {
     /// It used a CPU.
     pub(crate) working: Duration,
     pub(crate) was_busy: bool,
+    started_at: Instant,
     looked_at: Instant,
     cpu: Option<Duration>,
 }
@@ -50,7 +51,8 @@ pub(crate) struct Stopwatch {
 impl Stopwatch {
     pub(crate) fn start() -> Self {
         let (asleep, working) = Default::default();
-        Self { asleep, working, was_busy: true, looked_at: Instant::now(), cpu: None }
+        let now = Instant::now();
+        Self { asleep, working, was_busy: true, started_at: now, looked_at: now, cpu: None }
     }
 
     /// Whether it has had as long as this, asleep or at work.
@@ -83,6 +85,7 @@ pub(crate) struct Process {
     pub(crate) ending: Option<ExitStatus>,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Setup {
     pub(crate) rows: u16,
     pub(crate) columns: u16,
@@ -135,8 +138,9 @@ impl Process {
         for socket in sockets {
             fds.push(awaited(socket.as_fd()));
         }
-        // A signal only cuts the wait short.
-        let _ = rustix::event::poll(&mut fds, Timespec::try_from(TICK).ok().as_ref());
+        // Most waits are over at once, so the first naps are short. A signal only cuts one shorter.
+        let nap = watch.started_at.elapsed().clamp(TICK / 20, TICK);
+        let _ = rustix::event::poll(&mut fds, Timespec::try_from(nap).ok().as_ref());
 
         if watch.looked_at.elapsed() >= TICK {
             self.look(watch);

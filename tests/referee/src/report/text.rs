@@ -49,7 +49,8 @@ pub(crate) fn text(verdict: &Verdict) -> String {
     let width = verdict.checks.iter().map(|check| check.name.len()).max().unwrap_or(0);
     for check in &verdict.checks {
         let status = match check.status {
-            Status::Pass => "pass",
+            Status::Pass if check.also_seen.is_empty() => "pass",
+            Status::Pass => "pass*",
             Status::Fail => "FAIL",
             Status::NotJudged => "not judged",
         };
@@ -59,6 +60,11 @@ pub(crate) fn text(verdict: &Verdict) -> String {
             text += &format!(" (see {})", numbers.join(", "));
         }
         text += "\n";
+        if check.status == Status::Pass && !check.also_seen.is_empty() {
+            let numbers: Vec<_> = check.also_seen.iter().map(usize::to_string).collect();
+            let line = format!("* shown here too, but counted elsewhere: {}\n", numbers.join(", "));
+            text += &textwrap::indent(&line, &" ".repeat(width + 18));
+        }
         if let Some(reason) = &check.reason {
             let reason = format!(
                 "{}{reason}\n",

@@ -1,31 +1,36 @@
 //! Starts games for the checks, and looks for shorter ways to what they find.
 
 use super::game::{Game, Lead};
-use super::link::{Fence, Habits, Link};
-use super::message::Inbox;
-use crate::finding::{Outcome, Stop};
+use super::link::Habits;
+use crate::case::Case;
+use crate::finding::{Observation, Outcome, Stop};
 use crate::map::Map;
 use crate::rules::{Rule, Severity};
-use crate::trial::{Case, Trial};
+use crate::scenario::{Opening, Scenario};
+use crate::trial::Trial;
 use crate::verdict::Run;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
-/// A scenario that runs out of gold by chance is played again with the next seed.
+/// A scenario that is spoilt by chance is played again with the next seed.
 const SEEDS_TRIED: u32 = 3;
 /// An exchange of no more messages than this is short enough.
 const SHORT: usize = 4;
+
+/// Whether it turns on where the gold and the players happened to fall.
+fn is_bad_luck(outcome: &Outcome) -> bool {
+    matches!(outcome, Err(Stop::GameOver | Stop::Broken(Rule::Landing | Rule::GoldSum, _)))
+}
 
 /// The end of a game can't be reached by a short cut, and a hang takes too long to wait for twice.
 fn is_worth_retracing(lead: &Lead) -> bool {
     let rule = lead.fault.rule;
     let needs_whole_game = ["ending", "names"].contains(&rule.text().home);
-    lead.length > SHORT
-        && !needs_whole_game
-        && rule != Rule::Hang
-        && rule.text().severity == Severity::Failure
+    !needs_whole_game && rule != Rule::Hang && rule.text().severity == Severity::Failure
 }
 
 /// A map, and the clean copy that the server is given.
+#[derive(Clone)]
 pub(super) struct Board<'a> {
     pub(super) map: &'a Map,
     pub(super) path: String,
@@ -45,13 +50,27 @@ impl<'a> Board<'a> {
     }
 }
 
-pub(super) struct Bench<'a> {
-    pub(super) hall: Board<'a>,
-    pub(super) seed: u32,
-    pub(super) habits: Habits,
+/// A lead, and the game that it came from.
+struct Trail<'m> {
+    lead: Lead,
+    scenario: usize,
+    board: Board<'m>,
+    seed: u32,
 }
 
-impl Bench<'_> {
+pub(super) struct Bench<'m> {
+    pub(super) hall: Board<'m>,
+    pub(super) edge: Board<'m>,
+    pub(super) seed: u32,
+    pub(super) habits: Habits,
+    trails: Mutex<Vec<Trail<'m>>>,
+}
+
+impl<'m> Bench<'m> {
+    pub(super) fn new(hall: Board<'m>, edge: Board<'m>, seed: u32) -> Self {
+        Self { hall, edge, seed, habits: Habits::default(), trails: Mutex::default() }
+    }
+
     pub(super) fn start<'a>(
         &self,
         case: &'a Case,
@@ -61,38 +80,96 @@ impl Bench<'_> {
         Game::start(case, board.map, &[&board.path, &seed.to_string()], self.habits)
     }
 
-    /// One scenario in the hall, on a fresh server.
-    pub(super) fn play(&self, case: &Case, scenario: impl Fn(&mut Game) -> Outcome) {
-        case.attempt(|| {
-            let mut outcomes =
-                (0..SEEDS_TRIED).map(|n| self.play_on(case, &self.hall, n, &scenario));
-            outcomes.find(|outcome| *outcome != Err(Stop::GameOver)).unwrap_or(Err(Stop::GameOver))
-        });
+    /// Whether a player can get into a game. If not, no scenario need wait to find that out.
+    pub(super) fn open(&self, trial: &Trial) -> Opening {
+        let mut opening = Opening::default();
+        for seed in [self.seed, self.seed + 1] {
+            let case = Case::aside(trial);
+            let joined = self.start(&case, &self.hall, seed).and_then(|mut game| {
+                let ada = game.join("Ada")?;
+                // It shows that the game can be played, even if no chosen check makes a move.
+                let _judged_elsewhere = game.shuffle(ada, None);
+                Ok(())
+            });
+            match joined {
+                Ok(()) => return Opening::default(),
+                Err(stop) if opening.stop.is_none() => opening = Opening::stopped(case, stop),
+                Err(_) => {}
+            }
+        }
+        opening
     }
 
-    /// `later` is added to the seed.
+    /// A scenario in the hall.
+    pub(super) fn scenario<'a>(
+        &'a self,
+        rules: &'static [Rule],
+        play: impl Fn(&mut Game) -> Outcome + Sync + 'a,
+    ) -> Scenario<'a> {
+        self.scenario_on(&self.hall, rules, play)
+    }
+
+    pub(super) fn scenario_on<'a>(
+        &'a self,
+        board: &'a Board<'m>,
+        rules: &'static [Rule],
+        play: impl Fn(&mut Game) -> Outcome + Sync + 'a,
+    ) -> Scenario<'a> {
+        Scenario::new(rules, move |case| {
+            let mut later = 0;
+            loop {
+                let outcome = self.play_on(case, board, later, &play);
+                later += 1;
+                if later == SEEDS_TRIED || !is_bad_luck(&outcome) {
+                    return outcome;
+                }
+            }
+        })
+    }
+
+    /// One game. `later` is added to the seed.
     pub(super) fn play_on(
         &self,
         case: &Case,
-        board: &Board,
+        board: &Board<'m>,
         later: u32,
-        scenario: impl FnOnce(&mut Game) -> Outcome,
+        play: impl FnOnce(&mut Game) -> Outcome,
     ) -> Outcome {
-        let mut game = self.start(case, board, self.seed + later)?;
-        let outcome = scenario(&mut game).and_then(|()| game.rest(0));
-        let leads = std::mem::take(&mut game.leads);
-        drop(game);
-        for lead in leads.iter().filter(|lead| is_worth_retracing(lead)) {
-            self.retrace(case, board, self.seed + later, lead);
+        let seed = self.seed + later;
+        let mut game = self.start(case, board, seed)?;
+        let outcome = play(&mut game).and_then(|()| game.rest(0));
+        if outcome.is_ok() {
+            game.note_gaps();
         }
+        let leads = std::mem::take(&mut game.leads).into_iter().filter(is_worth_retracing);
+        let trail = |lead| Trail { lead, scenario: case.index, board: board.clone(), seed };
+        self.trails.lock().expect("no scenario panics").extend(leads.map(trail));
         outcome
     }
 
+    /// Adds a shorter exchange for each kind of fault that has shown only after a long one.
+    pub(super) fn shorten(&self, trial: &Trial, runs: &mut [Run]) {
+        let mut trails = std::mem::take(&mut *self.trails.lock().expect("no scenario panics"));
+        trails.sort_by_key(|trail| (trail.lead.length, trail.scenario));
+        for (index, trail) in trails.iter().enumerate() {
+            let fault = &trail.lead.fault;
+            let is_short = |seen: &Observation| seen.fault.covers(fault) && seen.length <= SHORT;
+            if !trails[..index].iter().any(|earlier| earlier.lead.fault.covers(fault))
+                && !runs.iter().flat_map(|run| &run.observations).any(is_short)
+            {
+                runs[trail.scenario].observations.extend(self.retrace(trial, trail));
+            }
+        }
+    }
+
     /// Plays the same game with only the players that matter, who go straight to their places.
-    fn retrace(&self, case: &Case, board: &Board, seed: u32, lead: &Lead) {
-        let aside = Case::new(case.trial, Run::default());
-        aside.attempt(|| {
-            let mut game = self.start(&aside, board, seed)?;
+    fn retrace(
+        &self,
+        trial: &Trial,
+        Trail { lead, board, seed, .. }: &Trail,
+    ) -> Option<Observation> {
+        let aside = Case::aside(trial);
+        let outcome = self.start(&aside, board, *seed).and_then(|mut game| {
             let names = ["Ada", "Grace"].into_iter().take(lead.places.len());
             let seats = names.map(|name| game.join(name)).collect::<Outcome<Vec<_>>>()?;
             let is_anywhere =
@@ -111,42 +188,7 @@ impl Bench<'_> {
                 None => game.press(seats[0], lead.key),
             }
         });
-        let mut seen = aside.into_run().observations.into_iter();
-        let same = seen.find(|seen| seen.fault.is_like(&lead.fault) && seen.length < lead.length);
-        if let Some(shorter) = same {
-            case.record(shorter);
-        }
-    }
-
-    /// Finds a fence that this server takes without harm, and how slow it is. Returns whether
-    /// several copies can run at once, which they can't on a fixed port.
-    pub(super) fn calibrate(&mut self, case: &Case) -> Outcome<bool> {
-        let (path, seed) = (self.hall.path.clone(), self.seed.to_string());
-        let start = || Link::start(case, &[&path, &seed], Habits::default());
-        let mut is_parallel = true;
-        for fence in [Fence::Refused, Fence::Read, Fence::None] {
-            let mut link = start()?;
-            if fence == Fence::Refused && case.trial.jobs > 1 {
-                is_parallel = start().is_ok_and(|twin| twin.port != link.port);
-            }
-            let (stranger, player) = (link.add_peer("stranger")?, link.add_peer("player")?);
-            if let Some(message) = fence.message() {
-                link.send(stranger, message)?;
-            }
-            link.send(player, b"PLAY Ada")?;
-            if !link.await_first(player, |inbox| inbox.letter().is_some())? {
-                continue;
-            }
-            link.rest()?;
-            let inbox = |peer: usize| -> &Inbox { &link.peers[peer].inbox };
-            let is_first = inbox(player).letter().is_some_and(|l| l.eq_ignore_ascii_case(&b'A'));
-            let is_harmless = is_first && !inbox(stranger).has_welcome();
-            self.habits = link.habits;
-            if is_harmless && (fence != Fence::Refused || inbox(stranger).quit().is_some()) {
-                self.habits.fence = fence;
-                break;
-            }
-        }
-        Ok(is_parallel)
+        let mut seen = aside.finish(outcome).0.observations.into_iter();
+        seen.find(|seen| seen.fault.covers(&lead.fault) && seen.length < lead.length)
     }
 }

@@ -1,5 +1,6 @@
 //! Two pictures side by side, with the wrong tiles marked.
 
+use super::reading::MISSING;
 use crate::map::{Grid, Pos, at};
 use std::ops::Range;
 
@@ -23,7 +24,11 @@ pub(super) fn compare(
     let rows = window(right.rows, MOST_ROWS, viewer.row, wrong[0].row);
     let columns = window(right.columns, MOST_COLUMNS, viewer.column, wrong[0].column);
     let strip = |symbol: &dyn Fn(i32) -> u8| -> String {
-        let printable = |symbol: u8| if (b' '..=b'~').contains(&symbol) { symbol } else { b'?' };
+        let printable = |symbol: u8| match symbol {
+            b' '..=b'~' => symbol,
+            MISSING => b' ',
+            _ => b'?',
+        };
         columns.clone().map(|column| char::from(printable(symbol(column)))).collect()
     };
     let width = columns.len().max(12);

@@ -1,15 +1,19 @@
 //! Plays one game: each action is sent, its answers are awaited, and what is wrong is recorded.
 
 use super::drawing;
-use super::follow::{Action, Follower, Stray, follow};
+use super::follow::{Action, Follower, Patience, Stray, follow};
 use super::link::{Habits, Heard, Link, Wait};
 use super::message::Reply;
 use super::state::{Doubt, Role, State, Weight};
+use crate::case::Case;
 use crate::finding::{Fault, Outcome, Stop, Symptom};
 use crate::map::{Map, Pos};
 use crate::rules::Rule;
 use crate::sight;
-use crate::trial::Case;
+use std::sync::atomic::Ordering;
+
+/// What a crash after the summary is blamed on.
+pub(super) const END: &str = "the end of the game";
 
 /// A move that showed a fault after a long walk. The same might be shown by a short one.
 pub(super) struct Lead {
@@ -31,6 +35,7 @@ pub(super) struct Game<'a> {
     stray: Option<Stray>,
     /// The latest action, if it is a move: who made it, its key, and the stray before it.
     last_move: Option<(usize, u8, Option<Stray>)>,
+    has_reported_death: bool,
     /// The latest action, as what a crash would be blamed on.
     cause: &'static str,
 }
@@ -50,6 +55,7 @@ impl<'a> Game<'a> {
             summary: None,
             stray: None,
             last_move: None,
+            has_reported_death: false,
             cause: "starting",
         })
     }
@@ -82,12 +88,17 @@ impl<'a> Game<'a> {
 
     /// The key must lead somewhere.
     pub(super) fn press(&mut self, seat: usize, key: u8) -> Outcome {
-        self.act(seat, Action::Move(key))
+        self.state.places?;
+        self.act(seat, Action::Move(key))?;
+        if !self.state.seats[seat].is_unconfirmed() {
+            self.link.case.trial.has_played.store(true, Ordering::Relaxed);
+        }
+        Ok(())
     }
 
     /// Sends what should change nothing. The next move, which must follow, shows whether it did.
     pub(super) fn send_stray(&mut self, stray: Stray) -> Outcome {
-        self.link.begin_action();
+        self.begin_afresh(stray.sender)?;
         self.link.send(stray.sender, &stray.message)?;
         self.stray = Some(stray);
         Ok(())
@@ -97,13 +108,24 @@ impl<'a> Game<'a> {
         self.state.seats[seat].at
     }
 
+    /// Hears the last of the action before, so that neither its answers nor its crash are taken
+    /// for those of the next.
+    fn begin_afresh(&mut self, witness: usize) -> Outcome {
+        self.rest(witness)?;
+        self.link.clear_inboxes();
+        self.link.exchange.begin_action();
+        Ok(())
+    }
+
     fn act(&mut self, actor: usize, action: Action) -> Outcome {
         if self.state.is_over {
             return Err(Stop::GameOver);
         }
         let stray = self.stray.take();
-        if stray.is_none() {
-            self.link.begin_action();
+        match (&stray, &action) {
+            (Some(_), _) => {}
+            (None, Action::Move(_)) => self.link.exchange.begin_action(),
+            (None, _) => self.begin_afresh(actor)?,
         }
         self.link.send(actor, &action.message())?;
         self.cause = match &stray {
@@ -112,69 +134,116 @@ impl<'a> Game<'a> {
             Some(stray) => stray.cause,
             None => self.cause_of(actor, &action),
         };
-
         self.last_move = match action {
             Action::Move(key) => Some((actor, key, stray.clone())),
             _ => None,
         };
 
-        let (mut wait, mut heard) = (Wait::start(), Heard::Something);
-        let follower = loop {
-            let inboxes: Vec<_> = self.link.peers.iter().map(|peer| &peer.inbox).collect();
-            let follower = follow(&self.state, (actor, &action), stray.as_ref(), &inboxes);
-            if !matches!(heard, Heard::Something) || self.needs_no_more(&follower) {
-                break follower;
-            }
-            heard = self.link.listen(&mut wait)?;
-        };
+        let (follower, heard) = self.hear_out((actor, &action), stray.as_ref())?;
         let is_complete = follower.doubts.iter().all(|doubt| doubt.weight != Weight::Fatal);
         if follower.state.is_over {
-            self.cause = "the end of the game";
+            self.cause = END;
             self.summary = self.link.peers[actor].inbox.quit().map(str::to_owned);
         }
         match heard {
             Heard::Hung(watch) => return Err(self.keep(watch.hang(self.cause), actor)),
             Heard::Ended if let Some(death) = self.death(&follower.state, is_complete) => {
-                return Err(self.keep(death, actor));
+                self.has_reported_death = true;
+                let stop = self.keep(death, actor);
+                // After the summary a crash spoils nothing, unless it has cut the answers short.
+                let is_all_said = follower.doubts.iter().all(|it| it.weight == Weight::Certain);
+                if !follower.state.is_over || !is_all_said {
+                    return Err(stop);
+                }
             }
             _ => {}
         }
         let has_ended = matches!(heard, Heard::Ended);
         let stop = self.record(follower.doubts, actor, has_ended);
         self.state = follower.state;
-        self.link.peers.iter_mut().for_each(|peer| peer.inbox.0.clear());
-        stop?;
-        if !matches!(action, Action::Move(_)) {
-            self.rest(actor)?;
+        self.link.clear_inboxes();
+        stop
+    }
+
+    /// Listens until the answers to an action are right, or until no more will come.
+    fn hear_out(
+        &mut self,
+        action: (usize, &Action),
+        stray: Option<&Stray>,
+    ) -> Outcome<(Follower<'a>, Heard)> {
+        let trial = self.link.case.trial;
+        let mut wait =
+            Wait::start(trial.is_familiar(&Fault::new(Rule::Hang, "").caused_by(self.cause)));
+        let (mut heard, mut has_rested) = (Heard::Something, false);
+        loop {
+            let inboxes: Vec<_> = self.link.peers.iter().map(|peer| &peer.inbox).collect();
+            let follower = follow(&self.state, action, stray, &inboxes);
+            if !matches!(heard, Heard::Something) {
+                return Ok((follower, heard));
+            }
+            match self.patience(&follower) {
+                Patience::Full => {
+                    let is_familiar = |doubt: &Doubt| trial.is_familiar(&doubt.fault);
+                    wait.is_familiar =
+                        !follower.doubts.is_empty() && follower.doubts.iter().all(is_familiar);
+                    heard = self.link.listen(&mut wait)?;
+                    if matches!(heard, Heard::Ended) && wait.has_probed_idle_server() {
+                        self.cause = "an unknown message";
+                    }
+                }
+                Patience::UntilIdle if !has_rested => {
+                    has_rested = true;
+                    let has_more = self.link.rest()?;
+                    if self.link.process.ending.is_some() {
+                        heard = Heard::Ended;
+                    } else if !has_more {
+                        return Ok((follower, heard));
+                    }
+                }
+                _ => return Ok((follower, heard)),
+            }
         }
-        Ok(())
+    }
+
+    /// A new kind of fault is waited out in full. A familiar one needs only the server at rest.
+    fn patience(&self, follower: &Follower) -> Patience {
+        let needed = |doubt: &Doubt| match doubt.weight {
+            Weight::Certain => Patience::None,
+            Weight::Pending if self.link.case.trial.is_familiar(&doubt.fault) => {
+                Patience::UntilIdle
+            }
+            Weight::Pending | Weight::Fatal => Patience::Full,
+        };
+        follower.doubts.iter().map(needed).fold(follower.patience, Patience::max)
     }
 
     fn cause_of(&self, actor: usize, action: &Action) -> &'static str {
+        let me = &self.state.seats[actor];
+        let ends_on_edge = |key: u8| {
+            let end = self.state.map.path(me.at, key).pop();
+            key.is_ascii_uppercase() && end.is_some_and(|pos| self.state.map.is_on_edge(pos))
+        };
         match action {
             Action::Join(name) if name.trim_ascii().is_empty() => "a blank name",
-            Action::Join(name) if name.len() > 50 => "a long name",
+            Action::Join(name) if name.len() >= 50 => "a long name",
             Action::Join(_) => "PLAY",
             Action::Watch => "SPECTATE",
+            Action::Move(key) if ends_on_edge(*key) => "a move off the grid",
             Action::Move(_) => "a move",
-            Action::Leave if self.state.seats[actor].role == Role::Player => "a player's KEY Q",
+            Action::Leave if me.role == Role::Player => "a player's KEY Q",
             Action::Leave => "a spectator's KEY Q",
         }
-    }
-
-    fn needs_no_more(&self, follower: &Follower) -> bool {
-        let is_settled = |doubt: &Doubt| match doubt.weight {
-            Weight::Certain => true,
-            Weight::Pending => self.link.case.knows(&doubt.fault),
-            Weight::Fatal => false,
-        };
-        !follower.is_unsure && follower.doubts.iter().all(is_settled)
     }
 
     /// Lets the server finish the latest action, in case that is the end of it.
     pub(super) fn rest(&mut self, witness: usize) -> Outcome {
         self.link.rest()?;
-        self.death(&self.state, true).map_or(Ok(()), |death| Err(self.link.record(death, witness)))
+        let Some(death) = self.death(&self.state, true) else { return Ok(()) };
+        if std::mem::replace(&mut self.has_reported_death, true) {
+            return Ok(());
+        }
+        let stop = self.link.record(death, witness);
+        if self.state.is_over { Ok(()) } else { Err(stop) }
     }
 
     fn death(&self, state: &State, is_complete: bool) -> Option<Fault> {
@@ -185,6 +254,19 @@ impl<'a> Game<'a> {
         } else {
             self.link.process.death(self.cause)
         }
+    }
+
+    /// Tells the scenario which rules this game can't vouch for.
+    pub(super) fn note_gaps(&self) {
+        for (rule, by) in self.state.unjudged() {
+            self.link.case.leave_unjudged(rule, by.into());
+        }
+    }
+
+    /// The scenario's rules have been judged. What follows only looks for more faults.
+    pub(super) fn rules_are_judged(&self) {
+        self.note_gaps();
+        self.link.case.rules_are_judged();
     }
 
     fn record(&mut self, doubts: Vec<Doubt>, actor: usize, has_ended: bool) -> Outcome {
@@ -208,7 +290,7 @@ impl<'a> Game<'a> {
                     fault.detail +=
                         " It sent nothing at all, though it runs and reads its messages.";
                     fault.symptom = Some(Symptom::Silence);
-                } else if answers.iter().all(|reply| *reply == Reply::Other) {
+                } else if answers.iter().all(|reply| matches!(reply, Reply::Other | Reply::No(_))) {
                     fault.detail += " It seems not to understand the message.";
                 }
             }

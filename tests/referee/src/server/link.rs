@@ -1,59 +1,39 @@
 //! A running server and the sockets that talk to it. It knows when the server has had its say.
 //!
 //! A right answer is taken as soon as it is there. Only before an accusation must we know that
-//! nothing more will come, and a clock can't tell that on a loaded machine. So a *fence* is sent:
-//! a message that changes nothing. A server takes messages in order, so once it has dealt with the
-//! fence, it has dealt with all before.
+//! nothing more will come, and a clock can't tell that on a loaded machine. So a *probe* is sent:
+//! a stranger's unknown word. A server takes messages in order, so once the probe has left its
+//! queue, it has dealt with all before. A server on which that word has any effect gets none.
 
+use super::exchange::Exchange;
 use super::message::{self, Inbox, Reply};
 use super::port;
+use crate::case::Case;
 use crate::finding::{Fault, Observation, Outcome, Stop};
 use crate::plain;
 use crate::process::{Process, Setup, Stopwatch, system};
-use crate::trial::Case;
 use std::net::{Ipv4Addr, UdpSocket};
 use std::time::Duration;
 
-const BEFORE_FENCE: Duration = Duration::from_millis(100);
+const PROBE: &[u8] = b"PING";
+/// The peer that sends the probes is not among the others.
+const PROBER: usize = usize::MAX;
+const BEFORE_PROBE: Duration = Duration::from_millis(100);
+/// How long to listen after it, for a server that answers from a timer or another thread.
+const AFTER_PROBE: Duration = Duration::from_millis(500);
+const WITHOUT_PROBE: Duration = Duration::from_millis(1500);
 const HANG: Duration = Duration::from_secs(4);
 /// Datagrams that still come after this many for one action are an endless loop's.
 const MOST_NEWS: usize = 3000;
-const MOST_SHOWN: usize = 12;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Fence {
-    /// A blank name, which is refused. The refusal is the sign.
-    Refused,
-    /// An unknown word, which is ignored. The sign is that it has left the server's queue.
-    Read,
-    /// This server can take neither, so it is given longer.
-    #[default]
-    None,
-}
-
-impl Fence {
-    pub(super) fn message(self) -> Option<&'static [u8]> {
-        match self {
-            Self::Refused => Some(b"PLAY "),
-            Self::Read => Some(b"PING"),
-            Self::None => None,
-        }
-    }
-
-    /// How long to listen after it, for a server that answers from a timer or another thread.
-    fn afterwards(self) -> Duration {
-        Duration::from_millis(match self {
-            Self::Refused => 500,
-            Self::Read => 800,
-            Self::None => 1500,
-        })
-    }
-}
 
 /// What has been learnt of a server's ways.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Habits {
-    pub(super) fence: Fence,
+    /// The probe has been seen to change nothing.
+    pub(super) takes_probe: bool,
+    /// It uses a CPU even when it has nothing to do.
+    pub(super) never_sleeps: bool,
+    pub(super) hides_port: bool,
     /// The longest that it has slept, and worked, before a right answer.
     pub(super) longest_sleep: Duration,
     pub(super) longest_work: Duration,
@@ -65,25 +45,38 @@ pub(super) struct Peer {
     pub(super) inbox: Inbox,
 }
 
-/// One datagram, as a report shows it.
-struct Entry {
-    peer: usize,
-    is_ours: bool,
-    text: String,
-}
-
 /// The wait for the answers to one action.
 pub(super) struct Wait {
+    /// The fault that is awaited has been waited out in full before.
+    pub(super) is_familiar: bool,
+    /// So has a hang on this kind of action.
+    has_hung_before: bool,
     since_news: Stopwatch,
     news: usize,
-    has_sent_fence: bool,
-    /// When the server was through with the fence, by `since_news`.
+    has_probed: bool,
+    has_probed_idle_server: bool,
+    /// When the server was through with the probe, by `since_news`.
     passed_at: Option<Duration>,
 }
 
 impl Wait {
-    pub(super) fn start() -> Self {
-        Self { since_news: Stopwatch::start(), news: 0, has_sent_fence: false, passed_at: None }
+    pub(super) fn start(has_hung_before: bool) -> Self {
+        let since_news = Stopwatch::start();
+        Self {
+            is_familiar: false,
+            has_hung_before,
+            since_news,
+            news: 0,
+            has_probed: false,
+            has_probed_idle_server: false,
+            passed_at: None,
+        }
+    }
+
+    /// Whether a probe went to a server that had answered and gone to sleep. If it then dies, that
+    /// is the probe's doing.
+    pub(super) fn has_probed_idle_server(&self) -> bool {
+        self.has_probed_idle_server
     }
 }
 
@@ -102,21 +95,19 @@ pub(super) struct Link<'a> {
     pub(super) port: u16,
     pub(super) peers: Vec<Peer>,
     pub(super) habits: Habits,
+    pub(super) exchange: Exchange,
     command_line: String,
-    fence_socket: UdpSocket,
-    open_fences: usize,
-    /// All that we sent, but only the answers to the latest action.
-    entries: Vec<Entry>,
-    /// Where the latest action begins among them.
-    latest: usize,
+    prober: Peer,
 }
 
-fn open_socket() -> Outcome<UdpSocket> {
-    let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
-    socket.set_nonblocking(true)?;
-    // As large as is allowed, so that a burst isn't lost while the referee waits for a CPU.
-    let _ = rustix::net::sockopt::set_socket_recv_buffer_size(&socket, 4 << 20);
-    Ok(socket)
+impl Peer {
+    fn new(label: &str) -> Outcome<Self> {
+        let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
+        socket.set_nonblocking(true)?;
+        // As large as is allowed, so that a burst isn't lost while the referee waits for a CPU.
+        let _ = rustix::net::sockopt::set_socket_recv_buffer_size(&socket, 4 << 20);
+        Ok(Self { socket, label: label.into(), inbox: Inbox::default() })
+    }
 }
 
 impl<'a> Link<'a> {
@@ -130,7 +121,7 @@ impl<'a> Link<'a> {
             if let Some(death) = process.death("starting") {
                 return Err(case.record_start(death, arguments, &process));
             }
-            if let Some(port) = port::find(&mut process, &mut since_socket) {
+            if let Some(port) = port::find(&mut process, &mut since_socket, habits.hides_port) {
                 break port;
             }
             if case.trial.is_start_overdue(&watch) {
@@ -139,72 +130,60 @@ impl<'a> Link<'a> {
                 return Err(Stop::Unjudged(format!("{reason}\n{output}").trim_end().into()));
             }
         };
-        let (fence_socket, peers, entries) = (open_socket()?, Vec::new(), Vec::new());
-        let (open_fences, latest) = (0, 0);
-        Ok(Self {
-            process,
-            case,
-            port,
-            peers,
-            habits,
-            command_line,
-            fence_socket,
-            open_fences,
-            entries,
-            latest,
-        })
+        let (prober, peers, exchange) = (Peer::new("(a probe)")?, Vec::new(), Exchange::default());
+        Ok(Self { process, case, port, peers, habits, exchange, command_line, prober })
     }
 
     pub(super) fn add_peer(&mut self, label: &str) -> Outcome<usize> {
-        self.peers.push(Peer {
-            socket: open_socket()?,
-            label: label.into(),
-            inbox: Inbox::default(),
-        });
+        self.peers.push(Peer::new(label)?);
         Ok(self.peers.len() - 1)
     }
 
-    /// Forgets the answers to the action before.
-    pub(super) fn begin_action(&mut self) {
-        self.entries.retain(|entry| entry.is_ours);
-        self.latest = self.entries.len();
+    fn peer(&self, index: usize) -> &Peer {
+        self.peers.get(index).unwrap_or(&self.prober)
     }
 
     pub(super) fn send(&mut self, peer: usize, message: &[u8]) -> Outcome {
-        self.peers[peer].socket.send_to(message, (Ipv4Addr::LOCALHOST, self.port))?;
-        self.case.log(|| format!("{} -> {}", self.peers[peer].label, plain::line(message)));
-        let text = match message {
-            [] => "(an empty datagram)".into(),
-            [.., b' '] => plain::quoted(message),
-            _ => plain::line(message),
-        };
-        self.entries.push(Entry { peer, is_ours: true, text });
+        self.peer(peer).socket.send_to(message, (Ipv4Addr::LOCALHOST, self.port))?;
+        self.case.log(|| format!("{} -> {}", self.peer(peer).label, plain::line(message)));
+        self.exchange.sent(peer, message);
         Ok(())
     }
 
-    /// Takes in what has come, and returns how much of it is news.
+    pub(super) fn send_probe(&mut self) -> Outcome {
+        self.send(PROBER, PROBE)
+    }
+
+    /// Whether the server has taken the probe for a join.
+    pub(super) fn has_obeyed_probe(&self) -> bool {
+        self.prober.inbox.has_welcome()
+    }
+
+    pub(super) fn clear_inboxes(&mut self) {
+        self.peers.iter_mut().for_each(|peer| peer.inbox.0.clear());
+    }
+
+    /// Waits a moment, takes in what has come, and returns how much of it is news.
     fn receive(&mut self, watch: &mut Stopwatch) -> Outcome<usize> {
-        let sockets = self.peers.iter().map(|peer| &peer.socket).chain([&self.fence_socket]);
-        self.process.pump(sockets, watch)?;
+        self.process.pump(self.peers.iter().map(|peer| &peer.socket), watch)?;
+        Ok(self.read_sockets())
+    }
+
+    fn read_sockets(&mut self) -> usize {
         let (mut news, mut buffer) = (0, [0; 1 << 16]);
-        // The fence first: whatever was sent before its answer is then sure to be read below.
-        for _ in 0..MOST_NEWS {
-            let Ok((len, from)) = self.fence_socket.recv_from(&mut buffer) else { break };
-            if from.port() == self.port
-                && matches!(message::parse(&buffer[..len]).0, Reply::Quit(_))
-            {
-                self.open_fences = self.open_fences.saturating_sub(1);
-            }
-        }
-        for peer in 0..self.peers.len() {
+        for peer in (0..self.peers.len()).chain([PROBER]) {
             for _ in 0..MOST_NEWS {
-                let Ok((len, from)) = self.peers[peer].socket.recv_from(&mut buffer) else { break };
-                if from.port() == self.port {
+                let Ok((len, from)) = self.peer(peer).socket.recv_from(&mut buffer) else { break };
+                if from.port() != self.port {
+                    continue;
+                } else if peer == PROBER {
+                    self.prober.inbox.push(message::parse(&buffer[..len]).0);
+                } else {
                     news += usize::from(self.deliver(peer, &buffer[..len]));
                 }
             }
         }
-        Ok(news)
+        news
     }
 
     fn deliver(&mut self, peer: usize, datagram: &[u8]) -> bool {
@@ -223,29 +202,36 @@ impl<'a> Link<'a> {
             _ => format!("{label} <- {}", plain::escaped(datagram)),
         });
         let fault = fault.filter(|fault| !self.case.knows(fault));
-        if self.entries.len() < self.latest + MOST_NEWS || fault.is_some() {
-            let text = match &reply {
-                Reply::Display(_) if fault.is_none() => "DISPLAY\\n...".into(),
-                _ => plain::line(datagram),
-            };
-            self.entries.push(Entry { peer, is_ours: false, text });
-        }
+        let text = match &reply {
+            Reply::Display(_) if fault.is_none() => "DISPLAY\\n...".into(),
+            _ => plain::line(datagram),
+        };
+        self.exchange.received(peer, text, fault.is_some());
         if let Some(fault) = fault {
             self.record(fault, peer);
         }
         self.peers[peer].inbox.push(reply)
     }
 
+    fn count_replies(&self) -> usize {
+        self.peers.iter().map(|peer| peer.inbox.0.len()).sum()
+    }
+
     /// Waits until something has come, or until it is sure that nothing will.
     pub(super) fn listen(&mut self, wait: &mut Wait) -> Outcome<Heard> {
-        let Habits { fence, longest_sleep, longest_work } = self.habits;
+        let Habits { takes_probe, longest_sleep, longest_work, .. } = self.habits;
+        let slowness = longest_sleep + longest_work;
+        let afterwards = if takes_probe { AFTER_PROBE } else { WITHOUT_PROBE };
+        let afterwards = afterwards / if wait.is_familiar { 4 } else { 1 } + 3 * longest_sleep;
+        let hang = HANG / if wait.has_hung_before { 4 } else { 1 } + 10 * slowness;
         loop {
-            let inboxes = |link: &Self| link.peers.iter().map(|p| p.inbox.0.len()).sum::<usize>();
-            let before = inboxes(self);
+            let before = self.count_replies();
             let news = self.receive(&mut wait.since_news)?;
             let watch = wait.since_news;
             if self.process.ending.is_some() {
                 return Ok(Heard::Ended);
+            } else if self.has_obeyed_probe() {
+                return Err(Stop::Unjudged("it took the referee's probe, PING, for a join".into()));
             }
             wait.news += news;
             if news > 0 && wait.news < MOST_NEWS {
@@ -257,48 +243,37 @@ impl<'a> Link<'a> {
             }
 
             let had = watch.asleep + watch.working;
-            if !wait.has_sent_fence && had >= BEFORE_FENCE + 2 * (longest_sleep + longest_work) {
-                wait.has_sent_fence = true;
-                self.send_fence()?;
-            } else if wait.has_sent_fence && wait.passed_at.is_none() && self.has_passed(&watch) {
+            let is_idle = !watch.was_busy || self.habits.never_sleeps;
+            if !wait.has_probed && had >= BEFORE_PROBE + 2 * slowness {
+                wait.has_probed = true;
+                if takes_probe {
+                    wait.has_probed_idle_server = is_idle && wait.news > 0;
+                    self.send_probe()?;
+                }
+            } else if wait.has_probed
+                && wait.passed_at.is_none()
+                && is_idle
+                && !self.process.has_unread_datagram()
+            {
                 wait.passed_at = Some(had);
-                continue;
             }
-            let is_at_rest = fence != Fence::None || !watch.was_busy;
-            let afterwards = fence.afterwards() + 3 * longest_sleep;
-            if wait.passed_at.is_some_and(|passed| had >= passed + afterwards) && is_at_rest {
-                let is_hung = fence == Fence::None && wait.news == 0 && self.is_deaf()?;
+            if wait.passed_at.is_some_and(|passed| had >= passed + afterwards) && is_idle {
+                // With no answer at all the game is lost anyway, so a probe can do no harm.
+                let is_hung = !takes_probe && wait.news == 0 && self.is_deaf()?;
                 return Ok(if is_hung { Heard::Hung(watch) } else { Heard::All });
             }
-            if had >= HANG + 10 * (longest_sleep + longest_work) {
+            if had >= hang {
                 return self.give_up(watch);
             }
-            if inboxes(self) > before {
+            if self.count_replies() > before {
                 return Ok(Heard::Something);
             }
         }
     }
 
-    fn send_fence(&mut self) -> Outcome {
-        if let Some(message) = self.habits.fence.message() {
-            self.fence_socket.send_to(message, (Ipv4Addr::LOCALHOST, self.port))?;
-            self.case.log(|| format!("(a stranger -> {})", plain::quoted(message)));
-            self.open_fences += 1;
-        }
-        Ok(())
-    }
-
-    fn has_passed(&mut self, watch: &Stopwatch) -> bool {
-        match self.habits.fence {
-            Fence::Refused => self.open_fences == 0,
-            Fence::Read => !self.process.has_unread_datagram(),
-            Fence::None => !watch.was_busy && !self.process.has_unread_datagram(),
-        }
-    }
-
-    /// Whether a datagram is left lying in its queue. The last resort, as it may do harm.
-    fn is_deaf(&mut self) -> Outcome<bool> {
-        self.fence_socket.send_to(b"PING", (Ipv4Addr::LOCALHOST, self.port))?;
+    /// Whether a probe is left lying in its queue.
+    pub(super) fn is_deaf(&mut self) -> Outcome<bool> {
+        self.send_probe()?;
         let (mut watch, patience) = (Stopwatch::start(), HANG / 2 + 10 * self.habits.longest_sleep);
         while self.process.has_unread_datagram() && !watch.has_passed(patience) {
             self.process.pump([].iter(), &mut watch)?;
@@ -306,7 +281,7 @@ impl<'a> Link<'a> {
         Ok(self.process.has_unread_datagram())
     }
 
-    /// It has been given long enough, and hasn't passed the fence.
+    /// It has been given long enough, and hasn't come to rest.
     fn give_up(&mut self, watch: Stopwatch) -> Outcome<Heard> {
         let is_working = watch.working > watch.asleep;
         if self.process.has_unread_datagram() || is_working && self.is_deaf()? {
@@ -314,24 +289,26 @@ impl<'a> Link<'a> {
         } else if is_working || !system::is_readable() {
             Err(Stop::Unjudged("it doesn't answer, and may be slow or stuck".into()))
         } else {
-            // It reads its messages, but has stopped refusing blank names.
             Ok(Heard::All)
         }
     }
 
-    /// Lets it finish what it is doing, so that a crash is blamed on the right message.
-    pub(super) fn rest(&mut self) -> Outcome {
-        let mut watch = Stopwatch::start();
+    /// Lets it finish what it is doing, and takes in all that it has sent. Returns whether there
+    /// was anything. This sends nothing.
+    pub(super) fn rest(&mut self) -> Outcome<bool> {
+        let (mut watch, before) = (Stopwatch::start(), self.count_replies());
+        let patience = if self.habits.never_sleeps { BEFORE_PROBE / 5 } else { HANG / 8 };
         self.process.look(&mut watch);
-        while watch.was_busy && self.process.ending.is_none() && !watch.has_passed(BEFORE_FENCE / 3)
-        {
+        while watch.was_busy && self.process.ending.is_none() && !watch.has_passed(patience) {
             self.receive(&mut watch)?;
+            self.process.look(&mut watch);
         }
         self.process.notice_ending()?;
         if self.process.ending.is_some() {
             self.receive(&mut watch)?;
         }
-        Ok(())
+        self.read_sockets();
+        Ok(self.count_replies() > before)
     }
 
     /// Whether it ends within `patience` of its own time.
@@ -348,48 +325,40 @@ impl<'a> Link<'a> {
     }
 
     /// Waits for a first answer, with no idea yet of how slow the server is.
-    pub(super) fn await_first(
-        &mut self,
-        peer: usize,
-        is_it: impl Fn(&Inbox) -> bool,
-    ) -> Outcome<bool> {
+    pub(super) fn await_first(&mut self, peer: usize) -> Outcome<bool> {
         let mut watch = Stopwatch::start();
-        while !is_it(&self.peers[peer].inbox) {
+        while self.peers[peer].inbox.0.is_empty() {
             if self.process.ending.is_some() || watch.has_passed(HANG) {
                 return Ok(false);
             }
             self.receive(&mut watch)?;
         }
-        self.habits.longest_sleep = watch.asleep;
-        self.habits.longest_work = watch.working;
+        self.habits.longest_sleep = self.habits.longest_sleep.max(watch.asleep);
+        self.habits.longest_work = self.habits.longest_work.max(watch.working);
+        self.await_quiet()?;
         Ok(true)
     }
 
-    /// All that was sent, with runs of keys on one line, and the latest answers that bear on it.
-    pub(super) fn observe(&self, fault: Fault, witness: usize) -> Observation {
-        let (earlier, latest) = self.entries.split_at(self.latest);
-        let line = |entry: &Entry| {
-            let arrow = if entry.is_ours { "->" } else { "<-" };
-            format!("{} {arrow} {}", self.peers[entry.peer].label, entry.text)
-        };
-        let is_key = |entry: &Entry| entry.text.len() == 5 && entry.text.starts_with("KEY ");
-        let runs = earlier.chunk_by(|a, b| a.peer == b.peer && is_key(a) && is_key(b));
-        let run = |run: &[Entry]| match run {
-            [_] => line(&run[0]),
-            _ => {
-                let keys: String = run.iter().map(|entry| &entry.text[4..]).collect();
-                format!("{} -> KEY, with each of {keys}", self.peers[run[0].peer].label)
+    /// Listens until it has had a moment to itself with nothing to say, and notes if it sleeps.
+    pub(super) fn await_quiet(&mut self) -> Outcome {
+        let (mut watch, mut whole) = (Stopwatch::start(), Stopwatch::start());
+        while self.process.ending.is_none()
+            && watch.asleep < BEFORE_PROBE / 2
+            && !whole.has_passed(HANG / 4)
+        {
+            if self.receive(&mut watch)? > 0 {
+                watch = Stopwatch::start();
             }
-        };
-        let bears = |entry: &&Entry| {
-            entry.peer == witness || latest.iter().any(|e| e.is_ours && e.peer == entry.peer)
-        };
+            self.process.look(&mut whole);
+        }
+        self.habits.never_sleeps = whole.asleep < BEFORE_PROBE / 5 && whole.has_passed(HANG / 4);
+        Ok(())
+    }
+
+    pub(super) fn observe(&self, fault: Fault, witness: usize) -> Observation {
         let mut exchange = vec![self.command_line.clone()];
-        exchange.extend(abridged(runs.map(run).collect()));
-        let mut answers: Vec<_> = latest.iter().filter(bears).map(line).collect();
-        answers.dedup();
-        exchange.extend(abridged(answers));
-        let length = self.entries.iter().filter(|entry| entry.is_ours).count();
+        exchange.extend(self.exchange.lines(witness, |peer| &self.peer(peer).label));
+        let length = self.exchange.count_sent(|peer| peer != PROBER);
         let last_output = fault.symptom.map(|_| self.process.last_output()).unwrap_or_default();
         Observation { fault, exchange, length, last_output }
     }
@@ -397,12 +366,4 @@ impl<'a> Link<'a> {
     pub(super) fn record(&self, fault: Fault, witness: usize) -> Stop {
         self.case.record(self.observe(fault, witness))
     }
-}
-
-fn abridged(mut lines: Vec<String>) -> Vec<String> {
-    if lines.len() > MOST_SHOWN + 1 {
-        let middle = MOST_SHOWN / 2..lines.len() - MOST_SHOWN / 2;
-        lines.splice(middle.clone(), [format!("({} more lines)", middle.len())]);
-    }
-    lines
 }

@@ -3,6 +3,7 @@
 use crate::finding::Fault;
 use crate::plain::quoted;
 use crate::rules::Rule;
+use crate::trust::Belief;
 
 /// `GOLD n p r`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +26,8 @@ pub(super) enum Reply {
     Gold(Gold),
     Display(Vec<u8>),
     Quit(String),
+    /// From 2019. It refuses a join as `QUIT` does, and a key as `ERROR` does.
+    No(String),
     /// An `ERROR`, which is always allowed, or nothing that can be used.
     Other,
 }
@@ -50,11 +53,17 @@ pub(super) fn parse(datagram: &[u8]) -> (Reply, Option<Fault>) {
             (Reply::Gold(Gold { taken, purse, left }), format!("GOLD {taken} {purse} {left}"))
         }
         ("DISPLAY", _) => {
-            let picture = rest.strip_prefix(" \n").unwrap_or(after_space);
-            (Reply::Display(picture.into()), format!("DISPLAY\n{picture}"))
+            // As bytes, since junk in a picture must keep its width.
+            let rest = &message[word.len()..];
+            let picture = rest.strip_prefix(b" \n").or(rest.get(1..)).unwrap_or_default();
+            let exact = format!("DISPLAY\n{}", String::from_utf8_lossy(picture));
+            (Reply::Display(picture.into()), exact)
         }
         ("QUIT", _) => (Reply::Quit(after_space.into()), format!("QUIT {after_space}")),
-        ("NO", _) => return (Reply::Quit(after_space.into()), sent(Rule::OldProtocol)),
+        ("NO", _) => {
+            let fault = sent(Rule::Extra).map(|fault| fault.resting_on(&[Belief::Protocol]));
+            return (Reply::No(after_space.into()), fault);
+        }
         ("GAMEOVER", _) => {
             return (Reply::Quit(format!("GAME OVER:{rest}")), sent(Rule::OldProtocol));
         }
@@ -66,9 +75,8 @@ pub(super) fn parse(datagram: &[u8]) -> (Reply, Option<Fault>) {
     };
     let fault = if text != exact {
         let detail = format!("It sent {}, where {} is right.", quoted(message), quoted(exact));
-        let is_of_2019 = text == "QUIT";
-        let roots: &[Rule] = if is_of_2019 { &[Rule::OldProtocol] } else { &[] };
-        Some(Fault::new(Rule::Format, detail).maybe_effect_of(roots))
+        let rests_on: &[Belief] = if text == "QUIT" { &[Belief::Protocol] } else { &[] };
+        Some(Fault::new(Rule::Format, detail).resting_on(rests_on))
     } else if message.len() < datagram.len() {
         sent(Rule::AfterNul)
     } else {
@@ -112,12 +120,19 @@ impl Inbox {
         self.0.iter().find_map(|r| if let Reply::Quit(why) = r { Some(&why[..]) } else { None })
     }
 
+    /// Why a join was refused, in the words of either year.
+    pub(super) fn refusal(&self) -> Option<&str> {
+        let no =
+            self.0.iter().find_map(|r| if let Reply::No(why) = r { Some(&why[..]) } else { None });
+        self.quit().or(no)
+    }
+
     pub(super) fn golds(&self) -> impl Iterator<Item = Gold> {
         self.0.iter().filter_map(|reply| if let Reply::Gold(g) = reply { Some(*g) } else { None })
     }
 
-    /// Whether the server has taken this client in.
+    /// Whether the server has taken this client in. Some begin a welcome, and then refuse.
     pub(super) fn has_welcome(&self) -> bool {
-        self.0.iter().any(|reply| matches!(reply, Reply::Ok(_) | Reply::Grid(..)))
+        self.display().is_some() || self.letter().is_some() && self.refusal().is_none()
     }
 }

@@ -14,8 +14,13 @@ pub(super) fn is_announced(port: u16, process: &Process) -> bool {
 }
 
 /// On Linux it is one of the program's own sockets, so that no number in a log can send our
-/// datagrams to somebody else. `since_socket` has run since it first had one.
-pub(super) fn find(process: &mut Process, since_socket: &mut Stopwatch) -> Option<u16> {
+/// datagrams to somebody else. `since_socket` has run since it first had one. A port that
+/// `is_hidden` is known never to be announced.
+pub(super) fn find(
+    process: &mut Process,
+    since_socket: &mut Stopwatch,
+    is_hidden: bool,
+) -> Option<u16> {
     if !system::is_readable() {
         let texts = [process.stdout.text(), process.stderr.text()];
         let is_taken = |port: &u16| UdpSocket::bind((Ipv4Addr::LOCALHOST, *port)).is_err();
@@ -26,7 +31,8 @@ pub(super) fn find(process: &mut Process, since_socket: &mut Stopwatch) -> Optio
     let first = *ports.first()?;
     process.look(since_socket);
     let announced = ports.into_iter().find(|port| is_announced(*port, process));
-    let is_overdue = since_socket.asleep > UNANNOUNCED || since_socket.working > 3 * UNANNOUNCED;
+    let patience = if is_hidden { UNANNOUNCED / 20 } else { UNANNOUNCED };
+    let is_overdue = since_socket.asleep > patience || since_socket.working > 3 * UNANNOUNCED;
     announced.or(is_overdue.then_some(first))
 }
 

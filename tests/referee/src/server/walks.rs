@@ -3,9 +3,10 @@
 use super::follow::Stray;
 use super::game::Game;
 use super::state::Floor;
-use crate::finding::{Outcome, Stop};
+use crate::finding::{Fault, Outcome, Stop};
 use crate::map::{Grid, KEYS, Pos};
 use crate::rules::Rule;
+use crate::trust::Belief;
 
 impl Game<'_> {
     /// Goes straight, and round other players and the last known pile, wherever it can: a broken
@@ -25,6 +26,7 @@ impl Game<'_> {
     }
 
     pub(super) fn walk_to(&mut self, seat: usize, goal: Pos) -> Outcome {
+        self.state.places?;
         while let Some(key) = self.key_towards(seat, |pos| pos == goal) {
             self.press(seat, key)?;
         }
@@ -33,6 +35,7 @@ impl Game<'_> {
 
     /// Stands on `most` more spots, or on all that are left. The game may end on the way.
     pub(super) fn tour(&mut self, seat: usize, visited: &mut Grid<bool>, most: usize) -> Outcome {
+        self.state.places?;
         let mut fresh = 0;
         while !self.state.is_over {
             fresh += usize::from(!std::mem::replace(&mut visited[self.at(seat)], true));
@@ -45,6 +48,7 @@ impl Game<'_> {
 
     /// Takes the nearest pile, looking for one if none is known.
     pub(super) fn collect(&mut self, seat: usize) -> Outcome {
+        self.state.places?;
         loop {
             let floor = &self.state.floor;
             let key = self.key_towards(seat, |pos| floor[pos] == Floor::Pile);
@@ -63,16 +67,41 @@ impl Game<'_> {
     }
 
     fn gold_is_missing(&self, seat: usize) -> Stop {
-        match self.state.unclaimed.filter(|_| !self.state.has_lost_count) {
-            Some(left) => {
+        match self.state.unclaimed {
+            Ok(left) => {
                 let detail =
                     format!("Every room spot has been stood on, and {left} are unclaimed.");
-                self.accuse(Rule::GoldSum, seat, detail)
+                self.link
+                    .record(Fault::new(Rule::GoldSum, detail).resting_on(&[Belief::Piles]), seat)
             }
-            None => {
-                Stop::Unjudged("the game didn't end, and its GOLD messages can't tell why".into())
-            }
+            Err(rule) => rule.into(),
         }
+    }
+
+    /// Walks until all the floor has been seen.
+    pub(super) fn explore(&mut self, seat: usize) -> Outcome {
+        self.state.places?;
+        while let Some(key) = self.key_towards(seat, |pos| self.state.floor[pos] == Floor::Unknown)
+        {
+            self.press(seat, key)?;
+        }
+        Ok(())
+    }
+
+    /// Ends the game with a sprint that has further to go than the last pile.
+    pub(super) fn sprint_over_last_pile(&mut self, seat: usize) -> Outcome {
+        self.explore(seat)?;
+        while self.state.piles().count() > 1 {
+            self.collect(seat)?;
+        }
+        let pile = self.state.piles().next().ok_or(Stop::GameOver)?;
+        let is_room = |key| self.state.map.is_room(pile.step(key));
+        let (back, key) = [(b'h', b'L'), (b'k', b'J')]
+            .into_iter()
+            .find(|(back, key)| is_room(*back) && is_room(*key))
+            .ok_or(Stop::GameOver)?;
+        self.walk_to(seat, pile.step(back))?;
+        self.press(seat, key)
     }
 
     /// The players take turns at the piles until the game is over.
@@ -88,6 +117,7 @@ impl Game<'_> {
 
     /// A step to a free spot, other than by the key to `avoid`.
     pub(super) fn shuffle(&mut self, seat: usize, avoid: Option<u8>) -> Outcome {
+        self.state.places?;
         let (state, from) = (&self.state, self.at(seat));
         let keys = KEYS.into_iter().filter(|key| Some(*key) != avoid);
         let key = keys.filter(|key| state.map.is_spot(from.step(*key))).min_by_key(|key| {
@@ -105,6 +135,7 @@ impl Game<'_> {
         if_obeyed: Rule,
         cause: &'static str,
     ) -> Outcome {
+        self.state.places?;
         self.send_stray(Stray { sender, message: message.into(), if_obeyed, cause })?;
         self.shuffle(mover, message.get(4).map(u8::to_ascii_lowercase))
     }

@@ -4,6 +4,8 @@
 //! `verdicts stand-in server QUIRK+QUIRK MAP SEED`.
 
 #[cfg(unix)]
+mod pairs;
+#[cfg(unix)]
 mod planted;
 #[cfg(unix)]
 mod reports;
@@ -48,6 +50,13 @@ fn main() {
                 let is_right = found == rules && code == Some(right_code);
                 is_right.then_some(()).ok_or_else(|| format!("exit {code:?}: {program:#}").into())
             })
+        }));
+    }
+    for (role, faults, how_many) in
+        [("server", planted::SERVER_FAULTS, 6), ("client", planted::CLIENT_FAULTS, 6)]
+    {
+        tests.extend(pairs::draw(faults, how_many).into_iter().map(|pair| {
+            Trial::test(format!("{role}::pairs::{}", pair.quirks()), move || Ok(pair.judge(role)?))
         }));
     }
     let mut arguments = Arguments::from_args();

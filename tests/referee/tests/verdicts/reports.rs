@@ -15,6 +15,9 @@ pub(crate) const ALL: &[(&str, fn())] = named![
     a_sight_fault_is_drawn_walked_and_repeatable,
     a_crash_shows_plain_last_words_and_the_rest_is_still_judged,
     what_a_fault_hides_or_time_cuts_short_is_no_pass,
+    a_plain_fault_is_told_once_and_the_rest_is_judged,
+    probes_are_shown_and_never_sent_where_they_would_do_harm,
+    a_client_that_is_stuck_is_shown_with_its_screen,
     a_command_that_cannot_run_exits_with_2,
     own_maps_are_toured_and_transcripts_kept,
     a_class_goes_into_one_table_and_into_junit,
@@ -60,7 +63,7 @@ fn a_crash_shows_plain_last_words_and_the_rest_is_still_judged() {
     assert!(report.contains(r"stderr: \x1b[2J\x1b]0;owned\x07last words"), "{report}");
     assert!(report.contains("line 19999") && report.len() < 2000 && !report.contains('\x1b'));
     assert!(report.contains("It crashed on SPECTATE") && report.contains("pass        gold"));
-    assert!(ended.stderr.contains("2/2 "), "it shows progress: {}", ended.stderr);
+    assert!(ended.stderr.contains("4/4 scenarios"), "it shows progress: {}", ended.stderr);
 }
 
 fn what_a_fault_hides_or_time_cuts_short_is_no_pass() {
@@ -70,6 +73,46 @@ fn what_a_fault_hides_or_time_cuts_short_is_no_pass() {
     let (code, program) = verdict("server", "slow", "full", &["--time-limit", "3"]);
     assert_eq!((code, &program["status"]), (Some(2), &"not-judged".into()));
     assert!(program.to_string().contains("--time-limit") && program["findings"][0].is_null());
+}
+
+fn a_plain_fault_is_told_once_and_the_rest_is_judged() {
+    for (quirk, words) in [
+        ("blank-line", "a blank line after the word DISPLAY"),
+        ("late-gold", "There is no GOLD"),
+        ("no-marker-on-pile", "the display has no @"),
+        ("cut-summary", "cut off after 1024 bytes"),
+    ] {
+        let (_, program) = verdict("server", quirk, "handshake,full,gold,ending,memory", &[]);
+        let details = select(&program["findings"], ("severity", "failure"), "detail");
+        assert!(matches!(details[..], [only] if only.contains(words)), "{program:#}");
+        let unjudged = select(&program["checks"], ("status", "not-judged"), "name");
+        assert!(unjudged.is_empty(), "{program:#}");
+    }
+    let report = finish(&mut judging("server", "newlines", "handshake,gold", &[])).stdout;
+    assert!(report.contains("pass*       gold") && report.contains("elsewhere: 1"), "{report}");
+}
+
+fn probes_are_shown_and_never_sent_where_they_would_do_harm() {
+    let exchange = |quirks| {
+        let (_, program) = verdict("server", quirks, "full", &[]);
+        assert_eq!(select(&program["findings"], ("severity", "failure"), "rule"), ["seats"]);
+        program["findings"][0]["exchange"].to_string()
+    };
+    let harmless = exchange("seats-25");
+    assert!(harmless.contains("(a probe) -> PING"), "{harmless}");
+    assert_eq!(harmless.matches("-> PLAY").count(), 26, "{harmless}");
+    assert!(!exchange("seats-25+anything-joins").contains("PING"));
+}
+
+fn a_client_that_is_stuck_is_shown_with_its_screen() {
+    let report = finish(&mut judging("client", "hang-on-welcome", "map", &[])).stdout;
+    assert!(
+        report.contains("It hung on the welcome") && report.contains(": Loading..."),
+        "{report}"
+    );
+    let (_, program) = verdict("client", "swaps-grid", "map,keys", &[]);
+    assert!(program["findings"][0]["detail"].to_string().contains("enlarge the window to 80 by 8"));
+    assert!(select(&program["checks"], ("status", "not-judged"), "name").is_empty(), "{program:#}");
 }
 
 fn a_command_that_cannot_run_exits_with_2() {

@@ -1,12 +1,12 @@
 //! The ways out of a game, and messages that have no place in one.
 
-use crate::finding::{Fault, Symptom};
+use crate::finding::{Fault, Stop, Symptom};
 use crate::plain;
-use crate::rules::Rule;
+use crate::rules::{ROBUSTNESS, Rule};
+use crate::scenario::Scenario;
 use crate::server::bench::Bench;
-use crate::server::game::Game;
+use crate::server::game::{END, Game};
 use crate::server::port;
-use crate::trial::Case;
 use std::time::Duration;
 
 /// Some servers pause before they exit.
@@ -14,40 +14,61 @@ const EXIT: Duration = Duration::from_secs(4);
 /// Lines on stdout beside the summary: the port, and a greeting or two.
 const FEW_LINES: usize = 6;
 
-pub(super) fn leaving(bench: &Bench, case: &Case) {
-    bench.play(case, |game| {
-        let (ada, grace) = (game.join("Ada")?, game.join("Grace")?);
-        game.collect(grace)?;
-        let place = game.at(grace);
-        game.leave(grace)?;
-        game.walk_to(ada, place)?;
-        let edsger = game.join("Edsger")?;
-        game.finish(&[ada, edsger])
-    });
-    bench.play(case, |game| {
-        let ada = game.join("Ada")?;
-        game.leave(ada)?;
-        if game.link.await_exit(EXIT / 8)? {
-            game.rest(ada)?;
-            game.accuse(Rule::Deserted, ada, "It exited when its only player quit.");
-        }
-        Ok(())
-    });
+pub(super) fn leaving<'a>(bench: &'a Bench) -> Vec<Scenario<'a>> {
+    vec![
+        bench.scenario(&[Rule::Goodbye, Rule::LeaverStays, Rule::LeaveUpdate], |game| {
+            let (ada, grace) = (game.join("Ada")?, game.join("Grace")?);
+            game.collect(grace)?;
+            let place = game.at(grace);
+            game.leave(grace)?;
+            game.walk_to(ada, place)?;
+            game.rules_are_judged();
+            let edsger = game.join("Edsger")?;
+            game.finish(&[ada, edsger])
+        }),
+        bench.scenario(&[], |game| {
+            let ada = game.join("Ada")?;
+            game.leave(ada)?;
+            if game.link.await_exit(EXIT / 8)? {
+                game.rest(ada)?;
+                game.accuse(Rule::Deserted, ada, "It exited when its only player quit.");
+            }
+            Ok(())
+        }),
+    ]
 }
 
-pub(super) fn ending(bench: &Bench, case: &Case) {
-    bench.play(case, |game| {
-        let was_announced = port::is_announced(game.link.port, &game.link.process);
-        let players = [game.join("Ada")?, game.join("Grace")?, game.join("Edsger")?];
-        game.finish(&players[..2])?;
-        if !game.link.await_exit(EXIT)? {
-            let fault = Fault::new(Rule::ServerExit, "It sent the summary, and still runs.");
-            return Err(game.link.record(fault.with_symptom(Symptom::Hang), 0));
-        }
-        game.rest(0)?;
-        judge_output(game, was_announced);
-        Ok(())
-    });
+const ENDING: &[Rule] = &[
+    Rule::GameEnd,
+    Rule::SummaryTitle,
+    Rule::SummaryRows,
+    Rule::SummaryPrinted,
+    Rule::ServerExit,
+    Rule::Announcement,
+    Rule::Chatter,
+];
+
+pub(super) fn ending<'a>(bench: &'a Bench) -> Vec<Scenario<'a>> {
+    vec![
+        bench.scenario(ENDING, |game| {
+            let was_announced = port::is_announced(game.link.port, &game.link.process);
+            let players = [game.join("Ada")?, game.join("Grace")?, game.join("Edsger")?];
+            game.finish(&players[..2])?;
+            if !game.link.await_exit(EXIT)? {
+                let fault = Fault::new(Rule::ServerExit, "It sent the summary, and still runs.");
+                game.link.record(fault.with_symptom(Symptom::Hang), 0);
+            }
+            game.rest(0)?;
+            judge_output(game, was_announced);
+            Ok(())
+        }),
+        // A sprint may go on after the game has been taken down.
+        bench.scenario(&[], |game| {
+            let ada = game.join("Ada")?;
+            game.sprint_over_last_pile(ada)?;
+            game.link.await_exit(EXIT / 4).map(drop)
+        }),
+    ]
 }
 
 fn judge_output(game: &Game, was_announced: bool) {
@@ -57,7 +78,9 @@ fn judge_output(game: &Game, was_announced: bool) {
         observation.last_output = process.last_output();
         game.link.case.record(observation);
     };
-    if let Some(code) = process.ending.and_then(|ending| ending.code()).filter(|code| *code != 0) {
+    if let Some(code) = process.ending.and_then(|ending| ending.code()).filter(|code| *code != 0)
+        && process.crash(END).is_none()
+    {
         accuse(Rule::ExitCode, format!("After a whole game, it exited with {code}."));
     }
     let (stdout, stderr) = (process.stdout.text(), process.stderr.text());
@@ -67,7 +90,13 @@ fn judge_output(game: &Game, was_announced: bool) {
         text.to_uppercase().contains("GAME OVER") && text.contains("Grace")
             || text.contains(last_row)
     };
-    if !has_summary(&stdout) && !has_summary(&stderr) {
+    let is_printed = has_summary(&stdout) || has_summary(&stderr);
+    if process.crash(END).is_some() {
+        game.link.case.leave_unjudged(Rule::ServerExit, Stop::Broken(Rule::Crash, END));
+        if !is_printed {
+            game.link.case.leave_unjudged(Rule::SummaryPrinted, Stop::Broken(Rule::Crash, END));
+        }
+    } else if !is_printed {
         accuse(Rule::SummaryPrinted, "The summary is on neither stdout nor stderr.".into());
     }
     if !was_announced {
@@ -88,7 +117,7 @@ fn judge_output(game: &Game, was_announced: bool) {
     }
 }
 
-pub(super) fn malformed(bench: &Bench, case: &Case) {
+pub(super) fn malformed<'a>(bench: &'a Bench) -> Vec<Scenario<'a>> {
     let (long, binary) = ("long ".repeat(280), b"\xff \xfe\x00\x01\x80\n\r");
     let from_strangers: [(_, &[&[u8]]); 4] = [
         ("a stranger's KEY", &[b"KEY h", b"KEY L", b"KEY Q"]),
@@ -102,16 +131,25 @@ pub(super) fn malformed(bench: &Bench, case: &Case) {
         ("a KEY with more than a key", &[b"KEY hh", b"KEY ll", b"KEY Quit"]),
     ];
     let groups = from_strangers.map(|group| (true, group)).into_iter();
+    let mut scenarios = Vec::new();
     for (is_stranger, (cause, messages)) in groups.chain(from_players.map(|group| (false, group))) {
-        bench.play(case, |game| {
+        let messages: Vec<Vec<u8>> = messages.iter().map(|message| message.to_vec()).collect();
+        scenarios.push(bench.scenario(ROBUSTNESS, move |game| {
             let ada = game.join("Ada")?;
             game.shuffle(ada, None)?;
-            for message in messages {
+            for message in &messages {
                 let sender = if is_stranger { game.stranger()? } else { ada };
                 game.ignore((sender, message), ada, Rule::Obeyed, cause)?;
             }
             // A late answer to the last of them is seen with one more step.
             game.shuffle(ada, None)
-        });
+        }));
     }
+    scenarios.push(bench.scenario(&[], |game| {
+        let ada = game.join("Ada")?;
+        let (old, new) = (game.watch()?, game.watch()?);
+        game.ignore((new, b"KEY h"), ada, Rule::UnknownKey, "a spectator's move")?;
+        game.ignore((old, b"KEY Q"), ada, Rule::Obeyed, "a stranger's KEY")
+    }));
+    scenarios
 }

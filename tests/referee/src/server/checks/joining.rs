@@ -1,20 +1,21 @@
 //! Arguments, and the ways into a game.
 
+use crate::case::Case;
 use crate::finding::{Outcome, Stop};
 use crate::map::at;
 use crate::process::{Process, Stopwatch};
 use crate::rules::Rule;
+use crate::scenario::Scenario;
 use crate::server::bench::Bench;
 use crate::server::follow::MOST_PLAYERS;
 use crate::server::game::Game;
 use crate::server::{port, summary};
-use crate::trial::Case;
 use std::time::Duration;
 
 /// A server may open its socket first, and look at its arguments after.
 const SETTLED: Duration = Duration::from_secs(1);
 
-pub(super) fn arguments(bench: &Bench, case: &Case) {
+pub(super) fn arguments<'a>(bench: &'a Bench) -> Vec<Scenario<'a>> {
     let (map, nowhere) = (&*bench.hall.path, &*format!("{}.missing", bench.hall.path));
     let mistakes: [(&[&str], _, _); 5] = [
         (&[], "no arguments", Rule::Defaults),
@@ -23,22 +24,33 @@ pub(super) fn arguments(bench: &Bench, case: &Case) {
         (&[map, "seven"], "a seed that is no number", Rule::Arguments),
         (&[map, "-5"], "a negative seed", Rule::Arguments),
     ];
-    for (arguments, what, if_started) in mistakes {
-        let mut since_socket = Stopwatch::start();
-        let has_started = |process: &mut Process, _: &Stopwatch| {
-            let is_listening = port::find(process, &mut since_socket).is_some();
-            is_listening && (since_socket.asleep > SETTLED || since_socket.working > 3 * SETTLED)
+    let refusals = mistakes.map(|(arguments, what, if_started)| {
+        let arguments: Vec<String> = arguments.iter().map(|word| (*word).into()).collect();
+        let play = move |case: &Case| {
+            let mut since_socket = Stopwatch::start();
+            let has_started = |process: &mut Process, _: &Stopwatch| {
+                port::find(process, &mut since_socket, false).is_some()
+                    && (since_socket.asleep > SETTLED || since_socket.working > 3 * SETTLED)
+            };
+            let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
+            case.expect_refusal(&arguments, what, if_started, has_started)
         };
-        case.attempt(|| case.expect_refusal(arguments, what, if_started, has_started));
-    }
-    case.attempt(|| Game::start(case, bench.hall.map, &[map], bench.habits)?.join("Ada").map(drop));
-    case.attempt(|| same_seed_same_game(bench, case));
+        Scenario::new(&[Rule::Arguments], play).without_game()
+    });
+    let seeds = Scenario::new(&[Rule::Seed], move |case| {
+        same_seed_same_game(bench, case)?;
+        case.rules_are_judged();
+        // With no seed its game is another each time, so only its start is judged.
+        Game::start(case, bench.hall.map, &[map], bench.habits)?.rest(0)
+    });
+    refusals.into_iter().chain([seeds]).collect()
 }
 
 fn same_seed_same_game(bench: &Bench, case: &Case) -> Outcome {
     let opening = || {
         let mut game = bench.start(case, &bench.hall, bench.seed)?;
         let ada = game.join("Ada")?;
+        game.state.places?;
         let places: Vec<_> = [game.at(ada)].into_iter().chain(game.state.piles()).collect();
         Ok::<_, Stop>((game, places))
     };
@@ -54,12 +66,19 @@ fn same_seed_same_game(bench: &Bench, case: &Case) -> Outcome {
     Ok(())
 }
 
-pub(super) fn handshake(bench: &Bench, case: &Case) {
-    bench.play(case, |game| {
-        game.join("Ada")?;
-        game.join("Grace")?;
-        game.join("Edsger").map(drop)
-    });
+pub(super) fn handshake<'a>(bench: &'a Bench) -> Vec<Scenario<'a>> {
+    let alone = &[Rule::Welcome, Rule::Format, Rule::GridSize, Rule::Shape, Rule::Marker];
+    vec![
+        bench.scenario(alone, |game| game.join("Ada").map(drop)),
+        bench.scenario(&[Rule::Letters, Rule::Landing, Rule::JoinUpdate], |game| {
+            let ada = game.join("Ada")?;
+            game.join("Grace")?;
+            game.join("Edsger")?;
+            game.rules_are_judged();
+            // It tells whether the others' displays are stale.
+            game.shuffle(ada, None)
+        }),
+    ]
 }
 
 /// As long as `length`, and with no stretch that repeats.
@@ -68,61 +87,73 @@ fn long_name(start: &str, length: usize) -> String {
     start.chars().chain(letters).take(length).collect()
 }
 
-pub(super) fn names(bench: &Bench, case: &Case) {
-    for blank in ["", "   "] {
-        bench.play(case, |game| {
-            ["Ada", blank, "Grace"].iter().try_for_each(|name| game.join(name).map(drop))
-        });
+/// Plays to the end, as only the summary shows how names are kept.
+fn summarise(game: &mut Game, names: &[impl AsRef<[u8]>]) -> Outcome {
+    let grace = game.join("Grace")?;
+    names.iter().try_for_each(|name| game.join(name).map(drop))?;
+    game.finish(&[grace])?;
+    if !summary::has_names(&game.state, game.summary.as_deref().unwrap_or_default()) {
+        return Err(Rule::SummaryRows.into());
     }
+    Ok(())
+}
+
+pub(super) fn names<'a>(bench: &'a Bench) -> Vec<Scenario<'a>> {
     let odd = ["Ada Lovelace", "Bel\x07es\x1bde\x7fll", "Per%%cent %dx", "Tab\there"];
     let long = [51, 60, 1000].map(|length| long_name("Long", length));
-    for names in [odd.map(str::to_owned).to_vec(), long.to_vec()] {
-        bench.play(case, |game| {
-            let grace = game.join("Grace")?;
-            names.iter().try_for_each(|name| game.join(name).map(drop))?;
-            game.finish(&[grace])?;
-            if summary::has_names(&game.state, game.summary.as_deref().unwrap_or_default()) {
-                Ok(())
-            } else {
-                Err(Stop::Broken(Rule::SummaryRows, ""))
-            }
-        });
-    }
+    let (longest, long) = ([long[2].clone()], long[..2].to_vec());
+    vec![
+        bench.scenario(&[Rule::BlankName, Rule::RefusalText, Rule::OldProtocol], |game| {
+            ["Ada", "", "Grace", "   ", "Edsger"].iter().try_for_each(|it| game.join(it).map(drop))
+        }),
+        bench.scenario(&[Rule::NameWhole, Rule::NameCleaning], move |game| summarise(game, &odd)),
+        bench.scenario(&[Rule::NameLength], move |game| summarise(game, &long)),
+        bench.scenario(&[], move |game| summarise(game, &longest)),
+    ]
 }
 
-pub(super) fn full(bench: &Bench, case: &Case) {
+pub(super) fn full<'a>(bench: &'a Bench) -> Vec<Scenario<'a>> {
     let fill = |game: &mut Game, length| {
         let start = |index| format!("Mx{}", char::from(b'a' + index as u8));
-        let names = (0..=MOST_PLAYERS).map(|index| long_name(&start(index % 26), length));
-        names.map(|name| game.join(name)).collect::<Outcome<Vec<_>>>()
+        (0..MOST_PLAYERS)
+            .try_for_each(|index| game.join(long_name(&start(index), length)).map(drop))
     };
-    // The longest summary that there can be.
-    bench.play(case, |game| {
-        fill(game, summary::LONGEST_NAME).and_then(|all| game.finish(&all[..1]))
-    });
-    bench.play(case, |game| {
-        let first = fill(game, 6)?[0];
-        game.leave(first)?;
-        game.join("Late").map(drop)
-    });
+    vec![
+        bench.scenario(&[Rule::Seats], move |game| {
+            fill(game, 6)?;
+            game.join("Late")?;
+            game.rules_are_judged();
+            game.leave(0)?;
+            game.join("Later").map(drop)
+        }),
+        // The longest summary that there can be.
+        bench.scenario(&[], move |game| {
+            fill(game, summary::LONGEST_NAME)?;
+            game.finish(&[0])
+        }),
+    ]
 }
 
-pub(super) fn spectator(bench: &Bench, case: &Case) {
-    bench.play(case, |game| {
-        game.watch()?;
-        let ada = game.join("Ada")?;
-        game.walk_to(ada, at(5, 1))?;
-        game.finish(&[ada])
-    });
-    bench.play(case, |game| {
-        let ada = game.join("Ada")?;
-        game.collect(ada)?;
-        let (old, new) = (game.watch()?, game.watch()?);
-        (0..3).try_for_each(|_| game.shuffle(ada, None))?;
-        game.ignore((new, b"KEY h"), ada, Rule::UnknownKey, "a spectator's move")?;
-        game.leave(new)?;
-        game.shuffle(ada, None)?;
-        game.watch()?;
-        game.ignore((old, b"KEY Q"), ada, Rule::Replacement, "a stranger's KEY")
-    });
+pub(super) fn spectator<'a>(bench: &'a Bench) -> Vec<Scenario<'a>> {
+    vec![
+        bench.scenario(&[Rule::Spectate, Rule::SpectatorView, Rule::SpectatorGold], |game| {
+            game.watch()?;
+            let ada = game.join("Ada")?;
+            game.collect(ada)?;
+            game.walk_to(ada, at(6, 2))?;
+            game.rules_are_judged();
+            game.finish(&[ada])
+        }),
+        bench.scenario(&[Rule::Replacement], |game| {
+            let ada = game.join("Ada")?;
+            game.collect(ada)?;
+            game.watch()?;
+            let new = game.watch()?;
+            (0..3).try_for_each(|_| game.shuffle(ada, None))?;
+            game.rules_are_judged();
+            game.leave(new)?;
+            game.shuffle(ada, None)?;
+            game.watch().map(drop)
+        }),
+    ]
 }

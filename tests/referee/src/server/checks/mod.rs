@@ -6,15 +6,15 @@ mod moving;
 mod seeing;
 
 use super::bench::{Bench, Board};
-use crate::trial::{Case, Check};
+use crate::scenario::{Check, Scenario};
 
 const WALKERS: usize = 10;
 /// Fewer, as a map of one's own may be large, and each costs a display for every step.
 const WALKERS_ON_OWN_MAPS: usize = 4;
 
-type Play = fn(&Bench, &Case);
+type Scenarios = for<'a> fn(&'a Bench) -> Vec<Scenario<'a>>;
 
-const IN_THE_HALL: [(&str, &str, Play); 13] = [
+const IN_THE_HALL: [(&str, &str, Scenarios); 13] = [
     ("arguments", "bad arguments, no seed, the same seed twice", joining::arguments),
     ("handshake", "joining, and the form of every message", joining::handshake),
     ("names", "blank, long and odd names", joining::names),
@@ -34,15 +34,18 @@ pub(crate) fn own_map_check(map_name: &str) -> String {
     format!("map:{map_name}")
 }
 
-pub(super) fn all<'a>(bench: &'a Bench, traps: &'a [Board], own: &'a [Board]) -> Vec<Check<'a>> {
-    let in_the_hall = IN_THE_HALL
-        .map(|(name, about, play)| Check::new(name, about, move |case| play(bench, case)));
-    let sight = Check::new("sight", "the view from every spot of two tricky maps", move |case| {
-        traps.iter().for_each(|board| seeing::sight(bench, case, board, WALKERS));
-    });
+pub(super) fn all<'a, 'm>(
+    bench: &'a Bench<'m>,
+    traps: &'a [Board<'m>],
+    own: &'a [Board<'m>],
+) -> Vec<Check<'a>> {
+    let in_the_hall =
+        IN_THE_HALL.map(|(name, about, scenarios)| Check::new(name, about, scenarios(bench)));
+    let tours = traps.iter().flat_map(|board| seeing::sight(bench, board, WALKERS));
+    let sight = Check::new("sight", "the view from every spot of two tricky maps", tours.collect());
     let own = own.iter().map(|board| {
-        let play = move |case: &Case| seeing::sight(bench, case, board, WALKERS_ON_OWN_MAPS);
-        Check::new(&own_map_check(&board.map.name), "the view from every spot of this map", play)
+        let tours = seeing::sight(bench, board, WALKERS_ON_OWN_MAPS);
+        Check::new(&own_map_check(&board.map.name), "the view from every spot of this map", tours)
     });
     in_the_hall.into_iter().chain([sight]).chain(own).collect()
 }

@@ -1,9 +1,11 @@
 //! Sight and memory. No spectator takes part, so a broken one doesn't matter.
 
+use crate::case::Case;
 use crate::finding::{Outcome, Stop};
 use crate::map::at;
+use crate::rules::Rule;
+use crate::scenario::Scenario;
 use crate::server::bench::{Bench, Board};
-use crate::trial::Case;
 
 /// The spot under the last pile can't be looked from, so it is left for another game.
 const MOST_GAMES: u32 = 4;
@@ -13,17 +15,17 @@ const MOST_GAMES: u32 = 4;
 /// A display keeps what was seen, so a tile shows whether it is in sight only the first time, or
 /// when it is occupied. Each new walker therefore brings an empty memory, and those who have
 /// stopped are markers to be seen, and watch the walker in their turn.
-fn every_spot(
-    bench: &Bench,
+fn every_spot<'m>(
+    bench: &Bench<'m>,
     case: &Case,
-    board: &Board,
+    board: &Board<'m>,
     walkers: usize,
     first_game: u32,
 ) -> Outcome {
     let mut visited = board.map.tiles.same_size(|pos| !board.map.is_spot(pos));
     let share = board.map.spots().count().div_ceil(walkers);
     for later in first_game..first_game + MOST_GAMES {
-        bench.play_on(case, board, later, |game| {
+        let outcome = bench.play_on(case, board, later, |game| {
             for walker in 0..walkers {
                 if game.state.is_over || board.map.spots().all(|pos| visited[pos]) {
                     break;
@@ -32,7 +34,11 @@ fn every_spot(
                 game.tour(walker, &mut visited, share)?;
             }
             Ok(())
-        })?;
+        });
+        // A player who lands on another spoils only that game.
+        if outcome != Err(Rule::Landing.into()) || later + 1 == first_game + MOST_GAMES {
+            outcome?;
+        }
         if board.map.spots().all(|pos| visited[pos]) {
             return Ok(());
         }
@@ -41,20 +47,27 @@ fn every_spot(
     Err(Stop::Unjudged(format!("each game ended with {left} of the spots still to look from")))
 }
 
-pub(super) fn sight(bench: &Bench, case: &Case, board: &Board, walkers: usize) {
-    case.attempt(|| every_spot(bench, case, board, 1, 0));
-    case.attempt(|| every_spot(bench, case, board, walkers, 1));
+pub(super) fn sight<'a, 'm>(
+    bench: &'a Bench<'m>,
+    board: &'a Board<'m>,
+    walkers: usize,
+) -> Vec<Scenario<'a>> {
+    let rules = &[Rule::Sight, Rule::OccupantSight, Rule::Unshown];
+    vec![
+        Scenario::new(&[Rule::Sight], move |case| every_spot(bench, case, board, 1, 0)),
+        Scenario::new(rules, move |case| every_spot(bench, case, board, walkers, 1)),
+    ]
 }
 
-pub(super) fn memory(bench: &Bench, case: &Case) {
-    bench.play(case, |game| {
+pub(super) fn memory<'a>(bench: &'a Bench) -> Vec<Scenario<'a>> {
+    vec![bench.scenario(&[Rule::Ghost, Rule::Memory], |game| {
         let (ada, grace) = (game.join("Ada")?, game.join("Grace")?);
         // Ada passes through each door while Grace looks on, and leaves the gold behind.
-        game.walk_to(grace, at(5, 9))?;
-        game.walk_to(ada, at(5, 4))?;
-        game.walk_to(ada, at(5, 0))?;
-        game.walk_to(ada, at(0, 5))?;
+        game.walk_to(grace, at(6, 10))?;
+        game.walk_to(ada, at(6, 5))?;
+        game.walk_to(ada, at(6, 1))?;
+        game.walk_to(ada, at(1, 6))?;
         game.collect(grace)?;
-        game.walk_to(ada, at(2, 9))
-    });
+        game.walk_to(ada, at(3, 10))
+    })]
 }

@@ -67,7 +67,12 @@ impl Client {
         let (word, rest) = message.split_once([' ', '\n']).unwrap_or((message, ""));
         let numbers: Vec<u32> = rest.split(' ').map_while(|number| number.parse().ok()).collect();
         match (word, &numbers[..]) {
+            ("OK", _) if has("hang-on-welcome") => {
+                show("Loading...");
+                block_for_ever()
+            }
             ("OK", _) => self.letter = Some(rest.into()),
+            ("GRID", &[rows, columns]) if has("swaps-grid") => self.open(columns + 1, rows + 1),
             ("GRID", &[rows, columns]) => self.open(rows + 1, columns + 1),
             ("GOLD", &[taken, purse, left]) => {
                 self.purse = if has("purse-stays-0") { 0 } else { purse };
@@ -81,6 +86,7 @@ impl Client {
             ("GOLD", _) if has("crash-on-bad-gold") => process::abort(),
             ("GOLD", _) if has("obeys-bad-gold") => (self.left, self.note) = (0, "?".into()),
             ("DISPLAY", _) if has("first-display-only") && !self.picture.is_empty() => {}
+            ("DISPLAY", _) if has("needs-ok") && self.letter.is_none() => {}
             ("DISPLAY", _) => self.picture = rest.into(),
             ("ERROR", _) if has("hides-errors") => {}
             ("ERROR", _) if has("hang-on-error") => block_for_ever(),

@@ -2,6 +2,7 @@
 
 use super::world::{Player, World};
 use super::{block_for_ever, has, usage};
+use std::collections::HashMap;
 use std::net::{SocketAddr, UdpSocket};
 use std::process::{self, Command, exit};
 use std::thread::sleep;
@@ -11,6 +12,11 @@ struct Server {
     socket: UdpSocket,
     world: World,
     spectator: Option<SocketAddr>,
+    /// The picture that each client was last sent.
+    pictures: HashMap<SocketAddr, String>,
+    /// Whose message is being handled.
+    sender: Option<SocketAddr>,
+    is_sprinting: bool,
 }
 
 pub(super) fn run(arguments: &[String]) {
@@ -41,7 +47,14 @@ pub(super) fn run(arguments: &[String]) {
     } else {
         println!("serverPort={port}")
     }
-    let mut server = Server { socket, world: World::new(&map, seed), spectator: None };
+    let mut server = Server {
+        socket,
+        world: World::new(&map, seed),
+        spectator: None,
+        pictures: HashMap::new(),
+        sender: None,
+        is_sprinting: false,
+    };
     let mut buffer = [0; 1 << 16];
     loop {
         let (len, from) = server.socket.recv_from(&mut buffer).unwrap();
@@ -74,10 +87,20 @@ impl Server {
     }
 
     fn send_display(&mut self, to: SocketAddr, player: Option<usize>) {
-        let picture = self.world.picture(player);
-        let picture =
-            if has("no-final-newline") { &picture[..picture.len() - 1] } else { &picture };
-        self.send(to, &format!("DISPLAY\n{picture}"));
+        let is_bystander = player.is_some() && self.sender != Some(to);
+        if !(has("stale-displays") && is_bystander) {
+            self.pictures.insert(to, self.world.picture(player));
+        }
+        let mut picture = self.pictures[&to].clone();
+        if has("junk-bytes") {
+            let with_junk = |c| if c == '\n' { "\n".into() } else { format!("{c}U") };
+            picture = picture.chars().map(with_junk).collect();
+        }
+        if has("no-final-newline") {
+            picture.pop();
+        }
+        let blank_line = if has("blank-line") { "\n" } else { "" };
+        self.send(to, &format!("DISPLAY\n{blank_line}{picture}"));
     }
 
     fn send_displays(&mut self) {
@@ -87,7 +110,9 @@ impl Server {
     fn welcome(&mut self, to: SocketAddr, player: Option<usize>) {
         let (rows, columns) = (self.world.rows.len(), self.world.rows[0].len());
         self.send(to, &format!("GRID {rows} {}", columns + usize::from(has("grid-too-large"))));
-        self.send_gold(to, player, 0);
+        if !has("late-gold") {
+            self.send_gold(to, player, 0);
+        }
         self.send_display(to, player);
     }
 
@@ -95,6 +120,7 @@ impl Server {
         if has("slow") {
             sleep(Duration::from_millis(if message.starts_with("PLAY") { 700 } else { 5 }));
         }
+        self.sender = Some(from);
         let sender = self.clients().into_iter().find(|(address, _)| *address == from);
         match (message.split_once(' '), sender) {
             _ if has("mute") => {}
@@ -113,16 +139,21 @@ impl Server {
             (Some(("KEY", key)), Some((_, Some(player)))) if key.len() == 1 => {
                 self.press(player, key)
             }
+            (_, None) if has("anything-joins") => self.join(from, "Anon"),
             _ if has("no-errors") => {}
             _ => self.send(from, "ERROR what?"),
         }
     }
 
     fn join(&mut self, from: SocketAddr, name: &str) {
-        if name.trim().is_empty() && !has("takes-blank-name") {
+        let is_late = has("takes-late-blank-name") && !self.world.players.is_empty();
+        if name.trim().is_empty() && !has("takes-blank-name") && !is_late {
             let dash = if has("refusal-with-colon") { ":" } else { " -" };
             return self.send(from, &format!("QUIT Sorry{dash} you must provide player's name."));
         } else if self.world.players.len() == if has("seats-25") { 25 } else { 26 } {
+            if has("grid-before-refusal") {
+                self.send(from, "GRID 14 23");
+            }
             return self.send(from, "QUIT Game is full: no more players can join.");
         }
         let clean =
@@ -136,6 +167,7 @@ impl Server {
             at,
             purse: 0,
             known: [].into(),
+            is_on_pile: false,
         });
         let ok = format!("OK {}", char::from(b'A' + index as u8));
         if has("ok-last") {
@@ -183,6 +215,10 @@ impl Server {
         let keys = if has("crossed-diagonals") { "ykuh lnjb" } else { "ykuh lbjn" };
         let Some(index) = keys.find(&key.to_lowercase()).filter(|_| key != " ") else { return };
         let is_sprint = key != key.to_lowercase() && !has("no-sprint");
+        if has("refuses-sprints") && key != key.to_lowercase() {
+            return self.send(self.sender.unwrap(), "NO unrecognized keystroke");
+        }
+        self.is_sprinting = is_sprint;
         let mut has_moved = false;
         while (is_sprint || !has_moved)
             && self.step(player, (index as i32 / 3 - 1, index as i32 % 3 - 1))
@@ -221,7 +257,8 @@ impl Server {
         let taken = world.piles.remove(&to).unwrap_or(0);
         world.players[player].purse =
             taken + if has("purse-resets") && taken > 0 { 0 } else { world.players[player].purse };
-        if world.piles.is_empty() {
+        world.players[player].is_on_pile = taken > 0;
+        if world.piles.is_empty() && has("no-last-gold") {
             self.end();
         }
         for (to, other) in self.clients().into_iter().filter(|_| taken > 0 || has("eager-gold")) {
@@ -233,15 +270,25 @@ impl Server {
                 }
             }
         }
+        if self.world.piles.is_empty() {
+            self.end();
+        }
         true
     }
 
     fn end(&self) -> ! {
         let (summary, word) =
             (self.world.summary(), if has("quit-quit") { "QUIT QUIT" } else { "QUIT" });
-        self.clients().into_iter().for_each(|(to, _)| self.send(to, &format!("{word} {summary}")));
+        let mut message = format!("{word} {summary}");
+        if has("cut-summary") {
+            message.truncate(1024);
+        }
+        self.clients().into_iter().for_each(|(to, _)| self.send(to, &message));
         if !has("no-printed-summary") {
             print!("{summary}");
+        }
+        if has("crash-after-last-sprint") && self.is_sprinting {
+            process::abort();
         }
         if has("never-exits") { block_for_ever() } else { exit(0) }
     }

@@ -13,6 +13,8 @@ pub(super) struct Player {
     pub(super) at: Pos,
     pub(super) purse: u32,
     pub(super) known: BTreeSet<Pos>,
+    /// Their last step took a pile.
+    pub(super) is_on_pile: bool,
 }
 
 pub(super) struct World {
@@ -112,6 +114,7 @@ impl World {
             let is_in_sight = || has("ghosts") || me.is_none_or(|me| self.sees(me.at, pos));
             match self.player_at(pos) {
                 _ if me.is_some_and(|me| !me.known.contains(&pos)) => b' ',
+                Some(player) if has("no-marker-on-pile") && self.players[player].is_on_pile => b'.',
                 Some(player) if Some(player) == viewer && !has("own-letter") => b'@',
                 Some(player) if is_in_sight() => b'A' + player as u8,
                 None if viewer.is_none() && has("spectator-sees-no-gold") => self.tile(pos),
