@@ -42,7 +42,10 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             matches!(reply, Reply::Error(text) if text.starts_with(BULLETIN));
         match reply {
             Reply::Quit(explanation) => return self.end(self.ending_of(explanation), explanation),
-            Reply::Error(reason) => {
+            Reply::No(reason) if !self.has_joined() => {
+                return self.end(self.ending_of(reason), reason);
+            }
+            Reply::Error(reason) | Reply::No(reason) => {
                 self.key_tracker.is_held |= reason == classic::NOT_STARTED.as_bytes();
                 return self.notify(Notice::Error(Line::new(reason)));
             }
@@ -69,6 +72,11 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
         if self.phase == Phase::Calling {
             self.phase = Phase::Playing;
         }
+    }
+
+    /// A `GRID` doesn't show it: some servers send one before they refuse.
+    fn has_joined(&self) -> bool {
+        self.view.letter.is_some() || self.view.size() != Size::default()
     }
 
     fn ending_of(&self, explanation: &[u8]) -> Ending {

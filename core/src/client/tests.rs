@@ -92,6 +92,15 @@ fn text_from_the_server_is_only_text() {
 }
 
 #[test]
+fn a_no_ends_a_call_but_is_only_an_error_in_a_game() {
+    let refused = told(Some("Ada"), &["GRID 1 3", "NO Game is full"]);
+    assert_eq!(refused.phase(), Phase::Ended(Ending::SentAway));
+    let mut playing = told(Some("Ada"), &["OK A", "NO unrecognized keystroke"]);
+    assert_eq!(playing.phase(), Phase::Playing);
+    assert_eq!(notices(&mut playing), [Notice::Error(Line::new(b"unrecognized keystroke"))]);
+}
+
+#[test]
 fn a_bare_quit_ends_it() {
     let client = told(Some("Ada"), &["QUIT"]);
     assert_eq!((client.phase(), client.explanation()), (Phase::Ended(Ending::SentAway), ""));

@@ -70,10 +70,16 @@ impl<'a> Request<'a> {
 pub(crate) enum Reply<'a> {
     Ok(Option<Letter>),
     Grid(Size),
-    Gold { collected: u32, purse: u32, unclaimed: u32 },
+    Gold {
+        collected: u32,
+        purse: u32,
+        unclaimed: u32,
+    },
     Display(&'a [u8]),
     Error(&'a [u8]),
     Quit(&'a [u8]),
+    /// From the servers of 2019, which refuse a join and a key with the same word.
+    No(&'a [u8]),
 }
 
 /// Why a datagram is no [`Reply`].
@@ -103,8 +109,9 @@ impl<'a> Reply<'a> {
                 rest.splitn(2, |byte| *byte == b'\n').nth(1).ok_or(Misread::Malformed)?,
             ),
             b"ERROR" => Self::Error(rest.trim_ascii()),
-            // Servers from 2019 say `NO` and `GAMEOVER`. The latter stays, as the summary's heading.
-            b"QUIT" | b"NO" => Self::Quit(rest.trim_ascii()),
+            b"QUIT" => Self::Quit(rest.trim_ascii()),
+            b"NO" => Self::No(rest.trim_ascii()),
+            // From 2019 too. The word stays, as the summary's heading.
             b"GAMEOVER" => Self::Quit(message.trim_ascii()),
             _ => return Err(Misread::Unknown),
         })
@@ -119,7 +126,7 @@ impl<'a> Reply<'a> {
                 ("GOLD", &[], &[collected, purse, unclaimed])
             }
             Self::Display(rows) => ("DISPLAY\n", rows, &[]),
-            Self::Error(reason) => ("ERROR ", reason, &[]),
+            Self::Error(reason) | Self::No(reason) => ("ERROR ", reason, &[]),
             Self::Quit([]) => ("QUIT", &[], &[]),
             Self::Quit(explanation) => ("QUIT ", explanation, &[]),
         };

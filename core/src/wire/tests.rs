@@ -35,7 +35,7 @@ fn replies_are_read_as_other_servers_write_them() {
     assert_eq!(Reply::parse(b"OK  a"), Ok(Reply::Ok(Some(letter('A')))));
     assert_eq!(Reply::parse(b"OK"), Ok(Reply::Ok(None)));
     assert_eq!(Reply::parse(b"QUIT"), Ok(Reply::Quit(b"")));
-    assert_eq!(Reply::parse(b"NO Game is full"), Ok(Reply::Quit(b"Game is full")));
+    assert_eq!(Reply::parse(b"NO Game is full"), Ok(Reply::No(b"Game is full")));
     assert_eq!(Reply::parse(b"DISPLAY \n  .\n"), Ok(Reply::Display(b"  .\n")));
     assert_eq!(
         [b"GOLDEN 1 2 3", b"GOLD 1 two 3"].map(|text| Reply::parse(text)),
