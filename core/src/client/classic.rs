@@ -66,7 +66,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             }
             Reply::Display(rows) => {
                 self.view.read_display(rows, is_player);
-                self.key_tracker.shown(now, self.view.me());
+                self.key_tracker.shown(now, &self.view);
             }
         }
         if self.phase == Phase::Calling {

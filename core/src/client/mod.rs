@@ -182,7 +182,7 @@ impl<const CELLS: usize, S: Storage> Client<CELLS, S> {
             return Ok(());
         }
         self.keys.push(key.key() as u8).map_err(|_| nb::Error::WouldBlock)?;
-        self.key_tracker.pressed(self.view.me());
+        self.key_tracker.pressed(key, self.view.me());
         self.note_key();
         Ok(())
     }

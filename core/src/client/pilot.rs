@@ -119,3 +119,6 @@ impl fmt::Debug for Pilot {
         f.debug_struct("Pilot").field("pace", &self.pace).finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -26,6 +26,11 @@ impl Pos {
         self.row.abs_diff(other.row).max(self.column.abs_diff(other.column))
     }
 
+    /// Whether steps in this way come to `other`, with nothing in between.
+    pub(crate) fn leads_to(self, other: Self, way: Direction) -> bool {
+        (0..self.steps_to(other)).fold(self, |pos, _| pos.step(way)) == other
+    }
+
     pub(crate) fn distance_squared(self, other: Self) -> u32 {
         let square = |length: u16| u32::from(length) * u32::from(length);
         square(self.row.abs_diff(other.row))
