@@ -12,6 +12,7 @@ mod scene;
 mod server_checks;
 mod session;
 mod sight_questions;
+mod sprint_fallback;
 mod sync;
 #[cfg(test)]
 mod tests;

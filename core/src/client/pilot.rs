@@ -1,6 +1,7 @@
 //! Gives a bot its turns at a client, on either protocol and on a network that loses datagrams.
 
 use super::server_checks::ServerChecks;
+use super::sprint_fallback::SprintFallback;
 use super::{Client, Ending, LastKey, Phase};
 use crate::bot::{Pacer, bot_pause};
 use crate::game::Move;
@@ -20,6 +21,7 @@ const SILENCE_MS: Millis = 30_000;
 ///
 /// A classic server doesn't answer a blocked key or repeat a lost screen, so after two keys without
 /// an answer the pilot takes a random step to draw one. After 30 seconds of silence it leaves.
+/// On a server that plays no sprints, it walks them.
 #[derive(Clone)]
 pub struct Pilot {
     pace: Millis,
@@ -28,6 +30,7 @@ pub struct Pilot {
     /// Whether nobody could move at its last turn.
     was_waiting: bool,
     server_checks: Option<ServerChecks>,
+    sprint_fallback: SprintFallback,
 }
 
 impl Pilot {
@@ -39,6 +42,7 @@ impl Pilot {
             pacer: Pacer::new(),
             was_waiting: false,
             server_checks: None,
+            sprint_fallback: SprintFallback::default(),
         }
     }
 
@@ -75,7 +79,8 @@ impl Pilot {
             self.pacer.pause(now, bot_pause(&client.view, self.pace, &mut self.dice));
         }
         let next_at = self.pacer.ready_at(&client.view);
-        let is_blind = match client.last_key(now) {
+        let last_key = client.last_key(now);
+        let is_blind = match last_key {
             LastKey::Awaited(until) => return until,
             LastKey::Fruitless(keys) if keys >= 2 => true,
             _ => client.view.me.is_none(),
@@ -89,10 +94,16 @@ impl Pilot {
             return Some(next_at);
         }
 
-        let key = if is_blind && !client.is_synced() {
-            Direction::ALL.get(usize::from(self.dice.below(8))).map(|way| Move::Step(*way))
-        } else {
+        self.sprint_fallback.note(last_key);
+        let key = if client.is_synced() {
             bot(&client.view)
+        } else if is_blind {
+            Direction::ALL.get(usize::from(self.dice.below(8))).map(|way| Move::Step(*way))
+        } else if client.key_tracker.is_held || client.key_tracker.is_heist {
+            // Keys are ignored for other reasons.
+            bot(&client.view)
+        } else {
+            self.sprint_fallback.key(&client.view, bot)
         };
         if !client.is_synced()
             && !client.key_tracker.is_heist

@@ -110,3 +110,11 @@ fn it_waits_for_the_end_of_a_sprint_that_is_shown_step_by_step() {
         assert_eq!(server.blocked_keys, 0, "it chose a key from a spot that it had left");
     }
 }
+
+#[test]
+fn it_walks_where_sprints_are_refused() {
+    for seed in 0..6 {
+        let (ending, at, _) = Foreign::new(None, as_it_is).play(100, seed);
+        assert!(ending == FINISHED && at < 30_000, "seed {seed}: {ending:?} at {at}");
+    }
+}
