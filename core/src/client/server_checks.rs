@@ -1,17 +1,20 @@
 //! Notices when a classic server's answers leave a bot no way to finish.
 //!
 //! Datagrams get lost, repeated and delayed, so no single answer proves anything. Only a run of
-//! them does, and only turns after which the server was heard from count.
+//! them does.
 
 use super::Client;
 use crate::game::Move;
 use crate::map::Pos;
 use crate::time::Millis;
-use crate::view::{Occupant, Storage};
+use crate::view::{Occupant, Storage, View, Viewpoint};
 
 /// With a fifth of all datagrams lost, a run this long is under one in ten million.
 const RUN: u32 = 16;
 const STUCK_MS: Millis = 5000;
+/// By how many the garbled turns must outnumber the sound moves, with no gold found.
+const GARBLED_TURNS: u32 = 24;
+const MOST_PLAYERS: usize = 26;
 /// A bot crosses each known spot a few times at most before it has seen them all again.
 const TURNS_FOR_EACH_SPOT: u32 = 6;
 const SPARE_TURNS: u32 = 200;
@@ -22,6 +25,7 @@ const STUCK: &str =
 const UNPAID: &str =
     "The server makes no sense: pile after pile is stepped on, and no GOLD tells of it.";
 const ASTRAY: &str = "The server makes no sense: steps don't lead where their keys point.";
+const GARBLED: &str = "The server makes no sense: its displays are full of things that no map has.";
 const NO_GOLD: &str =
     "The server makes no sense: the game goes on, but no gold is to be had anywhere in reach.";
 
@@ -31,8 +35,32 @@ struct Observation {
     me: Option<Pos>,
     /// The next spot in the key's way, unless it is blocked or has a player, who may swap back.
     ahead: Option<Pos>,
-    is_step: bool,
+    key: Option<Move>,
     is_onto_gold: bool,
+}
+
+impl Observation {
+    /// Whether the player has come to where the key can't have taken them.
+    fn has_strayed(&self, me: Option<Pos>) -> bool {
+        match (self.me, me, self.key) {
+            (Some(from), Some(to), Some(Move::Step(way))) => to != from && to != from.step(way),
+            (Some(from), Some(to), Some(Move::Sprint(way))) => !from.leads_to(to, way),
+            _ => false,
+        }
+    }
+}
+
+/// Whether it has far more occupants than a game can, as junk in a display is read as those.
+fn is_garbled<const CELLS: usize, S: Storage>(view: &View<CELLS, S>) -> bool {
+    let (mut players, mut junk) = (0, 0);
+    for (_, occupant) in view.occupants() {
+        match occupant {
+            Occupant::Me | Occupant::Player(_) => players += 1,
+            Occupant::Other(_) => junk += 1,
+            _ => {}
+        }
+    }
+    players > MOST_PLAYERS || junk > usize::from(view.size().columns)
 }
 
 #[derive(Clone, Default)]
@@ -42,9 +70,12 @@ pub(super) struct ServerChecks {
     stuck: (u32, Millis),
     /// Piles stepped on since the gold last changed.
     unpaid: u32,
-    /// Turns since the gold or the known map last changed, and the steps among them that strayed.
+    /// Turns since the gold or the known map last changed.
     fruitless: u32,
-    astray: u32,
+    /// Garbled turns less sound moves since the purse last changed, and when the first was.
+    garbled: u32,
+    garbled_since: Millis,
+    purse: u32,
     unclaimed: Option<u32>,
     most_spots: u32,
 }
@@ -65,10 +96,15 @@ impl ServerChecks {
             at: now,
             me: view.me(),
             ahead: ahead.filter(|pos| is_free && view.tile(*pos).is_spot()),
-            is_step: key.is_some_and(|key| !key.is_sprint()),
+            key,
             is_onto_gold: occupant == Some(Occupant::Gold),
         });
-        let last = last.filter(|last| client.heard_at >= last.at && !client.key_tracker.is_held)?;
+        let last = last?;
+        if let Some(nonsense) = self.weigh_display(now, view, &last) {
+            return Some(nonsense);
+        } else if client.heard_at < last.at || client.key_tracker.is_held {
+            return None;
+        }
 
         let has_moved = view.me() != last.me;
         if has_moved || self.stuck.0 == 0 {
@@ -78,20 +114,44 @@ impl ServerChecks {
             |counter: &mut u32, is_so: bool| *counter = counter.saturating_add(is_so.into());
         count(&mut self.stuck.0, !has_moved && (last.ahead.is_some() || last.me.is_none()));
         count(&mut self.unpaid, has_moved && last.is_onto_gold);
-        count(&mut self.astray, has_moved && last.is_step && view.me() != last.ahead);
         count(&mut self.fruitless, true);
 
         let spots = view.size().positions().filter(|pos| view.tile(*pos).is_spot()).count() as u32;
         if core::mem::replace(&mut self.unclaimed, view.unclaimed()) != view.unclaimed() {
             self.unpaid = 0;
             self.fruitless = 0;
-            self.astray = 0;
         } else if spots > self.most_spots {
             self.fruitless = 0;
-            self.astray = 0;
         }
         self.most_spots = self.most_spots.max(spots);
         self.verdict(now, view.me().is_some())
+    }
+
+    /// It counts unanswered turns too, as junk makes a bot walk into walls.
+    fn weigh_display<const CELLS: usize, S: Storage>(
+        &mut self,
+        now: Millis,
+        view: &View<CELLS, S>,
+        last: &Observation,
+    ) -> Option<&'static str> {
+        // A bot that finds gold in spite of it all plays on.
+        if core::mem::replace(&mut self.purse, view.purse()) < view.purse() {
+            self.garbled = 0;
+        }
+        let nonsense = if is_garbled(view) {
+            GARBLED
+        } else if last.has_strayed(view.me()) {
+            ASTRAY
+        } else {
+            self.garbled = self.garbled.saturating_sub((view.me() != last.me).into());
+            return None;
+        };
+        if self.garbled == 0 {
+            self.garbled_since = now;
+        }
+        self.garbled = self.garbled.saturating_add(1);
+        let is_lasting = now.saturating_sub(self.garbled_since) >= STUCK_MS;
+        (self.garbled >= GARBLED_TURNS && is_lasting).then_some(nonsense)
     }
 
     fn verdict(&self, now: Millis, is_on_the_map: bool) -> Option<&'static str> {
@@ -103,7 +163,7 @@ impl ServerChecks {
         } else if self.unpaid >= RUN {
             Some(UNPAID)
         } else if self.fruitless > enough && !is_stuck {
-            Some(if self.astray > self.fruitless / 4 { ASTRAY } else { NO_GOLD })
+            Some(NO_GOLD)
         } else {
             None
         }

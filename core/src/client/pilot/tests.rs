@@ -118,3 +118,21 @@ fn it_walks_where_sprints_are_refused() {
         assert!(ending == FINISHED && at < 30_000, "seed {seed}: {ending:?} at {at}");
     }
 }
+
+#[test]
+fn it_gives_up_on_garbled_displays_within_half_a_minute() {
+    let junk: fn(&str, Millis) -> String = |picture, _| picture.replace(['.', '*'], ".\x01");
+    let letters: fn(&str, Millis) -> String = |picture, _| picture.replace(['.', '*'], ".U");
+    let rolling: fn(&str, Millis) -> String = |picture, now| {
+        let mut rows: Vec<_> = picture.split_inclusive('\n').collect();
+        rows.rotate_left(now as usize % 8);
+        rows.concat().replace('*', ".")
+    };
+    for (draw, pace) in [junk, letters, rolling].into_iter().flat_map(|it| [(it, 0), (it, 300)]) {
+        let mut server = Foreign::new(Some(0), draw);
+        // Out of reach, so that no lucky step finds any.
+        server.tiles = MAP.replace('*', ".").replace("|  |", "|**|").into();
+        let (ending, at, why) = server.play(pace, 1);
+        assert!(ending == Ending::GaveUp && at < 30_000, "{ending:?} at {at}: {why}");
+    }
+}
