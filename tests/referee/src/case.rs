@@ -1,31 +1,42 @@
 //! One scenario of one program, as it runs.
 
 use crate::finding::{Fault, Observation, Outcome, Stop, Symptom, Transcript};
+use crate::process::diagnostics::Kind;
 use crate::process::{Process, Setup, Stopwatch};
 use crate::rules::Rule;
 use crate::trial::Trial;
 use crate::verdict::Run;
 use std::cell::{Cell, RefCell};
+use std::sync::atomic::Ordering;
 
 pub(crate) struct Case<'a> {
     pub(crate) trial: &'a Trial<'a>,
-    /// Its place among the trial's scenarios.
+    /// Its place among the trial's scenarios, or among its asides.
     pub(crate) index: usize,
     run: RefCell<Run>,
     /// Whether its rules have been judged, so that a stop costs nothing.
     is_judged: Cell<bool>,
     transcript: RefCell<Transcript>,
+    /// How many copies of the program it has started.
+    starts: Cell<usize>,
 }
 
 impl<'a> Case<'a> {
     pub(crate) fn new(trial: &'a Trial, index: usize, run: Run) -> Self {
         let is_judged = Cell::new(run.rules.is_empty());
-        Self { trial, index, run: run.into(), is_judged, transcript: RefCell::default() }
+        Self {
+            trial,
+            index,
+            run: run.into(),
+            is_judged,
+            transcript: RefCell::default(),
+            starts: Cell::new(0),
+        }
     }
 
     /// For a try that belongs to no check.
     pub(crate) fn aside(trial: &'a Trial) -> Self {
-        Self::new(trial, 0, Run::default())
+        Self::new(trial, trial.asides.fetch_add(1, Ordering::Relaxed), Run::default())
     }
 
     pub(crate) fn finish(self, outcome: Outcome) -> (Run, Transcript) {
@@ -35,6 +46,19 @@ impl<'a> Case<'a> {
             outcome => outcome.err(),
         };
         (run, self.transcript.into_inner())
+    }
+
+    pub(crate) fn spawn(&self, arguments: &[&str], setup: &Setup) -> Outcome<Process> {
+        let mut process = self.trial.spawn(arguments, setup)?;
+        self.starts.set(self.starts.get() + 1);
+        if let Some(keep) = &self.trial.keep {
+            let check = self.run.borrow().check.clone();
+            let check = if check.is_empty() { "aside".into() } else { check };
+            let stem = format!("output/{check}-{}-{}", self.index, self.starts.get());
+            self.log(|| format!("(what it prints is in {stem}.stdout and .stderr)"));
+            process.keep_output(&keep.join(stem));
+        }
+        Ok(process)
     }
 
     /// The scenario's rules have been judged. What follows only looks for more faults.
@@ -70,6 +94,32 @@ impl<'a> Case<'a> {
         stop
     }
 
+    /// Under `--valgrind`, for a process that is done with. An error that led to a crash is told
+    /// with that, and what a program loses by dying is no leak.
+    pub(crate) fn record_memory_faults(
+        &self,
+        process: &Process,
+        observe: impl Fn(Fault) -> Observation,
+    ) {
+        let has_died = self.run.borrow().observations.iter().any(|seen| seen.fault.rule.is_death());
+        if !self.trial.uses_valgrind || has_died {
+            return;
+        }
+        for report in &process.diagnostics.reports {
+            let rule = match report.kind {
+                Kind::Error => Rule::MemoryError,
+                Kind::Leak => Rule::Leak,
+                Kind::Fatal => continue,
+            };
+            let site = report.site();
+            let detail = format!("Valgrind says, of {site}: {}.", report.lines[0]);
+            let fault = Fault { site, ..Fault::new(rule, detail).showing(report.lines.clone()) };
+            if !self.knows(&fault) {
+                self.record(observe(fault));
+            }
+        }
+    }
+
     /// For a fault that shows before any message.
     pub(crate) fn record_start(&self, fault: Fault, arguments: &[&str], process: &Process) -> Stop {
         let exchange = vec![format!("$ {}", self.trial.command_line(arguments))];
@@ -85,7 +135,7 @@ impl<'a> Case<'a> {
         mut has_started: impl FnMut(&mut Process, &Stopwatch) -> bool,
     ) -> Outcome {
         self.log(|| format!("$ {}", self.trial.command_line(arguments)));
-        let mut process = self.trial.spawn(arguments, &Setup::default())?;
+        let mut process = self.spawn(arguments, &Setup::default())?;
         let mut watch = Stopwatch::start();
         while process.ending.is_none() && !has_started(&mut process, &watch) {
             if self.trial.is_start_overdue(&watch) {

@@ -3,6 +3,7 @@
 use crate::rules::Rule;
 use clap::{Args, Parser, Subcommand};
 use std::path::PathBuf;
+use std::time::Duration;
 
 /// Tells you what is wrong with your own Nuggets server or client.
 ///
@@ -63,13 +64,16 @@ pub(crate) struct Options {
     /// The same, as JUnit XML
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     pub(crate) junit: Option<PathBuf>,
-    /// Leave the maps, and each check's transcript, in this folder
+    /// Run the program under valgrind, and report its memory errors and leaks
+    #[arg(long)]
+    pub(crate) valgrind: bool,
+    /// Leave the maps, each check's transcript and the program's output in this folder
     #[arg(long, value_name = "FOLDER")]
     pub(crate) keep: Option<PathBuf>,
-    /// What isn't done by then is reported as not judged
-    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIME_LIMIT)]
+    /// What isn't done by then is reported as not judged [default: 110, or 900 with --valgrind]
+    #[arg(long, value_name = "SECONDS")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
-    pub(crate) time_limit: u32,
+    pub(crate) time_limit: Option<u32>,
     /// How many copies of the program may run at once
     #[arg(long, value_name = "N", default_value_t = DEFAULT_JOBS)]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=16))]
@@ -82,7 +86,13 @@ pub(crate) struct Options {
     pub(crate) command: Vec<String>,
 }
 
-pub(crate) const DEFAULT_TIME_LIMIT: u32 = 110;
+impl Options {
+    pub(crate) fn time_limit(&self) -> Duration {
+        let default = if self.valgrind { 900 } else { 110 };
+        Duration::from_secs(self.time_limit.unwrap_or(default).into())
+    }
+}
+
 pub(crate) const DEFAULT_JOBS: u8 = 5;
 
 fn rule(id: &str) -> Result<Rule, &'static str> {

@@ -25,6 +25,8 @@ pub(crate) struct Fault {
     pub(crate) detail: String,
     /// Faults of one rule are one finding, unless this differs.
     pub(crate) cause: &'static str,
+    /// Or this: the place in the program that valgrind names.
+    pub(crate) site: String,
     /// It counts only if no other fault has shaken these.
     pub(crate) rests_on: Vec<Belief>,
     /// A belief that it shakes, beyond those that its rule does.
@@ -41,6 +43,7 @@ impl Fault {
             rule,
             detail: detail.into(),
             cause: "",
+            site: String::new(),
             rests_on: Vec::new(),
             also_shakes: None,
             is_slight: false,
@@ -49,9 +52,13 @@ impl Fault {
         }
     }
 
+    pub(crate) fn has_same_cause(&self, other: &Self) -> bool {
+        (self.rule, self.cause, &self.site) == (other.rule, other.cause, &other.site)
+    }
+
     /// Whether it says all that `other` would.
     pub(crate) fn covers(&self, other: &Self) -> bool {
-        (self.rule, self.cause) == (other.rule, other.cause)
+        self.has_same_cause(other)
             && (other.also_shakes.is_none() || other.also_shakes == self.also_shakes)
             && (other.is_slight || !self.is_slight)
             && self.rests_on.iter().all(|belief| other.rests_on.contains(belief))

@@ -1,6 +1,6 @@
 //! From the command line to the exit code.
 
-use crate::cli::{Cli, DEFAULT_JOBS, DEFAULT_TIME_LIMIT, Options, Task};
+use crate::cli::{Cli, DEFAULT_JOBS, Options, Task};
 use crate::map::Map;
 use crate::process::{INTERRUPTION, system};
 use crate::progress::Progress;
@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 /// The whole program.
 pub fn main() -> ExitCode {
@@ -147,6 +147,10 @@ fn judge_all(options: &Options, judge: Judge, repeat: Repeat) -> Result<Status> 
             .open(path)
             .with_context(|| path.display().to_string())?;
     }
+    if options.valgrind {
+        let version = std::process::Command::new("valgrind").arg("--version").output();
+        version.context("--valgrind needs valgrind, which can't be run; is it installed?")?;
+    }
     prepare()?;
 
     let folders: Vec<_> = options.each.iter().map(|folder| Some(folder.as_path())).collect();
@@ -194,9 +198,10 @@ fn judge_one(
         folder_name.as_ref().map(|name| name.trim_matches(['/', '.']).replace('/', "-"));
     let keep = options.keep.as_ref().map(|keep| keep.join(subfolder.unwrap_or_default()));
     if let Some(keep) = &keep {
-        fs::create_dir_all(keep).with_context(|| format!("--keep {}", keep.display()))?;
+        fs::create_dir_all(keep.join("output"))
+            .with_context(|| format!("--keep {}", keep.display()))?;
     }
-    let (start, time_limit) = (Instant::now(), Duration::from_secs(options.time_limit.into()));
+    let (start, time_limit) = (Instant::now(), options.time_limit());
     let trial = Trial {
         name: folder_name.clone().unwrap_or(command.clone()),
         command: options.command.clone(),
@@ -209,6 +214,8 @@ fn judge_one(
         jobs: options.jobs.into(),
         index,
         progress,
+        uses_valgrind: options.valgrind,
+        asides: 0.into(),
         has_played: false.into(),
         familiar: Default::default(),
     };
@@ -220,8 +227,11 @@ fn judge_one(
     let repeat = |check: &str| {
         let mut words = [vec!["nuggets-referee".into()], repeat(check)].concat();
         words.extend(["--only".into(), check.into()]);
-        if options.time_limit != DEFAULT_TIME_LIMIT {
-            words.extend(["--time-limit".into(), options.time_limit.to_string()]);
+        if let Some(seconds) = options.time_limit {
+            words.extend(["--time-limit".into(), seconds.to_string()]);
+        }
+        if options.valgrind {
+            words.push("--valgrind".into());
         }
         if options.jobs != DEFAULT_JOBS {
             words.extend(["--jobs".into(), options.jobs.to_string()]);

@@ -74,6 +74,10 @@ rules! {
         "A message is plain text. A C program doesn't see a NUL byte, or what follows it."
     ExitCode "exit-code" Note "ending" "Server, Client"
         "A program that ends as it should usually exits with 0."
+    MemoryError "memory-error" Failure "valgrind" "Server, Client, and the rubric's penalties"
+        "The program uses only memory that is its own, and has been set."
+    Leak "leak" Failure "valgrind" "Server, Client, and the rubric's penalties"
+        "By the end of a game, the program has lost no memory."
 
     // A server
     Seed "seed" Failure "arguments" "Server"

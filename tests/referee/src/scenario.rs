@@ -45,13 +45,23 @@ impl<'a> Check<'a> {
     }
 }
 
+const VALGRIND: &str = "valgrind";
+pub(crate) const MEMORY_RULES: &[Rule] = &[Rule::MemoryError, Rule::Leak];
+
+/// The check that `--valgrind` adds. Its scenario must run the program to its exit.
+pub(crate) fn valgrind_check<'a>(trial: &Trial, whole_game: Scenario<'a>) -> Option<Check<'a>> {
+    trial.uses_valgrind.then(|| Check::new(VALGRIND, "memory errors and leaks", vec![whole_game]))
+}
+
 /// Those that `--only` asks for.
 pub(crate) fn chosen<'a>(trial: &Trial, mut checks: Vec<Check<'a>>) -> Result<Vec<Check<'a>>> {
     let names: Vec<_> = checks.iter().map(|check| check.name.clone()).collect();
     if let Some(unknown) = trial.only.iter().find(|name| !names.contains(name)) {
         bail!("--only {}: the checks are {}", plain::escaped(unknown), names.join(", "));
     }
-    checks.retain(|check| trial.only.is_empty() || trial.only.contains(&check.name));
+    // What valgrind finds in any check counts under its own.
+    checks
+        .retain(|it| trial.only.is_empty() || trial.only.contains(&it.name) || it.name == VALGRIND);
     Ok(checks)
 }
 

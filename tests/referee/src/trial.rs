@@ -7,8 +7,12 @@ use crate::progress::Progress;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
+
+/// It follows children, as the command may be a script that starts the program.
+const VALGRIND: [&str; 5] =
+    ["valgrind", "-q", "--leak-check=full", "--trace-children=yes", "--vgdb=no"];
 
 pub(crate) struct Trial<'a> {
     pub(crate) name: String,
@@ -26,6 +30,9 @@ pub(crate) struct Trial<'a> {
     /// The checks to run, or none for all.
     pub(crate) only: Vec<String>,
     pub(crate) jobs: usize,
+    pub(crate) uses_valgrind: bool,
+    /// How many tries outside the checks there have been.
+    pub(crate) asides: AtomicUsize,
     pub(crate) progress: &'a Progress,
     /// Whether a player has joined and moved.
     pub(crate) has_played: AtomicBool,
@@ -34,23 +41,33 @@ pub(crate) struct Trial<'a> {
 }
 
 impl Trial<'_> {
+    fn words(&self, arguments: &[&str]) -> Vec<String> {
+        let valgrind = if self.uses_valgrind { &VALGRIND[..] } else { &[] };
+        let words = valgrind.iter().copied().chain(self.command.iter().map(String::as_str));
+        words.chain(arguments.iter().copied()).map(str::to_owned).collect()
+    }
+
     pub(crate) fn spawn(&self, arguments: &[&str], setup: &Setup) -> Outcome<Process> {
         process::check_time(self.deadline)?;
-        let mut command = Command::new(&self.command[0]);
-        command.args(&self.command[1..]).args(arguments).current_dir(&self.folder);
+        let words = self.words(arguments);
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).current_dir(&self.folder);
+        if std::env::var_os("UBSAN_OPTIONS").is_none() {
+            command.env("UBSAN_OPTIONS", "print_stacktrace=1");
+        }
         // Curses believes LINES and COLUMNS over the window.
         command.env("TERM", "xterm").env_remove("LINES").env_remove("COLUMNS");
         command.env("TMPDIR", self.scratch.path());
         Process::spawn(command, setup, self.deadline).map_err(|error| {
-            Stop::Unjudged(format!("{} can't be run: {error}", plain::quoted(&self.command[0])))
+            Stop::Unjudged(format!("{} can't be run: {error}", plain::quoted(&words[0])))
         })
     }
 
     /// The command as a person would type it, with our files by their bare names.
     pub(crate) fn command_line(&self, arguments: &[&str]) -> String {
         let short = |word| Path::new(word).strip_prefix(self.scratch.path()).ok()?.to_str();
-        let arguments = arguments.iter().map(|word| short(word).unwrap_or(word));
-        plain::escaped(shell_words::join(self.command.iter().map(String::as_str).chain(arguments)))
+        let arguments: Vec<_> = arguments.iter().map(|word| short(word).unwrap_or(word)).collect();
+        plain::escaped(shell_words::join(self.words(&arguments)))
     }
 
     /// How long a program may work before its first sign of life: it may be building itself.

@@ -11,9 +11,8 @@ struct Root<'a> {
     observation: &'a Observation,
 }
 
-fn has_same_cause(a: &Fault, b: &Fault) -> bool {
-    (a.rule, a.cause) == (b.rule, b.cause)
-}
+/// One slip can make valgrind complain of dozens of places.
+const MOST_SITES: usize = 5;
 
 pub(crate) struct Weighing<'a> {
     runs: &'a [Run],
@@ -58,11 +57,15 @@ impl<'a> Weighing<'a> {
             for observation in run.observations.iter().filter(|seen| self.stands(&seen.fault)) {
                 let new = Root { seen_in: &run.check, observation };
                 let is_same =
-                    |old: &&mut Root| has_same_cause(&old.observation.fault, &observation.fault);
+                    |old: &&mut Root| old.observation.fault.has_same_cause(&observation.fault);
+                let fault = &observation.fault;
+                let of_its_rule =
+                    roots.iter().filter(|old| old.observation.fault.rule == fault.rule);
+                let has_room = fault.site.is_empty() || of_its_rule.count() < MOST_SITES;
                 match roots.iter_mut().find(is_same) {
                     Some(old) if rank(observation) < rank(old.observation) => *old = new,
-                    Some(_) => {}
-                    None => roots.push(new),
+                    None if has_room => roots.push(new),
+                    _ => {}
                 }
             }
         }
@@ -98,7 +101,7 @@ impl<'a> Weighing<'a> {
         let behind_it = || {
             let seen = run.observations.iter().rfind(|seen| seen.fault.rule == rule)?;
             let (_, shaker) = self.lost_beliefs(&seen.fault).next()?;
-            self.number(|fault| has_same_cause(fault, shaker))
+            self.number(|fault| fault.has_same_cause(shaker))
         };
         let number = self.number(|fault| (fault.rule, fault.cause) == (rule, cause));
         match number.or_else(behind_it).or_else(|| self.number(|fault| fault.rule == rule)) {
@@ -152,8 +155,7 @@ impl<'a> Weighing<'a> {
                 continue;
             } else if self.home(root) == name {
                 has_failed = true;
-            } else if faults
-                .any(|it| has_same_cause(it, &root.observation.fault) && self.stands(it))
+            } else if faults.any(|it| it.has_same_cause(&root.observation.fault) && self.stands(it))
             {
                 also_seen.push(number);
             }

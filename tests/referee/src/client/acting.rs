@@ -8,7 +8,7 @@ use crate::finding::{Fault, Outcome, Stop, Symptom};
 use crate::plain::quoted;
 use crate::process::{Process, Setup, Stopwatch};
 use crate::rules::Rule;
-use crate::scenario::Scenario;
+use crate::scenario::{MEMORY_RULES, Scenario};
 use std::time::Duration;
 
 const SUMMARY: &str = "GAME OVER:\nK        180 Ada Lovelace\nB         70 Grace";
@@ -133,6 +133,17 @@ pub(super) fn ending(window: Setup) -> Vec<Scenario<'static>> {
             quit(&mut session, full, "a QUIT in place of the welcome")
         }),
     ]
+}
+
+/// Leaks show only when it exits.
+pub(super) fn whole_game(window: Setup) -> Scenario<'static> {
+    Scenario::new(MEMORY_RULES, move |case| {
+        let (mut session, _) = seated(case, PLAYER, window)?;
+        type_key(&mut session, b'l')?;
+        session.send("GOLD 17 17 233", "GOLD")?;
+        scene::redraw(&mut session, 2, PLAYER)?;
+        quit(&mut session, SUMMARY, "QUIT")
+    })
 }
 
 fn quit(session: &mut Session, explanation: &str, cause: &'static str) -> Outcome {

@@ -25,8 +25,8 @@ use std::sync::atomic::Ordering;
 /// For a client that wants more room than it needs, as one that swaps `GRID`'s numbers does.
 const LARGE: Setup = Setup { rows: 100, columns: 130, has_piped_input: false };
 
-fn checks(window: Setup) -> Vec<Check<'static>> {
-    vec![
+fn checks(trial: &Trial, window: Setup) -> Vec<Check<'static>> {
+    let mut checks = vec![
         Check::new("arguments", "too few, too many, and a bad port", acting::arguments()),
         Check::new(
             "handshake",
@@ -42,13 +42,15 @@ fn checks(window: Setup) -> Vec<Check<'static>> {
         Check::new("malformed", "unknown and malformed messages", showing::malformed(window)),
         Check::new("eof", "the end of its input", acting::eof(window)),
         Check::new("ending", "QUIT, and the terminal left in order", acting::ending(window)),
-    ]
+    ];
+    checks.extend(scenario::valgrind_check(trial, acting::whole_game(window)));
+    checks
 }
 
 pub(crate) fn judge(trial: &Trial) -> Result<Vec<Run>> {
-    scenario::chosen(trial, checks(Setup::default()))?;
+    scenario::chosen(trial, checks(trial, Setup::default()))?;
     let (opening, window) = open(trial)?;
-    scenario::run(trial, &scenario::chosen(trial, checks(window))?, trial.jobs, opening)
+    scenario::run(trial, &scenario::chosen(trial, checks(trial, window))?, trial.jobs, opening)
 }
 
 /// Finds out whether it gets into a game, and in what window.

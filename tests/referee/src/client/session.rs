@@ -45,8 +45,9 @@ impl<'a> Session<'a> {
         let (sockets, port) = listen()?;
         let arguments = [&[host, &port], more].concat();
         let command = format!("$ {}", case.trial.command_line(&arguments));
+        case.log(|| command.clone());
         let mut session = Self {
-            process: case.trial.spawn(&arguments, setup)?,
+            process: case.spawn(&arguments, setup)?,
             case,
             screen: Screen::new(setup.rows, setup.columns),
             heard: Vec::new(),
@@ -57,7 +58,9 @@ impl<'a> Session<'a> {
             exchange: Vec::new(),
             longest_wait: Duration::ZERO,
         };
-        session.tell(format!("{command}    (in {} rows of {} columns)", setup.rows, setup.columns));
+        session
+            .exchange
+            .push(format!("{command}    (in {} rows of {} columns)", setup.rows, setup.columns));
         Ok(session)
     }
 
@@ -247,9 +250,9 @@ impl<'a> Session<'a> {
                     .lines()
                     .take(4)
                     .map(|row| format!("screen: {}", plain::line(row)));
-                shown.chain(self.process.stderr.last_lines("stderr", 6)).collect()
+                shown.chain(self.process.last_errors()).collect()
             }
-            Some(_) => self.process.stderr.last_lines("stderr", 6),
+            Some(_) => self.process.last_errors(),
             None => Vec::new(),
         };
         self.case.record(Observation { fault, exchange, length: self.exchange.len(), last_output })
@@ -258,6 +261,17 @@ impl<'a> Session<'a> {
     /// With a picture of the screen.
     pub(super) fn show(&self, fault: Fault) -> Stop {
         self.record(fault.showing(self.screen.picture()))
+    }
+}
+
+impl Drop for Session<'_> {
+    fn drop(&mut self) {
+        self.case.record_memory_faults(&self.process, |fault| Observation {
+            fault,
+            exchange: self.exchange.clone(),
+            length: self.exchange.len(),
+            last_output: Vec::new(),
+        });
     }
 }
 

@@ -1,10 +1,14 @@
 //! Runs a program in a pseudo-terminal, and tells slow from stuck.
 
+pub(crate) mod diagnostics;
+mod log;
 mod output;
 pub(crate) mod system;
 
 use crate::finding::{Fault, Outcome, Stop, Symptom};
 use crate::rules::Rule;
+use diagnostics::Diagnostics;
+use log::Log;
 use output::Output;
 use pty_process::blocking::Pty;
 use rustix::event::{PollFd, PollFlags, Timespec};
@@ -13,6 +17,7 @@ use std::io;
 use std::net::UdpSocket;
 use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
 use std::process::{Child, ChildStderr, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -81,6 +86,9 @@ pub(crate) struct Process {
     pub(crate) terminal: Pty,
     pub(crate) stdout: Output,
     pub(crate) stderr: Output,
+    pub(crate) diagnostics: Diagnostics,
+    /// Of stdout and stderr.
+    logs: Option<[Log; 2]>,
     /// Once this is set, all that it sent or printed can be read.
     pub(crate) ending: Option<ExitStatus>,
 }
@@ -118,8 +126,18 @@ impl Process {
         let errors = child.stderr.take().expect("stderr is piped");
         let family = Family::new(child.id() as i32, elders);
         let (stdout, stderr) = Default::default();
-        let process =
-            Self { child, family, errors, deadline, terminal, stdout, stderr, ending: None };
+        let process = Self {
+            child,
+            family,
+            errors,
+            deadline,
+            terminal,
+            stdout,
+            stderr,
+            diagnostics: Diagnostics::default(),
+            logs: None,
+            ending: None,
+        };
         rustix::io::ioctl_fionbio(&process.errors, true)?;
         Ok(process)
     }
@@ -146,8 +164,23 @@ impl Process {
             self.look(watch);
         }
         self.notice_ending()?;
-        self.stderr.read(&mut self.errors);
-        Ok(self.stdout.read(&self.terminal))
+        Ok(self.read_output()?)
+    }
+
+    fn read_output(&mut self) -> io::Result<Vec<u8>> {
+        let (errors, output) =
+            (self.stderr.read(&mut self.errors), self.stdout.read(&self.terminal));
+        self.diagnostics.read(&errors);
+        if let Some([stdout, stderr]) = &mut self.logs {
+            stdout.write(&output)?;
+            stderr.write(&errors)?;
+        }
+        Ok(output)
+    }
+
+    /// Its output goes to `stem`, with the endings `.stdout` and `.stderr`.
+    pub(crate) fn keep_output(&mut self, stem: &Path) {
+        self.logs = Some(["stdout", "stderr"].map(|it| Log::new(stem.with_added_extension(it))));
     }
 
     pub(crate) fn notice_ending(&mut self) -> Outcome {
@@ -195,7 +228,14 @@ impl Process {
     }
 
     pub(crate) fn crash(&self, cause: &'static str) -> Option<Fault> {
-        let detail = format!("It crashed on {cause}, with {}.", self.fatal_signal()?);
+        self.ending?;
+        // A sanitizer exits where the program would have crashed, or done worse.
+        let how = match (self.fatal_signal(), self.diagnostics.fatal()) {
+            (Some(signal), _) => signal,
+            (None, Some(report)) => format!("a sanitizer's error in {}", report.site()),
+            (None, None) => return None,
+        };
+        let detail = format!("It crashed on {cause}, with {how}.");
         Some(Fault::new(Rule::Crash, detail).caused_by(cause).with_symptom(Symptom::Crash))
     }
 
@@ -207,8 +247,15 @@ impl Process {
         })
     }
 
+    /// After a sanitizer's or valgrind's report the last lines are only its legend, so the report
+    /// stands in their place.
+    pub(crate) fn last_errors(&self) -> Vec<String> {
+        let report = self.diagnostics.first_and_fatal();
+        if report.is_empty() { self.stderr.last_lines("stderr", 6) } else { report }
+    }
+
     pub(crate) fn last_output(&self) -> Vec<String> {
-        [self.stdout.last_lines("stdout", 4), self.stderr.last_lines("stderr", 6)].concat()
+        [self.stdout.last_lines("stdout", 4), self.last_errors()].concat()
     }
 }
 
@@ -219,5 +266,6 @@ impl Drop for Process {
             let _ = rustix::process::kill_process_group(Pid::from_child(&self.child), Signal::KILL);
         }
         let _ = self.child.wait();
+        let _ = self.read_output();
     }
 }

@@ -114,7 +114,7 @@ impl<'a> Link<'a> {
     pub(super) fn start(case: &'a Case<'a>, arguments: &[&str], habits: Habits) -> Outcome<Self> {
         let command_line = format!("$ {}", case.trial.command_line(arguments));
         case.log(|| command_line.clone());
-        let mut process = case.trial.spawn(arguments, &Setup::default())?;
+        let mut process = case.spawn(arguments, &Setup::default())?;
         let (mut watch, mut since_socket) = (Stopwatch::start(), Stopwatch::start());
         let port = loop {
             process.pump([].iter(), &mut watch)?;
@@ -365,5 +365,11 @@ impl<'a> Link<'a> {
 
     pub(super) fn record(&self, fault: Fault, witness: usize) -> Stop {
         self.case.record(self.observe(fault, witness))
+    }
+}
+
+impl Drop for Link<'_> {
+    fn drop(&mut self) {
+        self.case.record_memory_faults(&self.process, |fault| self.observe(fault, 0));
     }
 }

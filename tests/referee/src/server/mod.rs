@@ -37,7 +37,7 @@ pub(crate) fn judge(trial: &Trial, own_maps: &[Map], seed: u32) -> Result<Vec<Ru
     let traps = traps.iter().map(write).collect::<Result<Vec<_>, _>>()?;
     let own = own_maps.iter().map(write).collect::<Result<Vec<_>, _>>()?;
     let mut bench = Bench::new(write(&hall)?, write(&edge)?, seed);
-    scenario::chosen(trial, checks::all(&bench, &traps, &own))?;
+    scenario::chosen(trial, checks::all(trial, &bench, &traps, &own))?;
 
     let first = Case::aside(trial);
     let (opening, jobs) =
@@ -50,7 +50,7 @@ pub(crate) fn judge(trial: &Trial, own_maps: &[Map], seed: u32) -> Result<Vec<Ru
                 (Opening::never_started(first, stop, "the referee adds the map and the seed")?, 1)
             }
         };
-    let checks = scenario::chosen(trial, checks::all(&bench, &traps, &own))?;
+    let checks = scenario::chosen(trial, checks::all(trial, &bench, &traps, &own))?;
     let mut runs = scenario::run(trial, &checks, jobs, opening)?;
     bench.shorten(trial, &mut runs);
     Ok(runs)

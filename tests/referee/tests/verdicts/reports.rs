@@ -18,6 +18,8 @@ pub(crate) const ALL: &[(&str, fn())] = named![
     a_plain_fault_is_told_once_and_the_rest_is_judged,
     probes_are_shown_and_never_sent_where_they_would_do_harm,
     a_client_that_is_stuck_is_shown_with_its_screen,
+    a_sanitizer_s_first_error_is_shown_and_all_output_is_kept,
+    valgrind_s_errors_and_leaks_are_findings,
     a_command_that_cannot_run_exits_with_2,
     own_maps_are_toured_and_transcripts_kept,
     a_class_goes_into_one_table_and_into_junit,
@@ -113,6 +115,31 @@ fn a_client_that_is_stuck_is_shown_with_its_screen() {
     let (_, program) = verdict("client", "swaps-grid", "map,keys", &[]);
     assert!(program["findings"][0]["detail"].to_string().contains("enlarge the window to 80 by 8"));
     assert!(select(&program["checks"], ("status", "not-judged"), "name").is_empty(), "{program:#}");
+}
+
+fn a_sanitizer_s_first_error_is_shown_and_all_output_is_kept() {
+    let kept = tempfile::tempdir().unwrap();
+    let flags = ["--keep", kept.path().to_str().unwrap()];
+    let report = finish(&mut judging("server", "sanitized", "spectator", &flags)).stdout;
+    assert!(report.contains("crashed on SPECTATE, with a sanitizer's error"), "{report}");
+    assert!(report.contains("#0 0x55 in add_spectator game.c:12") && !report.contains("legend"));
+    let read = |name| fs::read_to_string(kept.path().join(name)).unwrap();
+    assert!(read("spectator.log").contains("output/spectator-0-1.stdout"));
+    assert_eq!(read("output/spectator-0-1.stderr").lines().count(), 9003);
+}
+
+fn valgrind_s_errors_and_leaks_are_findings() {
+    // Valgrind runs on few systems but Linux.
+    if !cfg!(target_os = "linux") {
+        return;
+    }
+    let (code, program) = verdict("client", "misuses-memory", "valgrind", &["--valgrind"]);
+    let rules = select(&program["findings"], ("check", "valgrind"), "rule");
+    assert_eq!((code, rules), (Some(1), vec!["memory-error", "leak"]), "{program:#}");
+    for (index, words) in [(0, "Invalid read of size 1"), (1, "definitely lost")] {
+        let stack = program["findings"][index]["picture"].to_string();
+        assert!(stack.contains(words) && stack.contains("misuse_memory"), "{stack}");
+    }
 }
 
 fn a_command_that_cannot_run_exits_with_2() {

@@ -3,7 +3,7 @@
 use crate::finding::{Fault, Stop, Symptom};
 use crate::plain;
 use crate::rules::{ROBUSTNESS, Rule};
-use crate::scenario::Scenario;
+use crate::scenario::{MEMORY_RULES, Scenario};
 use crate::server::bench::Bench;
 use crate::server::game::{END, Game};
 use crate::server::port;
@@ -69,6 +69,20 @@ pub(super) fn ending<'a>(bench: &'a Bench) -> Vec<Scenario<'a>> {
             game.link.await_exit(EXIT / 4).map(drop)
         }),
     ]
+}
+
+/// Leaks show only when it exits.
+pub(super) fn whole_game<'a>(bench: &'a Bench) -> Scenario<'a> {
+    bench.scenario(MEMORY_RULES, |game| {
+        let players = [game.join("Ada")?, game.join("Grace")?];
+        game.finish(&players)?;
+        if !game.link.await_exit(EXIT)? {
+            let fault = Fault::new(Rule::ServerExit, "It sent the summary, and still runs.");
+            return Err(game.link.record(fault.with_symptom(Symptom::Hang), 0));
+        }
+        game.rest(0)?;
+        game.link.process.crash(END).map_or(Ok(()), |_| Err(Stop::Broken(Rule::Crash, END)))
+    })
 }
 
 fn judge_output(game: &Game, was_announced: bool) {

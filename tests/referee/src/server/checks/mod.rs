@@ -6,7 +6,8 @@ mod moving;
 mod seeing;
 
 use super::bench::{Bench, Board};
-use crate::scenario::{Check, Scenario};
+use crate::scenario::{self, Check, Scenario};
+use crate::trial::Trial;
 
 const WALKERS: usize = 10;
 /// Fewer, as a map of one's own may be large, and each costs a display for every step.
@@ -35,6 +36,7 @@ pub(crate) fn own_map_check(map_name: &str) -> String {
 }
 
 pub(super) fn all<'a, 'm>(
+    trial: &Trial,
     bench: &'a Bench<'m>,
     traps: &'a [Board<'m>],
     own: &'a [Board<'m>],
@@ -47,5 +49,6 @@ pub(super) fn all<'a, 'm>(
         let tours = seeing::sight(bench, board, WALKERS_ON_OWN_MAPS);
         Check::new(&own_map_check(&board.map.name), "the view from every spot of this map", tours)
     });
-    in_the_hall.into_iter().chain([sight]).chain(own).collect()
+    let valgrind = scenario::valgrind_check(trial, ending::whole_game(bench));
+    in_the_hall.into_iter().chain([sight]).chain(own).chain(valgrind).collect()
 }

@@ -47,6 +47,16 @@ pub(super) fn run(arguments: &[String]) {
     }
 }
 
+/// Loses a block, and reads one that has been freed.
+#[expect(unsafe_code, reason = "valgrind must have a real error to find")]
+#[inline(never)]
+fn misuse_memory() {
+    (0..9).for_each(|_| std::mem::forget(std::hint::black_box(vec![1u8; 77])));
+    let freed = std::hint::black_box(std::hint::black_box(vec![1u8; 99]).as_ptr());
+    // SAFETY: none. The allocator keeps the page, and this runs only under valgrind.
+    std::hint::black_box(unsafe { freed.add(50).read_volatile() });
+}
+
 fn send_keys(socket: &UdpSocket) {
     for key in stdin().lock().bytes().map_while(Result::ok) {
         let key =
@@ -138,6 +148,9 @@ impl Client {
     }
 
     fn quit(&self, explanation: &str) -> ! {
+        if has("misuses-memory") {
+            misuse_memory();
+        }
         if has("prints-too-soon") {
             println!("{explanation}");
         }

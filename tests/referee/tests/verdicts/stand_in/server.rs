@@ -183,6 +183,12 @@ impl Server {
     }
 
     fn watch(&mut self, from: SocketAddr) {
+        if has("sanitized") {
+            eprintln!("==1==ERROR: AddressSanitizer: heap-use-after-free on address 0x60");
+            eprintln!("    #0 0x55 in add_spectator game.c:12\nSUMMARY: AddressSanitizer");
+            (0..9000).for_each(|line| eprintln!("  line {line} of the legend"));
+            exit(1);
+        }
         if has("crash-on-spectate") {
             (0..20_000).for_each(|line| println!("a flood of output, line {line}"));
             eprintln!("\x1b[2J\x1b]0;owned\x07last words");
