@@ -38,13 +38,34 @@ pub(crate) enum Task {
     },
     /// Judge a client: nuggets-referee client -- ./client
     Client(Options),
-    /// Put reports that --json wrote into one table
+    /// Put reports that --json wrote into one table, and mark them
     Table {
         #[arg(required = true, value_name = "FILE")]
-        reports: Vec<PathBuf>,
+        saved: Vec<PathBuf>,
+        #[command(flatten)]
+        marking: Marking,
     },
     /// List every rule, with its place in the course's text
     Rules,
+    /// Print the course's rubric, to be changed and given to --rubric
+    Rubric,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Marking")]
+pub(crate) struct Marking {
+    /// Mark by this rubric, in place of the course's
+    #[arg(long, value_name = "FILE")]
+    pub(crate) rubric: Option<PathBuf>,
+    /// Write the marks as CSV
+    #[arg(long, value_name = "FILE")]
+    pub(crate) csv: Option<PathBuf>,
+    /// Write Gradescope's results to this .json file, or each team's to PATH/TEAM/results.json
+    #[arg(long, value_name = "PATH")]
+    pub(crate) gradescope: Option<PathBuf>,
+    /// Write each team's mark and findings to FOLDER/TEAM.txt
+    #[arg(long, value_name = "FOLDER")]
+    pub(crate) reports: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -58,6 +79,9 @@ pub(crate) struct Options {
     /// Run the command in each of these folders, and end with one table
     #[arg(long, value_name = "FOLDER", num_args = 1..)]
     pub(crate) each: Vec<PathBuf>,
+    /// Build the program first, with this shell command
+    #[arg(long, value_name = "COMMAND")]
+    pub(crate) build: Option<String>,
     /// Write the report as JSON too; with no FILE, to stdout in place of the text
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     pub(crate) json: Option<PathBuf>,
@@ -81,9 +105,13 @@ pub(crate) struct Options {
     /// Show no progress
     #[arg(long, short)]
     pub(crate) quiet: bool,
-    /// Your program. The referee adds MAP SEED for a server, and HOST PORT [NAME] for a client
-    #[arg(last = true, required = true, value_name = "COMMAND")]
+    /// Your program. The referee adds MAP SEED for a server, and HOST PORT [NAME] for a client,
+    /// or puts them where {map}, {seed}, {host}, {port} and {name} stand. With no command, or for
+    /// {program}, it looks for an executable named like `server` or `client`
+    #[arg(last = true, value_name = "COMMAND")]
     pub(crate) command: Vec<String>,
+    #[command(flatten)]
+    pub(crate) marking: Marking,
 }
 
 impl Options {
@@ -96,6 +124,5 @@ impl Options {
 pub(crate) const DEFAULT_JOBS: u8 = 5;
 
 fn rule(id: &str) -> Result<Rule, &'static str> {
-    let found = Rule::ALL.iter().find(|rule| rule.text().id == id);
-    found.copied().ok_or("there is no such rule; `nuggets-referee rules` lists them")
+    Rule::named(id).ok_or("there is no such rule; `nuggets-referee rules` lists them")
 }

@@ -1,16 +1,17 @@
 //! From the command line to the exit code.
 
-use crate::cli::{Cli, DEFAULT_JOBS, Options, Task};
+use crate::cli::{Cli, Options, Task};
 use crate::map::Map;
+use crate::marking::{self, Marker};
 use crate::process::{INTERRUPTION, system};
 use crate::progress::Progress;
-use crate::trial::Trial;
-use crate::verdict::{FORMAT, Report, Run, Status, Verdict};
-use crate::weighing::Weighing;
-use crate::{client, plain, report, server};
+use crate::team::Judge;
+use crate::verdict::{FORMAT, Report, Role, Status, Verdict};
+use crate::{client, plain, report, rubric, server};
 use anyhow::{Context, Result, bail, ensure};
 use clap::{CommandFactory, Parser};
 use rustix::process::{Resource, Rlimit};
+use serde_json::Value;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -18,7 +19,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::Instant;
 
 /// The whole program.
 pub fn main() -> ExitCode {
@@ -55,32 +55,52 @@ fn manual(shell: Option<clap_complete::Shell>, folder: Option<PathBuf>) -> Resul
 }
 
 fn run(task: Task) -> Result<Status> {
+    let progress = |options: &Options| Progress::start(options.each.len().max(1), options.quiet);
     match task {
         Task::Server { map, seed, options } => {
             let maps = own_maps(&map)?;
-            let repeat = |check: &str| {
-                let mut words = vec!["server".into()];
+            let repeated_options = |check: &str| {
+                let mut words = Vec::new();
                 let mut paths = maps.iter().zip(&map);
                 if let Some((_, path)) =
                     paths.find(|(m, _)| server::own_map_check(&m.name) == check)
                 {
                     words.extend(["--map".into(), path.display().to_string()]);
                 }
-                words.extend(
-                    (seed != 1).then(|| ["--seed".into(), seed.to_string()]).into_iter().flatten(),
-                );
+                if seed != 1 {
+                    words.extend(["--seed".into(), seed.to_string()]);
+                }
                 words
             };
-            judge_all(&options, &|trial| server::judge(trial, &maps, seed), &repeat)
+            judge_all(&Judge {
+                role: Role::Server,
+                options: &options,
+                progress: progress(&options),
+                run_checks: &|trial| server::judge(trial, &maps, seed),
+                repeated_options: &repeated_options,
+            })
         }
-        Task::Client(options) => judge_all(&options, &client::judge, &|_| vec!["client".into()]),
-        Task::Table { reports } => {
-            let reports =
-                reports.iter().map(|path| read_report(path)).collect::<Result<Vec<_>>>()?;
-            let programs: Vec<_> = reports.into_iter().flat_map(|report| report.programs).collect();
-            print(&report::table(&programs)).map(|()| worst(&programs))
+        Task::Client(options) => judge_all(&Judge {
+            role: Role::Client,
+            options: &options,
+            progress: progress(&options),
+            run_checks: &client::judge,
+            repeated_options: &|_| Vec::new(),
+        }),
+        Task::Table { saved, marking } => {
+            let reports = saved.iter().map(|path| read_report(path)).collect::<Result<Vec<_>>>()?;
+            let mut programs: Vec<_> = reports.into_iter().flat_map(|it| it.programs).collect();
+            let marker = Marker::new(&marking, marking::teams(&programs).len(), None)?;
+            for program in
+                programs.iter_mut().filter(|it| it.mark.is_none() || marking.rubric.is_some())
+            {
+                marker.mark(program);
+            }
+            marker.write_files(&programs)?;
+            print(&report::tables(&programs)).map(|()| worst(&programs))
         }
         Task::Rules => print(&report::rules()).map(|()| Status::Pass),
+        Task::Rubric => print(rubric::COURSE).map(|()| Status::Pass),
     }
 }
 
@@ -98,9 +118,25 @@ fn own_maps(paths: &[PathBuf]) -> Result<Vec<Map>> {
     Ok(maps)
 }
 
+/// A saved report may have been tampered with, so its text is escaped again.
+fn escape_strings(value: &mut Value, key: &str) {
+    match value {
+        Value::String(text) if ["error", "reason"].contains(&key) => *text = plain::paragraph(text),
+        Value::String(text) => *text = plain::escaped(&*text),
+        Value::Array(items) => items.iter_mut().for_each(|item| escape_strings(item, key)),
+        Value::Object(fields) => fields.iter_mut().for_each(|(key, it)| escape_strings(it, key)),
+        _ => {}
+    }
+}
+
 fn read_report(path: &Path) -> Result<Report> {
     let read = || {
-        let report: Report = serde_json::from_reader(io::BufReader::new(File::open(path)?))
+        let parsed = serde_json::from_reader(io::BufReader::new(File::open(path)?));
+        let report: Report = parsed
+            .and_then(|mut value| {
+                escape_strings(&mut value, "");
+                serde_json::from_value(value)
+            })
             .context("this is no report from --json")?;
         ensure!(report.format == FORMAT, "its format is {}, not {FORMAT}", report.format);
         Ok(report)
@@ -130,43 +166,49 @@ fn prepare() -> Result<()> {
     Ok(rustix::process::setrlimit(Resource::Core, Rlimit { current: Some(0), ..cores })?)
 }
 
-type Judge<'a> = &'a dyn Fn(&Trial) -> Result<Vec<Run>>;
-/// The first words of the command that repeats a check.
-type Repeat<'a> = &'a dyn Fn(&str) -> Vec<String>;
+fn is_stdout(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
 
-fn judge_all(options: &Options, judge: Judge, repeat: Repeat) -> Result<Status> {
-    let is_stdout = |path: &PathBuf| path.as_os_str() == "-";
-    let on_stdout = [&options.json, &options.junit].into_iter().flatten().filter(|p| is_stdout(p));
-    let on_stdout = on_stdout.count();
+/// Now, so that a mistake doesn't cost a whole class's results.
+fn check_options(options: &Options) -> Result<()> {
+    let paths = || [&options.json, &options.junit].into_iter().flatten();
+    let on_stdout = paths().filter(|path| is_stdout(path)).count();
     ensure!(on_stdout < 2, "--json and --junit can't both go to stdout; give one of them a FILE");
-    // Now, so that a path that can't be written doesn't cost a whole class's results.
-    for path in [&options.json, &options.junit].into_iter().flatten().filter(|p| !is_stdout(p)) {
-        File::options()
-            .create(true)
-            .append(true)
-            .open(path)
-            .with_context(|| path.display().to_string())?;
-    }
+    paths().filter(|path| !is_stdout(path)).try_for_each(|path| marking::check_writable(path))?;
     if options.valgrind {
         let version = std::process::Command::new("valgrind").arg("--version").output();
         version.context("--valgrind needs valgrind, which can't be run; is it installed?")?;
     }
+    Ok(())
+}
+
+fn judge_all(judge: &Judge) -> Result<Status> {
+    let options = judge.options;
+    let is_class = !options.each.is_empty();
+    let marker = Marker::new(&options.marking, options.each.len().max(1), Some(judge.role))?;
+    check_options(options)?;
     prepare()?;
 
-    let folders: Vec<_> = options.each.iter().map(|folder| Some(folder.as_path())).collect();
+    let shows_text = ![&options.json, &options.junit].into_iter().flatten().any(|it| is_stdout(it));
+    let folders = options.each.iter().map(|folder| Some(folder.as_path()));
     let mut programs = Vec::new();
-    let folders = if folders.is_empty() { vec![None] } else { folders };
-    let progress = Progress::start(folders.len(), options.quiet);
-    for (index, folder) in folders.into_iter().enumerate() {
-        let verdict = judge_one(options, (index, folder), &progress, judge, repeat)?;
+    for (index, folder) in folders.chain((!is_class).then_some(None)).enumerate() {
+        let mut verdict = judge.verdict(index, folder)?;
         ensure!(INTERRUPTION.load(Ordering::Relaxed) == 0, "interrupted");
-        if on_stdout == 0 && (folder.is_some() || verdict.error.is_none()) {
+        marker.mark(&mut verdict);
+        if shows_text && is_class {
+            print(&report::team(&[&verdict]))?;
+        } else if shows_text && verdict.error.is_none() {
             print(&report::text(&verdict))?;
+            if options.marking.rubric.is_some() {
+                print(&report::mark(&verdict))?;
+            }
         }
         programs.push(verdict);
     }
-    if on_stdout == 0 && !options.each.is_empty() {
-        print(&report::table(&programs))?;
+    if shows_text && is_class {
+        print(&report::tables(&programs))?;
     }
 
     let report = Report { format: FORMAT, programs };
@@ -175,82 +217,13 @@ fn judge_all(options: &Options, judge: Judge, repeat: Repeat) -> Result<Status> 
     {
         match path {
             Some(path) if is_stdout(path) => print(&text)?,
-            Some(path) => fs::write(path, text).with_context(|| path.display().to_string())?,
+            Some(path) => marking::write(path, &text)?,
             None => {}
         }
     }
+    marker.write_files(&report.programs)?;
     match &report.programs[0].error {
-        Some(error) if options.each.is_empty() => bail!("{error}"),
+        Some(error) if !is_class => bail!("{error}"),
         _ => Ok(worst(&report.programs)),
     }
-}
-
-fn judge_one(
-    options: &Options,
-    (index, folder): (usize, Option<&Path>),
-    progress: &Progress,
-    judge: Judge,
-    repeat: Repeat,
-) -> Result<Verdict> {
-    let command = plain::escaped(shell_words::join(&options.command));
-    let folder_name = folder.map(|folder| plain::escaped(&*folder.to_string_lossy()));
-    let subfolder =
-        folder_name.as_ref().map(|name| name.trim_matches(['/', '.']).replace('/', "-"));
-    let keep = options.keep.as_ref().map(|keep| keep.join(subfolder.unwrap_or_default()));
-    if let Some(keep) = &keep {
-        fs::create_dir_all(keep.join("output"))
-            .with_context(|| format!("--keep {}", keep.display()))?;
-    }
-    let (start, time_limit) = (Instant::now(), options.time_limit());
-    let trial = Trial {
-        name: folder_name.clone().unwrap_or(command.clone()),
-        command: options.command.clone(),
-        folder: folder.unwrap_or(Path::new(".")).into(),
-        scratch: tempfile::Builder::new().prefix("referee").tempdir()?,
-        keep,
-        time_limit,
-        deadline: start + time_limit,
-        only: options.only.clone(),
-        jobs: options.jobs.into(),
-        index,
-        progress,
-        uses_valgrind: options.valgrind,
-        asides: 0.into(),
-        has_played: false.into(),
-        familiar: Default::default(),
-    };
-    progress.show_stage(index, &trial.name, "starting");
-    let runs = judge(&trial);
-    system::kill_orphans();
-    progress.clear();
-
-    let repeat = |check: &str| {
-        let mut words = [vec!["nuggets-referee".into()], repeat(check)].concat();
-        words.extend(["--only".into(), check.into()]);
-        if let Some(seconds) = options.time_limit {
-            words.extend(["--time-limit".into(), seconds.to_string()]);
-        }
-        if options.valgrind {
-            words.push("--valgrind".into());
-        }
-        if options.jobs != DEFAULT_JOBS {
-            words.extend(["--jobs".into(), options.jobs.to_string()]);
-        }
-        words.extend(folder_name.iter().flat_map(|name| ["--each".into(), name.clone()]));
-        format!("{} -- {command}", plain::escaped(shell_words::join(words)))
-    };
-    let weighing = Weighing::new(runs.as_deref().unwrap_or_default(), &options.allow);
-    let (checks, rules, findings) =
-        (weighing.checks(), weighing.rules(), weighing.findings(repeat));
-    Ok(Verdict {
-        name: trial.name,
-        status: checks.iter().map(|check| check.status).max().unwrap_or(Status::NotJudged),
-        error: runs.err().map(|error| format!("{error:#}")),
-        seconds: (start.elapsed().as_secs_f64() * 10.0).round() / 10.0,
-        command,
-        can_play: trial.has_played.into_inner(),
-        checks,
-        rules,
-        findings,
-    })
 }

@@ -47,6 +47,10 @@ macro_rules! rules {
 }
 
 impl Rule {
+    pub(crate) fn named(id: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|rule| rule.text().id == id)
+    }
+
     /// Whether it is broken by a program that stops, whatever it was doing.
     pub(crate) fn is_death(self) -> bool {
         matches!(self, Self::Crash | Self::Hang | Self::EarlyExit)
@@ -74,12 +78,16 @@ rules! {
         "A message is plain text. A C program doesn't see a NUL byte, or what follows it."
     ExitCode "exit-code" Note "ending" "Server, Client"
         "A program that ends as it should usually exits with 0."
+    Build "build" Failure "build" "the rubric's penalties"
+        "The submission builds."
+    BuildWarnings "build-warnings" Note "build" "the rubric's penalties"
+        "The compiler gives no warnings."
     MemoryError "memory-error" Failure "valgrind" "Server, Client, and the rubric's penalties"
         "The program uses only memory that is its own, and has been set."
     Leak "leak" Failure "valgrind" "Server, Client, and the rubric's penalties"
         "By the end of a game, the program has lost no memory."
 
-    // A server
+    // A server. `Role::is_bound_by` goes by the first rule of each of these groups.
     Seed "seed" Failure "arguments" "Server"
         "The seed decides all that is random, so the same seed gives the same game."
     Announcement "announcement" Failure "ending" "Server"

@@ -1,9 +1,10 @@
 //! A program under judgement, and what is learnt of it from one scenario to the next.
 
 use crate::finding::{Fault, Outcome, Stop};
-use crate::plain;
 use crate::process::{self, Process, Setup, Stopwatch};
 use crate::progress::Progress;
+use crate::verdict::Role;
+use crate::{launch, plain};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
@@ -18,6 +19,7 @@ pub(crate) struct Trial<'a> {
     pub(crate) name: String,
     /// Its place among the programs that are judged.
     pub(crate) index: usize,
+    pub(crate) role: Role,
     pub(crate) command: Vec<String>,
     /// Where it runs.
     pub(crate) folder: PathBuf,
@@ -43,8 +45,8 @@ pub(crate) struct Trial<'a> {
 impl Trial<'_> {
     fn words(&self, arguments: &[&str]) -> Vec<String> {
         let valgrind = if self.uses_valgrind { &VALGRIND[..] } else { &[] };
-        let words = valgrind.iter().copied().chain(self.command.iter().map(String::as_str));
-        words.chain(arguments.iter().copied()).map(str::to_owned).collect()
+        let valgrind = valgrind.iter().map(|word| (*word).into());
+        valgrind.chain(launch::fill(self.role, &self.command, arguments)).collect()
     }
 
     pub(crate) fn spawn(&self, arguments: &[&str], setup: &Setup) -> Outcome<Process> {

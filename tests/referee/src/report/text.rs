@@ -2,7 +2,7 @@
 
 use crate::plain;
 use crate::rules::{Rule, Severity};
-use crate::verdict::{Finding, Status, Verdict};
+use crate::verdict::{Finding, Points, Status, Verdict};
 
 const WIDTH: usize = 96;
 
@@ -94,6 +94,37 @@ pub(crate) fn text(verdict: &Verdict) -> String {
         text += &format!(", and {} couldn't be judged", how_many(Status::NotJudged));
     }
     text + &format!(" ({} s).\n\n", verdict.seconds)
+}
+
+fn points(points: Points) -> String {
+    let Points { score, undecided, most } = points;
+    let open =
+        if undecided > 0.0 { format!(", with {undecided} not judged") } else { String::new() };
+    format!("{score} of {most}{open}")
+}
+
+pub(crate) fn mark(verdict: &Verdict) -> String {
+    let Some(mark) = &verdict.mark else { return String::new() };
+    let mut text = format!("Mark: {}\n", points(mark.points));
+    for (part, sum) in mark.parts() {
+        text += &format!("  {part}: {}\n", points(sum));
+    }
+    text += "\n";
+    for line in &mark.lines {
+        text += &format!("  {}: {}\n", line.name, points(line.points));
+        text.extend(line.remarks.iter().map(|remark| wrapped(remark, "      ")));
+    }
+    text + "\n"
+}
+
+/// The name, and then the mark and the findings of each of the team's programs.
+pub(crate) fn team(programs: &[&Verdict]) -> String {
+    let mut report = format!("Nuggets: {}\n\n", programs[0].name);
+    for program in programs {
+        let role = program.role.map_or("program", |role| role.name());
+        report += &format!("== The {role} ==\n\n{}{}", mark(program), text(program));
+    }
+    report
 }
 
 pub(crate) fn rules() -> String {

@@ -294,7 +294,7 @@ impl<'a> Game<'a> {
                     fault.detail += " It seems not to understand the message.";
                 }
             }
-            let stop = self.keep(fault, witness);
+            let stop = self.keep(*fault, witness);
             if weight == Weight::Fatal {
                 outcome = Err(stop);
             }

@@ -237,7 +237,7 @@ pub(super) struct Sketch {
 
 /// A fault in the answers so far.
 pub(super) struct Doubt {
-    pub(super) fault: Fault,
+    pub(super) fault: Box<Fault>,
     pub(super) weight: Weight,
     /// The client whose messages show it.
     pub(super) witness: usize,
@@ -251,14 +251,14 @@ impl Doubt {
         witness: usize,
         detail: impl Into<String>,
     ) -> Self {
-        Self { fault: Fault::new(rule, detail), weight, witness, sketch: None }
+        Self { fault: Fault::new(rule, detail).into(), weight, witness, sketch: None }
     }
 
     pub(super) fn resting_on(self, beliefs: &[Belief]) -> Self {
-        Self { fault: self.fault.resting_on(beliefs), ..self }
+        Self { fault: self.fault.resting_on(beliefs).into(), ..self }
     }
 
     pub(super) fn slight_if(self, is_slight: bool) -> Self {
-        Self { fault: self.fault.slight_if(is_slight), ..self }
+        Self { fault: self.fault.slight_if(is_slight).into(), ..self }
     }
 }

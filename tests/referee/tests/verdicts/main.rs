@@ -4,6 +4,8 @@
 //! `verdicts stand-in server QUIRK+QUIRK MAP SEED`.
 
 #[cfg(unix)]
+mod marking;
+#[cfg(unix)]
 mod pairs;
 #[cfg(unix)]
 mod planted;
@@ -35,7 +37,7 @@ fn main() {
             Ok(())
         })
     };
-    let mut tests: Vec<_> = reports::ALL.iter().map(report).collect();
+    let mut tests: Vec<_> = reports::ALL.iter().chain(marking::ALL).map(report).collect();
     for (role, severity, plants) in [
         ("server", "failure", planted::SERVER_FAULTS),
         ("server", "note", planted::SERVER_VARIATIONS),

@@ -1,14 +1,10 @@
 //! What the referee says, and how it behaves itself.
 
-use crate::running::{finish, judging, referee, select, verdict};
+use crate::running::{finish, judging, named, referee, select, verdict};
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
-
-macro_rules! named {
-    ($($test:ident),* $(,)?) => { &[$((stringify!($test), $test)),*] };
-}
 
 pub(crate) const ALL: &[(&str, fn())] = named![
     a_crash_a_hang_an_exit_and_silence_are_told_apart,
@@ -22,7 +18,6 @@ pub(crate) const ALL: &[(&str, fn())] = named![
     valgrind_s_errors_and_leaks_are_findings,
     a_command_that_cannot_run_exits_with_2,
     own_maps_are_toured_and_transcripts_kept,
-    a_class_goes_into_one_table_and_into_junit,
     an_allowed_rule_is_a_note,
     nothing_is_left_running_even_after_ctrl_c,
 ];
@@ -169,38 +164,6 @@ fn own_maps_are_toured_and_transcripts_kept() {
     let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
     assert!(read("map:mine.txt.log").contains("player A <- GRID 8 14\n"));
     assert_eq!(read("mine.txt"), map);
-}
-
-fn a_class_goes_into_one_table_and_into_junit() {
-    let class = tempfile::tempdir().unwrap();
-    let stand_in = std::env::current_exe().unwrap();
-    for (team, quirk) in [("ada", "none"), ("bob", "300-nuggets"), ("<eve>", "")] {
-        fs::create_dir(class.path().join(team)).unwrap();
-        if !quirk.is_empty() {
-            let script = format!("exec '{}' stand-in server {quirk} \"$@\"", stand_in.display());
-            fs::write(class.path().join(team).join("server"), script).unwrap();
-        }
-    }
-    let line = "server --time-limit 900 --only gold,swaps --json all.json --junit all.xml \
-                --each ada bob <eve> -- sh server";
-    let ended = finish(referee().args(line.split(' ')).current_dir(&class));
-    let table = "\
-| program | result     | failures | notes | swaps | gold |
-| ------- | ---------- | -------- | ----- | ----- | ---- |
-| ada     | ok         | 0        | 0     | ok    | ok   |
-| bob     | FAIL       | 1        | 0     | ok    | FAIL |
-| <eve>   | didn't run | 0        | 0     | ?     | ?    |
-";
-    assert!(ended.code == Some(1) && ended.stdout.contains(table), "{}", ended.stdout);
-    assert!(
-        finish(referee().args(["table", "all.json"]).current_dir(&class)).stdout.starts_with(table)
-    );
-    let xml = fs::read_to_string(class.path().join("all.xml")).unwrap();
-    for part in
-        ["tests=\"5\"", "failures=\"1\"", "errors=\"1\"", "type=\"gold-total\"", "&lt;eve&gt;"]
-    {
-        assert!(xml.contains(part), "no {part} in {xml}");
-    }
 }
 
 fn an_allowed_rule_is_a_note() {

@@ -52,3 +52,8 @@ pub(crate) fn select<'a>(list: &'a Value, (key, value): (&str, &str), field: &st
     let items = list.as_array().unwrap().iter().filter(|item| item[key] == value);
     items.map(|item| item[field].as_str().unwrap()).collect()
 }
+
+macro_rules! named {
+    ($($test:ident),* $(,)?) => { &[$((stringify!($test), $test)),*] };
+}
+pub(crate) use named;

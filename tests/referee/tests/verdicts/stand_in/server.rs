@@ -20,6 +20,13 @@ struct Server {
 }
 
 pub(super) fn run(arguments: &[String]) {
+    let arguments = match arguments {
+        [option, seed, path] if has("seed-option") && option == "--seed" => {
+            &[path.clone(), seed.clone()]
+        }
+        [_, _, ..] if has("seed-option") => usage("server [--seed SEED] MAP"),
+        _ => arguments,
+    };
     let (path, seed) = match arguments {
         [path] => (path, Some(process::id().into())),
         [path, _] if has("ignores-seed") => {
