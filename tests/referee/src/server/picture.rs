@@ -1,7 +1,7 @@
 //! Judges the tiles of one `DISPLAY`, and sorts the wrong ones by their likely cause.
 
 use super::reading::MISSING;
-use super::state::{Doubt, Floor, Role, Seat, Sketch, State, Weight};
+use super::state::{Doubt, FIRST_WORD, Floor, Role, Seat, Sketch, State, Weight};
 use crate::map::{Grid, Pos, ROCK, ROOM, tile_name};
 use crate::plain;
 use crate::rules::Rule;
@@ -268,6 +268,9 @@ pub(super) fn judge(
         let sketch = Some(Sketch { right, sent, viewer: me.at, wrong, walks_the_line }.into());
         let mut doubt = Doubt::new(Weight::Pending, kind.rule, seat, detail);
         doubt.fault.also_shakes = kind.also_shakes;
+        if kind.rule == Rule::Obeyed {
+            doubt.fault.cause = FIRST_WORD;
+        }
         if is_bystander && kind.rule != Rule::Stale {
             doubt = doubt.resting_on(&[Belief::Updates]);
         }

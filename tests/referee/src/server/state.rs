@@ -12,6 +12,9 @@ use crate::sight;
 use crate::trust::Belief;
 use std::rc::Rc;
 
+/// The cause of every stray message that is taken for a join.
+pub(super) const FIRST_WORD: &str = "a message's first word";
+
 /// A belief about this game, or the broken rule that it was lost to.
 pub(super) type Trusted<T> = Result<T, Rule>;
 

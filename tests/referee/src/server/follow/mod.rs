@@ -5,7 +5,7 @@ mod seats;
 
 use super::message::Inbox;
 use super::reading::{self, Reading};
-use super::state::{Doubt, Role, State, Weight};
+use super::state::{Doubt, FIRST_WORD, Role, State, Weight};
 use super::{gold, picture};
 use crate::map::Pos;
 use crate::plain::{self, quoted};
@@ -117,7 +117,7 @@ impl<'b> Turn<'_, 'b> {
         // Joins and keys are parsed in different places.
         let is_join = witness != self.actor && self.state.seats[witness].role == Role::Stranger;
         if stray.if_obeyed == Rule::Obeyed && (is_join || !stray.message.starts_with(b"KEY")) {
-            doubt.fault.cause = "a message's first word";
+            doubt.fault.cause = FIRST_WORD;
         }
         doubt.slight_if(self.state.map.is_on_edge(self.state.seats[self.actor].at))
     }

@@ -109,7 +109,8 @@ impl Turn<'_, '_> {
             self.state.seats[self.actor].unconfirmed_moves = 0;
             return Ok(());
         }
-        places.retain(|pos| *pos == it.from || self.state.player_at(*pos).is_none());
+        // Some servers show every player as @.
+        places.sort_by_key(|pos| *pos != it.from && !it.path.contains(pos));
         if let Some(&place) = places.first() {
             return Err(self.went_wrong(
                 it,
@@ -185,10 +186,13 @@ impl Turn<'_, '_> {
         for &other in &it.displaced {
             let (place, letter) = (self.state.seats[other].at, self.state.seats[other].letter);
             let letter = letter.unwrap_or(b'@');
-            let own = self.read(other).is_some_and(|it| it.own_places(letter).contains(&place));
+            let own_places = self.read(other).map(|it| it.own_places(letter));
+            let own = own_places.as_ref().is_some_and(|places| places.contains(&place));
+            // A display with no @ at all says nothing against the swap.
+            let is_unmarked = own_places.is_some_and(|places| places.is_empty());
             let movers =
                 self.read(self.actor).is_some_and(|it| it.places_of(letter).contains(&place));
-            if !own && !movers {
+            if !own && !movers && !is_unmarked {
                 let who = self.state.seats[other].who();
                 let detail = format!(
                     "A move onto {who} should put them at {place}, and no display has them there."

@@ -8,10 +8,10 @@ mod world;
 use std::process::exit;
 use std::sync::OnceLock;
 
-static QUIRKS: OnceLock<String> = OnceLock::new();
+static QUIRKS: OnceLock<Vec<String>> = OnceLock::new();
 
 fn has(quirk: &str) -> bool {
-    QUIRKS.get().is_some_and(|all| all.split('+').any(|name| name == quirk))
+    QUIRKS.get().is_some_and(|all| all.iter().any(|name| name == quirk))
 }
 
 fn usage(text: &str) -> ! {
@@ -28,6 +28,6 @@ fn block_for_ever() -> ! {
 /// `arguments` are the role, the quirks joined by `+`, and what the referee adds.
 pub(crate) fn run(arguments: &[String]) {
     let [role, quirks, rest @ ..] = arguments else { usage("ROLE QUIRKS ...") };
-    QUIRKS.get_or_init(|| quirks.clone());
+    QUIRKS.get_or_init(|| quirks.split('+').map(String::from).collect());
     if role == "server" { server::run(rest) } else { client::run(rest) }
 }

@@ -99,9 +99,12 @@ impl World {
     }
 
     pub(super) fn look(&mut self, player: usize) {
-        let seen: Vec<_> =
-            self.all().filter(|pos| self.sees(self.players[player].at, *pos)).collect();
-        if has("forgets") {
+        let Player { at, known, .. } = &self.players[player];
+        let forgets = has("forgets");
+        let fresh =
+            self.all().filter(|pos| self.tile(*pos) != b' ' && (forgets || !known.contains(pos)));
+        let seen: Vec<_> = fresh.filter(|pos| self.sees(*at, *pos)).collect();
+        if forgets {
             self.players[player].known.clear();
         }
         self.players[player].known.extend(seen);
@@ -114,7 +117,7 @@ impl World {
             let is_in_sight = || has("ghosts") || me.is_none_or(|me| self.sees(me.at, pos));
             match self.player_at(pos) {
                 _ if me.is_some_and(|me| !me.known.contains(&pos)) => b' ',
-                Some(player) if has("no-marker-on-pile") && self.players[player].is_on_pile => b'.',
+                Some(player) if self.players[player].is_on_pile && has("no-marker-on-pile") => b'.',
                 Some(player) if Some(player) == viewer && !has("own-letter") => b'@',
                 Some(player) if is_in_sight() => b'A' + player as u8,
                 None if viewer.is_none() && has("spectator-sees-no-gold") => self.tile(pos),
