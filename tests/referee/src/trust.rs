@@ -64,7 +64,7 @@ beliefs! {
 impl Belief {
     pub(crate) fn is_shaken_by(self, rule: Rule, is_slight: bool) -> bool {
         let rules: &[Rule] = match self {
-            Self::Steps if is_slight => &[],
+            Self::Steps | Self::Sums if is_slight => &[],
             Self::Walls | Self::OpenFloor => &[],
             Self::Protocol => &[Rule::OldProtocol],
             Self::Form => &[Rule::Format],

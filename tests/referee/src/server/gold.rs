@@ -136,10 +136,11 @@ fn judge_one(state: &mut State, seat: usize, golds: &[Gold], is_taker: bool) -> 
         let rests_on: &[Belief] = if sent.purse == 0 { &[Belief::Sums] } else { &[] };
         return Some(doubt(Rule::SpectatorGold, seat, detail).resting_on(rests_on));
     }
-    if (last.purse, last.left) != (right.purse, right.left) {
+    let is_only_n_wrong = (last.purse, last.left) == (right.purse, right.left);
+    if !is_only_n_wrong {
         state.lose_count(seat, Rule::GoldSum);
     }
-    Some(doubt(Rule::GoldSum, seat, detail))
+    Some(doubt(Rule::GoldSum, seat, detail).slight_if(is_only_n_wrong))
 }
 
 /// `taker` has just collected gold, of which everyone must hear if it `is_due`.

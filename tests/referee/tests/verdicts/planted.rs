@@ -30,6 +30,7 @@ pub(crate) const SERVER_FAULTS: &[Plant] = &[
     ("no-sprint", "sprints", &["sprint"]),
     ("blind-sprint", "sprints", &["sprint-sight"]),
     ("no-swap", "swaps", &["swap"]),
+    ("shares-spots", "swaps,sprints", &["swap"]),
     ("300-nuggets", "gold,ending", &["gold-total"]),
     ("five-piles", "gold", &["piles"]),
     ("purse-resets", "gold,ending", &["gold-sum"]),

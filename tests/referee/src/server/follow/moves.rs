@@ -53,11 +53,15 @@ impl Turn<'_, '_> {
             return Ok(());
         }
 
+        let before = self.doubts.len();
         self.arrival(&it)?;
+        if let Err(doubt) = self.swaps(&it) {
+            // With two players on one spot, a missing @ is only an effect.
+            self.doubts.truncate(before);
+            return Err(doubt);
+        }
         if self.state.seats[self.actor].is_unconfirmed() {
             haul = Haul { piles: 0, may_be_more: true, ..haul };
-        } else {
-            self.swaps(&it)?;
         }
         self.displays(Rule::MoveUpdate, &[&[from], &it.path[..]].concat());
         let has_taken =

@@ -260,7 +260,7 @@ impl Server {
         }
         let other = world.player_at(to);
         world.players[player].at = to;
-        if let Some(other) = other {
+        if let Some(other) = other.filter(|_| !has("shares-spots")) {
             world.players[other].at = from;
             world.look(other);
         }
