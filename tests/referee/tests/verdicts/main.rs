@@ -55,7 +55,7 @@ fn main() {
         }));
     }
     for (role, faults, how_many) in
-        [("server", planted::SERVER_FAULTS, 6), ("client", planted::CLIENT_FAULTS, 6)]
+        [("server", planted::SERVER_FAULTS, 16), ("client", planted::CLIENT_FAULTS, 10)]
     {
         tests.extend(pairs::draw(faults, how_many).into_iter().map(|pair| {
             Trial::test(format!("{role}::pairs::{}", pair.quirks()), move || Ok(pair.judge(role)?))

@@ -75,6 +75,7 @@ pub(crate) const SERVER_VARIATIONS: &[Plant] = &[
     ("says-twice", "gold,spectator", &[]),
     ("own-summary", "ending,leaving", &[]),
     ("slow", "handshake,gold", &[]),
+    ("never-sleeps", "names,gold", &[]),
     ("slow-sprints", "swaps", &[]),
     ("own-messages", "handshake,gold", &["extra-message"]),
     ("grid-before-refusal", "full", &["extra-message"]),

@@ -90,15 +90,16 @@ fn a_plain_fault_is_told_once_and_the_rest_is_judged() {
 }
 
 fn probes_are_shown_and_never_sent_where_they_would_do_harm() {
-    let exchange = |quirks| {
-        let (_, program) = verdict("server", quirks, "full", &[]);
-        assert_eq!(select(&program["findings"], ("severity", "failure"), "rule"), ["seats"]);
+    let exchange = |quirks, check, rule| {
+        let (_, program) = verdict("server", quirks, check, &[]);
+        assert_eq!(select(&program["findings"], ("severity", "failure"), "rule"), [rule]);
         program["findings"][0]["exchange"].to_string()
     };
-    let harmless = exchange("seats-25");
-    assert!(harmless.contains("(a probe) -> PING"), "{harmless}");
-    assert_eq!(harmless.matches("-> PLAY").count(), 26, "{harmless}");
-    assert!(!exchange("seats-25+anything-joins").contains("PING"));
+    assert!(exchange("no-quit-update", "leaving", "update-on-quit").contains("(a probe) -> PING"));
+    assert!(
+        !exchange("no-quit-update+anything-joins", "leaving", "update-on-quit").contains("PING")
+    );
+    assert_eq!(exchange("seats-25", "full", "seats").matches("-> PLAY").count(), 26);
 }
 
 fn a_client_that_is_stuck_is_shown_with_its_screen() {

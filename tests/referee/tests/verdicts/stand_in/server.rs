@@ -63,8 +63,9 @@ pub(super) fn run(arguments: &[String]) {
         is_sprinting: false,
     };
     let mut buffer = [0; 1 << 16];
+    server.socket.set_nonblocking(has("never-sleeps")).unwrap();
     loop {
-        let (len, from) = server.socket.recv_from(&mut buffer).unwrap();
+        let Ok((len, from)) = server.socket.recv_from(&mut buffer) else { continue };
         server.handle(from, &String::from_utf8_lossy(&buffer[..len]));
     }
 }
