@@ -39,7 +39,7 @@ beliefs! {
     OpenFloor,
     /// Its sight is right everywhere.
     ExactSight,
-    /// It shows gold and players exactly while they are in sight.
+    /// It shows gold and players whenever they are in sight.
     Occupants,
     /// It keeps what a player has seen.
     Memory,
@@ -73,7 +73,7 @@ impl Belief {
             Self::Updates => &[Rule::Stale],
             Self::Lines => &[Rule::Sight],
             Self::ExactSight => &[Rule::Sight, Rule::OccupantSight],
-            Self::Occupants => &[Rule::Ghost, Rule::Unshown],
+            Self::Occupants => &[Rule::Unshown],
             Self::Memory => &[Rule::Memory],
             Self::Tiles => &[Rule::Tiles, Rule::Swap],
             Self::Piles => &[Rule::Collect, Rule::Landing],

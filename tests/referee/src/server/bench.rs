@@ -18,8 +18,11 @@ const SEEDS_TRIED: u32 = 3;
 const SHORT: usize = 4;
 
 /// Whether it turns on where the gold and the players happened to fall.
-fn is_bad_luck(outcome: &Outcome) -> bool {
-    matches!(outcome, Err(Stop::GameOver | Stop::Broken(Rule::Landing | Rule::GoldSum, _)))
+pub(super) fn is_bad_luck(outcome: &Outcome) -> bool {
+    matches!(
+        outcome,
+        Err(Stop::GameOver | Stop::Broken(Rule::Landing | Rule::GoldSum | Rule::Swap, _))
+    )
 }
 
 /// The end of a game can't be reached by a short cut, and a hang takes too long to wait for twice.

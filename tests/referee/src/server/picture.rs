@@ -293,7 +293,7 @@ fn learn(state: &mut State, seat: usize, sent: &Grid<u8>) {
         let is_bare = sent[pos] == state.map.tile(pos);
         // An occupant that is shown out of sight tells nothing of the floor under it.
         knowledge.was_shown = is_shown && (is_bare || me.in_sight[pos] || knowledge.was_shown);
-        knowledge.may_show |= is_shown && is_bare;
+        knowledge.may_show |= is_shown;
         match state.floor[pos] {
             Floor::Unknown | Floor::Bare | Floor::Landed
                 if sent[pos] == b'*' && state.map.is_room(pos) =>

@@ -11,7 +11,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 /// With these there is no game in which a second fault could show.
 const UNPLAYABLE: &[&str] = &["crash-at-start", "hang-on-welcome"];
 
-/// Two faults of one group are slips in the same line of a program, so only one can be in it.
+/// Two faults of one group can't both be in a program: they are slips in the same line, or one
+/// leaves the other nothing to act on.
 const RIVALS: &[&[&str]] = &[
     &["hides-errors", "hang-on-error"],
     &["crash-on-bad-gold", "obeys-bad-gold"],
@@ -19,6 +20,7 @@ const RIVALS: &[&[&str]] = &[
     &["sees-all", "players-light-passages", "gold-blocks-sight"],
     &["lit-passages", "players-light-passages"],
     &["loose-words", "crash-on-spectate"],
+    &["no-quit", "summary-without-leavers"],
     &["own-letter", "no-marker-on-pile"],
 ];
 

@@ -5,7 +5,7 @@ use crate::finding::{Outcome, Stop};
 use crate::map::at;
 use crate::rules::Rule;
 use crate::scenario::Scenario;
-use crate::server::bench::{Bench, Board};
+use crate::server::bench::{Bench, Board, is_bad_luck};
 
 /// The spot under the last pile can't be looked from, so it is left for another game.
 const MOST_GAMES: u32 = 4;
@@ -35,8 +35,7 @@ fn every_spot<'m>(
             }
             Ok(())
         });
-        // A player who lands on another spoils only that game.
-        if outcome != Err(Rule::Landing.into()) || later + 1 == first_game + MOST_GAMES {
+        if !is_bad_luck(&outcome) || later + 1 == first_game + MOST_GAMES {
             outcome?;
         }
         if board.map.spots().all(|pos| visited[pos]) {
