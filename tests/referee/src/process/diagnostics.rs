@@ -27,9 +27,15 @@ impl Diagnostic {
     /// The first frame that is the program's own, or else the very first.
     pub(crate) fn site(&self) -> String {
         let frames = self.lines.iter().filter_map(|line| {
-            let (_, address) = line.split_once(" 0x").filter(|_| is_frame(line))?;
-            Some(address.split_once(' ')?.1.trim_start_matches("in "))
+            let (_, rest) = line.split_once(" 0x").filter(|_| is_frame(line))?;
+            let (address, frame) = rest.split_once(' ')?;
+            Some((address.trim_end_matches(':'), frame.trim_start_matches("in ")))
         });
+        // Valgrind loads the program low, and its libraries, which may have symbols too, above.
+        if let Some((_, frame)) = frames.clone().find(|(address, _)| address.len() <= 6) {
+            return frame.into();
+        }
+        let frames = frames.map(|(_, frame)| frame);
         let is_own = |frame: &&str| {
             !["(in /", "vg_replace", "sanitizer/", "(/", "__"].iter().any(|it| frame.contains(it))
         };
@@ -181,7 +187,7 @@ mod tests {
         let text = "\
 ==7== Command: ./server
 half a line==7== Invalid write of size 1
-==7==    at 0x48417B4: strcpy (in /usr/libexec/valgrind/vgpreload.so)
+==7==    at 0x48417B4: sprintf (sprintf.c:30)
 a == b, says the program
 ==7==    by 0x1091BD: join (game.c:5)
 ==7==
