@@ -29,6 +29,8 @@ beliefs! {
     Welcome,
     /// A straight step goes where it should.
     Steps,
+    /// So does a diagonal one.
+    Diagonals,
     /// The displays that it sends to bystanders are up to date.
     Updates,
     /// It draws its lines of sight as the course does.
@@ -69,7 +71,7 @@ impl Belief {
             Self::Protocol => &[Rule::OldProtocol],
             Self::Form => &[Rule::Format],
             Self::Welcome => &[Rule::Welcome],
-            Self::Steps => &[Rule::Step],
+            Self::Steps | Self::Diagonals => &[Rule::Step],
             Self::Updates => &[Rule::Stale],
             Self::Lines => &[Rule::Sight],
             Self::ExactSight => &[Rule::Sight, Rule::OccupantSight],

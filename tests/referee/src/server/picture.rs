@@ -139,8 +139,7 @@ impl Viewing<'_> {
                 Kind { is_slight: true, ..kind(Rule::Unshown, &[Belief::ExactSight], what) }
             }
             _ if me.role == Role::Spectator => {
-                let rests_on = &[Belief::Tiles, Belief::Piles];
-                kind(Rule::SpectatorView, rests_on, "is not as the players have it")
+                kind(Rule::SpectatorView, &[Belief::Tiles], "is not as the players have it")
             }
             ROCK if is_in_sight => self.wrong_line(pos, "is in sight, but blank"),
             ROCK if me.knowledge[pos].was_shown => kind(Rule::Memory, &[], "was shown before"),

@@ -148,6 +148,8 @@ impl Turn<'_, '_> {
             me.who()
         );
         let is_sprint = it.key.is_ascii_uppercase();
+        let is_diagonal = KEYS[4..].contains(&it.key.to_ascii_lowercase());
+        let steps = [if is_diagonal { Belief::Diagonals } else { Belief::Steps }];
         let is_off_the_path = place.is_some_and(|pos| pos != from && !it.path.contains(&pos));
         let is_on_edge = state.map.is_on_edge(to);
         let is_in_a_wall = place.is_some_and(|pos| !state.map.is_spot(pos));
@@ -163,17 +165,16 @@ impl Turn<'_, '_> {
             )
         } else if let Some(stray) = self.stray {
             let effect = format!("the next step went wrong. {detail}");
-            self.obeyed(stray, self.actor, &effect).resting_on(&[Belief::Steps])
+            self.obeyed(stray, self.actor, &effect).resting_on(&steps)
         } else if is_sprint && is_off_the_path && (is_on_edge || is_in_a_wall) {
             self.fatal(Rule::Blocked, detail).slight_if(is_on_edge)
         } else if it.path.iter().any(has_quit_there) {
-            self.fatal(Rule::LeaverStays, detail).resting_on(&[Belief::Steps])
+            self.fatal(Rule::LeaverStays, detail).resting_on(&steps)
         } else if !it.displaced.is_empty() && (!is_sprint || self.has_stopped_at_player(it, place))
         {
-            self.fatal(Rule::Swap, detail).resting_on(&[Belief::Steps]).slight_if(is_sprint)
+            self.fatal(Rule::Swap, detail).resting_on(&steps).slight_if(is_sprint)
         } else {
             let rule = if is_sprint { Rule::Sprint } else { Rule::Step };
-            let is_diagonal = KEYS[4..].contains(&it.key.to_ascii_lowercase());
             let rests_on: &[Belief] = if is_sprint { &[Belief::Steps] } else { &[] };
             self.fatal(rule, detail).resting_on(rests_on).slight_if(is_diagonal || is_on_edge)
         };
