@@ -17,11 +17,13 @@ const SEEDS_TRIED: u32 = 3;
 /// An exchange of no more messages than this is short enough.
 const SHORT: usize = 4;
 
-/// Whether it turns on where the gold and the players happened to fall.
+/// Whether it turns on where the gold and the players happened to fall. A walk needs a swap
+/// or a diagonal step only where others stand in its way.
 pub(super) fn is_bad_luck(outcome: &Outcome) -> bool {
     matches!(
         outcome,
-        Err(Stop::GameOver | Stop::Broken(Rule::Landing | Rule::GoldSum | Rule::Swap, _))
+        Err(Stop::GameOver
+            | Stop::Broken(Rule::Landing | Rule::GoldSum | Rule::Swap | Rule::Step, _))
     )
 }
 

@@ -21,6 +21,7 @@ const RIVALS: &[&[&str]] = &[
     &["lit-passages", "players-light-passages"],
     &["loose-words", "crash-on-spectate"],
     &["no-quit", "summary-without-leavers"],
+    &["no-sprint", "refuses-sprints", "crash-after-last-sprint"],
     &["own-letter", "no-marker-on-pile"],
 ];
 
