@@ -30,7 +30,7 @@ side == "proof" {
 /^impl/ {
     header = without_generics($0)
     # The proof keeps `Viewpoint` for each implementor at once. Only the core calls the others.
-    is_trait = header ~ / for / && header !~ /^impl (Viewpoint|Item|Deref|DerefMut|MapForm|MapSource) /
+    is_trait = header ~ / for / && header !~ /^impl (Viewpoint|Item|Deref|DerefMut|MapForm|MapSource|Sealed) /
     owner = header
     sub(/^impl (.* for )?([a-z_]+::)*/, "", owner)
     sub(/[^A-Za-z0-9_].*/, "", owner)
