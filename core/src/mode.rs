@@ -47,6 +47,15 @@ impl<C: Capacity> Mode<C> {
 
     /// Makes a heist of a game that has just been dealt.
     pub(crate) fn start_heist(&mut self, game: &mut Game<C>) {
+        self.become_heist();
+        if let Some(heist) = self.heist_mut() {
+            heist.start(game);
+        }
+    }
+
+    // Not inlined: its copy of the state would otherwise lie on the stack under every move.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn become_heist(&mut self) {
         let rules = HeistRules {
             landing_spot: Heist::landing_spot,
             joined: Heist::joined,
@@ -56,7 +65,7 @@ impl<C: Capacity> Mode<C> {
             end_move: Heist::end_move,
             time_passed: Heist::time_passed,
         };
-        self.heist = heist::field(Maybe::Just((Heist::start(game), rules)));
+        self.heist = heist::field(Maybe::Just((Heist::new(), rules)));
     }
 
     pub(crate) fn forget_changes(&mut self) {

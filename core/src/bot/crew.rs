@@ -97,6 +97,8 @@ impl<C: Capacity, const BOTS: usize> Crew<C, BOTS> {
     }
 
     /// The key of one bot whose turn has come, for the caller to play.
+    // Not inlined: its frame would otherwise lie on the stack under `hire` too.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn poll_move(
         &mut self,
         now: Millis,

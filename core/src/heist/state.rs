@@ -64,24 +64,28 @@ pub(crate) struct Heist<C: Capacity> {
 }
 
 impl<C: Capacity> Heist<C> {
-    /// Places the camps in a game that has just been dealt.
-    pub(crate) fn start(game: &mut Game<C>) -> Self {
-        let mut heist = Self {
+    /// It has no camps until it is [started](Self::start).
+    pub(crate) const fn new() -> Self {
+        Self {
             camps: heapless::Vec::new(),
             thieves: Empty::EMPTY,
             veins: heapless::Vec::new(),
-            dealt: game.rules.gold,
+            dealt: 0,
             is_move_heavy: false,
             has_changed: false,
             concerned: Letters::NONE,
-        };
+        }
+    }
+
+    /// Places the camps in a game that has just been dealt.
+    pub(crate) fn start(&mut self, game: &mut Game<C>) {
+        self.dealt = game.rules.gold;
         let tiles = game.map.grid().tiles();
         for _ in 0..2 + TILES_FOR_CAMPS.iter().filter(|least| tiles >= **least).count() {
-            if let Some(pos) = heist.spot_far_from_camps(game, CAMP_DRAWS) {
-                let _has_room = heist.camps.push(pos);
+            if let Some(pos) = self.spot_far_from_camps(game, CAMP_DRAWS) {
+                let _has_room = self.camps.push(pos);
             }
         }
-        heist
     }
 
     pub(crate) fn forget_changes(&mut self) {
