@@ -266,8 +266,10 @@ impl<C: Capacity> Updater<'_, C> {
         let Some(player) = self.game.player(self.letter) else { return };
         let (level, purse) = (player.progress.level(), player.purse);
         let (book, completed) = (self.book, player.progress.completed());
+        let mut begun = super::Achievements::default();
+        player.progress.quests.iter().for_each(|record| begun.add_quest(record.quest));
         for id in 0..book.quest_count() {
-            if !book.modes(id).include(self.game.rules.is_heist()) {
+            if begun.has_quest(id) || !book.modes(id).include(self.game.rules.is_heist()) {
                 continue;
             }
             let Some(quest) = book.quest_rules(id) else { continue };
