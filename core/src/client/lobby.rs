@@ -136,8 +136,8 @@ impl LobbyLink {
                 Part::Chat(number, _) if Some(number) < lacked => self.must_send = true,
                 Part::Chat(number, fields) if number < next_line => {
                     // One that finds no room isn't acknowledged, and so comes again.
-                    if ChatLine::parse(fields).is_some_and(|line| self.to_read.push(line).is_err())
-                    {
+                    let Some(line) = ChatLine::parse(fields) else { continue };
+                    if self.to_read.push(line).is_err() {
                         next_line = number;
                     }
                 }
