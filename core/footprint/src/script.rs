@@ -230,7 +230,8 @@ impl<'a, G: Visible> Script<'a, G> {
         match self.clients.get_mut(2) {
             Some(client) => {
                 client.leave(self.now);
-                self.turn(0, b"PLAY a latecomer");
+                // With a name it could take a letter that only the desktop has.
+                self.turn(0, b"PLAY ");
                 self.turn(1, b"KEY ?");
             }
             None => self.turn(self.letter(2) as u16, b"Q"),
