@@ -27,6 +27,7 @@ impl Host for Opaque {
     }
 }
 
+/// Where the chip starts.
 #[entry]
 fn main() -> ! {
     let (game, buffer) = (GAME.take(), BUFFER.take());

@@ -228,6 +228,7 @@ fn stack_of(work: &mut dyn FnMut()) -> usize {
     4 * (0..PAINTED_WORDS).rfind(is_used).unwrap_or(0)
 }
 
+/// Where the chip starts.
 #[chip::entry]
 fn main() -> ! {
     black_box(&SIZES);
