@@ -2,8 +2,8 @@
    everything else, so an overflow corrupts nothing. */
 MEMORY {
     FLASH : ORIGIN = 0x00000000, LENGTH = 256K
-    STACK : ORIGIN = 0x20000000, LENGTH = 16K - 512
-    RAM   : ORIGIN = 0x20000000 + 16K - 512, LENGTH = 512
+    STACK : ORIGIN = 0x20000000, LENGTH = 16K - 768
+    RAM   : ORIGIN = 0x20000000 + 16K - 768, LENGTH = 768
 }
 
 _stack_end = ORIGIN(STACK);
