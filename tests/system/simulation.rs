@@ -24,7 +24,7 @@ fn the_second_batch_of_seeds_keeps_every_promise() {
 
 #[test]
 fn a_table_that_lasts_keeps_every_promise() {
-    let tally = run_clubs(0..60).unwrap_or_else(|error| panic!("{error}"));
+    let tally = run_clubs(0..100).unwrap_or_else(|error| panic!("{error}"));
     let counts = [
         tally.rounds,
         tally.seats_regained,

@@ -535,7 +535,10 @@ impl<'a> Club<'a> {
         for member in self.members.iter_mut().filter(|member| member.enters_lobby) {
             let line = self.chat.new_line();
             member.client.say(&line).unwrap();
-            lines.push(line);
+            // During a round, players don't hear those who only watch.
+            if member.client.view().letter().is_some() {
+                lines.push(line);
+            }
         }
         self.run_for(5000);
         for member in self.members.iter().filter(|member| member.enters_lobby) {
@@ -547,7 +550,12 @@ impl<'a> Club<'a> {
             let rows = member.client.board().unwrap().rows();
             let is_listed = |other: &Member| rows.iter().any(|row| row.name == other.name);
             let people = rows.iter().filter(|row| !row.is_bot).count();
-            assert!(people == 26 || self.members.iter().all(is_listed), "{rows:?}");
+            // A script that only watches is in neither the lobby nor the round.
+            let mut due = self
+                .members
+                .iter()
+                .filter(|it| it.enters_lobby || it.client.view().letter().is_some());
+            assert!(people == 26 || due.all(is_listed), "{rows:?}");
         }
     }
 
