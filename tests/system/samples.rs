@@ -36,6 +36,19 @@ fn a_compiled_book_opens_and_its_toml_means_the_same() {
     assert_eq!(today, stored);
 }
 
+#[test]
+fn a_compiled_book_of_version_2_opens_and_its_toml_means_the_same() {
+    let stored = sample("v2-book.compiled");
+    let book = Book::from_bytes(&stored).unwrap();
+    let missions = [0, 1, 2, 3].map(|task| book.task(task).unwrap().mission);
+    assert_eq!(missions, [Mission::Carry(20), Mission::Bank(30), Mission::Rob(2), Mission::Win]);
+
+    let mut map = Box::<Map>::default();
+    map.load(CORRIDOR.as_bytes()).unwrap();
+    let today = nuggets_map_tools::compile_quests("book", &sample("v2-book.toml"), &map).unwrap();
+    assert_eq!((stored[0], &today), (2, &stored));
+}
+
 /// A sync and a classic player had each moved when the server was killed. The datagram is the next
 /// that the sync client sent, with the key `l`.
 #[test]
