@@ -46,17 +46,6 @@ enum Credit {
     Undecided(String),
 }
 
-/// UTF-8, or either of the forms with a byte-order mark that Windows saves.
-fn decode(bytes: &[u8]) -> Result<String> {
-    if let Some(rest) = bytes.strip_prefix(b"\xff\xfe") {
-        let units: Vec<_> =
-            rest.as_chunks().0.iter().map(|pair| u16::from_le_bytes(*pair)).collect();
-        return String::from_utf16(&units).context("it is not text");
-    }
-    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-    String::from_utf8(bytes.into()).context("save it as UTF-8")
-}
-
 impl Line {
     fn validate(&self, role: Role) -> Result<()> {
         let is_sound = |number: f64| number > 0.0 && number <= LARGEST_NUMBER;
@@ -89,9 +78,14 @@ impl Rubric {
             let mut bytes = Vec::new();
             std::fs::File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
             ensure!(bytes.len() as u64 <= LARGEST_FILE, "the file is over 1 MiB");
-            Self::parse(&decode(&bytes)?)
+            Self::read(&bytes)
         };
         load().with_context(|| format!("--rubric {}", path.display()))
+    }
+
+    /// A byte-order mark, as Windows saves one, chooses the encoding.
+    fn read(bytes: &[u8]) -> Result<Self> {
+        Self::parse(&encoding_rs::UTF_8.decode(bytes).0)
     }
 
     fn parse(text: &str) -> Result<Self> {
@@ -223,7 +217,7 @@ mod tests {
         for bytes in
             [text.clone().into(), Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes))]
         {
-            assert_eq!(Rubric::parse(&decode(&bytes).unwrap()).unwrap().server[0].name, "moves");
+            assert_eq!(Rubric::read(&bytes).unwrap().server[0].name, "moves");
         }
     }
 

@@ -31,11 +31,13 @@ fn main() {
     {
         return stand_in::run(rest);
     }
+    // Those that need more than Rust are left to `.ci/deployed`.
     let report = |&(name, test): &(&str, fn())| {
         Trial::test(format!("reports::{name}"), move || {
             test();
             Ok(())
         })
+        .with_ignored_flag(name.starts_with("valgrind"))
     };
     let mut tests: Vec<_> = reports::ALL.iter().chain(marking::ALL).map(report).collect();
     for (role, severity, plants) in [

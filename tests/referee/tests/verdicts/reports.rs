@@ -125,10 +125,6 @@ fn a_sanitizer_s_first_error_is_shown_and_all_output_is_kept() {
 }
 
 fn valgrind_s_errors_and_leaks_are_findings() {
-    // Valgrind runs on few systems but Linux.
-    if !cfg!(target_os = "linux") {
-        return;
-    }
     let (code, program) = verdict("client", "misuses-memory", "valgrind", &["--valgrind"]);
     let rules = select(&program["findings"], ("check", "valgrind"), "rule");
     assert_eq!((code, rules), (Some(1), vec!["memory-error", "leak"]), "{program:#}");
