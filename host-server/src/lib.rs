@@ -41,7 +41,7 @@ pub use advert::{Advert, SERVICE_TYPE, parse_title};
 pub use game::Game;
 pub use host::Host;
 pub use house_rules::{house_rule_flags, rules_as_json};
-pub use net::AddressRange;
+pub use net::{AddressRange, Neighbours};
 #[doc(hidden)]
 pub use program::main;
 pub use recording::{Recording, Timeline};

@@ -9,8 +9,7 @@ mod packet_info;
 mod peer;
 
 pub(crate) use inbox::FLOOD_WINDOW_MS;
-pub use neighbours::AddressRange;
-pub(crate) use neighbours::Neighbours;
+pub use neighbours::{AddressRange, Neighbours};
 pub(crate) use peer::Peer;
 
 use anyhow::{Result, anyhow};

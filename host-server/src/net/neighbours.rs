@@ -6,7 +6,7 @@ use ipnet::IpNet;
 use nuggets_core::Millis;
 use nuggets_core::server::{Address, Distance};
 use serde::{Deserialize, Serialize};
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 
 /// A value of `--classic-from`: an address, a range such as `192.0.2.0/24`, or `anywhere`.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, Serialize)]
@@ -42,7 +42,9 @@ impl std::str::FromStr for AddressRange {
     }
 }
 
-pub(crate) struct Neighbours {
+/// Tells [nearby](Distance) addresses from far ones, and knows this machine's own subnets.
+#[derive(Debug, Default)]
+pub struct Neighbours {
     admitted: Vec<AddressRange>,
     own: OwnAddresses,
 }
@@ -50,6 +52,11 @@ pub(crate) struct Neighbours {
 impl Neighbours {
     pub(crate) fn new(admitted: &[AddressRange]) -> Self {
         Self { admitted: admitted.into(), own: OwnAddresses::default() }
+    }
+
+    /// `now` may count from any start. The subnets are looked up again from time to time.
+    pub fn is_nearby(&mut self, now: Millis, address: SocketAddr) -> bool {
+        self.locate(now, Peer::new(address, None)).distance() != Distance::Far
     }
 
     /// The same peer, which now knows its [`distance`](Address::distance).

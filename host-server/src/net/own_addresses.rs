@@ -7,7 +7,7 @@ use std::net::IpAddr;
 /// An address that is added goes unnoticed for up to this long.
 const FRESH_MS: Millis = 1000;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct OwnAddresses {
     addresses: Vec<IpNet>,
     stale_at: Millis,
