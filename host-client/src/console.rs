@@ -7,7 +7,7 @@ use nuggets_desktop::printable;
 use std::ffi::OsString;
 use std::io::{IsTerminal, Write};
 
-/// For clap. A stray space, or another way to type an accent, makes nobody a new player.
+/// A stray space, or another way to type an accent, makes nobody a new player.
 pub(crate) fn parse_name(typed: OsString) -> Result<Name, &'static str> {
     let name = Name::new(typed.as_encoded_bytes());
     let tidy = name.and_then(|name| Name::new(tidy_name(name.as_str()).as_bytes()));

@@ -24,10 +24,16 @@ pub(crate) fn state_folder() -> Option<PathBuf> {
 /// Two clients that run at once under one name, at one server, hold different ones.
 pub(crate) struct Credential {
     pub(crate) secret: [u8; 16],
-    _lock: Lock,
+    _lock: Option<Lock>,
 }
 
 impl Credential {
+    /// One that someone else keeps, and sees to it that only one client has.
+    #[cfg(feature = "web")]
+    pub(crate) fn lent(secret: [u8; 16]) -> Self {
+        Self { secret, _lock: None }
+    }
+
     /// `None` if the folder can't be used. The player then plays without one.
     pub(crate) fn take(name: &Name, server: &[SocketAddr]) -> Option<Self> {
         let folder = state_folder()?.join("seats");
@@ -45,7 +51,7 @@ impl Credential {
         for slot in 1..=SLOTS {
             if let Some(lock) = Lock::take(folder.join(format!("{place}-{hex}-{slot}.lock")))? {
                 let secret = read_or_make(&folder.join(format!("credential-{slot}")))?;
-                return Ok(Self { secret, _lock: lock });
+                return Ok(Self { secret, _lock: Some(lock) });
             }
         }
         Err(ErrorKind::ResourceBusy.into())

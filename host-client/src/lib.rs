@@ -24,6 +24,8 @@ mod status;
 mod terminal;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "web")]
+mod web;
 
 #[doc(hidden)]
 pub use program::main;

@@ -22,6 +22,7 @@ pub(crate) fn play(mut connection: Connection, own_game: Option<OwnGame>) -> Res
         is_typing: terminal.is_interactive,
         is_looking: terminal.is_screen,
         is_spectator: connection.is_spectator(),
+        is_touch: false,
     };
     if audience.is_typing && own_game.as_ref().is_none_or(|own_game| own_game.has_lobby) {
         connection.enter_lobby();

@@ -1,13 +1,12 @@
 //! The command line of `nuggets`.
 
 use crate::remote::{self, RemoteArgs};
-use crate::replay;
+use crate::replay::{self, ReplayArgs};
 use crate::solo::{self, SoloArgs};
 use clap::{Args, Parser, Subcommand};
 use nuggets_core::bot::Skill;
 use nuggets_desktop::cli::parse_skill;
 use nuggets_server::GameArgs;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 const USAGE: &str = "nuggets [OPTIONS]                play against bots
@@ -16,8 +15,9 @@ const USAGE: &str = "nuggets [OPTIONS]                play against bots
        nuggets find                     list the games on this network
        nuggets status HOST PORT         see who plays there
        nuggets scores HOST PORT         see its ladder
+       nuggets web HOST PORT            let browsers join it
        nuggets career                   your level, badges and records
-       nuggets replay FILE [--summary]  watch a recording";
+       nuggets replay FILE              watch or export a recording";
 
 /// Explore rooms and dark passages, and race for gold. Press ? in the game for the keys.
 #[derive(Parser)]
@@ -53,13 +53,10 @@ enum Tool {
     /// Show your level, badges and records
     Career,
     /// Watch a recorded game
-    Replay {
-        /// A file made with --record
-        file: PathBuf,
-        /// Only print how it ended
-        #[arg(long)]
-        summary: bool,
-    },
+    Replay(ReplayArgs),
+    /// Let people join a server from a browser or a phone
+    #[cfg(feature = "web")]
+    Web(crate::web::WebArgs),
 }
 
 #[derive(Args)]
@@ -82,7 +79,9 @@ pub fn main() -> ExitCode {
         Some(Tool::Status(it)) => crate::status::run(&it.host, it.port, it.json),
         Some(Tool::Scores(it)) => crate::scores::run(&it.host, it.port, it.json),
         Some(Tool::Career) => crate::career::show(),
-        Some(Tool::Replay { file, summary }) => replay::run(&file, summary),
+        Some(Tool::Replay(args)) => replay::run(&args),
+        #[cfg(feature = "web")]
+        Some(Tool::Web(args)) => crate::web::run(args),
         None if cli.remote.is_given() => remote::run(cli.remote, cli.skill),
         None => solo::run(&cli.solo, &cli.game, cli.skill),
     })

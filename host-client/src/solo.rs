@@ -2,10 +2,12 @@
 
 use crate::app::OwnGame;
 use crate::career::{CareerTracker, Choices, Day, USUAL_BOTS};
-use crate::connection::{Connection, Server};
+use crate::connection::{Connection, Server, address_for_friends};
 use crate::console::{parse_name, warn};
 use crate::play::play;
 use crate::terminal::check_screen;
+#[cfg(feature = "web")]
+use crate::web::Gateway;
 use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
@@ -17,7 +19,7 @@ use nuggets_server::{
     AddressRange, Advert, Command, FAIR_PACE, GameArgs, Host, Lobby, Remote, Settings, parse_title,
 };
 use std::io::IsTerminal;
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::Ipv4Addr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::thread::{self, JoinHandle};
@@ -55,6 +57,10 @@ pub(crate) struct SoloArgs {
     #[arg(long = "port", value_name = "N", requires = "open", help_heading = HEADING)]
     #[arg(value_parser = whole_number(0, u16::MAX), allow_negative_numbers = true)]
     open_port: Option<u16>,
+    /// With --open, let friends join from a browser too
+    #[cfg(feature = "web")]
+    #[arg(long, requires = "open", help_heading = HEADING)]
+    web: bool,
     /// With --open, let `nuggets find` list this game on the local network
     #[arg(long, value_name = "TITLE", value_parser = parse_title, requires = "open", help_heading = HEADING)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "")]
@@ -100,6 +106,15 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
     let (port, remote) = (host.port(), host.remote());
     let publish = |title: &str| Advert::publish(title, None, port);
     let _advert = args.advertise.as_deref().map(publish).transpose()?;
+    #[cfg(feature = "web")]
+    let gateway = args.web.then(|| Gateway::beside(port, address_for_friends())).transpose()?;
+    let web = cfg_select! {
+        feature = "web" => gateway.as_ref().map(Gateway::invitation),
+        _ => None::<crate::screen::lobby::WebInvitation>,
+    };
+    if let (Some(web), false) = (&web, has_lobby) {
+        warn(&format!("friends open {}", web.address));
+    }
     let invitation = args.open.then(|| format!("nuggets {} {port} NAME", address_for_friends()));
     let mut server =
         ServerThread { remote: remote.clone(), thread: Some(thread::spawn(move || host.run())) };
@@ -108,6 +123,7 @@ pub(crate) fn run(args: &SoloArgs, choices: &GameArgs, skill: Skill) -> Result<E
     let own_game = OwnGame {
         remote,
         invitation,
+        web,
         warnings,
         rota,
         rounds_before: 0,
@@ -164,14 +180,6 @@ fn login_name() -> Name {
     let mut names =
         from_environment.chain(["Player".into()]).filter_map(|name| parse_name(name).ok());
     names.next().expect("the last is not blank")
-}
-
-/// The address that others on the network most likely reach this machine at.
-fn address_for_friends() -> IpAddr {
-    let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
-    let usable = interfaces.filter(|at| !at.is_loopback() && !at.is_link_local());
-    let best = usable.min_by_key(|at| (!at.is_oper_up(), at.ip().is_ipv6()));
-    best.map_or(Ipv4Addr::LOCALHOST.into(), |at| at.ip())
 }
 
 #[cfg(test)]

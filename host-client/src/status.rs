@@ -21,7 +21,8 @@ const PATIENCE: Duration = Duration::from_millis(700);
 
 pub(crate) fn run(host: &str, port: u16, as_json: bool) -> Result<ExitCode> {
     let (server, nonce) = (Server::find(host, port)?, random_bytes()?);
-    let write = if as_json { to_json } else { to_text };
+    let write =
+        |status: &Status<'_>| if as_json { to_json(status).to_string() } else { to_text(status) };
     let read = |reply: &[u8]| Status::parse(nonce, reply).map(|status| write(&status));
     print_lines(&inquire(&server, "status", &Status::request(nonce), read)?);
     Ok(ExitCode::SUCCESS)
@@ -100,7 +101,7 @@ fn to_text(status: &Status<'_>) -> String {
     lines.join("\n")
 }
 
-fn to_json(status: &Status<'_>) -> String {
+pub(crate) fn to_json(status: &Status<'_>) -> serde_json::Value {
     let players = status.players().map(|player| {
         json!({
             "letter": player.letter.to_char(),
@@ -110,7 +111,7 @@ fn to_json(status: &Status<'_>) -> String {
             "bot": player.is_bot,
         })
     });
-    let status = json!({
+    json!({
         "map": text(&status.map),
         "round": status.round,
         "stage": stage(status),
@@ -118,6 +119,5 @@ fn to_json(status: &Status<'_>) -> String {
         "password": status.has_password,
         "rules": status.info.as_ref().map(rules_as_json),
         "players": players.collect::<Vec<_>>(),
-    });
-    status.to_string()
+    })
 }

@@ -162,7 +162,7 @@ fn the_client_s_screens_use_no_terminal_clock_or_socket() {
         |module: &Module| module.first().is_some_and(|it| it == "app" || it == "screen");
     for (user, used) in uses(&all).iter().filter(|(user, _)| is_screen(user)) {
         let is_front_end =
-            ["terminal", "connection", "console", "play"].contains(&used[0].as_str());
+            ["terminal", "connection", "console", "play", "web"].contains(&used[0].as_str());
         assert!(!is_front_end, "{user:?} uses {used:?}");
     }
     for (module, code) in all.iter().filter(|(module, _)| is_screen(module)) {

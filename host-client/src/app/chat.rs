@@ -29,6 +29,8 @@ struct Entry {
 pub(super) struct Chat {
     theme: Theme,
     entries: VecDeque<Entry>,
+    /// How many there have ever been.
+    added: usize,
     muted: BTreeSet<String>,
     /// While there is one, every key goes into it.
     draft: Option<String>,
@@ -51,6 +53,7 @@ impl Chat {
             sending,
             theme,
             entries: VecDeque::new(),
+            added: 0,
             muted: BTreeSet::new(),
             draft: None,
         }
@@ -94,6 +97,14 @@ impl Chat {
             self.entries.pop_front();
         }
         self.entries.push_back(entry);
+        self.added += 1;
+    }
+
+    #[cfg(feature = "web")]
+    pub(super) fn since(&self, told: &mut usize) -> Vec<String> {
+        let new = self.added - std::mem::replace(told, self.added);
+        let entries = self.entries.iter().skip(self.entries.len().saturating_sub(new));
+        entries.map(|entry| entry.line.to_string()).collect()
     }
 
     /// Only this player sees it.
@@ -154,6 +165,16 @@ impl Chat {
             let answer = self.obey(text, own_game);
             self.note(now, &answer);
             return true;
+        }
+        if text.len() > ChatLine::MAX_BYTES {
+            self.note(
+                now,
+                &format!(
+                    "a line has at most {} bytes, and that had {}",
+                    ChatLine::MAX_BYTES,
+                    text.len()
+                ),
+            );
         }
         let is_too_fast = client.say(text) == Err(NotSaid::TooFast);
         if is_too_fast {

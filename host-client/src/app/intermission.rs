@@ -4,7 +4,7 @@ use super::lobby;
 use super::quitting::Quitting;
 use super::shared::{LinkStatus, Shared};
 use crate::keys::{Action, Gesture, action};
-use crate::screen::{Content, draw_line, ending};
+use crate::screen::{Content, ending};
 use nuggets_core::{Client, Millis};
 use ratatui::buffer::Buffer;
 use std::ops::ControlFlow;
@@ -171,7 +171,9 @@ impl Intermission {
             (None, None) => "Waiting for the host to start another round.".into(),
         };
         if client.found_game_full() {
-            return draw_line("The game is full. Waiting for a seat; Q quits.", frame);
+            return shared
+                .screen
+                .draw_line("The game is full. Waiting for a seat; Q quits.", frame);
         }
         if self.shows_lobby(now, client) {
             return lobby::draw(
@@ -183,7 +185,9 @@ impl Intermission {
             );
         }
         if view.size().rows == 0 {
-            return draw_line(&format!("Between rounds. {last_line} Q quits."), frame);
+            return shared
+                .screen
+                .draw_line(&format!("Between rounds. {last_line} Q quits."), frame);
         }
         let keys = &question.unwrap_or_else(|| self.keys(client, shared));
         let content = Content {

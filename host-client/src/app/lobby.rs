@@ -59,6 +59,10 @@ pub(super) fn draw(
     let prompt = match question {
         Some(question) => Span::styled(question, theme.bad()),
         None if is_spectator => Span::styled("You are only watching.", theme.faint()),
+        None if shared.audience.is_touch && client.is_ready() => {
+            Span::styled("You are ready.", theme.good())
+        }
+        None if shared.audience.is_touch => Span::styled("Tap Ready when you are.", theme.gold()),
         None if client.is_ready() => {
             Span::styled("You are ready. Space takes that back.", theme.good())
         }
@@ -79,6 +83,7 @@ pub(super) fn draw(
     let content = Content {
         notice: prompts::alarm(now, client, link).map(|text| Span::styled(text, theme.bad())),
         invitation: own_game.and_then(|own_game| own_game.invitation.as_deref()),
+        web: own_game.and_then(|own_game| own_game.web.as_ref()),
         warnings: own_game.map_or(&[], |own_game| own_game.rota.warnings()),
         rules: board.next.as_ref(),
         chat: shared.chat.pane(now, client),

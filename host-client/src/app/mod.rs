@@ -9,12 +9,16 @@ mod heist;
 mod intermission;
 mod lobby;
 mod news;
+#[cfg(feature = "web")]
+mod outline;
 mod own_game;
 mod playing;
 mod prompts;
 mod quitting;
 mod shared;
 
+#[cfg(feature = "web")]
+pub(crate) use outline::Outline;
 pub(crate) use own_game::OwnGame;
 pub(crate) use shared::{Audience, LinkStatus};
 
@@ -60,9 +64,11 @@ impl App {
         own_game: Option<OwnGame>,
         knows_heist: bool,
     ) -> Self {
+        let mut screen = Screen::new(theme);
+        screen.is_touch = audience.is_touch;
         let shared = Shared {
             audience,
-            screen: Screen::new(theme),
+            screen,
             own_game,
             is_newcomer: true,
             heist_lesson: if knows_heist { HeistLesson::Read } else { HeistLesson::Unread },

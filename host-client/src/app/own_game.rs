@@ -3,6 +3,7 @@
 
 use crate::career::CareerTracker;
 use crate::saving;
+use crate::screen::lobby::WebInvitation;
 use anyhow::{Context, Result};
 use nuggets_core::Letter;
 use nuggets_core::lobby::RoundInfo;
@@ -14,6 +15,7 @@ pub(crate) struct OwnGame {
     pub(crate) remote: Remote,
     /// The command that friends join with, if they may.
     pub(crate) invitation: Option<String>,
+    pub(crate) web: Option<WebInvitation>,
     /// What goes wrong in the server without stopping it.
     pub(crate) warnings: mpsc::Receiver<String>,
     pub(crate) rota: Rota,

@@ -5,12 +5,13 @@ use super::quitting::Quitting;
 use super::shared::{LinkStatus, Shared};
 use super::{heist, lobby, prompts};
 use crate::keys::{Action, Gesture, action};
-use crate::screen::{Content, draw_line, next_viewer};
+use crate::screen::{Content, next_viewer};
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use nuggets_core::bot::{Errand, Memory, Router};
 use nuggets_core::client::{Controls, Notice, Phase};
 use nuggets_core::lobby::{RoundInfo, Stage};
-use nuggets_core::map::Direction;
+use nuggets_core::map::{Direction, Pos};
+use nuggets_core::view::View;
 use nuggets_core::{Client, Millis, Move};
 use ratatui::buffer::Buffer;
 use ratatui::text::Span;
@@ -79,7 +80,7 @@ impl Playing {
     }
 
     /// A round that no interval led to is dealt first, and held for its lobby.
-    fn shows_lobby(&self, client: &Client) -> bool {
+    pub(super) fn shows_lobby(&self, client: &Client) -> bool {
         let is_open = client.board().is_some_and(|board| board.stage == Stage::Open);
         is_open && !self.has_begun && !client.is_idle() && client.phase() == Phase::Playing
     }
@@ -217,7 +218,11 @@ impl Playing {
             return;
         }
         self.controls.stop_walk();
-        match screen.camera.pos_at(mouse.column, mouse.row) {
+        let mut aim = screen.camera.pos_at(mouse.column, mouse.row);
+        if shared.audience.is_touch {
+            aim = aim.map(|pos| nearest_spot(client.view(), pos).unwrap_or(pos));
+        }
+        match aim {
             Some(pos) if client.view().tile(pos).is_spot() => {
                 self.controls.start_walk(Errand::To(pos));
             }
@@ -241,7 +246,10 @@ impl Playing {
         match self.controls.poll(now, client, &self.memory, &mut self.router) {
             Ok(key) => self.press(now, client, shared, key),
             Err(nb::Error::Other(halt)) if let Some(why) = halt.reason() => {
-                self.say(now, shared, why);
+                // What follows names a key.
+                let without_key =
+                    why.split_inclusive([';', '!']).next().unwrap_or(why).trim_end_matches(';');
+                self.say(now, shared, if shared.audience.is_touch { without_key } else { why });
             }
             Err(_) => {}
         }
@@ -294,7 +302,7 @@ impl Playing {
         frame: &mut Buffer,
     ) {
         if matches!(client.phase(), Phase::Calling | Phase::Joining) {
-            return draw_line(&prompts::connecting(link), frame);
+            return shared.screen.draw_line(&prompts::connecting(link), frame);
         }
         if self.shows_lobby(client) {
             return lobby::draw(
@@ -320,6 +328,7 @@ impl Playing {
             hint: prompts::hint(client, shared, self.has_moved, self.may_switch(shared)),
             warnings: own_game.map_or(&[], |own_game| own_game.rota.warnings()),
             invitation: own_game.and_then(|own_game| own_game.invitation.as_deref()),
+            web: own_game.and_then(|own_game| own_game.web.as_ref()),
             is_exposed: audience.is_looking && !link.is_private,
             last_seen: if marks_gold { self.memory.piles() } else { &[] },
             rules: client.board().map(|board| &board.current).or(self.own_rules.as_ref()),
@@ -329,4 +338,17 @@ impl Playing {
         };
         shared.screen.draw(&content, frame);
     }
+}
+
+/// A finger covers several tiles.
+fn nearest_spot(view: &View, pos: Pos) -> Option<Pos> {
+    let around = (-2..=2_i16).flat_map(|rows| (-3..=3_i16).map(move |columns| (rows, columns)));
+    let spots = around.filter_map(|(rows, columns)| {
+        let (row, column) =
+            (pos.row.checked_add_signed(rows)?, pos.column.checked_add_signed(columns)?);
+        let near = Pos { row, column };
+        // A row is about as tall as two columns are wide.
+        view.tile(near).is_spot().then_some((4 * rows * rows + columns * columns, near))
+    });
+    spots.min().map(|(_, spot)| spot)
 }

@@ -30,9 +30,13 @@ pub(super) fn connecting(link: &LinkStatus) -> String {
 pub(super) fn prompt(client: &Client, shared: &Shared, has_moved: bool) -> Option<[String; 2]> {
     let (view, is_host) = (client.view(), shared.own_game.is_some());
     let is_newcomer = shared.is_newcomer && !shared.audience.is_spectator;
+    let is_touch = shared.audience.is_touch;
     let is_paused = client.board().is_some_and(|board| board.is_paused);
     let has_lobby = shared.own_game.as_ref().is_some_and(|own_game| own_game.has_lobby);
     let (full, short): (&str, &str) = match (view.wait(), shared.invitation()) {
+        _ if client.is_idle() && is_touch => {
+            ("You were idle. Tap Gold to play.", "Tap Gold to play.")
+        }
         _ if client.is_idle() => (
             "You were idle for two rounds, and only watch. Press a key to play.",
             "Press a key to play again.",
@@ -63,6 +67,13 @@ pub(super) fn prompt(client: &Client, shared: &Shared, has_moved: bool) -> Optio
         ),
         (Some(_), None) => {
             ("Waiting for the host to start. Press ? for help.", "Waiting for the host.")
+        }
+        (None, _) if is_newcomer && is_touch => {
+            let goal = if view.heist().is_some() { "Carry * to ^." } else { "Collect *." };
+            (
+                &format!("You are @. {goal} Tap a spot to walk there."),
+                &format!("You are @. {goal} Tap to walk."),
+            )
         }
         (None, _) if is_newcomer && view.heist().is_none() => (
             "You are @. Collect the gold (*). Arrows move; press ? for help.",

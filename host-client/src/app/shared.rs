@@ -13,6 +13,8 @@ pub(crate) struct Audience {
     /// Whether a person sees the frames, rather than a script.
     pub(crate) is_looking: bool,
     pub(crate) is_spectator: bool,
+    /// Whether they have taps and buttons in place of keys.
+    pub(crate) is_touch: bool,
 }
 
 /// What only the carrier of the datagrams knows.

@@ -7,7 +7,8 @@ use crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 fn app() -> App {
-    let audience = Audience { is_typing: true, is_looking: true, is_spectator: false };
+    let audience =
+        Audience { is_typing: true, is_looking: true, is_spectator: false, is_touch: false };
     App::new(audience, Theme::with_colours(0), None, false)
 }
 

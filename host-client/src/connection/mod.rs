@@ -3,7 +3,7 @@
 mod link;
 mod server;
 
-pub(crate) use server::Server;
+pub(crate) use server::{Server, address_for_friends};
 
 use crate::app::LinkStatus;
 use crate::credential::Credential;
@@ -15,7 +15,7 @@ use nuggets_core::{Client, MAX_DATAGRAM, Millis, Name};
 use nuggets_desktop::Clock;
 use nuggets_desktop::cli::password;
 use nuggets_desktop::random::random_bytes;
-use nuggets_session::Channel;
+use nuggets_session::{Channel, Password};
 use std::collections::VecDeque;
 use std::fmt;
 use std::io::{self, ErrorKind};
@@ -33,15 +33,16 @@ struct Offer {
     credential: nuggets_session::Credential,
     nonce: [u8; 8],
     challenge: [u8; 8],
+    password: Option<Password>,
 }
 
 impl Offer {
-    fn new(kept: Option<&Credential>) -> Result<Self> {
+    fn new(kept: Option<&Credential>, password: Option<Password>) -> Result<Self> {
         let credential = match kept {
             Some(kept) => nuggets_session::Credential::kept(kept.secret),
             None => nuggets_session::Credential::guest(random_bytes()?),
         };
-        Ok(Self { credential, nonce: random_bytes()?, challenge: random_bytes()? })
+        Ok(Self { credential, nonce: random_bytes()?, challenge: random_bytes()?, password })
     }
 }
 
@@ -76,11 +77,26 @@ impl Connection {
         offers_sync: bool,
         credential: Option<Credential>,
     ) -> Result<Self> {
+        Self::with_password(server, name, offers_sync, credential, password())
+    }
+
+    /// With a password that isn't this process's own.
+    pub(crate) fn with_password(
+        server: Server,
+        name: Option<Name>,
+        offers_sync: bool,
+        credential: Option<Credential>,
+        password: Option<Password>,
+    ) -> Result<Self> {
         let poll = Poll::new()?;
         let mut connection = Self {
             server_name: server.name,
             name,
-            offer: if offers_sync { Some(Offer::new(credential.as_ref())?) } else { None },
+            offer: if offers_sync {
+                Some(Offer::new(credential.as_ref(), password)?)
+            } else {
+                None
+            },
             wants_lobby: false,
             _credential: credential,
             links: Vec::new(),
@@ -111,6 +127,12 @@ impl Connection {
     /// Ends a [`Self::wait`] from another thread.
     pub(crate) fn waker(&self) -> Arc<Waker> {
         Arc::clone(&self.waker)
+    }
+
+    /// For another socket whose news is to end a [`Self::wait`].
+    #[cfg(feature = "web")]
+    pub(crate) fn registry(&self) -> &mio::Registry {
+        self.poll.registry()
     }
 
     pub(crate) fn now(&self) -> Millis {
@@ -166,7 +188,8 @@ impl Connection {
                 if self.wants_lobby {
                     client.enter_lobby();
                 }
-                link.channel = Channel::new(offer.credential.clone(), password(), offer.challenge);
+                link.channel =
+                    Channel::new(offer.credential.clone(), offer.password.clone(), offer.challenge);
             }
             None => client.call(now, name),
         }

@@ -1,7 +1,7 @@
 //! Looks up a server's addresses.
 
 use anyhow::{Result, anyhow, bail};
-use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 const QUIET_LOOK_UP: Duration = Duration::from_millis(300);
 const LONGEST_LOOK_UP: Duration = Duration::from_secs(6);
 
+#[derive(Clone)]
 pub(crate) struct Server {
     /// For people.
     pub(crate) name: String,
@@ -47,4 +48,12 @@ impl Server {
         let name = format!("{} port {port}", nuggets_desktop::printable(host));
         Ok(Self { name, addresses, look_up_time: start.elapsed() })
     }
+}
+
+/// The address that others on the network most likely reach this machine at.
+pub(crate) fn address_for_friends() -> IpAddr {
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
+    let usable = interfaces.filter(|at| !at.is_loopback() && !at.is_link_local());
+    let best = usable.min_by_key(|at| (!at.is_oper_up(), at.ip().is_ipv6()));
+    best.map_or(Ipv4Addr::LOCALHOST.into(), |at| at.ip())
 }

@@ -1,5 +1,6 @@
 //! The controls of a replay, and its progress bar.
 
+use super::LONGEST_PAUSE_MS;
 use crate::keys::{Action, Gesture, action};
 use crate::screen::ending::Summary;
 use crate::screen::{Content, Screen, help, next_viewer};
@@ -20,8 +21,6 @@ use std::sync::Arc;
 
 const SPEEDS: [f64; 11] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0];
 const NORMAL_SPEED: usize = 3;
-/// A longer pause in the game is cut to this.
-const LONGEST_PAUSE_MS: Millis = 1500;
 const FRAME_MS: Millis = 16;
 
 struct Player {

@@ -38,9 +38,14 @@ impl Summary<'_> {
         view: &View,
         theme: Theme,
         area: Rect,
+        is_touch: bool,
         wants_standings: bool,
     ) -> (Vec<Line<'static>>, Option<Span<'static>>) {
-        let keys = format!("{}  Tab: more  ", self.keys.replace("   ", "  "));
+        let keys = if is_touch {
+            String::new()
+        } else {
+            format!("{}  Tab: more  ", self.keys.replace("   ", "  "))
+        };
         let mut last = Line::from(Span::styled(keys, theme.strong()));
         if area.is_empty() {
             return (Vec::new(), last.spans.pop());

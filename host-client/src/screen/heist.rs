@@ -82,13 +82,19 @@ pub(super) fn mark(view: &View, pos: Pos, theme: Theme) -> Option<(char, Style)>
 }
 
 /// The line under the map: the keys that matter, or in the last seconds the one that does.
-pub(super) fn reminder(view: &View, theme: Theme) -> Option<Line<'static>> {
+pub(super) fn reminder(view: &View, theme: Theme, is_touch: bool) -> Option<Line<'static>> {
     let (heist, clock) = (view.heist()?, view.clock()?);
     let carried = heist.carried(view.letter()?);
     if carried > 0 && clock.seconds_left <= HURRY_SECONDS {
-        let warning =
-            format!("The bell is near! Bank your {carried} or lose it: c goes to a camp.");
+        let warning = if is_touch {
+            format!("The bell is near! Bank your {carried}: tap Camp.")
+        } else {
+            format!("The bell is near! Bank your {carried} or lose it: c goes to a camp.")
+        };
         return Some(Line::styled(warning, theme.bad()));
+    }
+    if is_touch {
+        return None;
     }
     let keys = walks().map(|(key, word, _)| (key, word)).chain([("?", "help"), ("Q", "quit")]);
     let spans = keys.flat_map(|(key, word)| {
@@ -114,7 +120,7 @@ pub(super) fn legend(theme: Theme) -> Vec<Line<'static>> {
 }
 
 /// It fits a window of 80 by 24.
-pub(super) fn page(theme: Theme, width: usize) -> Vec<Line<'static>> {
+pub(super) fn page(theme: Theme, width: usize, is_touch: bool) -> Vec<Line<'static>> {
     let heavy = format!(
         "With {} or more you are slow, loud, and can't sprint, and a robber takes half.",
         Briefing::HEAVY
@@ -138,6 +144,11 @@ pub(super) fn page(theme: Theme, width: usize) -> Vec<Line<'static>> {
         lines.extend(wrap(spans.into(), width.clamp(20, 66), 10));
     }
     lines.push(Line::default());
+    if is_touch {
+        lines.extend(legend(theme));
+        lines.push("Tap a spot to walk there, swipe to sprint, or let the buttons lead.".into());
+        return lines;
+    }
     let keys =
         walks().map(|(key, _, does)| (key, does)).chain([("Tab", "quest log"), ("Q", "leave")]);
     let mut below = vec![Line::default()];

@@ -43,6 +43,21 @@ pub(crate) const REPLAY: Keys = &[
     ("Q, Ctrl-C", "leave", "leave"),
 ];
 
+pub(super) fn by_touch(is_spectator: bool) -> Keys {
+    if is_spectator {
+        return &[
+            ("swipe", "pan", "pan a map that doesn't fit"),
+            ("Follow", "a player's view", "see what the next player sees"),
+        ];
+    }
+    &[
+        ("tap", "walk there", "walk to a spot that you know"),
+        ("swipe", "sprint", "sprint until something blocks"),
+        ("Gold", "walk to gold", "walk to the nearest gold that you have seen"),
+        ("Explore", "look for more", "explore, until new gold comes into sight"),
+    ]
+}
+
 /// On a server that has chat.
 const TALK: Keys = &[
     ("Enter, v", "chat, its history", "chat (/help has more), and all that has been said"),
@@ -92,7 +107,12 @@ pub(super) fn legend(is_heist: bool, theme: Theme) -> Vec<Line<'static>> {
     symbols.map(line).into()
 }
 
-pub(super) fn page(content: &Content<'_>, theme: Theme, width: usize) -> Vec<Line<'static>> {
+pub(super) fn page(
+    content: &Content<'_>,
+    is_touch: bool,
+    theme: Theme,
+    width: usize,
+) -> Vec<Line<'static>> {
     let is_timed =
         content.rules.map_or(content.view.clock().is_some(), |it| it.seconds().is_some());
     let goal = if content.is_heist() {
@@ -103,8 +123,9 @@ pub(super) fn page(content: &Content<'_>, theme: Theme, width: usize) -> Vec<Lin
         "Collect the most gold. The game ends when the last pile is taken."
     };
     let mut lines = vec![Line::from(goal), Line::default()];
-    let talk = if content.chat.is_some() { TALK } else { &[] };
-    for (key, briefly, in_full) in content.keys.iter().chain(talk) {
+    let keys = if is_touch { by_touch(content.is_spectator) } else { content.keys };
+    let talk = if content.chat.is_some() && !is_touch { TALK } else { &[] };
+    for (key, briefly, in_full) in keys.iter().chain(talk) {
         lines.push(key_line(key, if width >= TWO_COLUMNS { in_full } else { briefly }, theme));
     }
     lines.push(Line::default());

@@ -2,7 +2,7 @@
 
 use super::panel::wrap;
 use super::standings::{fit, shown_name};
-use super::{Content, Screen, Theme, rules};
+use super::{Content, Narration, Screen, Theme, rules};
 use nuggets_core::Millis;
 use nuggets_core::lobby::{Board, Presence, Row, Stage};
 use ratatui::buffer::Buffer;
@@ -14,6 +14,14 @@ use ratatui::widgets::{Paragraph, Widget};
 /// A column of players, and the gap after it.
 const COLUMN: u16 = 40;
 const LEAST_CHAT_ROWS: u16 = 3;
+
+/// Where friends can join from a browser.
+#[cfg_attr(not(feature = "web"), allow(dead_code))]
+pub(crate) struct WebInvitation {
+    pub(crate) address: String,
+    /// That address as a QR code, in lines of half blocks. Empty if the terminal has none.
+    pub(crate) code: Vec<String>,
+}
 
 pub(crate) struct Lobby<'a> {
     pub(crate) board: &'a Board,
@@ -64,31 +72,49 @@ impl Screen {
         frame: &mut Buffer,
     ) {
         let (theme, Rect { width, height, .. }) = (self.theme, frame.area);
-        let state = Line::styled(lobby.state(), theme.strong());
-        let mut above = vec![state, Line::default()];
-        above.extend(content.rules.map(|next| rules::in_words(next).into()));
-        above.extend(content.invitation.map(|it| format!("Friends join with: {it}").into()));
+        let keys = if self.is_touch { Vec::new() } else { lobby.key_lines(theme, width) };
+        let keys_top = height.saturating_sub(keys.len() as u16);
+        Paragraph::new(keys).render(Rect::new(0, keys_top, width, height - keys_top), frame);
+
+        // The QR code stands at the right, if a column of players still fits.
+        let code = content.web.map_or(&[][..], |web| &web.code);
+        let code_width = code.first().map_or(0, |line| line.chars().count() as u16);
+        let has_code =
+            code_width > 0 && code_width + COLUMN <= width && code.len() as u16 <= keys_top;
+        let left = if has_code { width - code_width - 1 } else { width };
+        if has_code {
+            let lines = Vec::from_iter(code.iter().map(|line| Line::styled(line, theme.ink())));
+            Paragraph::new(lines)
+                .render(Rect::new(left + 1, 0, code_width, code.len() as u16), frame);
+        }
+
+        let next = content.rules.map(rules::in_words).unwrap_or_default();
+        let status = format!("The lobby of round {}. {next}", lobby.board.round);
+        self.narration = Narration { status, message: lobby.prompt.to_string() };
+        let mut above = vec![Line::styled(lobby.state(), theme.strong())];
+        above.push(
+            content
+                .notice
+                .as_ref()
+                .map(|it| Line::styled(it.to_string(), it.style))
+                .unwrap_or_default(),
+        );
+        above.push(next.into());
+        above.extend(content.web.map(|web| format!("Friends open {}", web.address).into()));
+        let lead = if content.web.is_some() { "or run" } else { "Friends join with" };
+        above.extend(content.invitation.map(|command| format!("{lead}: {command}").into()));
         above.extend([lobby.prompt.clone().into(), Line::default()]);
         let mut lines =
-            Vec::from_iter(above.into_iter().flat_map(|line| wrap(line, width.into(), 0)));
-
-        let keys = lobby.key_lines(theme, width);
-        let keys_top = height.saturating_sub(keys.len() as u16);
+            Vec::from_iter(above.into_iter().flat_map(|line| wrap(line, left.into(), 0)));
         let room = keys_top.saturating_sub(lines.len() as u16 + LEAST_CHAT_ROWS + 1);
-        lines.extend(players(lobby.board, theme, width, room));
+        lines.extend(players(lobby.board, theme, left, room));
         let chat_top = (lines.len() as u16 + 1).min(keys_top.saturating_sub(1));
-        Paragraph::new(lines).render(Rect::new(0, 0, width, chat_top), frame);
-        Paragraph::new(keys).render(Rect::new(0, keys_top, width, height - keys_top), frame);
+        Paragraph::new(lines).render(Rect::new(0, 0, left, chat_top), frame);
         if let Some(chat) = &content.chat {
-            chat.draw(theme, Rect::new(0, chat_top, width, keys_top - chat_top), frame);
-        }
-        if let Some(notice) = content.notice.as_ref().filter(|_| height > 1) {
-            frame.set_span(0, 1, notice, width);
+            chat.draw(theme, Rect::new(0, chat_top, left, keys_top - chat_top), frame);
         }
         if self.has_page() && height > 1 {
-            let body = Rect::new(0, 1, width, height - 1);
-            self.is_page_cut =
-                self.panel(content, width).draw(&mut self.scroll, theme, body, frame);
+            self.draw_panel(self.panel(content, width), Rect::new(0, 1, width, height - 1), frame);
         }
     }
 }

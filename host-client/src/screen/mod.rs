@@ -37,6 +37,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Paragraph, Widget};
+use serde::Serialize;
 
 /// The columns that a player takes in the standings with a name that can still be read.
 const NAMED_PLAYER: u16 = 11;
@@ -69,6 +70,7 @@ pub(crate) struct Content<'a> {
     /// Under the map, in place of the task in hand.
     pub(crate) message: Option<Span<'a>>,
     pub(crate) invitation: Option<&'a str>,
+    pub(crate) web: Option<&'a lobby::WebInvitation>,
     pub(crate) ending: Option<Summary<'a>>,
     /// The piles that were there when their spots were last in sight.
     pub(crate) last_seen: &'a [Pos],
@@ -95,6 +97,7 @@ impl<'a> Content<'a> {
             warnings: &[],
             message: None,
             invitation: None,
+            web: None,
             ending: None,
             last_seen: &[],
             reserved_rows: 0,
@@ -159,11 +162,29 @@ pub(crate) struct Screen {
     scroll: u16,
     /// Whether the panel last drawn was too long for the window.
     is_page_cut: bool,
+    /// Whether it is played by taps and buttons, so that no key should be named.
+    pub(crate) is_touch: bool,
+    pub(crate) narration: Narration,
+}
+
+/// The last frame in words, for a screen reader. It leaves out clocks, which would never stop talking.
+#[derive(Clone, Default, PartialEq, Serialize)]
+pub(crate) struct Narration {
+    pub(crate) status: String,
+    pub(crate) message: String,
 }
 
 impl Screen {
     pub(crate) fn new(theme: Theme) -> Self {
-        Self { theme, camera: Camera::default(), page: None, scroll: 0, is_page_cut: false }
+        Self {
+            theme,
+            camera: Camera::default(),
+            page: None,
+            scroll: 0,
+            is_page_cut: false,
+            is_touch: false,
+            narration: Narration::default(),
+        }
     }
 
     pub(crate) fn has_page(&self) -> bool {
@@ -235,7 +256,7 @@ impl Screen {
         let mut cards = Vec::from_iter(view.standings().next().map(|_| Card::Standings));
         cards.extend(quests::in_hand(view, theme).map(|_| Card::Quests));
         if layout.is_large {
-            cards.extend([Card::Legend, Card::Keys(content.keys)]);
+            cards.extend([Card::Legend, Card::Keys(self.keys(content))]);
         }
         let mut unshown = if ranking_area.is_some() { &[] } else { &cards[..] };
         // Standings and quests go beside the map; the legend and the keys go under it.
@@ -251,7 +272,7 @@ impl Screen {
             Some(_) if ranking_area.is_some() => (Vec::new(), content.notice.clone()),
             Some(ending) => {
                 let area = Rect { height: room, ..layout.lines };
-                ending.briefly(view, theme, area, unshown.contains(&Card::Standings))
+                ending.briefly(view, theme, area, self.is_touch, unshown.contains(&Card::Standings))
             }
             None => {
                 (self.lines(content, layout.lines.width, room, unshown), content.notice.clone())
@@ -269,12 +290,23 @@ impl Screen {
         }
         lines.truncate(room.into());
         if !layout.fits_map
+            && !self.is_touch
             && let Some(note) = size_note(content, layout.lines.width)
         {
             lines.push(Line::styled(note, theme.faint()));
         }
         Paragraph::new(lines).render(layout.lines, frame);
         let status = content.status(theme);
+        let said = match &content.ending {
+            Some(_) => format!("GAME OVER: {}", standings::verdict(view)),
+            None => {
+                Vec::from_iter(content.notice.iter().chain(&content.message).map(|it| &*it.content))
+                    .join(" ")
+            }
+        };
+        let without_clock = status.iter().skip(view.clock().is_some().into());
+        self.narration =
+            Narration { status: without_clock.map(|it| &*it.content).collect(), message: said };
         if content.is_exposed && notice.is_none() {
             notice = Some(Span::styled("not private", theme.faint()));
         }
@@ -296,8 +328,29 @@ impl Screen {
             if self.page.is_some() && panel.lines.len() <= frame_rows.into() {
                 area = layout.border;
             }
-            self.is_page_cut = panel.draw(&mut self.scroll, theme, area, frame);
+            self.draw_panel(panel, area, frame);
         }
+    }
+
+    fn keys(&self, content: &Content<'_>) -> help::Keys {
+        if self.is_touch { help::by_touch(content.is_spectator) } else { content.keys }
+    }
+
+    /// A frame with only this on it.
+    pub(crate) fn draw_line(&mut self, text: &str, frame: &mut Buffer) {
+        self.narration = Narration { status: text.into(), message: String::new() };
+        let lines = panel::wrap(text.to_owned().into(), frame.area.width.into(), 0);
+        Paragraph::new(lines).render(frame.area, frame);
+    }
+
+    fn draw_panel(&mut self, mut panel: Panel, area: Rect, frame: &mut Buffer) {
+        let lines = panel.lines.iter().map(Line::to_string);
+        self.narration.message =
+            Vec::from_iter([panel.title.into()].into_iter().chain(lines)).join("\n");
+        if self.is_touch {
+            panel.footer = if self.page.is_some() { "Tap to close" } else { "" }.into();
+        }
+        self.is_page_cut = panel.draw(&mut self.scroll, self.theme, area, frame);
     }
 
     /// What stands straight under the map, in `room` rows.
@@ -319,7 +372,7 @@ impl Screen {
             lines = standings::table(view, theme, width, rows);
         }
         if message.is_none() && !content.is_spectator {
-            message = heist::reminder(view, theme);
+            message = heist::reminder(view, theme, self.is_touch);
         }
         lines.push(
             message
@@ -332,6 +385,7 @@ impl Screen {
     fn reminder(&self, content: &Content<'_>, shows_task: bool, width: u16) -> Line<'static> {
         let view = content.view;
         let keys = match (&content.chat, view.book()) {
+            _ if self.is_touch => "",
             (Some(_), _) => "Enter chat  ? help  Q quit",
             (None, Some(_)) => "Tab quests  ? help  Q quit",
             (None, None) => "? help  Q quit",
@@ -355,15 +409,18 @@ impl Screen {
         let (title, lines, footer) = match (self.page, &content.ending) {
             (Some(Page::Help), _) => {
                 let (title, mut lines, footer) = if content.is_heist() && !content.is_spectator {
-                    ("The heist", heist::page(theme, width), "Enter closes, ? opens")
+                    ("The heist", heist::page(theme, width, self.is_touch), "Enter closes, ? opens")
                 } else {
-                    ("Help", help::page(content, theme, width), "Esc closes")
+                    ("Help", help::page(content, self.is_touch, theme, width), "Esc closes")
                 };
                 lines.extend(
                     content.rules.map(|it| Line::styled(rules::in_words(it), theme.gold())),
                 );
                 lines.splice(..0, help::warnings(content.warnings, theme));
                 lines.extend(content.invitation.iter().flat_map(|it| help::invitation(it, theme)));
+                lines.extend(
+                    content.web.map(|web| format!("Or in a browser: {}", web.address).into()),
+                );
                 (title, lines, footer)
             }
             (Some(Page::ChatHistory), _) => (
@@ -388,11 +445,6 @@ impl Screen {
         };
         Panel { title, lines, footer: footer.into() }
     }
-}
-
-/// A frame with only this on it.
-pub(crate) fn draw_line(text: &str, frame: &mut Buffer) {
-    frame.set_string(0, 0, text, ratatui::style::Style::new());
 }
 
 /// What size of window would show the whole map, in as many words as fit.

@@ -201,7 +201,7 @@ pub(crate) fn ranking(view: &View, theme: Theme, width: usize) -> Vec<Line<'stat
 }
 
 /// Who won, in a few words.
-pub(super) fn verdict(view: &View) -> String {
+pub(crate) fn verdict(view: &View) -> String {
     let has_won = |row: &Standing<'_>| view.winners().any(|winner| winner.letter == row.letter);
     let winners: Vec<_> = rows(view).filter(has_won).collect();
     let is_me = |row: &Standing<'_>| Some(row.letter) == view.letter();

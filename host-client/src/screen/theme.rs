@@ -1,4 +1,4 @@
-//! Colours. Each is a middle tone that reads on black and on white, and no background is set.
+//! Colours. Each is a middle tone that reads on black and on white, and no text has a background.
 
 use nuggets_core::Letter;
 use nuggets_core::view::Occupant;
@@ -14,11 +14,19 @@ struct Palette {
     good: u8,
     bad: u8,
     players: &'static [u8],
+    ink: [u8; 2],
 }
 
-const OF_256: Palette =
-    Palette { gold: 172, faint: 243, good: 28, bad: 160, players: &[28, 33, 162, 30, 134, 167] };
-const OF_16: Palette = Palette { gold: 3, faint: 8, good: 2, bad: 1, players: &[2, 12, 5, 6, 1] };
+const OF_256: Palette = Palette {
+    gold: 172,
+    faint: 243,
+    good: 28,
+    bad: 160,
+    players: &[28, 33, 162, 30, 134, 167],
+    ink: [16, 231],
+};
+const OF_16: Palette =
+    Palette { gold: 3, faint: 8, good: 2, bad: 1, players: &[2, 12, 5, 6, 1], ink: [0, 7] };
 /// There is no grey, and blue is lost on black.
 const OF_8: Palette = Palette { faint: 6, players: &[2, 5, 1], ..OF_16 };
 
@@ -37,6 +45,14 @@ impl Theme {
 
     fn colour(self, pick: impl Fn(Palette) -> u8, without_colour: Style) -> Style {
         self.0.map_or(without_colour, |palette| Style::new().fg(Color::Indexed(pick(palette))))
+    }
+
+    /// Black on white, for a camera to read.
+    pub(super) fn ink(self) -> Style {
+        let Some(Palette { ink: [black, white], .. }) = self.0 else {
+            return Style::new().reversed();
+        };
+        Style::new().fg(Color::Indexed(black)).bg(Color::Indexed(white))
     }
 
     pub(crate) fn strong(self) -> Style {

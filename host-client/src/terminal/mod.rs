@@ -11,6 +11,7 @@ mod sequences;
 pub(crate) use abilities::{check_screen, printed_width, theme};
 pub(crate) use bidi::fenced;
 pub(crate) use interrupts::Interrupts;
+pub(crate) use output::changes;
 
 use crate::keys::{Action, Gesture, action};
 use crate::screen::text;

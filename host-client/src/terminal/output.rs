@@ -28,7 +28,7 @@ const DRAWING: [(&str, &str); 10] = [
 ];
 
 /// One write with only the cells that differ from `shown`, so that nothing flickers.
-pub(super) fn changes(
+pub(crate) fn changes(
     shown: Option<Buffer>,
     frame: &Buffer,
     is_ascii: bool,
@@ -103,12 +103,13 @@ fn reach(symbol: &str) -> u16 {
 }
 
 fn style(cell: &Cell) -> anstyle::Style {
-    let colour = match cell.fg {
+    let colour = |colour| match colour {
         Color::Indexed(index) => {
             Some(Ansi256Color(index).into_ansi().map_or(index.into(), Into::into))
         }
         _ => None,
     };
+    let colours = anstyle::Style::new().fg_color(colour(cell.fg)).bg_color(colour(cell.bg));
     let effects = [
         (Modifier::BOLD, Effects::BOLD),
         (Modifier::DIM, Effects::DIMMED),
@@ -118,5 +119,5 @@ fn style(cell: &Cell) -> anstyle::Style {
         (Modifier::CROSSED_OUT, Effects::STRIKETHROUGH),
     ];
     let effects = effects.into_iter().filter(|(modifier, _)| cell.modifier.contains(*modifier));
-    effects.fold(anstyle::Style::new().fg_color(colour), |style, (_, effect)| style | effect)
+    effects.fold(colours, |style, (_, effect)| style | effect)
 }
