@@ -2,6 +2,7 @@
 
 #![allow(missing_docs)]
 
+pub mod browser;
 pub mod classic;
 pub mod heist;
 pub mod home;

@@ -3,9 +3,10 @@
 use super::namespace::isolated;
 use super::run;
 use crate::{Folder, ONE_STEP, serve};
+use nuggets_tests::browser::get;
 use nuggets_tests::classic::Peer;
-use nuggets_tests::programs::Program;
-use std::net::UdpSocket;
+use nuggets_tests::programs::{Program, client_path};
+use std::net::{SocketAddr, UdpSocket};
 
 const SERVER: &str = "192.0.2.1";
 const ON_ITS_SUBNET: &str = "192.0.2.9";
@@ -85,5 +86,24 @@ fn our_own_client_joins_from_far_away_unless_it_speaks_only_classic() {
         bot("--classic");
         server.await_log(&format!("--classic-from {FAR}"));
         assert_eq!(bot("--pace=0").succeeded().summary(), "GAME OVER:\nA        250 Ada\n");
+    });
+}
+
+#[test]
+#[ignore = "needs network namespaces"]
+fn the_gateway_tells_a_far_browser_why_it_is_refused() {
+    isolated(|network| {
+        let neighbour = network.neighbour(&[&format!("{FAR}/24")], &[&format!("{SERVER}/24")]);
+        run("ip route add default dev near");
+        neighbour.run("ip route add default dev far");
+        let mut command = neighbour.command(client_path());
+        let gateway =
+            Program::spawn(command.args(["web", "127.0.0.1", "7777", "--listen=0.0.0.0:0"]));
+        let at = SocketAddr::new(SERVER.parse().unwrap(), gateway.port());
+        let answer = get(at, "/");
+        assert!(answer.starts_with("HTTP/1.1 403") && answer.contains("behind TLS"), "{answer}");
+
+        run(&format!("ip address add {ON_ITS_SUBNET}/24 dev near"));
+        assert!(get(at, "/").starts_with("HTTP/1.1 200"));
     });
 }

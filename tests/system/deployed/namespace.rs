@@ -2,6 +2,7 @@
 
 use super::run;
 use nuggets_tests::programs::{Program, server_path};
+use std::path::Path;
 use std::process::Command;
 
 /// Set to the namespace that the test has left.
@@ -55,11 +56,16 @@ impl Neighbour {
         run(&format!("nsenter -n -t {} {line}", self.0.id()));
     }
 
+    pub(super) fn command(&self, program: &Path) -> Command {
+        let mut command = Command::new("nsenter");
+        command.args(["-n", "-t", &self.0.id().to_string()]).arg(program);
+        command
+    }
+
     /// A server there that is ready, and its port.
     pub(super) fn serve(&self, args: &[&str], password: &str) -> (Program, u16) {
-        let mut command = Command::new("nsenter");
-        command.args(["-n", "-t", &self.0.id().to_string()]).arg(server_path()).args(args);
-        let server = Program::spawn(command.env("NUGGETS_PASSWORD", password));
+        let mut command = self.command(server_path());
+        let server = Program::spawn(command.args(args).env("NUGGETS_PASSWORD", password));
         let port = server.port();
         (server, port)
     }

@@ -1,13 +1,14 @@
-//! The systemd unit: that systemd takes it, and that its filters allow what the server does.
+//! The systemd units: that systemd takes them, and that their filters allow what each program does.
 
 use super::discovery::find_until;
 use super::namespace::isolated;
 use super::{run, shipped};
-use crate::{Folder, bot};
+use crate::{Folder, bot, serve};
 use nix::sys::signal::Signal::SIGTERM;
+use nuggets_tests::browser::{Tab, get, hello};
 use nuggets_tests::classic::Peer;
 use nuggets_tests::eventually;
-use nuggets_tests::programs::{Program, server_path};
+use nuggets_tests::programs::{Program, client_path, server_path};
 use std::collections::BTreeSet;
 use std::process::Command;
 
@@ -15,6 +16,11 @@ use std::process::Command;
 fn unit() -> String {
     let text = std::fs::read_to_string(shipped("nuggets.service")).unwrap();
     text.replace("/usr/local/bin/nuggets-server", server_path().to_str().unwrap())
+}
+
+fn web_unit() -> String {
+    let text = std::fs::read_to_string(shipped("nuggets-web.service")).unwrap();
+    text.replace("/usr/local/bin/nuggets", client_path().to_str().unwrap())
 }
 
 fn values<'a>(unit: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
@@ -33,10 +39,13 @@ fn passes(check: &[&str], unit: &str) -> Result<(), String> {
 
 #[test]
 #[ignore = "needs systemd-analyze"]
-fn systemd_finds_no_fault_in_it_and_little_exposure() {
+fn systemd_finds_no_fault_in_them_and_little_exposure() {
     let (verify, security) = (["verify"], ["security", "--offline=true", "--threshold=15"]);
-    passes(&verify, &unit()).unwrap();
-    passes(&security, &unit()).unwrap();
+    // `passes` names each file after the server's unit.
+    for unit in [unit(), web_unit().replace("After=nuggets.service", "")] {
+        passes(&verify, &unit).unwrap();
+        passes(&security, &unit).unwrap();
+    }
 
     let spoilt = |check: &[&str], from, to| passes(check, &unit().replace(from, to)).unwrap_err();
     assert!(spoilt(&verify, "ProtectHome", "ProtectHouse").contains("ProtectHouse"));
@@ -72,20 +81,35 @@ fn trace(unit: &str, folder: &Folder, meanwhile: impl FnOnce(u16)) -> String {
     let (line, file) = (values(unit, "ExecStart").next().unwrap(), folder.path("trace"));
     let mut command = Command::new("strace");
     command.args(["--daemonize", "--follow-forks", "--output", &file]);
-    command.args(line.replace("%S/", &folder.path("")).split(' ')).arg("--advertise");
+    command.args(line.replace("%S/", &folder.path("")).split(' '));
     let server = Program::spawn(&mut command);
     meanwhile(server.port());
     server.signal(SIGTERM);
     // The tracer holds stderr open, so this waits for it too.
-    server.finish().succeeded();
+    let code = server.finish().code.unwrap().to_string();
+    assert!(code == "0" || values(unit, "SuccessExitStatus").any(|it| it == code), "{code}");
     std::fs::read_to_string(file).unwrap()
+}
+
+/// `expected` are calls that the trace must have, to show that it is whole.
+fn assert_allows(unit: &str, trace: &str, expected: &[&str]) {
+    let lines = trace.lines().filter_map(|line| line.split_once(' ')?.1.trim().split_once('('));
+    let calls: Vec<_> = lines.filter(|(name, _)| !name.contains(' ')).collect();
+    let used: BTreeSet<_> = calls.iter().map(|(name, _)| name.to_string()).collect();
+    assert!(expected.iter().all(|call| used.contains(*call)), "{used:?}");
+    assert_eq!(used.difference(&allowed_calls(unit)).collect::<Vec<_>>(), [""; 0]);
+
+    let sockets = calls.iter().filter(|(name, _)| *name == "socket");
+    let used: BTreeSet<_> = sockets.filter_map(|(_, args)| args.split(',').next()).collect();
+    let families = values(unit, "RestrictAddressFamilies").flat_map(|list| list.split(' '));
+    assert_eq!(used, families.collect());
 }
 
 #[test]
 #[ignore = "needs systemd-analyze, strace and network namespaces"]
 fn its_filters_allow_a_round_the_owner_discovery_and_a_restart() {
     isolated(|network| {
-        let (unit, folder) = (unit(), Folder::new());
+        let (unit, folder) = (unit().replace(" --state", " --advertise --state"), Folder::new());
         let owner =
             |verb: &str| Program::server([verb, &folder.path("nuggets")]).finish().succeeded();
         let _far = network.neighbour(&["10.9.0.1/24", "fe80::1/64"], &[]);
@@ -102,20 +126,24 @@ fn its_filters_allow_a_round_the_owner_discovery_and_a_restart() {
             owner("next");
         });
 
-        let (trace, allowed) = (first + &second, allowed_calls(&unit));
-        let lines = trace.lines().filter_map(|line| line.split_once(' ')?.1.trim().split_once('('));
-        let calls: Vec<_> = lines.filter(|(name, _)| !name.contains(' ')).collect();
-        let used: BTreeSet<_> = calls.iter().map(|(name, _)| name.to_string()).collect();
-        assert!(
-            ["sendto", "sendmsg", "fdatasync"].iter().all(|call| used.contains(*call)),
-            "{used:?}"
-        );
-        assert_eq!(used.difference(&allowed).collect::<Vec<_>>(), [""; 0]);
+        assert_allows(&unit, &(first + &second), &["sendto", "sendmsg", "fdatasync"]);
+    });
+}
 
-        let sockets = calls.iter().filter(|(name, _)| *name == "socket");
-        let used: BTreeSet<_> = sockets.filter_map(|(_, args)| args.split(',').next()).collect();
-        let families = values(&unit, "RestrictAddressFamilies").flat_map(|list| list.split(' '));
-        assert_eq!(used, families.collect());
+#[test]
+#[ignore = "needs systemd-analyze, strace and network namespaces"]
+fn the_gateway_s_filters_allow_a_page_and_a_game() {
+    isolated(|_| {
+        // A public address makes it look its own subnets up.
+        run("ip address add 192.0.2.1/24 dev lo");
+        let unit = web_unit().replace("127.0.0.1:8080", "[::]:8080");
+        let _server = serve(&["--port", "7777"]);
+        let trace = trace(&unit, &Folder::new(), |port| {
+            let at = ([192, 0, 2, 1], port).into();
+            assert!(get(at, "/about.json").contains("players"));
+            Tab::open(at, &hello(1, "Ada")).shows("Player A has");
+        });
+        assert_allows(&unit, &trace, &["accept4", "sendto"]);
     });
 }
 
