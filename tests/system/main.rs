@@ -47,6 +47,8 @@ mod strangers;
 mod sync;
 mod timed;
 #[cfg(unix)]
+mod web;
+#[cfg(unix)]
 mod windows;
 
 use nuggets_tests::programs::Program;

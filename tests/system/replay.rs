@@ -1,10 +1,11 @@
-//! The controls of `nuggets replay`.
+//! The controls of `nuggets replay`, and its exports.
 
 use crate::{CORRIDOR, Folder, serve_map};
 use nuggets_server::{Recording, Timeline};
 use nuggets_tests::classic::Peer;
-use nuggets_tests::programs::Program;
+use nuggets_tests::programs::{Program, root};
 use nuggets_tests::terminal::{Terminal, first_row};
+use serde_json::Value;
 
 fn record(folder: &Folder, keys: &str) -> String {
     let path = folder.path("game.nuggets");
@@ -57,4 +58,32 @@ fn a_seek_lands_where_playing_from_the_start_does() {
 fn without_a_terminal_it_points_to_the_summary() {
     let folder = Folder::new();
     Program::client(["replay", &record(&folder, "L")]).finish().refused("--summary");
+}
+
+#[test]
+fn an_asciicast_ends_on_the_last_frame_and_overwrites_nothing() {
+    let folder = Folder::new();
+    let (recording, out) = (record(&folder, "lllL"), folder.path("game.cast"));
+    let export = || Program::client(["replay", &recording, "--cast", &out]).finish();
+    export().succeeded();
+    export().refused("exists, and is never overwritten");
+
+    let cast = std::fs::read_to_string(&out).unwrap();
+    let lines: Vec<Value> = cast.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let (header, events) = lines.split_first().unwrap();
+    assert!(header["version"] == 2 && events.is_sorted_by_key(|event| event[0].as_f64()));
+    let size = |key: &str| (header[key].as_u64().unwrap() as u16).try_into().unwrap();
+    let mut terminal = vt100::Parser::new(size("height"), size("width"), 0);
+    events.iter().for_each(|event| terminal.process(event[2].as_str().unwrap().as_bytes()));
+    let screen = terminal.screen().contents();
+    assert!(screen.contains(".##########A") && screen.contains("GAME OVER"), "{screen}");
+}
+
+#[test]
+fn a_heist_s_page_is_small_and_fetches_nothing() {
+    let (folder, heist) = (Folder::new(), root().join("tests/recordings/v2-heist.nuggets"));
+    let out = folder.path("game.html");
+    Program::client(["replay", heist.to_str().unwrap(), "--html", &out]).finish().succeeded();
+    let page = std::fs::read_to_string(out).unwrap();
+    assert!(page.len() < 500_000 && page.contains("default-src 'none'"), "{} bytes", page.len());
 }
