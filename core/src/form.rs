@@ -16,7 +16,7 @@ pub enum Stored<'a, T, B> {
     Baked(&'a B),
 }
 
-/// The [`MapForm`] that `capacity!` makes of its `baked` field.
+/// The form of map that `capacity!` makes of its `baked` field.
 #[derive(Clone)]
 pub struct Form<const IS_BAKED: bool>;
 

@@ -21,6 +21,7 @@ pub(super) struct Film {
     pub(super) frame_ms: Millis,
     pub(super) area: Rect,
     /// Each with their name. It starts with `None`, for the whole map.
+    #[cfg_attr(not(feature = "web"), expect(dead_code))]
     pub(super) viewers: Vec<(Option<Letter>, String)>,
 }
 
