@@ -89,7 +89,7 @@ fn run(app: &mut App, terminal: &mut Terminal, connection: &mut Connection) -> R
     }
 }
 
-fn say(Farewell { is_error, mut explanation, game_over }: Farewell) -> Result<()> {
+fn say(Farewell { is_error, mut explanation, postscript, game_over }: Farewell) -> Result<()> {
     if is_error {
         bail!(explanation);
     }
@@ -105,6 +105,7 @@ fn say(Farewell { is_error, mut explanation, game_over }: Farewell) -> Result<()
         }
     }
     print_lines(&explanation);
+    postscript.into_iter().for_each(warn);
     Ok(())
 }
 

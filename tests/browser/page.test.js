@@ -80,6 +80,7 @@ test("a desktop, a phone and a terminal play a whole heist, through a reload", a
   await screenshot(bo, "phone-rules");
   await swipe(bo, 0, -200);
   await shows(bo, "45 seconds");
+  assert.ok(await button(bo, "Ready").isHidden());
   await bo.touchscreen.tap(200, 300);
   const cy = club.terminal("Cy");
   await cy.shows("Bank it.");
@@ -157,8 +158,15 @@ test("a phone walks by a tap, sprints by a swipe, and comes back from a lost net
   await ada.reload();
   await ada.getByLabel("Your name").fill("Ada");
   await button(ada, "Play").tap();
+  await button(ada, "Ladder").tap();
+  await shows(ada, " Ladder ");
+  await button(ada, "Back").tap();
+  await button(ada, "Chat").tap();
+  await ada.getByLabel("A line of chat").fill("שלום עולם");
+  await button(ada, "Say").tap();
+  await ada.locator("#screen .box").getByText("שלום עולם").waitFor();
   await button(ada, "Ready").tap();
-  await shows(ada, "@");
+  await shows(ada, "A has 0, 250 left");
 
   await swipe(ada, 90);
   await shows(ada, ".@|");

@@ -92,7 +92,7 @@ fn remembered_tiles_and_quest_progress_come_back() {
     let mut spectator = Terminal::joining(port, &[]);
     spectator.shows("A Ada");
     spectator.press("f\t");
-    spectator.shows("[x] Hold Shift and dash");
+    spectator.shows("[x] Dash, by Shift or a swipe");
 }
 
 #[test]

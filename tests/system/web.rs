@@ -1,7 +1,7 @@
 //! The gateway for browsers. `tests/browser` has what needs a real one.
 
 use crate::club::Club;
-use crate::{CORRIDOR, serve, serve_map};
+use crate::{CORRIDOR, Folder, serve, serve_map};
 use nix::sys::signal::Signal::SIGTERM;
 use nuggets_tests::browser::{Tab, gateway, get, hello, request};
 use nuggets_tests::classic::Peer;
@@ -182,4 +182,23 @@ fn an_open_game_shows_its_address_and_a_code_and_a_browser_joins_it() {
     host.shows("Bo");
     host.press(" ");
     bo.shows("Player B has");
+}
+
+#[test]
+fn a_guest_is_told_when_the_host_goes_between_rounds() {
+    let folder = Folder::new();
+    let map = folder.file("map", "....\n");
+    let mut host = Terminal::client(&["--open", "--name", "Ada", "--bots", "0", "--map", &map]);
+    let lobby = host.shows(IN_THE_LOBBY);
+    let port = lobby.split(" NAME").next().unwrap().rsplit(' ').next().unwrap().parse().unwrap();
+    let (_gateway, at) = gateway(port, &[]);
+    let mut bo = Tab::open(at, &hello(1, "Bo"));
+    bo.shows(IN_THE_LOBBY);
+    host.press("S");
+    bo.shows("Player B has");
+    bo.press("HL");
+    bo.shows("GAME OVER");
+    drop(host);
+    let farewell = bo.farewell();
+    assert!(farewell.starts_with("No round follows") && farewell.contains("250 Bo"), "{farewell}");
 }

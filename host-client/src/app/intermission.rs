@@ -168,12 +168,13 @@ impl Intermission {
         let last_line = match (&self.hosts_line, countdown(now, client)) {
             (Some(line), _) => line.clone(),
             (None, Some(left)) => format!("Next round in {} s.", left.div_ceil(1000)),
+            (None, None) if lobby::open_board(client).is_some() => "The lobby is open.".into(),
             (None, None) => "Waiting for the host to start another round.".into(),
         };
+        let way_out = if shared.audience.is_touch { "" } else { " Q quits." };
         if client.found_game_full() {
-            return shared
-                .screen
-                .draw_line("The game is full. Waiting for a seat; Q quits.", frame);
+            let line = format!("The game is full. Waiting for a seat.{way_out}");
+            return shared.screen.draw_line(&line, frame);
         }
         if self.shows_lobby(now, client) {
             return lobby::draw(
@@ -187,7 +188,7 @@ impl Intermission {
         if view.size().rows == 0 {
             return shared
                 .screen
-                .draw_line(&format!("Between rounds. {last_line} Q quits."), frame);
+                .draw_line(&format!("Between rounds. {last_line}{way_out}"), frame);
         }
         let keys = &question.unwrap_or_else(|| self.keys(client, shared));
         let content = Content {

@@ -56,8 +56,10 @@ pub(super) fn draw(
 ) {
     let Some(board) = client.board() else { return };
     let (theme, is_spectator) = (shared.screen.theme, shared.audience.is_spectator);
+    let alarm = prompts::alarm(now, client, link);
     let prompt = match question {
         Some(question) => Span::styled(question, theme.bad()),
+        None if alarm.is_some() => Span::styled("Waiting for the server.", theme.faint()),
         None if is_spectator => Span::styled("You are only watching.", theme.faint()),
         None if shared.audience.is_touch && client.is_ready() => {
             Span::styled("You are ready.", theme.good())
@@ -81,7 +83,7 @@ pub(super) fn draw(
     }
     keys.extend([("?", "help"), ("Q", "quit")]);
     let content = Content {
-        notice: prompts::alarm(now, client, link).map(|text| Span::styled(text, theme.bad())),
+        notice: alarm.map(|text| Span::styled(text, theme.bad())),
         invitation: own_game.and_then(|own_game| own_game.invitation.as_deref()),
         web: own_game.and_then(|own_game| own_game.web.as_ref()),
         warnings: own_game.map_or(&[], |own_game| own_game.rota.warnings()),

@@ -46,6 +46,8 @@ enum Stage {
 pub(crate) struct Farewell {
     pub(crate) is_error: bool,
     pub(crate) explanation: String,
+    /// Why the wait for another round has ended, if the player didn't end it.
+    pub(crate) postscript: Option<&'static str>,
     /// With the final standings, and what the round added to the career.
     pub(crate) game_over: Option<(Box<View>, Vec<String>)>,
 }
@@ -109,6 +111,10 @@ impl App {
             }
             (Stage::Playing(playing), _) => playing.update(now, client, &mut self.shared),
             (_, Phase::Ended(Ending::GameOver { .. } | Ending::TooLate)) => {
+                if let Some(farewell) = &mut self.farewell {
+                    farewell.postscript =
+                        Some("No round follows: the server has closed, or no longer answers.");
+                }
                 self.stage = Stage::Done
             }
             // There is a next round to play, or a refusal to hear.
@@ -141,6 +147,7 @@ impl App {
         self.farewell = Some(Farewell {
             is_error: matches!(ending, Ending::LostContact | Ending::GaveUp),
             explanation: explanation(client).into(),
+            postscript: None,
             game_over: is_game_over.then(|| (Box::new(client.view().clone()), gains.clone())),
         });
         // A script wants its summary, but can wait for a round to begin.

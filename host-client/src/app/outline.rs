@@ -22,15 +22,21 @@ impl App {
             Stage::Switching | Stage::Done => (false, false),
         };
         let is_player = !self.shared.audience.is_spectator;
+        let has_page = self.shared.screen.has_page();
         let facts = [
-            ("moving", is_playing && is_player),
-            ("watching", is_playing && !is_player),
-            ("heist", is_playing && is_player && client.view().heist().is_some()),
+            ("moving", is_playing && !has_page && is_player),
+            ("watching", is_playing && !has_page && !is_player),
+            ("heist", is_playing && !has_page && is_player && client.view().heist().is_some()),
             ("quests", is_playing && client.view().book().is_some()),
             ("ended", !is_playing && !is_lobby),
-            ("before-lobby", !is_playing && !is_lobby && lobby::open_board(client).is_some()),
-            ("reading", self.shared.screen.has_page() || !is_playing),
-            ("asked", is_lobby && is_player),
+            (
+                "before-lobby",
+                !is_playing && !has_page && !is_lobby && lobby::open_board(client).is_some(),
+            ),
+            ("reading", has_page || !is_playing),
+            ("page", has_page),
+            ("lobby", is_lobby && !has_page),
+            ("asked", is_lobby && !has_page && is_player),
             ("ready", client.is_ready()),
             ("chat", client.board().is_some()),
             ("knows-heist", self.knows_heist()),

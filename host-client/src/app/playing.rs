@@ -302,7 +302,9 @@ impl Playing {
         frame: &mut Buffer,
     ) {
         if matches!(client.phase(), Phase::Calling | Phase::Joining) {
-            return shared.screen.draw_line(&prompts::connecting(link), frame);
+            return shared
+                .screen
+                .draw_line(&prompts::connecting(link, shared.audience.is_touch), frame);
         }
         if self.shows_lobby(client) {
             return lobby::draw(

@@ -18,8 +18,9 @@ pub(super) fn alarm(now: Millis, client: &Client, link: &LinkStatus) -> Option<S
     }
 }
 
-pub(super) fn connecting(link: &LinkStatus) -> String {
-    let mut line = format!("Connecting to {}... Q gives up.", link.server_name);
+pub(super) fn connecting(link: &LinkStatus, is_touch: bool) -> String {
+    let way_out = if is_touch { "" } else { " Q gives up." };
+    let mut line = format!("Connecting to {}...{way_out}", link.server_name);
     if let Some(trouble) = &link.trouble {
         line += &format!(" So far, {trouble}.");
     }

@@ -17,7 +17,7 @@ pub(crate) const PLAYER: Keys = &[
     ("o", "explore", "explore, until new gold comes into sight"),
     ("click", "walk there", "walk to a spot that you know; any key stops a walk"),
     ("Tab", "quest log", "quest log"),
-    ("Ctrl-L, Ctrl-Z", "redraw, suspend", "redraw, suspend"),
+    ("Ctrl-L, Ctrl-Z", "redraw, suspend", "redraw, suspend (in a terminal)"),
     ("Q, Ctrl-C", "leave", "leave"),
 ];
 
@@ -26,7 +26,7 @@ pub(crate) const SPECTATOR: Keys = &[
     ("f, F", "follow a player", "see what the next or the last player sees"),
     ("Esc", "whole map", "see the whole map again"),
     ("Tab", "quest log", "quest log"),
-    ("Ctrl-L, Ctrl-Z", "redraw, suspend", "redraw, suspend"),
+    ("Ctrl-L, Ctrl-Z", "redraw, suspend", "redraw, suspend (in a terminal)"),
     ("Q, Ctrl-C", "leave", "leave"),
 ];
 

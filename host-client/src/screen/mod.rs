@@ -115,7 +115,10 @@ impl<'a> Content<'a> {
         let clock = self.view.clock().map(|clock| heist::clock(clock, theme));
         let rest =
             heist::status(self.view, theme).unwrap_or_else(|| vec![self.classic_status().into()]);
-        clock.into_iter().chain(rest).collect()
+        let is_following =
+            self.is_spectator && self.view.heist().is_some() && self.view.letter().is_some();
+        let role = is_following.then(|| Span::styled(" (following)", theme.faint()));
+        clock.into_iter().chain(rest).chain(role).collect()
     }
 
     fn short_status(&self, theme: Theme) -> Line<'static> {
@@ -313,6 +316,8 @@ impl Screen {
         if let Some(notice) = &notice {
             draw_status([status, content.short_status(theme)], notice, body.width, frame);
         } else {
+            let fits = status.width() <= body.width.into();
+            let status = if fits { status } else { content.short_status(theme) };
             frame.set_line(0, 0, &status, body.width);
             let watching = Span::styled(format!("{} watching", view.spectators()), theme.faint());
             if view.spectators() > 0 && status.width() + watching.width() < body.width.into() {
@@ -354,15 +359,16 @@ impl Screen {
     }
 
     /// What stands straight under the map, in `room` rows.
-    fn lines<'a>(
+    fn lines(
         &self,
-        content: &Content<'a>,
+        content: &Content<'_>,
         width: u16,
         room: u16,
         unshown: &[Card],
-    ) -> Vec<Line<'a>> {
+    ) -> Vec<Line<'static>> {
         let (view, theme) = (content.view, self.theme);
-        let mut message = content.message.clone().map(Line::from);
+        let owned = |message: &Span<'_>| Span::styled(message.to_string(), message.style);
+        let mut message = content.message.as_ref().map(owned).map(Line::from);
         let mut lines = Vec::new();
         if unshown.contains(&Card::Standings) && (room > 1 || content.is_spectator) {
             // With many players, or for a spectator with one row, the table takes the last row too.
@@ -374,10 +380,9 @@ impl Screen {
         if message.is_none() && !content.is_spectator {
             message = heist::reminder(view, theme, self.is_touch);
         }
-        lines.push(
-            message
-                .unwrap_or_else(|| self.reminder(content, unshown.contains(&Card::Quests), width)),
-        );
+        let last = message
+            .unwrap_or_else(|| self.reminder(content, unshown.contains(&Card::Quests), width));
+        lines.extend(panel::wrap(last, width.max(1).into(), 0));
         lines
     }
 
@@ -484,4 +489,7 @@ fn draw_status(statuses: [Line<'_>; 2], notice: &Span<'_>, width: u16, frame: &m
     }
     let shown = room.min(notice.width() as u16);
     frame.set_span(width - shown, 0, notice, shown);
+    if (1..notice.width()).contains(&shown.into()) {
+        frame.set_span(width - 1, 0, &Span::styled("…", notice.style), 1);
+    }
 }

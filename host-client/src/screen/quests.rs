@@ -194,7 +194,7 @@ pub(super) fn log(view: &View, theme: Theme) -> Vec<Line<'static>> {
     };
     let mut lines = vec![match view.letter() {
         Some(_) => level(log.progress).into(),
-        None => "Follow a player with f to see their progress.".into(),
+        None => "Follow a player to see their progress.".into(),
     }];
     for (id, quest) in log.quests().filter(|(_, it)| it.modes.include(view.heist().is_some())) {
         lines.push(Line::default());

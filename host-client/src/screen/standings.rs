@@ -176,6 +176,7 @@ fn places(view: &View) -> impl Iterator<Item = (usize, Standing<'_>)> {
 
 /// The final ranking, with levels and badges. Badges that don't fit `width` go on further lines.
 pub(crate) fn ranking(view: &View, theme: Theme, width: usize) -> Vec<Line<'static>> {
+    const LONG_BADGE: usize = 12;
     let longest = rows(view).map(|row| columns(row.name)).max().unwrap_or(0);
     let (book, longest, mut lines) = (view.book(), longest.min(20), Vec::new());
     for (place, row) in places(view) {
@@ -184,7 +185,8 @@ pub(crate) fn ranking(view: &View, theme: Theme, width: usize) -> Vec<Line<'stat
         line.push_span(Span::styled(format!(" {:>5}", row.purse), theme.gold()));
         if let Some(book) = book {
             line.push_span(format!("  level {:<2}", row.level));
-            let indent = line.width();
+            // Where no badge fits beside the name, they go under it.
+            let indent = if line.width() + LONG_BADGE > width { 3 } else { line.width() };
             let mut badges = book.badges(view.achievements(row.letter)).peekable();
             while let Some(badge) = badges.next() {
                 let comma = if badges.peek().is_some() { "," } else { "" };

@@ -5,7 +5,7 @@ use super::messages::{FromBrowser, ToBrowser};
 use super::runs::changed_runs;
 use super::sessions::{Arrival, Ticket};
 use super::socket::{Closed, Socket};
-use crate::app::{App, Outline};
+use crate::app::{App, Farewell, Outline};
 use crate::connection::Connection;
 use anyhow::Result;
 use nuggets_core::Millis;
@@ -50,7 +50,11 @@ impl Session {
         let played = self.play(must_end);
         let farewell = match (played, self.app.close().0) {
             (Err(error), _) => error.to_string(),
-            (Ok(()), farewell) => farewell.map_or("You have left.".into(), |it| it.explanation),
+            (Ok(()), None) => "You have left.".into(),
+            (Ok(()), Some(Farewell { explanation, postscript, .. })) => match postscript {
+                Some(postscript) => format!("{postscript}\n\n{explanation}"),
+                None => explanation,
+            },
         };
         // The server is told first, so that the same name can join again at once.
         drop(self.connection);

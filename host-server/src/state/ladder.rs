@@ -113,7 +113,9 @@ impl Ladder {
         }
         match found[..] {
             [who] => Ok(who.clone()),
-            [] => bail!("no person on the ladder is \"{wanted}\"; give an id that `scores` shows"),
+            [] => bail!(
+                "no person on the ladder is \"{wanted}\"; give an id that `scores` shows for a person"
+            ),
             ref all => {
                 let choices: Vec<_> = all.iter().map(|who| who.label()).collect();
                 bail!("\"{wanted}\" is ambiguous; give {}", choices.join(" or "))

@@ -71,7 +71,10 @@ export function listen(screen, send) {
         send({ wheel: { down: down < 0 } });
       }
     } else if (end.pointerType !== "mouse") {
-      press(SPRINTS[(Math.round((Math.atan2(down, across) * 4) / Math.PI) + 8) % 8], true);
+      // A spectator drags the map, so their view goes the other way.
+      const halfTurn = field.classList.contains("watching") ? 4 : 0;
+      const eighths = Math.round((Math.atan2(down, across) * 4) / Math.PI);
+      press(SPRINTS[(eighths + halfTurn + 8) % 8], true);
     }
     start = null;
   });

@@ -107,7 +107,9 @@ function showButtons(facts) {
   for (const button of element("buttons").querySelectorAll("button")) {
     button.hidden = button.dataset.when !== undefined && !facts.includes(button.dataset.when);
   }
-  screen.element.classList.toggle("reading", facts.includes("reading"));
+  for (const fact of ["reading", "watching"]) {
+    screen.element.classList.toggle(fact, facts.includes(fact));
+  }
   element("ready").ariaPressed = String(facts.includes("ready"));
 }
 
@@ -118,6 +120,8 @@ async function welcome(farewell) {
   element("game").hidden = true;
   element("welcome").hidden = false;
   setText("farewell", farewell);
+  setText("about", "");
+  element("ladder").hidden = true;
   /** @type {About | null} */
   const about = await fetch("about.json")
     .then((response) => response.json())

@@ -17,6 +17,11 @@ export function find(id, kind) {
   return element;
 }
 
+/** @param {{text: string} | undefined} cell */
+function isRightToLeft(cell) {
+  return /^[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}]/u.test(cell?.text ?? "");
+}
+
 export class Screen {
   /** @param {HTMLElement} element */
   constructor(element) {
@@ -58,8 +63,13 @@ export class Screen {
       const cells = this.rows[row];
       for (let column = 0; column < cells.length; column += cells[column].width ?? 1) {
         const [cell, last] = [cells[column], runs.at(-1)];
+        const letter = cell.text === " " ? cells[column + 1] : cell;
         if (last && !last.width && !cell.width && last.classes === cell.classes) {
           last.text += cell.text;
+        } else if (last?.width && isRightToLeft(last) && isRightToLeft(letter)) {
+          // In one box, the browser orders and joins them, and the rest of the row stays in place.
+          last.text += cell.text;
+          last.width += cell.width ?? 1;
         } else {
           runs.push({ ...cell });
         }
@@ -67,7 +77,8 @@ export class Screen {
       const spans = runs.map(({ text, classes, width }) => {
         const span = document.createElement("span");
         // Fonts differ on all but ASCII, so any other character is given its width.
-        span.className = width ? `${classes} ${width > 1 ? "two" : "one"}` : classes;
+        span.className = width ? `${classes} box` : classes;
+        if (width) span.style.width = `${width}ch`;
         span.textContent = text;
         return span;
       });
