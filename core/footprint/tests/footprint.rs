@@ -52,7 +52,7 @@ fn a_wrong_argument_is_refused_with_its_cause() {
         ("--player 4", "did you mean '--players'"),
         ("--players 27", "from 1 to 26"),
         ("--on game", "round, server, table, client"),
-        ("--features sink", "heist, quests, sync"),
+        ("--features sink", "heist, lobby, quests, sync"),
         ("--bots 3", "--on round or --on table"),
         ("--on round --players 3 --bots 3", "one person at least"),
         ("--map mien", "did you mean \"mine\""),

@@ -50,7 +50,8 @@ impl Storage for Roomy {
 /// use nuggets_core::{Client, view::Compact};
 ///
 /// let client = Client::<{ 21 * 80 }, Compact>::new();
-/// assert!(size_of_val(&client) < size_of::<Client<{ 21 * 80 }>>() / 3);
+/// let saved = size_of::<Client<{ 21 * 80 }>>() - size_of_val(&client);
+/// assert!(saved > 16_000);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Compact;

@@ -165,7 +165,7 @@ fn a_small_replay_has_the_standings_and_its_end_leaves_the_map_whole() {
 fn a_small_window_follows_the_player_and_says_what_size_would_do() {
     let client = shown(&format!("{}@.#{}", "#".repeat(50), "-".repeat(40)));
     let drawn = text(&frame(&mut screen(), &Content::new(client.view(), false), 24, 3));
-    assert_eq!(drawn, "Player A has 42 nuggets\n###############@.#------\nThe map needs 93x2.");
+    assert_eq!(drawn, "A has 42, 180 left\n###############@.#------\nThe map needs 93x2.");
 }
 
 #[test]
@@ -296,7 +296,7 @@ fn a_large_window_has_every_card_and_a_larger_one_wide_tiles() {
 #[test]
 fn the_quests_card_has_only_whole_tasks_and_counts_the_rest() {
     let text = drawn(&Content::new(&crowd(&["Ada"]), false), 80, 31);
-    assert!(text.contains("Tab: 2 more") && !text.contains("Hold Shift"), "{text}");
+    assert!(text.contains("Tab: 2 more") && !text.contains("Dash, by"), "{text}");
 }
 
 #[test]
@@ -373,9 +373,9 @@ fn the_quest_log_shows_trees_progress_locks_and_rewards() {
     for line in [
         "Prospector (under way)  +20 xp",
         "     [ ] Strike gold: 0/1 pile  +10 xp",
-        "    then [.] Fill your purse: 190 nuggets  +80 xp, Hoarder badge",
-        "      or [.] Roam the tunnels: 450 passage spots",
-        "Hot Streak (locked, within 20 steps)",
+        "    then [.] Fill your purse: 135 nuggets  +80 xp, Hoarder badge",
+        "      or [.] Roam the tunnels: 300 passage spots",
+        "Hot Streak (locked, within 25 steps)",
         "  needs level 3, a purse of 1",
     ] {
         assert!(drawn.contains(line), "{line}\n{drawn}");
