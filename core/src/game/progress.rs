@@ -143,9 +143,9 @@ impl<C: Capacity> Progress<C> {
     /// Opens the tasks in `open`, and closes the rest. A completed one stays as it is.
     pub(crate) fn set_open(&mut self, open: Achievements) {
         self.tasks.retain(|record| record.is_completed() || open.has_task(record.task()));
-        for task in bits::members([open.tasks as u32, (open.tasks >> 32) as u32]) {
-            if self.count(task as u8).is_none() {
-                let _has_room = self.tasks.push(TaskRecord::new(task as u8, false, 0));
+        for task in open.each_task() {
+            if self.count(task).is_none() {
+                let _has_room = self.tasks.push(TaskRecord::new(task, false, 0));
             }
         }
     }
@@ -181,6 +181,10 @@ impl Achievements {
     /// Whether the task is in the set.
     pub fn has_task(&self, task: u8) -> bool {
         self.tasks.checked_shr(task.into()).is_some_and(|bits| bits & 1 != 0)
+    }
+
+    pub(crate) fn each_task(self) -> impl Iterator<Item = u8> {
+        bits::members([self.tasks as u32, (self.tasks >> 32) as u32]).map(|task| task as u8)
     }
 
     pub(crate) fn includes(&self, other: Self) -> bool {

@@ -60,8 +60,7 @@ impl<'a> Book<'a> {
 
     /// Whether a task in the same place as this one is completed.
     fn is_decided(&self, task: &Task<'_>, completed: Achievements) -> bool {
-        let done = (0..self.task_count()).filter(|id| completed.has_task(*id));
-        done.map(|id| self.task_place(id)).any(|other| other == Some((task.quest, task.place)))
+        completed.each_task().any(|id| self.task_place(id) == Some((task.quest, task.place)))
     }
 
     pub(super) fn is_leaf(&self, id: u8, task: &Task<'_>) -> bool {
@@ -89,7 +88,7 @@ impl<'a> Book<'a> {
                 open.add_task(id);
                 continue;
             }
-            for needed in (0..self.task_count()).filter(|needed| task.needs.has_task(*needed)) {
+            for needed in task.needs.each_task() {
                 let is_errand = |errand: Task<'_>| {
                     (errand.quest, errand.place) == (task.quest, Place::Errand)
                         && completed.includes(errand.needs)
