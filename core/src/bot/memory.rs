@@ -114,10 +114,14 @@ impl<C: Capacity> Memory<C> {
 
     /// Whether a tile and its eight neighbours are all checked. A search asks about every spot
     /// that it passes, and this settles most of them without a look at the view.
+    #[inline(always)]
     fn is_all_checked_around(&self, pos: Pos) -> bool {
         let (left, row) = (self.size.cell(pos).wrapping_sub(1), self.size.stride());
-        let three = |start: usize| bits::window(&self.checked, start);
-        three(left.wrapping_sub(row)) & three(left) & three(left.wrapping_add(row)) & 0b111 == 0b111
+        let has_three = |start: usize| match self.checked.get(start / 32) {
+            Some(word) if start % 32 <= 32 - 3 => word >> (start % 32) & 0b111 == 0b111,
+            _ => bits::window(&self.checked, start) & 0b111 == 0b111,
+        };
+        has_three(left.wrapping_sub(row)) && has_three(left) && has_three(left.wrapping_add(row))
     }
 
     fn is_checked(&self, pos: Pos) -> bool {
