@@ -269,7 +269,6 @@ impl Flood<'_> {
         }
     }
 
-    #[inline(always)]
     fn add_to_next(&mut self, cell: usize) {
         let index = cell / 32;
         if let Some(words) = self.words.get_mut(index) {
