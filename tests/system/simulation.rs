@@ -44,3 +44,12 @@ fn a_table_that_lasts_keeps_every_promise() {
 fn a_seed_replays_its_run() {
     assert_eq!(run_all(0..5), run_all(0..5));
 }
+
+/// In these a client is put out of the lobby before it hears that its line was taken, and comes back.
+#[test]
+fn a_line_is_not_said_again_by_someone_who_returns() {
+    for seed in [273, 506] {
+        let tally = run_clubs(seed..seed + 1).unwrap_or_else(|error| panic!("{error}"));
+        assert!(tally.lines_heard > 0, "{tally:?}");
+    }
+}

@@ -64,7 +64,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             let Some(address) = self.queue.addresses().find(|it| ban.covers(*it)) else { break };
             self.queue.remove(address);
         }
-        self.lobby.members.retain(|member| !ban.covers(member.address));
+        self.lobby.remove_members(|member| ban.covers(member.address));
         self.settle(now, &mut observer);
         true
     }

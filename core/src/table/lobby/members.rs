@@ -140,9 +140,9 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
         }
         // A client that has been started again takes its own place, and an address has only one.
         let identity = identity.map(|identity| identity.player);
-        lobby
-            .members
-            .retain(|it| it.address != address && (identity.is_none() || it.identity != identity));
+        lobby.remove_members(|it| {
+            it.address == address || (identity.is_some() && it.identity == identity)
+        });
         if lobby.members.is_full() {
             let silence = |member: &&Member<A>| now.saturating_sub(member.gone_at);
             let gone = lobby.members.iter().filter(|member| !member.is_here(now));
@@ -150,11 +150,12 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
                 u32::MAX.saturating_sub(silence(it).try_into().unwrap_or(u32::MAX))
             });
             let Some(longest) = longest.map(|member| member.address) else { return };
-            lobby.members.retain(|member| member.address != longest);
+            lobby.remove_members(|member| member.address == longest);
         }
         if name.is_none() {
             lobby.spectators_numbered = lobby.spectators_numbered.wrapping_add(1);
         }
+        let before = lobby.removed.iter().rfind(|(other, _)| *other == id);
         let mut member = Member {
             id,
             address,
@@ -173,7 +174,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
             next_line: lobby.chat.end(),
             lines_sent: lobby.chat.end(),
             ladder_from: None,
-            lines_taken: 0,
+            lines_taken: before.map_or(0, |(_, lines)| *lines),
             chat_limit: RateLimit::default(),
         };
         member.hear(now);
@@ -184,7 +185,7 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
     /// The client in this seat is being sent away.
     pub(in crate::table) fn leave_lobby(&mut self, number: u8) {
         if let Some(seat) = self.server.seats().find(|seat| seat.number == number) {
-            self.lobby.members.retain(|member| member.address != seat.address);
+            self.lobby.remove_members(|member| member.address == seat.address);
             self.lobby.note_change();
         }
     }

@@ -14,11 +14,11 @@ pub use bans::{Ban, MOST_BANS};
 pub use members::Visitor;
 
 use super::Table;
-use crate::buffer::Empty;
+use crate::buffer::{Empty, take_first};
 use crate::capacity::Capacity;
 use crate::maybe::Maybe;
 use crate::server::Address;
-use crate::wire::lobby::{MOST_RUNGS, RoundInfo, Rung};
+use crate::wire::lobby::{MOST_RUNGS, MemberId, RoundInfo, Rung};
 use board::Outline;
 use chat::Chat;
 use countdown::Countdown;
@@ -29,6 +29,9 @@ use totals::Totals;
 pub(super) struct Lobby<A: Copy, C: Capacity> {
     countdown: Countdown,
     members: C::Seats<Member<A>>,
+    /// How many lines were taken from each of the last members to be removed. One who comes back may
+    /// not have heard that their last was.
+    removed: C::Seats<(MemberId, u32)>,
     spectators_numbered: u16,
     arrivals: C::Players<Arrival<A>>,
     chat: Chat<C>,
@@ -49,6 +52,7 @@ impl<A: Copy, C: Capacity> Lobby<A, C> {
         Self {
             countdown: Countdown::NONE,
             members: Empty::EMPTY,
+            removed: Empty::EMPTY,
             spectators_numbered: 0,
             arrivals: Empty::EMPTY,
             chat: Chat::new(),
@@ -61,6 +65,16 @@ impl<A: Copy, C: Capacity> Lobby<A, C> {
             inquirers: heapless::Deque::new(),
             bans: heapless::Vec::new(),
         }
+    }
+
+    fn remove_members(&mut self, is_to_go: impl Fn(&Member<A>) -> bool) {
+        for member in self.members.iter().filter(|member| is_to_go(member)) {
+            if self.removed.is_full() {
+                take_first(&mut self.removed);
+            }
+            let _has_room = self.removed.push((member.id, member.lines_taken));
+        }
+        self.members.retain(|member| !is_to_go(member));
     }
 
     fn note_change(&mut self) {
