@@ -53,3 +53,10 @@ fn a_line_is_not_said_again_by_someone_who_returns() {
         assert!(tally.lines_heard > 0, "{tally:?}");
     }
 }
+
+/// In this seed a player who waits for their old letter is seated before the others have come.
+#[test]
+fn a_player_who_is_seated_early_still_learns_of_the_rest() {
+    let tally = run_clubs(2431..2432).unwrap_or_else(|error| panic!("{error}"));
+    assert!(tally.screens_agreed > 0, "{tally:?}");
+}

@@ -53,6 +53,10 @@ impl<A: Address, C: Capacity, const BOTS: usize> Table<A, C, BOTS> {
     pub(in crate::table) fn seat_gathered(&mut self, now: Millis, observer: Observer<'_, A, C>) {
         while let Some(Arrival { address, name, join, .. }) = self.next_arrival(now, observer) {
             self.lobby.arrivals.retain(|arrival| arrival.address != address);
+            // A repeat of their join may have been seated meanwhile, and must keep its session.
+            if self.server.seats().any(|seat| seat.ticket == Some(join.ticket)) {
+                continue;
+            }
             let applicant = Applicant { role: Role::Player(name), protocol: Protocol::Sync(join) };
             let _told_if_refused = self.admit(now, address, &applicant, observer);
         }
