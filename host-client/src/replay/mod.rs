@@ -7,13 +7,13 @@ mod html;
 mod player;
 
 use crate::console::{print_lines, warn};
+use crate::saving::write_new;
 use crate::terminal::check_screen;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use nuggets_core::Millis;
 use nuggets_server::{Recording, Timeline};
-use std::fs::{self, File};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -43,12 +43,7 @@ fn export(path: &Path, make: impl FnOnce() -> Result<String>) -> Result<ExitCode
         path.display()
     );
     let text = make()?;
-    let write = || {
-        File::create_new(path)?
-            .write_all(text.as_bytes())
-            .inspect_err(|_| _ = fs::remove_file(path))
-    };
-    write().with_context(|| format!("can't write {}", path.display()))?;
+    write_new(path, text.as_bytes()).with_context(|| format!("can't write {}", path.display()))?;
     Ok(ExitCode::SUCCESS)
 }
 
