@@ -14,6 +14,7 @@ mod panel;
 pub(crate) mod quests;
 pub(crate) mod rules;
 pub(crate) mod standings;
+mod status_line;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -41,8 +42,6 @@ use serde::Serialize;
 
 /// The columns that a player takes in the standings with a name that can still be read.
 const NAMED_PLAYER: u16 = 11;
-/// A notice is cut to no fewer columns than this.
-const LEAST_NOTICE: u16 = 20;
 /// The least room that the final ranking is shown in.
 const RANKING: (u16, u16) = (38, 8);
 
@@ -109,51 +108,6 @@ impl<'a> Content<'a> {
 
     fn is_heist(&self) -> bool {
         self.rules.map_or(self.view.heist().is_some(), |info| info.rules.heist)
-    }
-
-    fn status(&self, theme: Theme) -> Line<'static> {
-        let clock = self.view.clock().map(|clock| heist::clock(clock, theme));
-        let rest =
-            heist::status(self.view, theme).unwrap_or_else(|| vec![self.classic_status().into()]);
-        let is_following =
-            self.is_spectator && self.view.heist().is_some() && self.view.letter().is_some();
-        let role = is_following.then(|| Span::styled(" (following)", theme.faint()));
-        clock.into_iter().chain(rest).chain(role).collect()
-    }
-
-    fn short_status(&self, theme: Theme) -> Line<'static> {
-        let view = self.view;
-        let left = view.unclaimed().map_or("?".into(), |nuggets| nuggets.to_string());
-        let figures = match (view.letter(), view.heist()) {
-            (Some(letter), Some(heist)) => {
-                format!("{letter} {}+{}", view.purse(), heist.carried(letter))
-            }
-            (Some(letter), None) => format!("{letter} has {}, {left} left", view.purse()),
-            (None, _) => format!("{left} left"),
-        };
-        view.clock()
-            .map(|clock| heist::clock(clock, theme))
-            .into_iter()
-            .chain([figures.into()])
-            .collect()
-    }
-
-    fn classic_status(&self) -> String {
-        let view = self.view;
-        let (purse, unclaimed) =
-            (view.purse(), view.unclaimed().map_or("?".into(), |n| n.to_string()));
-        match (self.is_spectator, view.letter().map(|letter| letter.to_char())) {
-            (true, None) => format!("Spectator: {unclaimed} nuggets unclaimed."),
-            (true, Some(letter)) => {
-                format!("Spectator: {unclaimed} nuggets unclaimed. Following {letter}.")
-            }
-            (false, letter) => {
-                format!(
-                    "Player {} has {purse} nuggets ({unclaimed} nuggets unclaimed).",
-                    letter.unwrap_or('?')
-                )
-            }
-        }
     }
 }
 
@@ -299,7 +253,7 @@ impl Screen {
             lines.push(Line::styled(note, theme.faint()));
         }
         Paragraph::new(lines).render(layout.lines, frame);
-        let status = content.status(theme);
+        let status = status_line::full(view, content.is_spectator, theme);
         let said = match &content.ending {
             Some(_) => format!("GAME OVER: {}", standings::verdict(view)),
             None => {
@@ -314,10 +268,10 @@ impl Screen {
             notice = Some(Span::styled("not private", theme.faint()));
         }
         if let Some(notice) = &notice {
-            draw_status([status, content.short_status(theme)], notice, body.width, frame);
+            status_line::draw([status, status_line::short(view, theme)], notice, body.width, frame);
         } else {
             let fits = status.width() <= body.width.into();
-            let status = if fits { status } else { content.short_status(theme) };
+            let status = if fits { status } else { status_line::short(view, theme) };
             frame.set_line(0, 0, &status, body.width);
             let watching = Span::styled(format!("{} watching", view.spectators()), theme.faint());
             if view.spectators() > 0 && status.width() + watching.width() < body.width.into() {
@@ -475,21 +429,4 @@ pub(crate) fn next_viewer(view: &View, by: isize) -> Option<Letter> {
     viewers.sort();
     let current = viewers.iter().position(|viewer| *viewer == view.letter()).unwrap_or(0);
     viewers[(current as isize + by).rem_euclid(viewers.len() as isize) as usize]
-}
-
-/// A long notice is cut. If too little of it would be left, the status is shortened, and in a
-/// window too narrow even for that, the notice stands alone.
-fn draw_status(statuses: [Line<'_>; 2], notice: &Span<'_>, width: u16, frame: &mut Buffer) {
-    let room_beside = |status: &Line<'_>| width.saturating_sub(status.width() as u16 + 1);
-    let least = (notice.width() as u16).min(LEAST_NOTICE);
-    let mut room = width;
-    if let Some(status) = statuses.iter().find(|status| room_beside(status) >= least) {
-        frame.set_line(0, 0, status, width);
-        room = room_beside(status);
-    }
-    let shown = room.min(notice.width() as u16);
-    frame.set_span(width - shown, 0, notice, shown);
-    if (1..notice.width()).contains(&shown.into()) {
-        frame.set_span(width - 1, 0, &Span::styled("…", notice.style), 1);
-    }
 }
