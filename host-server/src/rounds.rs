@@ -9,7 +9,7 @@ use crate::recording::{self, Interrupted, Recorder, Secrets, Transcript};
 use crate::rota::Rota;
 use crate::settings::{Lobby, Settings};
 use crate::state::{Bans, RoundResult, State};
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use nuggets_core::server::Seat;
 use nuggets_core::{Millis, Name, Table};
 use nuggets_desktop::random::random_bytes;
@@ -111,7 +111,9 @@ impl Rounds {
         changes: &RuleChanges,
     ) -> Result<Game> {
         let has_next = table.has_rounds_left() || table.has_yet_to_begin();
-        let rota = self.rota.as_mut().filter(|_| has_next).context("there is no other round")?;
+        let (true, Some(rota)) = (has_next, &mut self.rota) else {
+            bail!("there is no other round")
+        };
         let game = match &self.unconcluded {
             Some(dealt) if table.has_yet_to_begin() => dealt.clone(),
             _ => rota.game(table.round_number()),

@@ -191,7 +191,9 @@ impl Screen {
         let (view, theme) = (content.view, self.theme);
         let Some(height) = frame.area.height.checked_sub(content.reserved_rows + 1) else { return };
         let mut body = Rect { y: 1, height, ..frame.area };
-        if let Some(chat) = content.chat.as_ref().filter(|_| self.page.is_none()) {
+        if self.page.is_none()
+            && let Some(chat) = &content.chat
+        {
             let spare = height.saturating_sub(view.size().rows);
             let mut rows = chat.rows(spare, body.width).min(height);
             if content.ending.is_some() {

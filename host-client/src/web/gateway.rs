@@ -90,11 +90,13 @@ impl Gateway {
     }
 
     pub(crate) fn invitation(&self) -> WebInvitation {
-        let code = QrCode::with_error_correction_level(&self.address, EcLevel::L).ok();
-        let code = code.filter(|_| supports_unicode::supports_unicode());
-        let picture =
-            code.map(|it| Renderer::<Dense1x2>::new(&it.to_colors(), it.width(), 2).build());
-        let code = picture.unwrap_or_default().lines().map(String::from).collect();
+        let mut code = Vec::new();
+        if supports_unicode::supports_unicode()
+            && let Ok(qr) = QrCode::with_error_correction_level(&self.address, EcLevel::L)
+        {
+            let picture = Renderer::<Dense1x2>::new(&qr.to_colors(), qr.width(), 2).build();
+            code.extend(picture.lines().map(String::from));
+        }
         WebInvitation { address: self.address.clone(), code }
     }
 }
