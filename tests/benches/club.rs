@@ -34,12 +34,6 @@ fn main() -> Result<()> {
     }
 }
 
-fn resident_kib(program: &Program) -> Result<u32> {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", program.id()))?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).context("no VmRSS")?;
-    Ok(line.trim().trim_end_matches(" kB").parse()?)
-}
-
 fn cpu_time(process: u32) -> Result<Duration> {
     let stat = std::fs::read_to_string(format!("/proc/{process}/schedstat"))?;
     Ok(Duration::from_nanos(stat.split(' ').next().context("no schedstat")?.parse()?))
@@ -68,8 +62,11 @@ fn soak(rounds: u32) -> Result<()> {
         let used = Command::new("du").args(["-sk", state]).output()?.stdout;
         let used = String::from_utf8(used)?.split('\t').next().unwrap_or_default().to_owned();
         let (own, descriptors) =
-            (resident_kib(&server)?, count(format!("/proc/{}/fd", server.id()))?);
-        println!("| {wanted} | {own} | {descriptors} | {} | {used} |", resident_kib(&bots[0])?);
+            (server.memory_kib("VmRSS")?, count(format!("/proc/{}/fd", server.id()))?);
+        println!(
+            "| {wanted} | {own} | {descriptors} | {} | {used} |",
+            bots[0].memory_kib("VmRSS")?
+        );
     }
     Ok(())
 }

@@ -2,9 +2,9 @@
 //!
 //! `cargo bench -p nuggets-tests --bench web`
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use nuggets_tests::Dice;
-use nuggets_tests::browser::{Tab, gateway, get, hello};
+use nuggets_tests::browser::{PAGE_FILES, Tab, gateway, get, hello};
 use nuggets_tests::classic::free_steps;
 use nuggets_tests::programs::Program;
 use nuggets_tests::terminal::find;
@@ -53,20 +53,15 @@ fn walk(mut tab: Tab, seed: u64) -> Tally {
     tally
 }
 
-fn peak_kib(program: &Program) -> Result<u32> {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", program.id()))?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).context("no VmHWM")?;
-    Ok(line.trim().trim_end_matches(" kB").parse()?)
-}
-
 fn main() -> Result<()> {
     let server = Program::server(["mine", "1", "--keep-open"]);
     let (gateway, at) = gateway(server.port(), &["--per-address", "26"]);
-    let files =
-        ["/", "/page.css", "/icon.svg", "/page.js", "/controls.js", "/link.js", "/screen.js"];
-    println!("the page, with its headers: {} bytes", files.map(|it| get(at, it)).concat().len());
+    println!(
+        "the page, with its headers: {} bytes",
+        PAGE_FILES.map(|it| get(at, it)).concat().len()
+    );
 
-    let alone = peak_kib(&gateway)?;
+    let alone = gateway.memory_kib("VmHWM")?;
     let mut tabs: Vec<_> = (0..BROWSERS).map(|it| Tab::open(at, &hello(it, "walker"))).collect();
     tabs.iter_mut().for_each(|tab| _ = tab.shows("nuggets unclaimed"));
     let walkers: Vec<_> =
@@ -86,7 +81,7 @@ fn main() -> Result<()> {
     );
     let bytes: usize = tallies.iter().map(|tally| tally.bytes).sum();
     println!("{} bytes to a browser for each of its steps", bytes / waits.len());
-    let each = (peak_kib(&gateway)? - alone) / u32::from(BROWSERS);
+    let each = (gateway.memory_kib("VmHWM")? - alone) / u32::from(BROWSERS);
     println!("{alone} KiB for the gateway, and {each} KiB more for each browser");
     Ok(())
 }

@@ -9,6 +9,10 @@ use std::time::Instant;
 use tungstenite::client::IntoClientRequest;
 use tungstenite::{Message, WebSocket};
 
+/// All that a browser fetches to play.
+pub const PAGE_FILES: [&str; 7] =
+    ["/", "/page.css", "/icon.svg", "/page.js", "/controls.js", "/link.js", "/screen.js"];
+
 /// `nuggets web` in front of a server on this machine, and where it listens.
 pub fn gateway(server_port: u16, flags: &[&str]) -> (Program, SocketAddr) {
     let start = ["web", "127.0.0.1", &server_port.to_string(), "--listen", "127.0.0.1:0"];

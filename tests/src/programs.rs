@@ -2,6 +2,7 @@
 
 use crate::eventually;
 use crate::home::Home;
+use anyhow::Context;
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::io::{Read, Write};
@@ -145,6 +146,14 @@ impl Program {
 
     pub fn id(&self) -> u32 {
         self.child.id()
+    }
+
+    /// A figure from Linux's `/proc`, such as `VmRSS` for now or `VmHWM` for the peak.
+    pub fn memory_kib(&self, field: &str) -> anyhow::Result<u32> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.id()))?;
+        let line = status.lines().find_map(|line| line.strip_prefix(field)?.strip_prefix(':'));
+        let line = line.with_context(|| format!("no {field}"))?;
+        Ok(line.trim().trim_end_matches(" kB").parse()?)
     }
 
     /// The number after `port` in a server's first line.

@@ -11,7 +11,12 @@ use nuggets_tests::relay::{Relay, Weather};
 use nuggets_tests::terminal::{Terminal, client_command, size};
 use serde_json::{Value, json};
 
-const NOT_READY: &str = "Press Space when you are ready.";
+pub(crate) const NOT_READY: &str = "Press Space when you are ready.";
+
+/// From the command in the lobby of an open game.
+pub(crate) fn port_for_friends(lobby: &str) -> u16 {
+    lobby.split(" NAME").next().unwrap().rsplit(' ').next().unwrap().parse().unwrap()
+}
 
 fn in_home(home: &Home, line: &str) -> Terminal {
     let mut command = client_command(&words(line));
@@ -211,7 +216,7 @@ fn players_see_the_rules_and_the_ladder_and_the_host_lists_rounds_and_forgets_a_
 fn the_host_of_an_open_game_switches_starts_pauses_and_kicks() {
     let mut host = Terminal::client(&["--open", "--name", "Ada", "--bots", "0"]);
     let lobby = host.shows(NOT_READY);
-    let port = lobby.split(" NAME").next().unwrap().rsplit(' ').next().unwrap().parse().unwrap();
+    let port = port_for_friends(&lobby);
     let bo = enter(port, "Bo");
     host.press("m");
     bo.shows("Bank it.");

@@ -1,17 +1,16 @@
 //! The gateway for browsers. `tests/browser` has what needs a real one.
 
 use crate::club::Club;
+use crate::evening::{NOT_READY, port_for_friends};
 use crate::{CORRIDOR, Folder, serve, serve_map};
 use nix::sys::signal::Signal::SIGTERM;
-use nuggets_tests::browser::{Tab, gateway, get, hello, request};
+use nuggets_tests::browser::{PAGE_FILES, Tab, gateway, get, hello, request};
 use nuggets_tests::classic::Peer;
 use nuggets_tests::programs::{Program, client_path};
 use nuggets_tests::terminal::Terminal;
 use serde_json::{Value, json};
 use std::net::{SocketAddr, TcpStream};
 use std::process::Command;
-
-const IN_THE_LOBBY: &str = "Press Space when you are ready.";
 
 fn with(mut hello: Value, field: &str, value: Value) -> Value {
     hello[field] = value;
@@ -60,13 +59,13 @@ fn a_ban_of_one_browser_is_no_ban_of_the_rest() {
     let (_server, port) = club.start("--lobby 3600");
     let (_gateway, at) = gateway(port, &[]);
     let (mut ada, mut pest) = (Tab::open(at, &hello(1, "Ada")), Tab::open(at, &hello(2, "Pest")));
-    ada.shows(IN_THE_LOBBY);
-    pest.shows(IN_THE_LOBBY);
+    ada.shows(NOT_READY);
+    pest.shows(NOT_READY);
     club.ask("ban DIR Pest").succeeded();
     assert!(pest.farewell().contains("banned"));
     let again = with(hello(2, "Saint"), "tab", json!(vec![1; 16]));
     assert!(Tab::open(at, &again).farewell().contains("banned"));
-    Tab::open(at, &hello(3, "Bo")).shows(IN_THE_LOBBY);
+    Tab::open(at, &hello(3, "Bo")).shows(NOT_READY);
     ada.shows("Bo");
 }
 
@@ -83,7 +82,7 @@ fn each_browser_must_know_the_password_even_if_the_gateway_s_user_does() {
     };
     assert_eq!(typing(1, "").farewell(), "This server needs a password.");
     assert_eq!(typing(2, "barley").farewell(), "The password is wrong.");
-    typing(3, "sesame").shows(IN_THE_LOBBY);
+    typing(3, "sesame").shows(NOT_READY);
     let about = get(at, "/about.json");
     assert!(about.contains(r#""password":true"#) && !about.contains("Ada"), "{about}");
 }
@@ -91,9 +90,7 @@ fn each_browser_must_know_the_password_even_if_the_gateway_s_user_does() {
 #[test]
 fn it_serves_only_its_own_small_page_and_only_under_its_own_name() {
     let (_gateway, at) = gateway(Peer::server().port(), &[]);
-    let files =
-        ["/", "/page.css", "/icon.svg", "/page.js", "/controls.js", "/link.js", "/screen.js"];
-    let answers = files.map(|path| get(at, path));
+    let answers = PAGE_FILES.map(|path| get(at, path));
     for answer in &answers {
         assert!(answer.starts_with("HTTP/1.1 200") && answer.contains("default-src 'none'"));
     }
@@ -173,11 +170,11 @@ fn a_browser_that_stops_reading_holds_nobody_up_and_then_catches_up() {
 #[test]
 fn an_open_game_shows_its_address_and_a_code_and_a_browser_joins_it() {
     let mut host = Terminal::client(&["--open", "--web", "--name", "Ada", "--bots", "0"]);
-    let lobby = host.until(|screen| screen.contains(IN_THE_LOBBY) && screen.contains("█▀▀▀▀▀█"));
+    let lobby = host.until(|screen| screen.contains(NOT_READY) && screen.contains("█▀▀▀▀▀█"));
     let address = lobby.split("http://").nth(1).unwrap().split('/').next().unwrap();
     let port = address.parse::<SocketAddr>().unwrap().port();
     let mut bo = Tab::open(([127, 0, 0, 1], port).into(), &hello(1, "Bo"));
-    bo.shows(IN_THE_LOBBY);
+    bo.shows(NOT_READY);
     bo.press(" ");
     host.shows("Bo");
     host.press(" ");
@@ -189,11 +186,11 @@ fn a_guest_is_told_when_the_host_goes_between_rounds() {
     let folder = Folder::new();
     let map = folder.file("map", "....\n");
     let mut host = Terminal::client(&["--open", "--name", "Ada", "--bots", "0", "--map", &map]);
-    let lobby = host.shows(IN_THE_LOBBY);
-    let port = lobby.split(" NAME").next().unwrap().rsplit(' ').next().unwrap().parse().unwrap();
+    let lobby = host.shows(NOT_READY);
+    let port = port_for_friends(&lobby);
     let (_gateway, at) = gateway(port, &[]);
     let mut bo = Tab::open(at, &hello(1, "Bo"));
-    bo.shows(IN_THE_LOBBY);
+    bo.shows(NOT_READY);
     host.press("S");
     bo.shows("Player B has");
     bo.press("HL");
