@@ -12,6 +12,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 const PATIENCE: Duration = Duration::from_secs(400);
+const PRESS_AGAIN: Duration = Duration::from_secs(5);
 
 /// Calls `step` until it gives something.
 fn eventually<T>(what: &str, mut step: impl FnMut() -> Result<Option<T>>) -> Result<T> {
@@ -86,9 +87,14 @@ fn the_leds_show_what_the_terminal_does_and_the_buttons_play_a_round_to_its_end(
     let shown = || window(screen.lock().unwrap().screen());
 
     // The lesson ends by itself. After that, each press walks as far as a wall or a fork.
-    let mut last_place = None;
+    let (mut last_place, mut last_press) = (None, None::<(Down, Instant)>);
     for press in [Down::A, Down::B, Down::B, Down::Both] {
         last_place = Some(eventually("the tiles around the player", || {
+            // A press that comes just as a walk ends moves nobody, and bots may end the round.
+            if let Some((again, _)) = last_press.filter(|(_, at)| at.elapsed() > PRESS_AGAIN) {
+                board.press(again)?;
+                last_press = Some((again, Instant::now()));
+            }
             let pictures = board.take_pictures();
             let Some((symbols, place)) = shown() else { return Ok(None) };
             let has_agreed =
@@ -96,6 +102,7 @@ fn the_leds_show_what_the_terminal_does_and_the_buttons_play_a_round_to_its_end(
             Ok((has_agreed && last_place != Some(place)).then_some(place))
         })?);
         board.press(press)?;
+        last_press = Some((press, Instant::now()));
     }
 
     // A press that comes after the end is too soon to start another round.
